@@ -1,0 +1,1 @@
+//! Positions, legal moves, outcomes, FEN and SAN.
