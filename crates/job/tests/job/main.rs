@@ -1,0 +1,6 @@
+//! The crate through its public interface.
+
+mod control;
+mod files;
+mod folder;
+mod random;
