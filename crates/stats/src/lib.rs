@@ -1,0 +1,30 @@
+//! Statistics for game results: Elo with its interval, sequential tests and ratings.
+//!
+//! The crate knows no chess. Every function is deterministic and gives the same bits on any platform.
+//!
+//! ```
+//! use berolina_stats::{EloModel, PairCounts, Sprt, Verdict};
+//!
+//! // Pairs of games in which the first player scored 0, ½, 1, 1½ and 2 points.
+//! let pairs = PairCounts::new([11, 52, 118, 87, 32]);
+//! let estimate = pairs.estimate().expect("there are pairs");
+//! assert_eq!(estimate.to_string(), "+44.8 ± 19.7 Elo");
+//!
+//! let test = Sprt::new(0.0, 10.0, EloModel::Logistic)?;
+//! assert_eq!(test.verdict(test.llr(&pairs)), Verdict::H1);
+//! # Ok::<(), berolina_stats::Error>(())
+//! ```
+
+mod elo;
+mod error;
+mod matrix;
+mod normal;
+mod pairs;
+mod ratings;
+mod sprt;
+
+pub use elo::{elo_from_score, score_from_elo};
+pub use error::Error;
+pub use pairs::{EloEstimate, PairCounts};
+pub use ratings::{Rating, RatingFit, Results, Strength};
+pub use sprt::{EloModel, Sprt, Verdict};
