@@ -1,0 +1,32 @@
+//! The commands, one to a file.
+//!
+//! To add one, write a module with a `clap::Args` struct named `Args` and a function
+//! `run(Args, &Console) -> anyhow::Result<()>`, and give it a line in each list below. The struct's
+//! doc comment is the command's help, and its `after_help` holds an example.
+
+mod completions;
+
+use crate::console::Console;
+
+macro_rules! commands {
+    ($($name:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        #[allow(clippy::large_enum_variant, reason = "only one is ever made")]
+        pub(crate) enum Command {
+            $($name($module::Args),)*
+        }
+
+        impl Command {
+            pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
+                match self {
+                    $(Self::$name(args) => $module::run(args, console),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `berolina --help`.
+commands! {
+    Completions => completions,
+}

@@ -1,0 +1,38 @@
+//! What holds for every command.
+
+use std::io;
+
+use crate::harness::{Sandbox, assert_contains};
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.run("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"completions"));
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        let help = sandbox.run(&format!("{command} --help")).stdout;
+        assert_contains(&help, &["Example", &format!("  berolina {command}")]);
+    }
+}
+
+#[test]
+fn a_mistyped_command_is_bad_usage() {
+    Sandbox::new().misused("completoins", &["completions"]);
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert_contains(&Sandbox::new().run("completions bash").stdout, &["--json"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let output = sandbox.command("completions bash").stdout(writer).output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(output.stderr, b"");
+}
