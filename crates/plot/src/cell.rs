@@ -1,0 +1,157 @@
+//! One value in a table, as people read it and as a spreadsheet does.
+
+use crate::html::{escape, link, picture};
+use crate::{Chart, PlotError};
+
+/// A cell of a [`Table`](crate::Table). Strings convert into text cells.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Cell(Content);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    Text(String),
+    Link { text: String, target: String },
+    Number(Number),
+    Picture(Box<Chart>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Number {
+    value: f64,
+    interval: Option<(f64, f64)>,
+    decimals: u8,
+    percent: bool,
+}
+
+impl Cell {
+    /// Plain text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self(Content::Text(text.into()))
+    }
+
+    /// A link to a file beside the page, or to the web. CSV gets its text.
+    pub fn link(text: impl Into<String>, target: impl Into<String>) -> Self {
+        Self(Content::Link { text: text.into(), target: target.into() })
+    }
+
+    /// A number. NaN is shown as a dash, and is empty in CSV.
+    pub fn number(value: f64, decimals: u8) -> Self {
+        Self(Content::Number(Number { value, interval: None, decimals, percent: false }))
+    }
+
+    /// A whole number.
+    pub fn count(count: u64) -> Self {
+        Self::number(count as f64, 0)
+    }
+
+    /// A fraction, shown as a percentage with `decimals`. CSV gets the fraction.
+    pub fn percent(value: f64, decimals: u8) -> Self {
+        Self(Content::Number(Number { value, interval: None, decimals, percent: true }))
+    }
+
+    /// A small chart, such as a diagram. CSV gets its title.
+    pub fn picture(chart: impl Into<Chart>) -> Self {
+        Self(Content::Picture(Box::new(chart.into())))
+    }
+
+    /// Gives a number an interval, which CSV writes as two further columns.
+    pub fn within(mut self, low: f64, high: f64) -> Self {
+        if let Content::Number(number) = &mut self.0 {
+            number.interval = (!low.is_nan() && !high.is_nan()).then_some((low, high));
+        }
+        self
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self.0, Content::Number(_))
+    }
+
+    pub(crate) fn has_interval(&self) -> bool {
+        matches!(self.0, Content::Number(Number { interval: Some(_), .. }))
+    }
+
+    pub(crate) fn to_html(&self) -> Result<String, PlotError> {
+        Ok(match &self.0 {
+            Content::Text(text) => escape(text),
+            Content::Link { text, target } => link(text, target),
+            Content::Picture(chart) => picture(chart)?,
+            Content::Number(number) => match number.interval {
+                None => number.shown(number.value),
+                Some((low, high)) => {
+                    let [value, low, high] = [number.value, low, high].map(|v| number.shown(v));
+                    format!("{value} <small>({low} to {high})</small>")
+                }
+            },
+        })
+    }
+
+    /// The CSV fields for the value and its interval's ends.
+    pub(crate) fn to_fields(&self) -> [String; 3] {
+        let alone = |text: &str| [inert(text), String::new(), String::new()];
+        match &self.0 {
+            Content::Text(text) | Content::Link { text, .. } => alone(text),
+            Content::Picture(chart) => alone(chart.title()),
+            Content::Number(number) => {
+                let (low, high) = number.interval.unwrap_or((f64::NAN, f64::NAN));
+                [number.value, low, high].map(|value| number.field(value))
+            }
+        }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl Number {
+    fn shown(&self, value: f64) -> String {
+        match value {
+            f64::INFINITY => "∞".to_owned(),
+            f64::NEG_INFINITY => "-∞".to_owned(),
+            _ if value.is_nan() => "–".to_owned(),
+            _ if self.percent => rounded(value * 100.0, self.decimals) + "%",
+            _ => grouped(rounded(value, self.decimals)),
+        }
+    }
+
+    fn field(&self, value: f64) -> String {
+        let decimals = self.decimals.saturating_add(if self.percent { 2 } else { 0 });
+        if value.is_finite() { rounded(value, decimals) } else { String::new() }
+    }
+}
+
+/// A number to so many decimals, never as `-0`.
+pub(crate) fn rounded(value: f64, decimals: u8) -> String {
+    let text = format!("{value:.*}", usize::from(decimals));
+    match text.strip_prefix('-') {
+        Some(digits) if digits.bytes().all(|digit| b"0.".contains(&digit)) => digits.to_owned(),
+        _ => text,
+    }
+}
+
+/// A number of five or more digits with commas between its thousands.
+fn grouped(mut number: String) -> String {
+    let first = usize::from(number.starts_with('-'));
+    let end = number.find('.').unwrap_or(number.len());
+    if end - first > 4 {
+        for comma in (first + 1..end - 2).rev().step_by(3) {
+            number.insert(comma, ',');
+        }
+    }
+    number
+}
+
+/// Text that a spreadsheet will not run as a formula.
+pub(crate) fn inert(text: &str) -> String {
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if formula { format!("'{text}") } else { text.to_owned() }
+}

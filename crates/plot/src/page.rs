@@ -1,0 +1,163 @@
+//! A report: one HTML file that needs nothing else.
+
+use crate::html::{escape, link, picture};
+use crate::{Chart, PlotError, Table, stored};
+
+/// A page with this many headings gets a list of contents.
+const HEADINGS_FOR_CONTENTS: usize = 4;
+
+/// A report, built from top to bottom. Every string is shown as plain text.
+#[derive(Clone, Debug)]
+pub struct Page {
+    title: String,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    Heading(String),
+    Markup(String),
+    Charts(Vec<Chart>),
+    Table(Table),
+}
+
+impl Page {
+    /// An empty page.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    /// Starts a section.
+    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.add(Block::Heading(text.as_ref().to_owned()))
+    }
+
+    /// Starts a part of a section.
+    pub fn subheading(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("h3", "", text.as_ref())
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("p", "", text.as_ref())
+    }
+
+    /// Adds small print, such as the explanation of the chart above.
+    pub fn caption(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("p", " class=\"caption\"", text.as_ref())
+    }
+
+    /// Adds a paragraph that stands out.
+    pub fn warning(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("p", " class=\"warning\"", text.as_ref())
+    }
+
+    /// Adds preformatted text, such as a command.
+    pub fn code(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("pre", "", text.as_ref())
+    }
+
+    /// Adds a bulleted list.
+    pub fn list(&mut self, items: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
+        let items = items.into_iter().map(|item| format!("<li>{}</li>", escape(item.as_ref())));
+        self.group("ul", "", items)
+    }
+
+    /// Adds headline figures as a row of cards, each a label and a value.
+    pub fn facts(
+        &mut self,
+        facts: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> &mut Self {
+        let cards = facts.into_iter().map(|(label, value)| {
+            let (label, value) = (escape(label.as_ref()), escape(value.as_ref()));
+            format!("<div><dt>{label}</dt><dd>{value}</dd></div>")
+        });
+        self.group("dl", " class=\"facts\"", cards)
+    }
+
+    /// Adds a row of links, each a text and a target such as a file beside the page.
+    pub fn links(
+        &mut self,
+        links: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> &mut Self {
+        let links = links.into_iter().map(|(text, target)| link(text.as_ref(), target.as_ref()));
+        self.group("p", " class=\"links\"", links)
+    }
+
+    /// Adds a table, which scrolls sideways if the screen is too narrow.
+    pub fn table(&mut self, table: &Table) -> &mut Self {
+        self.add(Block::Table(table.clone()))
+    }
+
+    /// Adds one chart.
+    pub fn chart(&mut self, chart: impl Into<Chart>) -> &mut Self {
+        self.charts([chart])
+    }
+
+    /// Adds charts side by side, as many to a row as the screen holds.
+    pub fn charts(&mut self, charts: impl IntoIterator<Item: Into<Chart>>) -> &mut Self {
+        self.add(Block::Charts(charts.into_iter().map(Into::into).collect()))
+    }
+
+    /// The whole page. The same content always gives the same bytes.
+    pub fn to_html(&self) -> Result<String, PlotError> {
+        let mut body = Vec::new();
+        let mut contents = Vec::new();
+        let mut first_heading = None;
+        let mut all_charts = Vec::new();
+        for block in &self.blocks {
+            body.push(match block {
+                Block::Heading(text) => {
+                    let id = format!("section-{}", contents.len() + 1);
+                    contents.push(link(text, &format!("#{id}")));
+                    first_heading.get_or_insert(body.len());
+                    format!("<h2 id=\"{id}\">{}</h2>", escape(text))
+                }
+                Block::Markup(markup) => markup.clone(),
+                Block::Table(table) => table.to_html()?,
+                Block::Charts(charts) => {
+                    all_charts.extend(charts);
+                    grid(charts)?
+                }
+            });
+        }
+        if let Some(at) = first_heading.filter(|_| contents.len() >= HEADINGS_FOR_CONTENTS) {
+            body.insert(at, format!("<nav class=\"links\">{}</nav>", contents.join("\n")));
+        }
+        Ok(format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{style}</style>\n</head>\n\
+             <body>\n<main>\n<h1>{title}</h1>\n{body}\n</main>\n{data}\n</body>\n</html>\n",
+            title = escape(&self.title),
+            style = include_str!("page.css"),
+            body = body.join("\n"),
+            data = stored::to_html(&all_charts)?,
+        ))
+    }
+
+    fn element(&mut self, tag: &str, attributes: &str, text: &str) -> &mut Self {
+        self.group(tag, attributes, [escape(text)].into_iter())
+    }
+
+    fn group(
+        &mut self,
+        tag: &str,
+        attributes: &str,
+        children: impl Iterator<Item = String>,
+    ) -> &mut Self {
+        let children = children.collect::<Vec<_>>().join("\n");
+        self.add(Block::Markup(format!("<{tag}{attributes}>{children}</{tag}>")))
+    }
+
+    fn add(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+}
+
+fn grid(charts: &[Chart]) -> Result<String, PlotError> {
+    let class = if charts.iter().all(Chart::is_board) { "charts boards" } else { "charts" };
+    let pictures: Vec<String> = charts.iter().map(picture).collect::<Result<_, _>>()?;
+    Ok(format!("<div class=\"{class}\">{}</div>", pictures.join("\n")))
+}

@@ -1,0 +1,73 @@
+//! Rows of cells, written as HTML or CSV.
+
+use crate::cell::inert;
+use crate::html::escape;
+use crate::{Cell, PlotError};
+
+/// A table with named columns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    columns: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    /// A table with no rows.
+    pub fn new(columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { columns: columns.into_iter().map(Into::into).collect(), rows: Vec::new() }
+    }
+
+    /// Adds a row, padded or cut to the number of columns.
+    pub fn row(&mut self, cells: impl IntoIterator<Item: Into<Cell>>) -> &mut Self {
+        let mut row: Vec<Cell> = cells.into_iter().map(Into::into).collect();
+        row.resize(self.columns.len(), Cell::text(""));
+        self.rows.push(row);
+        self
+    }
+
+    /// Whether the table has no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The table as CSV. A column with intervals becomes `NAME`, `NAME low` and `NAME high`.
+    /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    pub fn to_csv(&self) -> String {
+        let widths = self.columns_where(Cell::has_interval).map(|any| if any { 3 } else { 1 });
+        let widths: Vec<usize> = widths.collect();
+        let names = self.columns.iter().map(|name| inert(name));
+        let header = names.map(|name| ["", " low", " high"].map(|end| format!("{name}{end}")));
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::to_fields).collect());
+
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in [header.collect::<Vec<_>>()].into_iter().chain(rows) {
+            let fields = row.iter().zip(&widths).flat_map(|(fields, &width)| &fields[..width]);
+            writer.write_record(fields).expect("rows of one length can be written to memory");
+        }
+        let bytes = writer.into_inner().expect("memory can be flushed");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    pub(crate) fn to_html(&self) -> Result<String, PlotError> {
+        let class = |numeric| if numeric { " class=\"number\"" } else { "" };
+        let classes: Vec<&str> = self.columns_where(Cell::is_number).map(class).collect();
+        let mut html = String::from("<div class=\"table\"><table>\n<thead><tr>");
+        for (name, class) in self.columns.iter().zip(&classes) {
+            html += &format!("<th{class}>{}</th>", escape(name));
+        }
+        html += "</tr></thead>\n<tbody>\n";
+        for row in &self.rows {
+            html += "<tr>";
+            for (cell, class) in row.iter().zip(&classes) {
+                html += &format!("<td{class}>{}</td>", cell.to_html()?);
+            }
+            html += "</tr>\n";
+        }
+        Ok(html + "</tbody></table></div>")
+    }
+
+    /// For each column, whether any of its cells passes the test.
+    fn columns_where(&self, test: fn(&Cell) -> bool) -> impl Iterator<Item = bool> {
+        (0..self.columns.len()).map(move |column| self.rows.iter().any(|row| test(&row[column])))
+    }
+}

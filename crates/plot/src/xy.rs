@@ -1,0 +1,263 @@
+//! Lines, points and bars on two numeric axes.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+use serde::{Deserialize, Serialize};
+
+use crate::axis::{Axis, AxisStyle, drawable};
+use crate::canvas::{Canvas, Legend, MUTED, Plot, TITLE_HEIGHT, series_color, text_width};
+use crate::error::Drawn;
+
+const WIDTH: i32 = 480;
+const PLOT_HEIGHT: i32 = 290;
+/// A longer line has no dots, and its intervals merge into a band.
+const MOST_MARKED_POINTS: usize = 30;
+
+/// An interval's ends; `None` is unbounded.
+pub(crate) type Interval = (Option<f64>, Option<f64>);
+
+pub(crate) fn interval(low: f64, high: f64) -> Option<Interval> {
+    let end = |value| drawable(value).then_some(value);
+    (!low.is_nan() && !high.is_nan()).then(|| (end(low), end(high)))
+}
+
+/// The finite ends of an interval.
+pub(crate) fn ends(interval: Option<Interval>) -> impl Iterator<Item = f64> {
+    interval.into_iter().flat_map(|(low, high)| [low, high]).flatten()
+}
+
+/// A point, perhaps with an interval for its `y`. `(x, y)` converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    x: f64,
+    y: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    interval: Option<Interval>,
+}
+
+impl Point {
+    /// A point with no interval.
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y, interval: None }
+    }
+
+    /// Adds an interval for `y`. An infinite end runs to the chart's edge.
+    #[must_use]
+    pub fn within(self, low: f64, high: f64) -> Self {
+        Self { interval: interval(low, high), ..self }
+    }
+}
+
+impl From<(f64, f64)> for Point {
+    fn from((x, y): (f64, f64)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Mark {
+    Line,
+    Scatter,
+    Bars,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Series {
+    name: String,
+    mark: Mark,
+    points: Vec<Point>,
+}
+
+/// Series on two numeric axes. A series with an empty name has no key in the legend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct XyChart {
+    pub(crate) title: String,
+    x: AxisStyle,
+    y: AxisStyle,
+    series: Vec<Series>,
+    horizontals: Vec<(f64, String)>,
+    verticals: Vec<(f64, String)>,
+}
+
+impl XyChart {
+    /// An empty chart.
+    pub fn new(
+        title: impl Into<String>,
+        x_label: impl Into<String>,
+        y_label: impl Into<String>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            x: AxisStyle::labelled(x_label),
+            y: AxisStyle::labelled(y_label),
+            series: Vec::new(),
+            horizontals: Vec::new(),
+            verticals: Vec::new(),
+        }
+    }
+
+    /// Adds a line. Its intervals are error bars, or a band if the points are many.
+    pub fn line(self, name: &str, points: impl IntoIterator<Item: Into<Point>>) -> Self {
+        self.with(name, Mark::Line, points)
+    }
+
+    /// Adds unconnected points.
+    pub fn scatter(self, name: &str, points: impl IntoIterator<Item: Into<Point>>) -> Self {
+        self.with(name, Mark::Scatter, points)
+    }
+
+    /// Adds bars from zero, centred on each `x`: a histogram.
+    pub fn bars(mut self, name: &str, points: impl IntoIterator<Item: Into<Point>>) -> Self {
+        self.y.include([0.0, 0.0]);
+        self.with(name, Mark::Bars, points)
+    }
+
+    /// Adds a dashed reference line at height `y`.
+    pub fn horizontal(mut self, y: f64, label: &str) -> Self {
+        self.horizontals.extend(drawable(y).then(|| (y, label.to_owned())));
+        self
+    }
+
+    /// Adds a dashed reference line at `x`.
+    pub fn vertical(mut self, x: f64, label: &str) -> Self {
+        self.verticals.extend(drawable(x).then(|| (x, label.to_owned())));
+        self
+    }
+
+    /// Makes the x axis logarithmic, if every `x` is positive.
+    pub fn log_x(mut self) -> Self {
+        self.x.logarithmic = true;
+        self
+    }
+
+    /// Labels the x axis's fractions as percentages.
+    pub fn percent_x(mut self) -> Self {
+        self.x.percent = true;
+        self
+    }
+
+    /// Labels the y axis's fractions as percentages.
+    pub fn percent_y(mut self) -> Self {
+        self.y.percent = true;
+        self
+    }
+
+    /// Makes the y axis span at least `low` to `high`.
+    pub fn include_y(mut self, low: f64, high: f64) -> Self {
+        self.y.include([low, high]);
+        self
+    }
+
+    fn with(
+        mut self,
+        name: &str,
+        mark: Mark,
+        points: impl IntoIterator<Item: Into<Point>>,
+    ) -> Self {
+        let points = points.into_iter().map(Into::into);
+        let points = points.filter(|point: &Point| drawable(point.x) && drawable(point.y));
+        self.series.push(Series { name: name.to_owned(), mark, points: points.collect() });
+        self
+    }
+
+    fn legend(&self) -> Legend {
+        Legend::new(self.series.iter().map(|series| series.name.as_str()), WIDTH)
+    }
+
+    pub(crate) fn size(&self) -> (i32, i32) {
+        (WIDTH, TITLE_HEIGHT + self.legend().height() + PLOT_HEIGHT)
+    }
+
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn bar_series(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().filter(|series| series.mark == Mark::Bars)
+    }
+
+    /// The distance between the closest bars, which is the room that each `x` has.
+    fn bar_pitch(&self) -> f64 {
+        let mut xs: Vec<f64> = self.bar_series().flat_map(|s| &s.points).map(|p| p.x).collect();
+        xs.sort_by(f64::total_cmp);
+        xs.dedup();
+        xs.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0)
+    }
+
+    pub(crate) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+        let legend = self.legend();
+        canvas.title(&self.title, WIDTH)?;
+        canvas.legend(&legend)?;
+        if self.points().next().is_none() {
+            return canvas.text("No data", (WIDTH / 2, PLOT_HEIGHT / 2), HPos::Center, 14, MUTED);
+        }
+        let pitch = self.bar_pitch();
+        let bar_edges = self.bar_series().flat_map(|series| &series.points);
+        let bar_edges = bar_edges.flat_map(|point| [point.x - pitch / 2.0, point.x + pitch / 2.0]);
+        let xs = self.points().map(|point| point.x).chain(bar_edges);
+        let ys = self.points().flat_map(|point| ends(point.interval).chain([point.y]));
+        let x = Axis::fit(&self.x, xs.chain(self.verticals.iter().map(|line| line.0)));
+        let y = Axis::fit(&self.y, ys.chain(self.horizontals.iter().map(|line| line.0)));
+        let margins =
+            (38 + text_width(y.longest_label().min(14), 12), TITLE_HEIGHT + legend.height() + 12);
+
+        canvas.plot((&x, &self.x.label), (&y, &self.y.label), margins, |plot| {
+            let width = 0.9 * pitch / self.bar_series().count().max(1) as f64;
+            let mut left = -0.45 * pitch;
+            for (index, series) in self.series.iter().enumerate() {
+                let color = series_color(index);
+                if series.mark == Mark::Bars {
+                    plot.draw_series(series.points.iter().map(|point| {
+                        let (from, to) = (x.place(point.x + left), x.place(point.x + left + width));
+                        Rectangle::new([(from, 0.0), (to, point.y)], color.filled())
+                    }))?;
+                    left += width;
+                } else {
+                    series.draw(canvas, plot, (&x, &y), color)?;
+                }
+            }
+            let (across, up) = (x.range(), y.range());
+            for &(at, ref label) in &self.horizontals {
+                canvas.reference(plot, [(across.start, at), (across.end, at)], label)?;
+            }
+            for &(at, ref label) in &self.verticals {
+                canvas.reference(plot, [(x.place(at), up.start), (x.place(at), up.end)], label)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Series {
+    fn draw<B: DrawingBackend>(
+        &self,
+        canvas: &Canvas<B>,
+        plot: &mut Plot<'_, B>,
+        (x, y): (&Axis, &Axis),
+        color: RGBColor,
+    ) -> Drawn<B> {
+        let few = self.points.len() <= MOST_MARKED_POINTS;
+        let centres = self.points.iter().map(|point| (x.place(point.x), point.y));
+        let intervals = self.points.iter().filter_map(|p| Some((x.place(p.x), p.interval?)));
+        if self.mark == Mark::Line {
+            plot.draw_series(LineSeries::new(centres.clone(), canvas.stroke(color, 2)))?;
+        }
+        if self.mark == Mark::Line && !few {
+            let lows = intervals.clone().map(|(at, ends)| (at, y.place_ends(ends).0));
+            let highs = intervals.rev().map(|(at, ends)| (at, y.place_ends(ends).1));
+            let band: Vec<_> = lows.chain(highs).collect();
+            return plot.plotting_area().draw(&Polygon::new(band, color.mix(0.2)));
+        }
+        for (at, ends) in intervals {
+            let (low, high) = y.place_ends(ends);
+            let ends = [((at, low), ends.0.is_some()), ((at, high), ends.1.is_some())];
+            canvas.error_bar(plot, ends, color)?;
+        }
+        let radius = canvas.pixels(if few { 3 } else { 2 });
+        plot.draw_series(centres.map(|centre| Circle::new(centre, radius, color.filled())))?;
+        Ok(())
+    }
+}

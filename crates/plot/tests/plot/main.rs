@@ -1,0 +1,138 @@
+//! Charts, tables and pages, as their users see them.
+
+use berolina_plot::{
+    CategoryChart, Cell, Chart, Diagram, HeatMap, Page, PlotError, Point, Table, XyChart,
+    charts_in_page, sheet_png, sheet_svg,
+};
+
+const HOSTILE: &str = "</script><b>\"&";
+
+fn one_of_each(text: &str) -> Vec<Chart> {
+    let wave = (0..60).map(f64::from).map(|x| Point::new(x, x * x).within(x * x - 200.0, x * 70.0));
+    vec![
+        XyChart::new(text, text, text)
+            .line(text, wave)
+            .scatter("few", [Point::new(5.0, 2000.0).within(1500.0, f64::INFINITY)])
+            .horizontal(3000.0, text)
+            .vertical(30.0, text)
+            .into(),
+        XyChart::new(text, "plies", "share")
+            .bars("one", [(10.0, 0.2), (30.0, 0.5), (50.0, 0.3)])
+            .bars("two", [(10.0, 0.1), (30.0, 0.3), (50.0, 0.6)])
+            .percent_y()
+            .into(),
+        CategoryChart::new(text, text)
+            .estimate(text, text, 0.52, (0.49, 0.55))
+            .estimate("berolina-vs-chess", text, 0.47, (0.44, 0.5))
+            .value(text, "other", 0.56)
+            .reference(0.5, text)
+            .percent()
+            .into(),
+        HeatMap::new(text, std::array::from_fn(|square| square as f64 - 20.0)).mark(9, 'K').into(),
+        Diagram::new(text, "4k3/2p2n2/8/3P4/8/8/1R6/4K3 w - -")
+            .inverted_pawns(true, false)
+            .highlight(35)
+            .into(),
+    ]
+}
+
+fn labels(chart: impl Into<Chart>) -> Vec<String> {
+    let svg = chart.into().to_svg().unwrap();
+    svg.lines().filter(|line| !line.starts_with('<')).map(str::to_owned).collect()
+}
+
+#[test]
+fn users_text_stays_text_in_a_page() {
+    let mut table = Table::new([HOSTILE]);
+    table.row([HOSTILE]).row([Cell::link(HOSTILE, "javascript:alert(1)")]);
+    let mut page = Page::new(HOSTILE);
+    page.heading(HOSTILE).subheading(HOSTILE).paragraph(HOSTILE).caption(HOSTILE);
+    page.warning(HOSTILE).code(HOSTILE).list([HOSTILE]).facts([(HOSTILE, HOSTILE)]);
+    page.links([(HOSTILE, HOSTILE)]).table(&table).charts(one_of_each(HOSTILE));
+    let html = page.to_html().unwrap();
+
+    assert!(!html.contains("<b>"));
+    assert!(!html.contains("href=\"javascript"));
+    assert_eq!(html.matches("</script>").count(), 1);
+    assert_eq!(charts_in_page(&html).unwrap(), one_of_each(HOSTILE));
+}
+
+#[test]
+fn csv_quotes_text_and_disarms_formulas_but_not_numbers() {
+    let mut table = Table::new(["player", "score"]);
+    table.row([Cell::text("=1+1"), Cell::number(-3.0, 1)]);
+    table.row([Cell::text("a\"b, c"), Cell::percent(0.5126, 1).within(0.4, f64::INFINITY)]);
+    table.row([Cell::text("@x"), Cell::number(f64::NAN, 1)]);
+    assert_eq!(
+        table.to_csv(),
+        "player,score,score low,score high\n'=1+1,-3.0,,\n\"a\"\"b, c\",0.513,0.400,\n'@x,,,\n"
+    );
+}
+
+#[test]
+fn numbers_are_shown_for_people() {
+    let mut table = Table::new(["n"]);
+    for value in [-1_234_567.0, 123_456.0, 2024.0, -0.2, f64::NAN] {
+        table.row([Cell::number(value, 0)]);
+    }
+    let html = Page::new("").table(&table).to_html().unwrap();
+    for shown in [">-1,234,567<", ">123,456<", ">2024<", ">0<", ">–<"] {
+        assert!(html.contains(shown), "{shown}");
+    }
+}
+
+#[test]
+fn awkward_numbers_still_draw() {
+    let awkward = [0.0, 1e-300, 1e300, 1e99, -1.0, f64::NAN, f64::INFINITY];
+    for (a, b) in awkward.into_iter().flat_map(|a| awkward.map(|b| (a, b))) {
+        let points = [Point::new(a, b).within(a, b), Point::new(b, b)];
+        let charts: [Chart; 4] = [
+            XyChart::new("", "", "").line("", points).horizontal(a, "").log_x().into(),
+            XyChart::new("", "", "").bars("", points).percent_y().into(),
+            CategoryChart::new("", "").estimate("", "", a, (b, a)).bars().into(),
+            HeatMap::new("", [a; 64]).limit(b).into(),
+        ];
+        assert!(!sheet_svg(&charts).unwrap().contains("NaN"), "{a} {b}");
+    }
+    assert!(
+        labels(XyChart::new("", "", "").line("", [(f64::NAN, 1.0)])).contains(&"No data".into())
+    );
+}
+
+#[test]
+fn whole_numbers_get_whole_ticks_and_budgets_their_own() {
+    let chart = XyChart::new("t", "x", "y").line("", [(1250.0, 0.0), (20000.0, 2.0)]).log_x();
+    let mut labels = labels(chart);
+    labels.sort();
+    assert_eq!(labels, ["0", "1", "1250", "2", "20000", "t", "x", "y"]);
+}
+
+#[test]
+fn a_heat_map_has_a1_at_the_bottom_left() {
+    let mut values = [f64::NAN; 64];
+    values[0] = 77.0;
+    let svg = Chart::from(HeatMap::new("", values)).to_svg().unwrap();
+    let place = |label: &str, axis: &str| {
+        let tag = svg.split(&format!(">\n{label}\n")).next().unwrap().rsplit('<').next().unwrap();
+        tag.split(&format!(" {axis}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    assert_eq!(place("77", "x"), place("a", "x"));
+    assert_eq!(place("77", "y"), place("1", "y"));
+}
+
+#[test]
+fn a_png_needs_no_system_font_and_shows_its_text() {
+    let png = |title| sheet_png(&[HeatMap::new(title, [1.0; 64]).into()]).unwrap();
+    assert!(png("Knights").starts_with(b"\x89PNG"));
+    assert_ne!(png("Knights"), png("Bishops"));
+}
+
+#[test]
+fn the_first_version_of_chart_data_still_reads() {
+    let sample = include_str!("charts-v1.html");
+    assert_eq!(charts_in_page(sample).unwrap(), one_of_each("Sample"));
+    let newer = sample.replace("\"version\":1", "\"version\":2");
+    assert!(matches!(charts_in_page(&newer), Err(PlotError::Version(2))));
+    assert!(matches!(charts_in_page(&sample[..200]), Err(PlotError::Damaged(_))));
+    assert!(matches!(charts_in_page("<html>"), Err(PlotError::NoChartData)));
+}
