@@ -1,4 +1,5 @@
-//! Statistics for game results: Elo with its interval, sequential tests and ratings.
+//! Statistics for game results: Elo with its interval, sequential tests, ratings, and the means and
+//! regressions of a balance study.
 //!
 //! The crate knows no chess. Every function is deterministic and gives the same bits on any platform.
 //!
@@ -17,14 +18,22 @@
 
 mod elo;
 mod error;
+mod estimate;
 mod matrix;
+mod mean;
 mod normal;
 mod pairs;
+mod planning;
 mod ratings;
+mod regression;
 mod sprt;
 
 pub use elo::{elo_from_score, score_from_elo};
 pub use error::Error;
+pub use estimate::Estimate;
+pub use mean::Mean;
 pub use pairs::{EloEstimate, PairCounts};
+pub use planning::{holm, observations_needed};
 pub use ratings::{Rating, RatingFit, Results, Strength};
+pub use regression::{Regression, RegressionFit};
 pub use sprt::{EloModel, Sprt, Verdict};

@@ -1,6 +1,29 @@
-//! The little linear algebra that Newton's method and its standard errors need.
+//! Newton's method, and the little linear algebra that it and its standard errors need.
 
 use std::ops::{Index, IndexMut};
+
+use crate::Error;
+
+/// Maximizes a concave log-likelihood by Newton's method, given its gradient and information matrix at
+/// any point. Returns the best point, and the information there.
+pub(crate) fn maximize(
+    parameters: usize,
+    slopes: impl Fn(&[f64]) -> (Vec<f64>, Matrix),
+) -> Result<(Vec<f64>, Cholesky), Error> {
+    let mut values = vec![0.0; parameters];
+    for _ in 0..200 {
+        let (gradient, information) = slopes(&values);
+        let information = information.cholesky().ok_or(Error::Undetermined)?;
+        let step = information.solve(&gradient);
+        let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
+        if longest < 1e-10 {
+            return Ok((values, information));
+        }
+        // A full step can overshoot far from the optimum.
+        values.iter_mut().zip(step).for_each(|(value, part)| *value += part / longest.max(1.0));
+    }
+    Err(Error::Undetermined)
+}
 
 /// A dense square matrix.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +46,11 @@ impl Matrix {
         }
     }
 
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        let cells = self.cells.iter().zip(&other.cells).map(|(ours, theirs)| ours - theirs);
+        Self { size: self.size, cells: cells.collect() }
+    }
+
     /// `vᵀ · self · v`.
     pub(crate) fn quadratic_form(&self, vector: &[f64]) -> f64 {
         (0..self.size).map(|row| vector[row] * dot(self.row(row), vector)).sum()
@@ -37,7 +65,7 @@ impl Matrix {
                 let rest = self[(row, column)] - known;
                 lower[(row, column)] = if column < row {
                     rest / lower[(column, column)]
-                } else if rest > 1e-10 * self[(row, row)].abs() {
+                } else if rest > 1e-10 * self[(row, row)].max(1.0) {
                     rest.sqrt()
                 } else {
                     return None;

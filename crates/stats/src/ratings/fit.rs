@@ -1,9 +1,9 @@
-//! Newton's method for the ratings, and their sandwich standard errors.
+//! The likelihood of the ratings, and their sandwich standard errors.
 
 use super::{Game, Strength};
 use crate::Error;
 use crate::elo::{ELO_PER_LOGIT, logistic};
-use crate::matrix::{Cholesky, Matrix, dot};
+use crate::matrix::{Cholesky, Matrix, dot, maximize};
 use crate::normal::Z_95;
 
 /// A logistic regression with one parameter for each player but the first of each group, who stays at zero.
@@ -45,28 +45,20 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn solve(self) -> Result<Solution<'a>, Error> {
-        let mut values = vec![0.0; self.parameters];
-        for _ in 0..200 {
+        let (values, information) = maximize(self.parameters, |values| {
             let mut gradient = vec![0.0; self.parameters];
             let mut information = Matrix::zero(self.parameters);
             for game in self.games {
-                let (row, expected) = self.predict(game, &values);
+                let (row, expected) = self.predict(game, values);
                 row.iter().for_each(|&(index, sign)| {
                     gradient[index] += sign * (game.white_score - expected)
                 });
                 information.add_outer(&row, expected * (1.0 - expected));
             }
-            let information = information.cholesky().ok_or(Error::Undetermined)?;
-            let step = information.solve(&gradient);
-            let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
-            if longest < 1e-10 {
-                let spread = self.spread(&values);
-                return Ok(Solution { model: self, values, information, spread });
-            }
-            // A full step can overshoot far from the optimum.
-            values.iter_mut().zip(step).for_each(|(value, part)| *value += part / longest.max(1.0));
-        }
-        Err(Error::Undetermined)
+            (gradient, information)
+        })?;
+        let spread = self.spread(&values);
+        Ok(Solution { model: self, values, information, spread })
     }
 
     /// A game's row of the design matrix, and White's expected score.

@@ -31,3 +31,10 @@ pub(crate) fn assert_rate(what: &str, hits: usize, trials: usize, claimed: f64) 
     println!("{what}: {rate:.4} ± {:.4} of {trials}, claimed {claimed}", 1.96 * error);
     assert!((rate - claimed).abs() < 3.0 * error, "{what}: {rate}, not {claimed}");
 }
+
+/// Whether there is an interval and the truth lies in it.
+pub(crate) fn covers(estimate: Option<berolina_stats::Estimate>, truth: f64) -> bool {
+    estimate
+        .and_then(|estimate| estimate.interval())
+        .is_some_and(|(low, high)| (low..=high).contains(&truth))
+}

@@ -1,0 +1,123 @@
+//! Logistic regression of scores on features, in Elo.
+
+use crate::elo::{ELO_PER_LOGIT, logistic};
+use crate::matrix::{Matrix, dot, maximize};
+use crate::normal::student_95;
+use crate::{Error, Estimate};
+
+/// Scores between 0 and 1 to be explained by features, each worth so many Elo a unit.
+///
+/// The model fixes only the expected score, so a draw counts as it does in a match, and the Elo is that of
+/// a rating list. Observations come in independent units, such as the positions of one game.
+///
+/// ```
+/// use berolina_stats::Regression;
+///
+/// let mut regression = Regression::new(1);
+/// for score in [1.0, 0.5, 1.0, 0.5] {
+///     regression.add_unit([(&[1.0][..], score)]);
+/// }
+/// assert_eq!(regression.fit()?.elo(0).value().round(), 191.0);
+/// # Ok::<(), berolina_stats::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Regression {
+    width: usize,
+    /// For each observation, its features and then its score.
+    cells: Vec<f64>,
+    unit_ends: Vec<usize>,
+}
+
+impl Regression {
+    /// No observations yet, of this many features. For an intercept, give a feature that is always 1.
+    pub fn new(features: usize) -> Self {
+        Self { width: features, cells: Vec::new(), unit_ends: vec![0] }
+    }
+
+    /// Adds the (features, score) of each observation of one unit. An empty unit is ignored.
+    ///
+    /// # Panics
+    /// If an observation has the wrong number of features.
+    pub fn add_unit<F: AsRef<[f64]>>(&mut self, observations: impl IntoIterator<Item = (F, f64)>) {
+        for (features, score) in observations {
+            assert_eq!(features.as_ref().len(), self.width, "the number of features");
+            self.cells.extend(features.as_ref().iter().chain([&score]));
+        }
+        if self.unit_ends.last() != Some(&self.cells.len()) {
+            self.unit_ends.push(self.cells.len());
+        }
+    }
+
+    /// Fits the model. The errors are the jackknife's, leaving out one unit at a time, since the usual
+    /// sandwich is too narrow for a feature that few units inform.
+    ///
+    /// # Errors
+    /// If some feature's worth is infinite, confounded with another's, or rests on a single unit.
+    pub fn fit(&self) -> Result<RegressionFit, Error> {
+        let (values, _) = maximize(self.width, |values| self.slopes(&self.cells, values))?;
+        let (_, information) = self.slopes(&self.cells, &values);
+        let mut covariance = Matrix::zero(self.width);
+        for ends in self.unit_ends.windows(2) {
+            let (gradient, own) = self.slopes(&self.cells[ends[0]..ends[1]], &values);
+            let without_unit = information.minus(&own).cholesky().ok_or(Error::Undetermined)?;
+            let shift: Vec<_> = without_unit.solve(&gradient).into_iter().enumerate().collect();
+            covariance.add_outer(&shift, 1.0);
+        }
+        let freedom = self.unit_ends.len().saturating_sub(2) as u64;
+        Ok(RegressionFit { values, covariance, critical: student_95(freedom) })
+    }
+
+    /// The gradient and information of the log-likelihood of some observations.
+    fn slopes(&self, cells: &[f64], values: &[f64]) -> (Vec<f64>, Matrix) {
+        let mut gradient = vec![0.0; self.width];
+        let mut information = Matrix::zero(self.width);
+        let mut present = Vec::with_capacity(self.width);
+        for observation in cells.chunks(self.width + 1) {
+            let (features, score) = (&observation[..self.width], observation[self.width]);
+            let expected = logistic(dot(features, values));
+            present.clear();
+            present.extend(
+                features.iter().copied().enumerate().filter(|&(_, feature)| feature != 0.0),
+            );
+            present
+                .iter()
+                .for_each(|&(index, feature)| gradient[index] += feature * (score - expected));
+            information.add_outer(&present, expected * (1.0 - expected));
+        }
+        (gradient, information)
+    }
+}
+
+/// What each feature of a [`Regression`] is worth. Its methods panic on a feature that is out of range.
+#[derive(Clone, Debug)]
+pub struct RegressionFit {
+    values: Vec<f64>,
+    covariance: Matrix,
+    critical: f64,
+}
+
+impl RegressionFit {
+    /// The Elo for one unit of a feature. There is no interval if the model fits every score exactly.
+    pub fn elo(&self, feature: usize) -> Estimate {
+        let value = self.values[feature];
+        let reach = self.critical * self.covariance[(feature, feature)].sqrt();
+        let interval = (reach > 1e-7).then_some((value - reach, value + reach));
+        Estimate::new(value, interval).map(|log_odds| ELO_PER_LOGIT * log_odds)
+    }
+
+    /// A feature's worth in units of another, with Fieller's interval. It is `None` unless the other
+    /// feature is clearly worth something, for then the ratio could be anything.
+    pub fn ratio(&self, feature: usize, unit: usize) -> Option<Estimate> {
+        self.elo(unit).interval().filter(|&(low, high)| low > 0.0 || high < 0.0)?;
+        // The ratios r for which value(feature) − r·value(unit) could be zero solve a quadratic.
+        let term = |i: usize, j: usize| {
+            self.values[i] * self.values[j]
+                - self.critical * self.critical * self.covariance[(i, j)]
+        };
+        let (square, cross, constant) =
+            (term(unit, unit), term(feature, unit), term(feature, feature));
+        let root = (cross * cross - square * constant).max(0.0).sqrt();
+        let interval = ((cross - root) / square, (cross + root) / square);
+        Some(Estimate::new(self.values[feature] / self.values[unit], Some(interval)))
+    }
+}
