@@ -1,0 +1,250 @@
+//! Forsyth-Edwards notation, with a two-square en passant field for diagonal double steps.
+
+use thiserror::Error;
+
+use crate::castling::{Castling, CastlingRights};
+use crate::position::EnPassant;
+use crate::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
+
+const MAX_PIECES: usize = 16;
+
+/// Why a FEN or a board is refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FenError {
+    /// Too few or too many fields.
+    #[error("a FEN has 4 to 6 fields (board, turn, castling, en passant, two counters), not {0}")]
+    FieldCount(usize),
+    /// The board does not have eight ranks.
+    #[error("the board has {0} ranks, not 8")]
+    RankCount(usize),
+    /// A rank, counted from 1, does not have eight squares.
+    #[error("rank {0} does not have 8 squares")]
+    RankWidth(u8),
+    /// A character on a rank, counted from 1, is neither a piece nor a count.
+    #[error("rank {0} has {1:?}, which is no piece")]
+    Letter(u8, char),
+    /// A field, named first, has the wrong form.
+    #[error("the {0} is {1:?}, but should be {2}")]
+    Field(&'static str, String, &'static str),
+    /// A side has no king.
+    #[error("{0} has no king")]
+    NoKing(Color),
+    /// A side has several kings.
+    #[error("{0} has more than one king")]
+    SeveralKings(Color),
+    /// A side has too many pieces.
+    #[error("{0} has more than the limit of {MAX_PIECES} pieces, pawns included")]
+    TooManyPieces(Color),
+    /// A pawn stands on the first or last rank.
+    #[error("a pawn stands on {0}, on the first or last rank")]
+    PawnOnEdgeRank(Square),
+    /// The side that has just moved is in check.
+    #[error("{0} is in check but is not the side to move")]
+    OpponentInCheck(Color),
+    /// A castling right lacks its king or rook.
+    #[error("the castling right {0} needs a {role} on {2}", role = .1.name())]
+    CastlingWithoutPiece(char, Role, Square),
+    /// No double step explains the en passant field.
+    #[error("no double step explains the en passant field {0}")]
+    UnexplainedEnPassant(String),
+    /// Either of two pawns may have skipped the square.
+    #[error("the en passant field {0} is ambiguous: write {0}{1} or {0}{2}")]
+    AmbiguousEnPassant(Square, Square, Square),
+}
+
+impl Position {
+    /// Reads a FEN. The two counters may be missing.
+    pub fn from_fen(variant: &Variant, fen: &str) -> Result<Position, FenError> {
+        let fields: Vec<&str> = fen.split_whitespace().take(7).collect();
+        let &[board, turn, castling, en_passant, ref counters @ ..] = &fields[..] else {
+            return Err(FenError::FieldCount(fields.len()));
+        };
+        if counters.len() > 2 {
+            return Err(FenError::FieldCount(fen.split_whitespace().count()));
+        }
+        let board = read_board(board)?;
+        let turn = match turn {
+            "w" | "W" => Color::White,
+            "b" | "B" => Color::Black,
+            _ => return Err(malformed("side to move", turn, "w or b")),
+        };
+        let mut position = validate(variant, &board, turn, read_castling(castling)?)?;
+        if let Some(right) = read_en_passant(&position, en_passant)? {
+            position.offer_en_passant(right);
+        }
+        position.halfmove_clock = read_counter("half-move clock", counters.first())?;
+        position.fullmove_number = read_counter("move number", counters.get(1))?.max(1);
+        Ok(position)
+    }
+
+    /// Checks a board and makes it a position, with no castling or en passant right.
+    pub fn from_board(variant: &Variant, board: &Board, turn: Color) -> Result<Position, FenError> {
+        validate(variant, board, turn, CastlingRights::default())
+    }
+
+    /// The FEN, with an en passant field only if the capture is legal.
+    pub fn fen(&self) -> String {
+        let mut rights: String = Castling::ALL
+            .into_iter()
+            .filter(|&castling| self.castling.has(castling))
+            .map(Castling::letter)
+            .collect();
+        if rights.is_empty() {
+            rights.push('-');
+        }
+        let en_passant = match self.en_passant {
+            None => "-".to_owned(),
+            Some(right) if right.skipped.file() == right.pawn.file() => right.skipped.to_string(),
+            Some(right) => format!("{}{}", right.skipped, right.pawn),
+        };
+        let (board, turn) = (write_board(self.board()), self.turn().pick('w', 'b'));
+        let (clock, number) = (self.halfmove_clock, self.fullmove_number);
+        format!("{board} {turn} {rights} {en_passant} {clock} {number}")
+    }
+}
+
+fn malformed(field: &'static str, text: &str, expected: &'static str) -> FenError {
+    FenError::Field(field, text.chars().take(20).collect(), expected)
+}
+
+fn write_board(board: &Board) -> String {
+    let mut text = String::with_capacity(72);
+    for rank in (0..8).rev() {
+        let mut gap = 0;
+        for file in 0..8 {
+            let piece = board.piece_at(Square::new(file, rank));
+            gap += u8::from(piece.is_none());
+            if gap > 0 && (piece.is_some() || file == 7) {
+                text.push(char::from(b'0' + std::mem::take(&mut gap)));
+            }
+            text.extend(piece.map(Piece::letter));
+        }
+        text.extend((rank > 0).then_some('/'));
+    }
+    text
+}
+
+fn read_board(text: &str) -> Result<Board, FenError> {
+    let ranks = text.split('/').count();
+    if ranks != 8 {
+        return Err(FenError::RankCount(ranks));
+    }
+    let mut board = Board::EMPTY;
+    for (rank, row) in (0..8).rev().zip(text.split('/')) {
+        let mut file = 0;
+        for letter in row.chars() {
+            if file >= 8 {
+                return Err(FenError::RankWidth(rank + 1));
+            } else if let Some(gap @ 1..) = letter.to_digit(10) {
+                file += gap as u8;
+            } else {
+                let piece = Piece::from_letter(letter).ok_or(FenError::Letter(rank + 1, letter))?;
+                board.put(piece.color, piece.role, Square::new(file, rank));
+                file += 1;
+            }
+        }
+        if file != 8 {
+            return Err(FenError::RankWidth(rank + 1));
+        }
+    }
+    Ok(board)
+}
+
+fn read_castling(text: &str) -> Result<CastlingRights, FenError> {
+    let mut rights = CastlingRights::default();
+    for letter in text.chars().filter(|_| text != "-") {
+        let castling = Castling::ALL.into_iter().find(|castling| castling.letter() == letter);
+        let error = || malformed("castling field", text, "- or letters from KQkq");
+        rights.grant(castling.ok_or_else(error)?);
+    }
+    Ok(rights)
+}
+
+fn read_counter(field: &'static str, text: Option<&&str>) -> Result<u16, FenError> {
+    text.map_or(Ok(0), |text| {
+        text.parse().map_err(|_| malformed(field, text, "a whole number from 0 to 65535"))
+    })
+}
+
+fn validate(
+    variant: &Variant,
+    board: &Board,
+    turn: Color,
+    rights: CastlingRights,
+) -> Result<Position, FenError> {
+    for color in Color::ALL {
+        match board.pieces(color, Role::King).count() {
+            0 => return Err(FenError::NoKing(color)),
+            1 => {}
+            _ => return Err(FenError::SeveralKings(color)),
+        }
+        if board.by_color(color).count() > MAX_PIECES {
+            return Err(FenError::TooManyPieces(color));
+        }
+        if let Some(square) = (board.by_role(Role::Pawn) & Bitboard::rank(color, 0)).first() {
+            return Err(FenError::PawnOnEdgeRank(square));
+        }
+    }
+    for castling in Castling::ALL.into_iter().filter(|&castling| rights.has(castling)) {
+        for (role, home) in [(Role::King, castling.king_from()), (Role::Rook, castling.rook_from())]
+        {
+            if !board.pieces(castling.color, role).contains(home) {
+                return Err(FenError::CastlingWithoutPiece(castling.letter(), role, home));
+            }
+        }
+    }
+    let position = Position::assemble(variant.kinds(), board, turn, rights);
+    if position.attackers(turn, position.king(!turn), board.occupied()).any() {
+        return Err(FenError::OpponentInCheck(!turn));
+    }
+    Ok(position)
+}
+
+fn read_en_passant(position: &Position, text: &str) -> Result<Option<EnPassant>, FenError> {
+    if text == "-" {
+        return Ok(None);
+    }
+    let square = |name: &str| {
+        Square::from_name(name)
+            .ok_or_else(|| malformed("en passant field", text, "-, one square or two squares"))
+    };
+    let unexplained = || FenError::UnexplainedEnPassant(text.to_owned());
+
+    if let Some((a, b)) = text.split_at_checked(2).filter(|(_, rest)| !rest.is_empty()) {
+        let (a, b) = (square(a)?, square(b)?);
+        let orders = [EnPassant { skipped: a, pawn: b }, EnPassant { skipped: b, pawn: a }];
+        let right = orders.into_iter().find(|&right| follows_double_step(position, right));
+        return right.map(Some).ok_or_else(unexplained);
+    }
+
+    let skipped = square(text)?;
+    let [straight, west, east] = [0, -1, 1].map(|files| {
+        let pawn = skipped.offset(files, position.turn().pick(-1, 1))?;
+        Some(EnPassant { skipped, pawn }).filter(|&right| follows_double_step(position, right))
+    });
+    let usable = |right| position.en_passant_takers(right).any();
+    match (straight, west, east) {
+        (None, Some(west), Some(east)) if usable(west) || usable(east) => {
+            Err(FenError::AmbiguousEnPassant(skipped, west.pawn, east.pawn))
+        }
+        _ => straight.or(west).or(east).map(Some).ok_or_else(unexplained),
+    }
+}
+
+/// Whether the last move can have been the double step that `right` describes.
+fn follows_double_step(position: &Position, EnPassant { skipped, pawn }: EnPassant) -> bool {
+    let (mover, board) = (!position.turn(), position.board());
+    let back = |skipped: u8, pawn: u8| skipped as i8 - pawn as i8;
+    let origin =
+        skipped.offset(back(skipped.file(), pawn.file()), back(skipped.rank(), pawn.rank()));
+    origin.is_some_and(|origin| {
+        let empty_before = !board.occupied() | Bitboard::of(pawn);
+        board.pieces(mover, Role::Pawn).contains(pawn)
+            && board.role_at(origin).is_none()
+            && position
+                .pawn_kind(mover)
+                .double_steps(mover, Bitboard::of(origin), empty_before)
+                .contains(pawn)
+    })
+}

@@ -1,0 +1,310 @@
+//! Legal move generation. One generator serves lists, counts and the search's two stages.
+
+use crate::castling::Castling;
+use crate::{Bitboard, Color, Direction, Move, MoveList, Position, Role, Square, attacks};
+
+/// Receives moves a set at a time, so that counting them needs no loop.
+trait Sink {
+    fn piece_moves(&mut self, from: Square, targets: Bitboard);
+    /// Each pawn came from its target's index minus `offset`.
+    fn pawn_moves(&mut self, offset: isize, targets: Bitboard);
+    fn promotions(&mut self, offset: isize, targets: Bitboard);
+    fn single(&mut self, mv: Move);
+}
+
+struct Count(usize);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn piece_moves(&mut self, _: Square, targets: Bitboard) {
+        self.0 += targets.count();
+    }
+
+    #[inline(always)]
+    fn pawn_moves(&mut self, _: isize, targets: Bitboard) {
+        self.0 += targets.count();
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, _: isize, targets: Bitboard) {
+        self.0 += Role::PROMOTIONS.len() * targets.count();
+    }
+
+    #[inline(always)]
+    fn single(&mut self, _: Move) {
+        self.0 += 1;
+    }
+}
+
+struct Each<F>(F);
+
+#[inline(always)]
+fn origin(to: Square, offset: isize) -> Square {
+    Square::from_index(to.index().wrapping_add_signed(-offset))
+}
+
+impl<F: FnMut(Move)> Sink for Each<F> {
+    #[inline(always)]
+    fn piece_moves(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.0(Move::plain(from, to));
+        }
+    }
+
+    #[inline(always)]
+    fn pawn_moves(&mut self, offset: isize, targets: Bitboard) {
+        for to in targets {
+            self.0(Move::plain(origin(to, offset), to));
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, offset: isize, targets: Bitboard) {
+        for to in targets {
+            for role in Role::PROMOTIONS {
+                self.0(Move::promoting(origin(to, offset), to, role));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn single(&mut self, mv: Move) {
+        self.0(mv);
+    }
+}
+
+/// Which moves to generate. Noisy moves capture or promote, and quiet ones do neither.
+#[derive(Clone, Copy)]
+struct Wanted {
+    noisy: bool,
+    quiet: bool,
+}
+
+const EVERY_MOVE: Wanted = Wanted { noisy: true, quiet: true };
+
+impl Position {
+    /// Every legal move.
+    #[inline]
+    pub fn legal_moves(&self) -> MoveList {
+        let mut list = MoveList::default();
+        self.for_each_move(|mv| list.0.push(mv));
+        list
+    }
+
+    /// The number of legal moves, found without listing them.
+    #[inline(always)]
+    pub fn count_moves(&self) -> usize {
+        let mut count = Count(0);
+        self.generate(EVERY_MOVE, &mut count);
+        count.0
+    }
+
+    /// Visits every legal move.
+    #[inline(always)]
+    pub fn for_each_move(&self, visit: impl FnMut(Move)) {
+        self.generate(EVERY_MOVE, &mut Each(visit));
+    }
+
+    /// Visits the legal captures and promotions.
+    #[inline(always)]
+    pub fn for_each_noisy_move(&self, visit: impl FnMut(Move)) {
+        self.generate(Wanted { noisy: true, quiet: false }, &mut Each(visit));
+    }
+
+    /// Visits the legal moves that neither capture nor promote.
+    #[inline(always)]
+    pub fn for_each_quiet_move(&self, visit: impl FnMut(Move)) {
+        self.generate(Wanted { noisy: false, quiet: true }, &mut Each(visit));
+    }
+
+    /// The legal move with these [bits](Move::to_bits), if there is one.
+    #[inline(always)]
+    pub fn move_from_bits(&self, bits: u16) -> Option<Move> {
+        let mv = Move::from_bits(bits)?;
+        self.is_legal(mv).then_some(mv)
+    }
+
+    /// Whether a move, perhaps from another position, is legal here.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        let (us, board, from, to) = (self.turn(), self.board(), mv.from(), mv.to());
+        let Some(role) = board.role_at(from) else { return false };
+        if !board.by_color(us).contains(from) || board.by_color(us).contains(to) {
+            return false;
+        }
+        if mv.is_castling() {
+            let castling = Castling::landing_on(us, to);
+            return mv == Move::castling(castling) && self.can_castle(castling);
+        }
+        if mv.is_en_passant() {
+            let right = self.en_passant.filter(|right| right.skipped == to);
+            return right.is_some_and(|right| self.en_passant_takers(right).contains(from));
+        }
+        if mv.promotion().is_some() != (role == Role::Pawn && to.relative_to(us).rank() == 7) {
+            return false;
+        }
+        let reach = match role {
+            Role::King => return attacks::king(from).contains(to) && self.is_safe_for_king(us, to),
+            Role::Pawn => {
+                let (kind, pawn, empty) =
+                    (self.pawn_kind(us), Bitboard::of(from), !board.occupied());
+                kind.steps(us, pawn) & empty
+                    | kind.double_steps(us, pawn, empty)
+                    | kind.attacks(us, pawn) & board.by_color(!us)
+            }
+            _ => attacks::piece(role, from, board.occupied()),
+        };
+        (reach & self.check_answers(us) & self.pin_line(us, from)).contains(to)
+    }
+
+    #[inline(always)]
+    fn generate(&self, wanted: Wanted, sink: &mut impl Sink) {
+        // A copy for each colour turns every shift and rank into a constant.
+        match self.turn() {
+            Color::White => self.generate_for(Color::White, wanted, sink),
+            Color::Black => self.generate_for(Color::Black, wanted, sink),
+        }
+    }
+
+    #[inline(always)]
+    fn generate_for(&self, us: Color, wanted: Wanted, sink: &mut impl Sink) {
+        let (board, occupied) = (self.board(), self.board().occupied());
+        let landing = board.by_color(!us).only_if(wanted.noisy) | (!occupied).only_if(wanted.quiet);
+        let answers = self.check_answers(us);
+        let (ours, targets) = (board.by_color(us), landing & answers);
+
+        self.pawn_moves(us, wanted, answers, sink);
+        for from in ours & board.by_role(Role::Knight) & !self.pinned() {
+            sink.piece_moves(from, attacks::knight(from) & targets);
+        }
+        for from in ours & board.diagonal_sliders() {
+            let reach = attacks::bishop(from, occupied);
+            sink.piece_moves(from, reach & targets & self.pin_line(us, from));
+        }
+        for from in ours & board.straight_sliders() {
+            let reach = attacks::rook(from, occupied);
+            sink.piece_moves(from, reach & targets & self.pin_line(us, from));
+        }
+
+        let king = self.king(us);
+        let mut safe = Bitboard::EMPTY;
+        for to in attacks::king(king) & landing {
+            safe |= Bitboard::of(to).only_if(self.is_safe_for_king(us, to));
+        }
+        sink.piece_moves(king, safe);
+        if wanted.quiet {
+            self.castling_move(Castling { color: us, short: true }, sink);
+            self.castling_move(Castling { color: us, short: false }, sink);
+        }
+    }
+
+    #[inline(always)]
+    fn pawn_moves(&self, us: Color, wanted: Wanted, answers: Bitboard, sink: &mut impl Sink) {
+        let moves = PawnMoves { position: self, us, wanted, answers };
+        let king = self.king(us);
+        let (rising, falling) = (attacks::rising_diagonal(king), attacks::falling_diagonal(king));
+        let rank = Bitboard::rank(Color::White, king.rank());
+
+        moves.along(Direction::Forward, 0, Bitboard::file(king.file()), sink);
+        moves.along(Direction::Diagonal, 1, us.pick(rising, falling), sink);
+        moves.along(Direction::Diagonal, -1, us.pick(falling, rising), sink);
+        moves.along(Direction::Sideways, 1, rank, sink);
+        moves.along(Direction::Sideways, -1, rank, sink);
+
+        if let Some(right) = self.en_passant.filter(|_| wanted.noisy) {
+            for from in self.en_passant_takers(right) {
+                sink.single(Move::taking_en_passant(from, right.skipped));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn castling_move(&self, castling: Castling, sink: &mut impl Sink) {
+        if self.can_castle(castling) {
+            sink.single(Move::castling(castling));
+        }
+    }
+
+    #[inline(always)]
+    fn can_castle(&self, castling: Castling) -> bool {
+        let gap = attacks::between(castling.king_from(), castling.rook_from());
+        self.castling.has(castling)
+            && !gap.meets(self.board().occupied())
+            && !self.in_check()
+            && self.is_safe_for_king(castling.color, castling.rook_to())
+            && self.is_safe_for_king(castling.color, castling.king_to())
+    }
+
+    #[inline(always)]
+    fn is_safe_for_king(&self, us: Color, square: Square) -> bool {
+        let without_king = self.board().occupied() ^ self.board().pieces(us, Role::King);
+        self.attackers(!us, square, without_king).is_empty()
+    }
+
+    /// Where a piece other than the king must land so as not to leave it in check.
+    #[inline(always)]
+    fn check_answers(&self, us: Color) -> Bitboard {
+        match self.checkers().first() {
+            None => Bitboard::ALL,
+            Some(_) if self.checkers().several() => Bitboard::EMPTY,
+            Some(checker) => attacks::between(self.king(us), checker) | self.checkers(),
+        }
+    }
+
+    /// Where the piece on `from` may go without uncovering its king.
+    #[inline(always)]
+    fn pin_line(&self, us: Color, from: Square) -> Bitboard {
+        if self.pinned().contains(from) {
+            attacks::ray_through(self.king(us), from)
+        } else {
+            Bitboard::ALL
+        }
+    }
+}
+
+/// What the five headings of a side's pawns share.
+struct PawnMoves<'a> {
+    position: &'a Position,
+    us: Color,
+    wanted: Wanted,
+    answers: Bitboard,
+}
+
+impl PawnMoves<'_> {
+    /// All pawns' moves in one heading, `files` to the east. `king_line` is the line through the
+    /// king in that heading: pawns pinned on it may still move.
+    #[inline(always)]
+    fn along(&self, direction: Direction, files: isize, king_line: Bitboard, sink: &mut impl Sink) {
+        let (us, board, Wanted { noisy, quiet }) = (self.us, self.position.board(), self.wanted);
+        let kind = self.position.pawn_kind(us);
+        let advances = direction != Direction::Sideways;
+        let (steps, captures) =
+            (advances && kind.steps.has(direction), kind.captures.has(direction));
+        if !(steps || captures && noisy) {
+            return;
+        }
+        let offset = files + if advances { us.pick(8, -8) } else { 0 };
+        let shift = |set: Bitboard| {
+            let set = if advances { set.forward(us) } else { set };
+            match files {
+                0 => set,
+                1 => set.east(),
+                _ => set.west(),
+            }
+        };
+
+        let ahead = shift(board.pieces(us, Role::Pawn) & (!self.position.pinned() | king_line));
+        let stepped = (ahead & !board.occupied()).only_if(steps);
+        let taken = (ahead & board.by_color(!us)).only_if(captures);
+        let last_rank = Bitboard::rank(us, 7);
+        let targets = stepped.only_if(quiet) | taken.only_if(noisy);
+        sink.pawn_moves(offset, targets & self.answers & !last_rank);
+        if noisy && advances {
+            sink.promotions(offset, (stepped | taken) & self.answers & last_rank);
+        }
+        if quiet && advances && kind.double_steps.has(direction) {
+            let twice = shift(stepped & Bitboard::rank(us, 2)) & !board.occupied();
+            sink.pawn_moves(2 * offset, twice & self.answers);
+        }
+    }
+}

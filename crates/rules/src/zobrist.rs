@@ -1,0 +1,43 @@
+//! The random keys whose exclusive-or is a position's hash.
+
+use crate::castling::CastlingRights;
+use crate::position::EnPassant;
+use crate::{Color, Role, Square};
+
+/// The output function of SplitMix64 (Steele, Lea and Flood, 2014) at step `index`.
+pub(crate) const fn scramble(index: u64) -> u64 {
+    let mut bits = (index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ bits >> 31
+}
+
+const fn keys<const N: usize>(family: u64) -> [u64; N] {
+    let mut keys = [0; N];
+    let mut i = 0;
+    while i < N {
+        keys[i] = scramble(family << 16 | i as u64);
+        i += 1;
+    }
+    keys
+}
+
+static PIECES: [u64; 2 * 6 * 64] = keys(1);
+static CASTLING: [u64; 16] = keys(2);
+static EN_PASSANT: [u64; 8 * 8] = keys(3);
+pub(crate) const BLACK_TO_MOVE: u64 = scramble(0);
+
+#[inline(always)]
+pub(crate) fn piece(color: Color, role: Role, square: Square) -> u64 {
+    PIECES[(color as usize * 6 + role as usize) * 64 + square.index()]
+}
+
+#[inline(always)]
+pub(crate) fn castling(rights: CastlingRights) -> u64 {
+    CASTLING[rights.index()]
+}
+
+#[inline(always)]
+pub(crate) fn en_passant(right: EnPassant) -> u64 {
+    EN_PASSANT[right.skipped.file() as usize * 8 + right.pawn.file() as usize]
+}
