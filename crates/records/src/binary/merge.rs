@@ -1,0 +1,106 @@
+//! Joins the shards of a run.
+
+use std::io::Write;
+use std::path::Path;
+
+use berolina_job::Control;
+
+use super::{GamesReader, GamesWriter, Header, Shard};
+use crate::error::{Error, ErrorKind, Result};
+
+/// Writes the bytes that one unsharded run would have written, and returns the number of games.
+///
+/// The shards may come in any order. A shard that is missing, repeated, behind the others or
+/// from another run is refused. After any error, `sink` holds only a part and should be dropped.
+pub fn merge(paths: &[impl AsRef<Path>], sink: impl Write, control: &Control) -> Result<u64> {
+    let (header, mut shards) = open_in_order(paths)?;
+    let mut writer = GamesWriter::new(sink, &header)?;
+    let mut index = 0;
+    loop {
+        let turn = (index % shards.len() as u64) as usize;
+        let (path, reader) = &mut shards[turn];
+        let path = *path;
+        let Some(game) = reader.next().transpose()? else {
+            check_all_ended(&mut shards, path, index)?;
+            return Ok(index);
+        };
+        if game.index() != index {
+            let fault = if game.index() > index { "a gap" } else { "a duplicate" };
+            let cause = format!(
+                "{fault}: the game with index {} stands where index {index} should",
+                game.index()
+            );
+            return Err(mismatch(path, cause));
+        }
+        writer.write(&game)?;
+        index += 1;
+        control.progress("merging", index, 0);
+        control.check().map_err(ErrorKind::Cancelled)?;
+    }
+}
+
+type OpenShard<'a> = (&'a Path, GamesReader);
+
+fn open_in_order(paths: &[impl AsRef<Path>]) -> Result<(Header, Vec<OpenShard<'_>>)> {
+    let mut shards: Vec<OpenShard> = paths
+        .iter()
+        .map(|path| Ok((path.as_ref(), GamesReader::open(path)?)))
+        .collect::<Result<_>>()?;
+    let (first_path, first) =
+        shards.first().ok_or_else(|| Error::invalid("there are no files to merge"))?;
+    let (first_path, first) = (first_path.display(), first.header().clone());
+    let count = first.shard().count();
+    for (path, reader) in &shards {
+        let shard = reader.header().shard();
+        if let Some(differences) = reader.header().differences(&first.clone().with_shard(shard)) {
+            return Err(mismatch(
+                path,
+                format!("from another run than {first_path}: {differences}"),
+            ));
+        }
+        if shard.count() != count {
+            return Err(mismatch(
+                path,
+                format!("this is shard {shard}, but {first_path} is one of {count}"),
+            ));
+        }
+    }
+    let shard_of = |(_, reader): &OpenShard| reader.header().shard();
+    shards.sort_by_key(|open| shard_of(open).index());
+    if let Some([(original, _), copy]) =
+        shards.windows(2).find(|pair| shard_of(&pair[0]) == shard_of(&pair[1]))
+    {
+        let cause = format!("a duplicate: {} is shard {} too", original.display(), shard_of(copy));
+        return Err(mismatch(copy.0, cause));
+    }
+    let is_missing = |&index: &u32| {
+        shards.get(index as usize).is_none_or(|open| shard_of(open).index() != index)
+    };
+    if let Some(index) = (0..count).find(is_missing) {
+        let cause = format!(
+            "a gap: shard {index}/{count} is missing, and {} of {count} were given",
+            shards.len()
+        );
+        return Err(ErrorKind::Mismatch(cause).into());
+    }
+    Ok((first.with_shard(Shard::WHOLE), shards))
+}
+
+/// The shard at `ended` has no game `index`, so no other may have a later one.
+fn check_all_ended(shards: &mut [OpenShard], ended: &Path, index: u64) -> Result<()> {
+    for (path, reader) in shards {
+        if let Some(game) = reader.next().transpose()? {
+            let cause = format!(
+                "a gap: it lacks the game with index {index}, though {} has index {}; finish this shard first",
+                path.display(),
+                game.index(),
+            );
+            return Err(mismatch(ended, cause));
+        }
+    }
+    Ok(())
+}
+
+fn mismatch(path: &Path, cause: String) -> Error {
+    Error::from(ErrorKind::Mismatch(cause)).in_file(path)
+}

@@ -1,0 +1,170 @@
+//! What went wrong in a file, and where.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A fault in a file. Its message names the file, the place and the cause.
+#[derive(Debug)]
+pub struct Error(Box<Located>);
+
+#[derive(Debug)]
+struct Located {
+    path: Option<PathBuf>,
+    place: Option<Place>,
+    kind: ErrorKind,
+}
+
+/// A place in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// A line of text, counted from 1.
+    Line(u64),
+    /// A game in a record file.
+    Game {
+        /// Its rank in the file, counted from 1.
+        number: u64,
+        /// The byte at which it starts.
+        offset: u64,
+    },
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system could not read or write the file.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file is of another type than the one wanted.
+    #[error("{0}")]
+    WrongType(String),
+    /// The input is past a documented limit.
+    #[error("past the limit of {limit} {unit}")]
+    #[non_exhaustive]
+    Limit {
+        /// The most that is accepted.
+        limit: u64,
+        /// What is counted.
+        unit: &'static str,
+    },
+    /// The content is malformed, ambiguous or against the rules.
+    #[error("{0}")]
+    Invalid(String),
+    /// The bytes of a stored game have changed. The games after it can still be read.
+    #[error("damaged: {0}; `berolina records recover` saves the sound games")]
+    Damaged(String),
+    /// The file stops in the middle of its last game.
+    #[error(
+        "the last game is half-written; resume the run, or save the whole games with `berolina records recover`"
+    )]
+    HalfWritten,
+    /// The file is of a later format than this program knows.
+    #[error("record format version {0} is newer than this program reads; upgrade it")]
+    NewerFormat(u16),
+    /// The file belongs to another run or variant.
+    #[error("{0}")]
+    Mismatch(String),
+    /// Another process is writing the file.
+    #[error("another process is writing this file")]
+    Locked,
+    /// The job was asked to stop.
+    #[error(transparent)]
+    Cancelled(berolina_job::Cancelled),
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The file, if the input came from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The place, if the fault has one.
+    pub fn place(&self) -> Option<Place> {
+        self.0.place
+    }
+
+    /// Names the file, unless the error already does.
+    #[must_use]
+    pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.path.get_or_insert_with(|| path.as_ref().to_owned());
+        self
+    }
+
+    /// Names the line, unless the error already has a place.
+    #[must_use]
+    pub fn at_line(self, line: u64) -> Self {
+        self.at(Place::Line(line))
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
+        ErrorKind::Invalid(cause.to_string()).into()
+    }
+
+    pub(crate) fn limit(limit: usize, unit: &'static str) -> Self {
+        ErrorKind::Limit { limit: limit as u64, unit }.into()
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self(Box::new(Located { path: None, place: None, kind }))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        ErrorKind::Io(error).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = self.path() {
+            write!(f, "{}: ", path.display())?;
+        }
+        if let Some(place) = self.place() {
+            write!(f, "{place}: ")?;
+        }
+        self.kind().fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Game { number, offset } => write!(f, "game {number} at byte offset {offset}"),
+        }
+    }
+}
+
+/// Runs `work`, and names `path` in any error that it returns.
+pub(crate) fn about<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    work().map_err(|error| error.in_file(path))
+}
+
+/// Users' text as a message shows it: quoted, short, and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let text = text.trim();
+    let shown: String =
+        text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let more = if text.chars().nth(SHOWN).is_some() { "..." } else { "" };
+    format!("`{shown}{more}`")
+}

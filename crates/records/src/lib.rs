@@ -1,0 +1,50 @@
+//! Games and positions on disk: a compact binary log, PGN, EPD, books and labelled positions.
+//!
+//! Every format reads into, and writes from, one [`GameRecord`]. [`GameFiles`] streams games from
+//! files of any format, and [`GameLog`] is the file that a long run appends to and resumes from.
+//! Each [`Error`] names the file, the place and the cause.
+//!
+//! ```
+//! use berolina_records::{Ending, GameRecord, GamesReader, GamesWriter, Header, Ply, pgn};
+//! use berolina_rules::{GameResult, Variant};
+//!
+//! let variant = Variant::berolina();
+//! let mut game = GameRecord::new(variant.clone(), variant.start());
+//! game.push(Ply::new(variant.start().parse_move("e2c4")?));
+//! game.finish(Some(GameResult::WhiteWins), Ending::Resignation);
+//!
+//! let mut bytes = Vec::new();
+//! GamesWriter::new(&mut bytes, &Header::new(variant, 1))?.write(&game)?;
+//!
+//! let mut text = Vec::new();
+//! for stored in GamesReader::new(&bytes[..], "example.games")? {
+//!     pgn::write(&mut text, &stored?)?;
+//! }
+//! assert!(text.ends_with(b"1. e2c4 {resignation} 1-0\n\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod binary;
+mod book;
+mod ending;
+mod epd;
+mod error;
+mod files;
+mod labels;
+mod note;
+mod pawn_text;
+pub mod pgn;
+mod ply;
+mod record;
+pub mod text;
+
+pub use binary::{GameLog, GamesReader, GamesWriter, Header, Shard, merge};
+pub use book::{Book, Opening};
+pub use ending::{Ending, Fault};
+pub use epd::parse_epd;
+pub use error::{Error, ErrorKind, Place};
+pub use files::{FileKind, GameFiles, GameSummary, ReadOptions, ResultFiles};
+pub use labels::{LabelReader, LabelledPosition, is_quiet};
+pub use note::Note;
+pub use ply::{Ply, Score};
+pub use record::{GameRecord, MAX_PLIES};

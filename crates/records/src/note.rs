@@ -1,0 +1,51 @@
+//! Warnings about a file that could still be read.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::error::quoted;
+
+/// Something that the user should be told, such as a line skipped or a game met twice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note(String);
+
+impl Note {
+    pub(crate) fn new(path: &Path, text: impl fmt::Display) -> Self {
+        Self(format!("{}: {text}", path.display()))
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The notes on one file's lines. Only the first few are kept, so that memory stays flat.
+#[derive(Debug, Default)]
+pub(crate) struct LineNotes {
+    kept: Vec<String>,
+    more: u64,
+}
+
+impl LineNotes {
+    const KEPT: usize = 5;
+
+    pub(crate) fn add(&mut self, line: u64, text: impl fmt::Display) {
+        if self.kept.len() < Self::KEPT {
+            self.kept.push(format!("line {line}: {text}"));
+        } else {
+            self.more += 1;
+        }
+    }
+
+    pub(crate) fn skipped(&mut self, line: u64, text: &str) {
+        self.add(line, format_args!("skipped {}", quoted(text)));
+    }
+
+    pub(crate) fn take(&mut self, path: &Path) -> Vec<Note> {
+        let Self { kept, more } = std::mem::take(self);
+        let rest = (more > 0).then(|| format!("and {more} more notes like these"));
+        kept.into_iter().chain(rest).map(|text| Note::new(path, text)).collect()
+    }
+}

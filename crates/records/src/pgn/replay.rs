@@ -1,0 +1,140 @@
+//! Turns the text of a game into a checked record.
+
+use berolina_rules::{Color, Game, Outcome, Position, Variant};
+
+use super::{Entry, UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, player_tag};
+use crate::error::{Error, Result};
+use crate::{Ending, Fault, GameRecord, Ply, ReadOptions, pawn_text};
+
+/// What other programs say in the `Termination` tag or the last comment, in lower case.
+const FAULT_PHRASES: [(&str, Fault); 13] = [
+    ("time forfeit", Fault::Time),
+    ("on time", Fault::Time),
+    ("timeout", Fault::Time),
+    ("false win claim", Fault::FalseClaim),
+    ("false draw claim", Fault::FalseClaim),
+    ("invalid result claim", Fault::FalseClaim),
+    ("illegal move", Fault::IllegalMove),
+    ("rules infraction", Fault::IllegalMove),
+    ("stalled connection", Fault::Silent),
+    ("connection stalls", Fault::Silent),
+    ("disconnect", Fault::Exited),
+    ("exited unexpectedly", Fault::Exited),
+    ("abandoned", Fault::Exited),
+];
+
+impl Entry {
+    /// The variant that the tags name, or else the one in `options`, or else orthodox chess.
+    pub fn variant(&self, options: &ReadOptions) -> Result<Variant> {
+        let Some((name, line)) = self.variant_tag() else {
+            return Ok(options.variant.clone().unwrap_or_else(Variant::chess));
+        };
+        let mut pawns = options.pawns.clone();
+        if let Some(variant) = &options.variant {
+            pawns.extend(Color::ALL.map(|color| variant.pawn(color).clone()));
+        }
+        for (text, line) in
+            Color::ALL.into_iter().filter_map(|color| self.tag_and_line(pawn_tag(color)))
+        {
+            pawns.push(pawn_text::parse(text).map_err(|error| error.at_line(line))?);
+        }
+        Variant::parse(name, &pawns).map_err(|error| Error::invalid(error).at_line(line))
+    }
+
+    /// Plays the moves, and reads scores, depths, times and the reason for the result.
+    pub fn replay(&self, options: &ReadOptions) -> Result<GameRecord> {
+        let variant = self.variant(options)?;
+        let guessed = self.variant_tag().is_none() && options.variant.is_none();
+        let hint = if guessed {
+            "; the game names no variant and was read as chess, so try `--variant`"
+        } else {
+            ""
+        };
+        let start = match self.tag_and_line("FEN").filter(|(fen, _)| !fen.is_empty()) {
+            None => variant.start(),
+            Some((fen, line)) => Position::from_fen(&variant, fen).map_err(|error| {
+                Error::invalid(format_args!("the FEN tag: {error}{hint}")).at_line(line)
+            })?,
+        };
+
+        let mut record = GameRecord::new(variant, start);
+        let mut game = Game::new(start);
+        for text in self.commented_moves() {
+            let position = game.position();
+            let mv = position.parse_move(text.word).map_err(|error| {
+                let (game, side, number) =
+                    (self.index + 1, position.turn(), position.fullmove_number());
+                Error::invalid(format_args!("game {game}, {side}'s move {number}: {error}{hint}"))
+                    .at_line(text.line)
+            })?;
+            game.play(mv);
+            let mut ply = Ply::new(mv);
+            comment::read(text.comment, &mut ply);
+            record.push(ply);
+        }
+        record.set_opening_plies(
+            self.commented_moves().take_while(|text| comment::is_book(text.comment)).count(),
+        );
+        record.finish(self.result, self.ending(&game)?);
+        self.copy_tags(&mut record);
+        Ok(record)
+    }
+
+    fn variant_tag(&self) -> Option<(&str, u64)> {
+        // Lichess puts "From Position" here, which says nothing about the rules.
+        self.tag_and_line("Variant")
+            .filter(|&(name, _)| known(Some(name)).is_some() && name != "From Position")
+    }
+
+    fn copy_tags(&self, record: &mut GameRecord) {
+        record.set_index(self.index);
+        record.set_detail(self.tag("EndDetail").unwrap_or_default());
+        for color in Color::ALL {
+            record.set_player(color, known(self.tag(player_tag(color))).unwrap_or_default());
+        }
+        for (name, value) in self.tags() {
+            let is_implied = UNKNOWN_ROSTER.contains(&(name, value))
+                || (name == "Round" && value == record.round());
+            if !is_implied && !is_derived(name) {
+                record.set_tag(name, value);
+            }
+        }
+    }
+
+    fn ending(&self, game: &Game) -> Result<Ending> {
+        let own_tag = self.tag("EndReason");
+        let stated = own_tag
+            .and_then(|text| Ending::ALL.into_iter().find(|ending| ending.to_string() == text));
+        let Some(result) = self.result else {
+            return Ok(stated
+                .filter(|&ending| ending == Ending::LengthLimit)
+                .unwrap_or(Ending::Unfinished));
+        };
+        let stated =
+            stated.filter(|ending| !matches!(ending, Ending::Unfinished | Ending::LengthLimit));
+        let at_fault = result.winner().map_or(game.position().turn(), |winner| !winner);
+        let stated = stated.or_else(|| self.foreign_ending(at_fault));
+        match (game.outcome(), stated) {
+            (_, Some(fault @ Ending::Fault(..))) if own_tag.is_some() => Ok(fault),
+            (Some(outcome), _) if outcome.result() == result => Ok(outcome.into()),
+            // A draw that needs a claim elsewhere may be played on, but these end any game.
+            (Some(outcome @ (Outcome::Checkmate { .. } | Outcome::Stalemate)), _) => {
+                let cause = format!(
+                    "game {} has the result {result}, but on the board: {outcome}",
+                    self.index + 1
+                );
+                Err(Error::invalid(cause).at_line(self.line))
+            }
+            (_, stated) => Ok(stated.unwrap_or(Ending::Unknown)),
+        }
+    }
+
+    fn foreign_ending(&self, at_fault: Color) -> Option<Ending> {
+        let termination = self.tag("Termination").unwrap_or_default();
+        let text = format!("{termination} {}", self.last_comment()).to_ascii_lowercase();
+        let fault = FAULT_PHRASES.iter().find(|(phrase, _)| text.contains(phrase));
+        (fault.map(|&(_, fault)| Ending::Fault(at_fault, fault)))
+            .or_else(|| text.contains("adjudicat").then_some(Ending::Adjudication))
+            .or_else(|| text.contains("resign").then_some(Ending::Resignation))
+    }
+}

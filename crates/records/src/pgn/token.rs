@@ -1,0 +1,99 @@
+//! The words of PGN.
+
+use berolina_rules::GameResult;
+
+/// A word of move text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Word<'a> {
+    /// Whatever stands where a move should, without its number. Nothing here checks it.
+    Move(&'a str),
+    Result(Option<GameResult>),
+    /// A move number or an annotation.
+    Remark,
+}
+
+impl<'a> Word<'a> {
+    pub(crate) fn of(word: &'a str) -> Self {
+        if let Some(result) = parse_result(word) {
+            return Self::Result(result);
+        }
+        let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let after_number = after_digits.trim_start_matches(['.', '…']);
+        let numbered = after_number.len() < after_digits.len() || after_digits.is_empty();
+        let text = if numbered { after_number } else { word }.trim_end_matches(['!', '?', ',']);
+        let is_null_move = text == "--";
+        let is_glyph = text.starts_with('$') || !text.contains(char::is_alphanumeric);
+        if (is_glyph && !is_null_move) || matches!(text, "e.p." | "ep" | "N") {
+            Self::Remark
+        } else {
+            Self::Move(text.trim_end_matches("e.p."))
+        }
+    }
+}
+
+/// Reads a result as programs write it and as word processors change it. `*` is `Some(None)`.
+pub(crate) fn parse_result(text: &str) -> Option<Option<GameResult>> {
+    match text {
+        "*" => Some(None),
+        "1-0" | "1–0" | "1:0" => Some(Some(GameResult::WhiteWins)),
+        "0-1" | "0–1" | "0:1" => Some(Some(GameResult::BlackWins)),
+        "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "½:½" | "1/2" | "0.5-0.5" => {
+            Some(Some(GameResult::Draw))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn result_text(result: Option<GameResult>) -> &'static str {
+    result.map_or("*", GameResult::as_str)
+}
+
+/// Whether `text` has the shape of a move, legal or not. It tells a line of moves from a title.
+pub(crate) fn looks_like_move(text: &str) -> bool {
+    let has_square =
+        text.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    let is_castling = ["O-O", "0-0"].iter().any(|castling| text.starts_with(castling));
+    is_castling
+        || (has_square && text.chars().all(|c| "abcdefgh12345678KQRBNPqrnx-=+#".contains(c)))
+}
+
+/// Whether `line` starts with a move number such as `1.`.
+pub(crate) fn starts_with_move_number(line: &str) -> bool {
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    after_digits.len() < line.len() && after_digits.trim_start().starts_with(['.', '…'])
+}
+
+const QUOTES: [char; 3] = ['"', '“', '”'];
+
+/// Splits `[Name "rest` into the name and what follows the opening quote.
+pub(crate) fn tag_opening(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('[')?.trim_start();
+    let (name, rest) =
+        text.split_at(text.find(|c: char| c.is_whitespace() || QUOTES.contains(&c))?);
+    let value = rest.trim_start().strip_prefix(QUOTES)?;
+    (!name.is_empty()).then_some((name, value))
+}
+
+/// Reads the tag at the start of `text`: its name, its value and the text after it.
+///
+/// Many programs escape nothing, so a value ends only at a quote that a `]` follows, and a
+/// backslash that escapes nothing is kept.
+pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
+    let (name, rest) = tag_opening(text)?;
+    let curly = !text[..text.len() - rest.len()].ends_with('"');
+    let mut value = String::new();
+    let mut chars = rest.chars();
+    while let Some(c) = chars.next() {
+        let after = chars.as_str();
+        if c == '"' || (curly && QUOTES.contains(&c)) {
+            if let Some(rest) = after.trim_start().strip_prefix(']') {
+                return Some((name, value, rest));
+            }
+        } else if c == '\\' && after.starts_with(['"', '\\']) && after.trim_end() != "\"]" {
+            value.extend(chars.next());
+            continue;
+        }
+        value.push(c);
+    }
+    None
+}

@@ -1,0 +1,110 @@
+//! Writes a game as PGN.
+
+use std::io::{self, Write};
+
+use berolina_rules::Color;
+
+use super::token::result_text;
+use super::{UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, player_tag};
+use crate::{Ending, GameRecord, pawn_text};
+
+const LINE_WIDTH: usize = 79;
+
+/// Writes one game, and the blank line that parts it from the next.
+pub fn write(out: &mut impl Write, game: &GameRecord) -> io::Result<()> {
+    let mut text = String::new();
+    for (name, value) in tags_of(game) {
+        push_tag(&mut text, &name, &value);
+    }
+    text.push('\n');
+    push_moves(&mut text, game);
+    text.push_str("\n\n");
+    out.write_all(text.as_bytes())
+}
+
+/// Every tag of a game's PGN, starting with the seven that the standard requires.
+pub(crate) fn tags_of(game: &GameRecord) -> Vec<(String, String)> {
+    let mut tags = Vec::new();
+    let mut add = |name: &str, value: &str| tags.push((name.to_owned(), value.to_owned()));
+    for (name, unknown) in UNKNOWN_ROSTER {
+        add(name, game.tag(name).unwrap_or(unknown));
+    }
+    add("Round", &game.round());
+    for color in Color::ALL {
+        add(player_tag(color), known(Some(game.player(color))).unwrap_or("?"));
+    }
+    add("Result", result_text(game.result()));
+    add("Variant", &game.variant().to_string());
+    for color in Color::ALL.into_iter().filter(|&color| !game.variant().pawn(color).is_builtin()) {
+        add(pawn_tag(color), &pawn_text::write(game.variant().pawn(color)));
+    }
+    if let Some(fen) = game.unusual_start() {
+        add("SetUp", "1");
+        add("FEN", &fen);
+    }
+    add("PlyCount", &game.plies().len().to_string());
+    add("Termination", game.ending().termination());
+    if let Some(reason) = reason(game) {
+        add("EndReason", &reason);
+    }
+    if !game.detail().is_empty() {
+        add("EndDetail", game.detail());
+    }
+    let in_roster =
+        |name| name == "Round" || UNKNOWN_ROSTER.iter().any(|&(known, _)| known == name);
+    game.tags()
+        .filter(|&(name, _)| !in_roster(name) && !is_derived(name))
+        .for_each(|(name, value)| add(name, value));
+    tags
+}
+
+fn reason(game: &GameRecord) -> Option<String> {
+    (!matches!(game.ending(), Ending::Unfinished | Ending::Unknown))
+        .then(|| game.ending().to_string())
+}
+
+fn push_tag(text: &mut String, name: &str, value: &str) {
+    text.push('[');
+    text.extend(name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }));
+    text.push_str(if name.is_empty() { "_ \"" } else { " \"" });
+    for c in value.chars() {
+        if matches!(c, '"' | '\\') {
+            text.push('\\');
+        }
+        text.push(if c.is_control() { ' ' } else { c });
+    }
+    text.push_str("\"]\n");
+}
+
+fn push_moves(text: &mut String, game: &GameRecord) {
+    let mut line_start = text.len();
+    let mut push = |unit: &str| {
+        if text.len() > line_start && text.len() - line_start + 1 + unit.len() > LINE_WIDTH {
+            text.push('\n');
+            line_start = text.len();
+        } else if text.len() > line_start {
+            text.push(' ');
+        }
+        text.push_str(unit);
+    };
+    for (number, (position, ply)) in game.positions().enumerate() {
+        let san = position.san(ply.mv);
+        match position.turn() {
+            Color::White => push(&format!("{}. {san}", position.fullmove_number())),
+            Color::Black if number == 0 => {
+                push(&format!("{}... {san}", position.fullmove_number()))
+            }
+            Color::Black => push(&san),
+        }
+        let remark = comment::describe(ply, number < game.opening_plies());
+        if !remark.is_empty() {
+            push(&format!("{{{remark}}}"));
+        }
+    }
+    if let Some(reason) = reason(game) {
+        // The detail may quote an engine, which must not be able to close the comment.
+        let detail = game.detail().replace(|c: char| c.is_control() || matches!(c, '{' | '}'), " ");
+        push(&format!("{{{reason}{}{detail}}}", if detail.is_empty() { "" } else { ": " }));
+    }
+    push(result_text(game.result()));
+}
