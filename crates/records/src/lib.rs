@@ -26,6 +26,7 @@
 
 mod binary;
 mod book;
+mod convert;
 mod ending;
 mod epd;
 mod error;
@@ -37,9 +38,12 @@ pub mod pgn;
 mod ply;
 mod record;
 pub mod text;
+mod totals;
+pub mod view;
 
 pub use binary::{GameLog, GamesReader, GamesWriter, Header, Shard, merge};
 pub use book::{Book, Opening};
+pub use convert::{Keep, Recovery, convert, recover};
 pub use ending::{Ending, Fault};
 pub use epd::parse_epd;
 pub use error::{Error, ErrorKind, Place};
@@ -48,3 +52,4 @@ pub use labels::{LabelReader, LabelledPosition, is_quiet};
 pub use note::Note;
 pub use ply::{Ply, Score};
 pub use record::{GameRecord, MAX_PLIES};
+pub use totals::Totals;

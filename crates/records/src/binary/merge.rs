@@ -7,6 +7,7 @@ use berolina_job::Control;
 
 use super::{GamesReader, GamesWriter, Header, Shard};
 use crate::error::{Error, ErrorKind, Result};
+use crate::totals::advance;
 
 /// Writes the bytes that one unsharded run would have written, and returns the number of games.
 ///
@@ -34,8 +35,7 @@ pub fn merge(paths: &[impl AsRef<Path>], sink: impl Write, control: &Control) ->
         }
         writer.write(&game)?;
         index += 1;
-        control.progress("merging", index, 0);
-        control.check().map_err(ErrorKind::Cancelled)?;
+        advance(control, "games merged", index)?;
     }
 }
 

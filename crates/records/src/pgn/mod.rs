@@ -16,7 +16,9 @@ use berolina_rules::Color;
 pub use entry::Entry;
 pub(crate) use reader::MAX_TITLE_LINES;
 pub use reader::Reader;
-pub(crate) use token::{Word, looks_like_move, parse_result, starts_with_move_number, tag_opening};
+pub(crate) use token::{
+    Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,
+};
 pub(crate) use writer::tags_of;
 pub use writer::write;
 

@@ -1,0 +1,79 @@
+//! Counts over many games.
+
+use std::collections::BTreeMap;
+
+use berolina_job::Control;
+use berolina_rules::GameResult;
+use serde::Serialize;
+
+use crate::error::{ErrorKind, Result};
+use crate::{Ending, GameFiles, GameRecord};
+
+/// What a set of games comes to. Each game is a win, a draw, unfinished or stopped by length.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// All the games, with a result or without.
+    pub games: u64,
+    /// Their moves, opening moves included.
+    pub plies: u64,
+    /// Their [quiet positions](GameRecord::quiet_positions).
+    pub quiet_positions: u64,
+    /// Games that White won.
+    pub white_wins: u64,
+    /// Drawn games.
+    pub draws: u64,
+    /// Games that Black won.
+    pub black_wins: u64,
+    /// Games without a result, other than those stopped by length.
+    pub unfinished: u64,
+    /// Games stopped by a limit on their length.
+    pub length_limited: u64,
+    /// The games by the [name](Ending::name) of their ending.
+    pub endings: BTreeMap<&'static str, u64>,
+    /// The games by the name of their variant.
+    pub variants: BTreeMap<String, u64>,
+}
+
+impl Totals {
+    /// Counts one game.
+    pub fn add(&mut self, game: &GameRecord) {
+        self.games += 1;
+        self.plies += game.plies().len() as u64;
+        self.quiet_positions += game.quiet_positions().count() as u64;
+        *match game.result() {
+            Some(GameResult::WhiteWins) => &mut self.white_wins,
+            Some(GameResult::Draw) => &mut self.draws,
+            Some(GameResult::BlackWins) => &mut self.black_wins,
+            None if game.ending() == Ending::LengthLimit => &mut self.length_limited,
+            None => &mut self.unfinished,
+        } += 1;
+        *self.endings.entry(game.ending().name()).or_default() += 1;
+        *self.variants.entry(game.variant().to_string()).or_default() += 1;
+    }
+}
+
+impl GameFiles {
+    /// Hands every game to `visit` and counts them, reporting progress and warnings to `control`.
+    pub fn visit(
+        mut self,
+        control: &Control,
+        mut visit: impl FnMut(GameRecord) -> Result<()>,
+    ) -> Result<Totals> {
+        let mut totals = Totals::default();
+        for game in self.by_ref() {
+            let game = game?;
+            totals.add(&game);
+            visit(game)?;
+            advance(control, "games read", totals.games)?;
+        }
+        self.take_notes().iter().for_each(|note| control.warn(note.to_string()));
+        Ok(totals)
+    }
+}
+
+/// Reports one more game of an unknown number, and stops if asked to.
+pub(crate) fn advance(control: &Control, stage: &str, games: u64) -> Result<()> {
+    control.progress(stage, games, 0);
+    Ok(control.check().map_err(ErrorKind::Cancelled)?)
+}
