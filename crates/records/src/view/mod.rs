@@ -64,7 +64,7 @@ impl<'a> GameData<'a> {
             ending: format!("{}{detail}", game.ending()),
             inverted: Color::ALL.map(|color| game.variant().pawn(color).kind() != PawnKind::CHESS),
             start: changes(&Board::EMPTY, start.board()),
-            first_ply: 2 * (u32::from(start.fullmove_number()) - 1) + start.turn().pick(0, 1),
+            first_ply: 2 * (start.fullmove_number() - 1) + start.turn().pick(0, 1),
             opening_plies: game.opening_plies(),
             moves: moves.collect(),
         }
