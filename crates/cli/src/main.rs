@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod exit;
 mod flags;
+mod presets;
 mod progress;
 
 use std::process::ExitCode;

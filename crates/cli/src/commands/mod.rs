@@ -5,6 +5,7 @@
 //! doc comment is the command's help, and its `after_help` holds an example.
 
 mod completions;
+mod preset;
 
 use crate::console::Console;
 
@@ -28,5 +29,6 @@ macro_rules! commands {
 
 // In the order of `berolina --help`.
 commands! {
+    Preset => preset,
     Completions => completions,
 }

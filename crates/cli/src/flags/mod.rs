@@ -3,10 +3,25 @@
 //! A flag overrides the config file, which overrides the default; so most accessors take what the
 //! config file said, or `None`.
 
+mod book;
+mod config;
 mod output;
 mod seed;
 mod threads;
+mod variant;
 
+use std::path::Path;
+
+use berolina_records::text;
+
+pub(crate) use book::BookFlag;
+pub(crate) use config::{ConfigFile, ConfigFlag};
 pub(crate) use output::{Force, OutFolder};
 pub(crate) use seed::Seed;
 pub(crate) use threads::Threads;
+pub(crate) use variant::{PawnFlags, VariantFlags, read_pawn};
+
+/// Reads a config, pawn or weights file, however it was saved.
+pub(crate) fn read_settings_file(path: &Path) -> anyhow::Result<String> {
+    Ok(text::read(path, text::MAX_SETTINGS_BYTES)?)
+}
