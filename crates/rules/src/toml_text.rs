@@ -24,7 +24,8 @@ impl TomlError {
         TomlError::at_offset(text, offset.unwrap_or(0), message.into())
     }
 
-    fn at_offset(text: &str, offset: usize, message: String) -> TomlError {
+    /// A fault at a byte offset, such as the start of a [`Spanned`] value.
+    pub fn at_offset(text: &str, offset: usize, message: String) -> TomlError {
         let before = text.get(..offset).unwrap_or(text);
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         TomlError { line: before.matches('\n').count() + 1, column, message }

@@ -66,7 +66,7 @@ fn a_step_onto_the_skipped_square_removes_nothing() {
 #[test]
 fn every_dialect_is_read_and_one_is_written() {
     let start = Position::START_FEN;
-    let promotion = "1r5k/1P6/8/8/8/8/8/R3K2R w KQ - 0 1";
+    let promotion = "1r4k1/1P6/8/8/8/8/8/R3K2R w KQ - 0 1";
     let queens = "6k1/8/8/8/Q2Q4/8/8/Q3K3 w - - 0 1";
     for (variant, fen, texts, san) in [
         ("berolina", start, "e2c4 ec4 Pec4 e2-c4 Pe2c4 e2c4# e2c4!?", "e2c4"),
