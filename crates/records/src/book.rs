@@ -175,7 +175,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 fn parse_line(line: &str, variant: &Variant) -> Result<Opening> {
     let (start, text) = if looks_like_position(line) {
         let (start, rest) = epd::split(variant, line)?;
-        (start, rest.trim_start().strip_prefix("moves ").unwrap_or(""))
+        (start, rest.trim_start().strip_prefix("moves").unwrap_or(""))
     } else if words(line).next().is_some() {
         (variant.start(), line)
     } else {

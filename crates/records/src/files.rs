@@ -88,7 +88,8 @@ impl ReadOptions {
 /// Streams the games of record and PGN files, with every move checked.
 ///
 /// A game that an earlier file also holds, with the same moves, players and round, is left out
-/// and noted. Games that happen to repeat within one file, or in other rounds, are kept.
+/// and noted. Games that happen to repeat within one file, or in other rounds, are kept, as are
+/// PGN games of under ten plies.
 pub struct GameFiles {
     files: Files,
     options: ReadOptions,
@@ -213,6 +214,17 @@ enum Stored {
     Pgn(pgn::Entry),
 }
 
+impl Stored {
+    /// Forfeits and lists of bare results look alike without being the same game.
+    fn is_distinctive(&self) -> bool {
+        const FEWEST_PLIES: usize = 10;
+        match self {
+            Self::Binary(_) => true,
+            Self::Pgn(entry) => entry.moves().len() >= FEWEST_PLIES,
+        }
+    }
+}
+
 enum Source {
     Binary(GamesReader<Peeked<File>>),
     Pgn(pgn::Reader<Peeked<File>>),
@@ -261,10 +273,12 @@ impl Files {
         identify: impl Fn(&T, &mut DefaultHasher),
     ) -> Option<Result<T>> {
         loop {
-            let game = self
-                .next_stored()?
-                .and_then(|game| about(&self.paths[self.turn], || convert(game)));
-            if !game.as_ref().is_ok_and(|game| self.is_repeat(|hasher| identify(game, hasher))) {
+            let stored = self.next_stored()?;
+            let comparable =
+                self.paths.len() > 1 && stored.as_ref().is_ok_and(Stored::is_distinctive);
+            let game = stored.and_then(|game| about(&self.paths[self.turn], || convert(game)));
+            let mut is_repeat = |game| self.is_repeat(|hasher| identify(game, hasher));
+            if !(comparable && game.as_ref().is_ok_and(&mut is_repeat)) {
                 return Some(game);
             }
         }
@@ -287,9 +301,6 @@ impl Files {
     }
 
     fn is_repeat(&mut self, identify: impl FnOnce(&mut DefaultHasher)) -> bool {
-        if self.paths.len() == 1 {
-            return false;
-        }
         let mut hasher = DefaultHasher::new();
         identify(&mut hasher);
         match self.origins.entry(hasher.finish()) {

@@ -77,9 +77,7 @@ fn utf16_order(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Decodes each line on its own, since files joined by `cat` mix encodings and byte order marks.
-pub(super) fn decode_line(bytes: &[u8], line: &mut String) {
-    const DOS_END_OF_FILE: &[u8] = b"\x1A";
-    let mut bytes = bytes.strip_suffix(DOS_END_OF_FILE).unwrap_or(bytes);
+pub(super) fn decode_line(mut bytes: &[u8], line: &mut String) {
     while let Some(rest) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
         bytes = rest;
     }

@@ -29,6 +29,8 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// The size limit of a config, pawn or weights file, in bytes.
 pub const MAX_SETTINGS_BYTES: usize = 4 << 20;
 
+const DOS_END_OF_FILE: u8 = 0x1A;
+
 /// Reads a whole text file of at most `max_bytes`. Every line of the result ends in `\n`.
 pub fn read(path: impl AsRef<Path>, max_bytes: usize) -> Result<String> {
     let path = path.as_ref();
@@ -128,7 +130,10 @@ impl<R: Read> Lines<R> {
         self.bytes.clear();
         loop {
             let buffer = match self.source.fill_buf() {
-                Ok([]) => return Ok(!self.bytes.is_empty()),
+                Ok([]) => {
+                    self.bytes.pop_if(|&mut byte| byte == DOS_END_OF_FILE);
+                    return Ok(!self.bytes.is_empty());
+                }
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Err(error) => return Err(error.into()),

@@ -1,0 +1,82 @@
+use berolina_records::text::Lines;
+use berolina_records::{Error, LabelReader, LabelledPosition};
+use berolina_rules::Variant;
+
+use crate::support::*;
+
+/// What follows the position, the label, and the score.
+const FORMS: [(&str, f64, Option<i32>); 13] = [
+    (" 0 1 [0.55]", 0.55, None),
+    (" 0 1; [1-0]", 1.0, None),
+    (" c9 \"1/2-1/2\";", 0.5, None),
+    (" 0 1 | 35 | 1.0", 1.0, Some(35)),
+    (" 0 1|-35|0", 0.0, Some(-35)),
+    (" 0 1 [0.0] -120", 0.0, Some(-120)),
+    (" 0 1 [0,5]", 0.5, None),
+    (" [1]", 1.0, None),
+    (" 0-1", 0.0, None),
+    (" 0 1 1", 1.0, None),
+    (" 0 1,0.5", 0.5, None),
+    (" 0 1 | 1/2-1/2", 0.5, None),
+    (" id \"a;[0.0]\"; ce 20; c9 \"1-0\";", 1.0, Some(-20)),
+];
+
+fn reader(bytes: &[u8]) -> LabelReader<&[u8]> {
+    LabelReader::new(Lines::new(bytes, "data.epd").unwrap(), &Variant::berolina())
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<LabelledPosition>, Error> {
+    reader(bytes.as_ref()).collect()
+}
+
+#[test]
+fn every_form_however_saved_is_read_from_white_s_side() {
+    let clean: String = FORMS.iter().map(|(label, ..)| format!("{F}{label}\n")).collect();
+    let expected = FORMS.map(|(_, result, score)| (format!("{F} 0 1"), result, score));
+    for (form, bytes) in typed_forms(&clean) {
+        let found: Vec<_> =
+            read(bytes).unwrap().iter().map(|p| (p.position.fen(), p.result, p.score)).collect();
+        assert_eq!(found, expected, "{form}");
+    }
+}
+
+#[test]
+fn a_missing_or_senseless_label_names_its_line() {
+    for (label, cause) in [
+        (" 0 1", "no label"),
+        (" 1", "no label"),
+        (" 0 1 [NaN]", "`NaN` is not a label"),
+        (" 0 1 [inf]", "not a label"),
+        (" 0 1 [1.5]", "not a label"),
+        (" 0 1 [-1]", "not a label"),
+        (" 0 1 [*]", "not a label"),
+        (" 0 1 [0.5", "lacks its `]`"),
+        (" 0 1 | 0.35 | 1.0", "centipawns"),
+        (" 0 1 | 1.0 | 35", "centipawns"),
+    ] {
+        assert_refused(read(format!("{F} [1.0]\n\n{F}{label}\n")), &["data.epd: line 3", cause]);
+    }
+}
+
+#[test]
+fn titles_are_skipped_only_at_the_top() {
+    let text = format!("fen,result\n{F},1.0\n");
+    let mut titled = reader(text.as_bytes());
+    assert_eq!(titled.by_ref().map(Result::unwrap).count(), 1);
+    assert_says(&titled.take_notes()[0], &["line 1: skipped `fen,result`"]);
+    assert_refused(read(text.repeat(2)), &["line 3"]);
+    assert_refused(read("words\n"), &["no labelled position"]);
+}
+
+#[test]
+fn quiet_positions_leave_out_openings_checks_captures_promotions_and_mates() {
+    let games = from_pgn(
+        "[FEN \"4k3/1P5p/8/7n/8/8/8/R3K2R w - - 0 1\"]
+         1. Kd1 {book} h7g6 {-3.00} 2. Rxh5 {+9.00} Kd7 3. Ra4 {+9.50} Ke7 {-M20}
+         4. b7a8=N Kd7 {-9.00} 5. Ra7+ {+9.99} Kc6 {-9.00} 1-0",
+    );
+    let quiet: Vec<_> = games.unwrap()[0].quiet_positions().collect();
+    let found: Vec<_> = quiet.iter().map(|p| (p.position.fullmove_number(), p.score)).collect();
+    assert_eq!(found, [(1, Some(300)), (2, None), (3, Some(950)), (4, Some(900)), (5, Some(999))]);
+    assert_eq!(quiet[0].to_string(), "4k3/1P5p/8/7n/8/8/8/R2K3R b - - 1 1 [1.0]");
+}
