@@ -6,6 +6,8 @@
 
 mod completions;
 mod preset;
+mod records;
+mod view;
 
 use crate::console::Console;
 
@@ -29,6 +31,8 @@ macro_rules! commands {
 
 // In the order of `berolina --help`.
 commands! {
+    Records => records,
+    View => view,
     Preset => preset,
     Completions => completions,
 }

@@ -6,6 +6,7 @@
 mod book;
 mod config;
 mod output;
+mod pgn;
 mod seed;
 mod threads;
 mod variant;
@@ -17,6 +18,7 @@ use berolina_records::text;
 pub(crate) use book::BookFlag;
 pub(crate) use config::{ConfigFile, ConfigFlag};
 pub(crate) use output::{Force, OutFolder};
+pub(crate) use pgn::PgnFlags;
 pub(crate) use seed::Seed;
 pub(crate) use threads::Threads;
 pub(crate) use variant::{PawnFlags, VariantFlags, read_pawn};

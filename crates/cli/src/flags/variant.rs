@@ -13,12 +13,12 @@ use crate::exit::Usage;
 pub(crate) struct PawnFlags {
     /// A pawn of your own; may repeat; given alone, it is the variant
     #[arg(long = "pawn", value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pawn_files: Vec<PathBuf>,
 }
 
 impl PawnFlags {
     pub(crate) fn pawns(&self) -> Result<Vec<Pawn>> {
-        self.files.iter().map(|path| read_pawn(path)).collect()
+        self.pawn_files.iter().map(|path| read_pawn(path)).collect()
     }
 }
 

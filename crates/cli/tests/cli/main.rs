@@ -1,4 +1,8 @@
 //! The programs, run as a user runs them. One module a command.
 
+#[cfg(unix)]
+mod browser;
 mod harness;
 mod program;
+mod records;
+mod view;

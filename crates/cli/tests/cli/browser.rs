@@ -1,0 +1,105 @@
+//! The pages in a real browser. `.ci/browser.sh` runs these; `CHROMIUM` may name the program.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::Sandbox;
+use crate::view::GAMES;
+
+const WIDTHS: [u32; 2] = [1200, 360];
+
+/// Opens `address` in a frame of this width, and returns what `script` makes of it.
+///
+/// A frame, because Chromium's window cannot be as narrow as a phone.
+fn evaluate(sandbox: &Sandbox, address: &str, width: u32, script: &str) -> Value {
+    let harness = format!(
+        r#"<!DOCTYPE html><meta charset="utf-8"><pre></pre>
+        <iframe src="{address}" width="{width}" height="800" frameborder="0"></iframe>
+        <script>onload = () => {{
+          const [view, page] = [frames[0], frames[0].document];
+          const find = (selector) => page.querySelector(selector);
+          const fits = page.documentElement.scrollWidth <= page.documentElement.clientWidth;
+          let answer;
+          try {{ answer = (() => {{ {script} }})(); }} catch (error) {{ answer = String(error); }}
+          const bytes = new TextEncoder().encode(JSON.stringify(answer));
+          document.querySelector("pre").textContent = JSON.stringify([...bytes]);
+        }};</script>"#
+    );
+    sandbox.write("harness.html", harness);
+    let mut chromium =
+        Command::new(std::env::var_os("CHROMIUM").unwrap_or_else(|| "chromium".into()));
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ]);
+    chromium.args(["--disable-background-networking", "--disable-component-update"]);
+    chromium.args(["--allow-file-access-from-files", "--dump-dom"]);
+    chromium.args(is_root(sandbox).then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    let output =
+        chromium.arg(sandbox.path("harness.html")).output().expect("Chromium is installed");
+    let dom = String::from_utf8_lossy(&output.stdout);
+    // The answer comes as a list of bytes, which HTML has no need to escape.
+    let bytes = dom
+        .split_once("<pre>")
+        .and_then(|(_, rest)| serde_json::from_str(rest.split_once('<')?.0).ok());
+    let bytes: Vec<u8> =
+        bytes.unwrap_or_else(|| panic!("{dom}{}", String::from_utf8_lossy(&output.stderr)));
+    serde_json::from_slice(&bytes).unwrap()
+}
+
+/// Chromium does not start as root with its sandbox on.
+fn is_root(sandbox: &Sandbox) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    sandbox.path("harness.html").metadata().unwrap().uid() == 0
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_viewer_replays_games_on_a_desk_and_on_a_phone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", GAMES);
+    sandbox.run("view a.pgn --out a.html");
+    let script = r##"
+        const press = (key) => page.body.dispatchEvent(new view.KeyboardEvent("keydown", { key, bubbles: true }));
+        const pieces = () => [...page.querySelectorAll("#board use")]
+          .map((piece) => `${piece.dataset.square} ${piece.classList} ${piece.href.baseVal.slice(7)}`).join(", ");
+        const seen = { fits, linked: pieces(), graphWithoutScores: !find("#evaluation").hidden };
+        press("ArrowRight");
+        seen.afterEnPassant = pieces();
+        find("#picker").selectedIndex = 0;
+        find("#picker").dispatchEvent(new view.Event("change"));
+        press("End");
+        press("ArrowLeft");
+        seen.afterCastling = pieces();
+        seen.status = find("#status").textContent;
+        find("#moves button:last-child").click();
+        seen.address = view.location.hash;
+        find("#flip").click();
+        seen.onTop = [find("#top-player").textContent, find("#board use").dataset.square];
+        seen.graphPoints = find("#graph .area").points.length - 2;
+        const board = find("#board").getBoundingClientRect();
+        seen.boardIsLargeAndSquare = board.width > 300 && Math.abs(board.width - board.height) < 1;
+        seen.injected = find("b") !== null;
+        return seen;"##;
+    let expected = json!({
+        "fits": true,
+        "linked": "e8 black k, d4 white inverted, e4 black inverted, e1 white k",
+        "graphWithoutScores": false,
+        "afterEnPassant": "e8 black k, e3 black inverted, e1 white k",
+        "afterCastling": "e8 black k, b7 white inverted, e3 black p, e2 white inverted, f1 white r, g1 white k",
+        "status": "7... e3 (+8.50, depth 4)",
+        "address": "#1.3",
+        "onTop": ["</script><b>", "g1"],
+        "graphPoints": 3,
+        "boardIsLargeAndSquare": true,
+        "injected": false,
+    });
+    for width in WIDTHS {
+        assert_eq!(evaluate(&sandbox, "a.html#2.1", width, script), expected, "{width} pixels");
+    }
+}
