@@ -74,6 +74,9 @@ impl GameFiles {
 
 /// Reports one more game of an unknown number, and stops if asked to.
 pub(crate) fn advance(control: &Control, stage: &str, games: u64) -> Result<()> {
-    control.progress(stage, games, 0);
+    // Small files are done at once, and need no progress line.
+    if games.is_multiple_of(1000) {
+        control.progress(stage, games, 0);
+    }
     Ok(control.check().map_err(ErrorKind::Cancelled)?)
 }

@@ -81,7 +81,7 @@ fn the_viewer_replays_games_on_a_desk_and_on_a_phone() {
         seen.address = view.location.hash;
         find("#flip").click();
         seen.onTop = [find("#top-player").textContent, find("#board use").dataset.square];
-        seen.graphPoints = find("#graph .area").points.length - 2;
+        seen.graphPoints = ["white", "black"].map((side) => find(`#graph .${side}`).points.length - 1);
         const board = find("#board").getBoundingClientRect();
         seen.boardIsLargeAndSquare = board.width > 300 && Math.abs(board.width - board.height) < 1;
         seen.injected = find("b") !== null;
@@ -95,7 +95,7 @@ fn the_viewer_replays_games_on_a_desk_and_on_a_phone() {
         "status": "7... e3 (+8.50, depth 4)",
         "address": "#1.3",
         "onTop": ["</script><b>", "g1"],
-        "graphPoints": 3,
+        "graphPoints": [2, 1],
         "boardIsLargeAndSquare": true,
         "injected": false,
     });

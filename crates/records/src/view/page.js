@@ -71,15 +71,16 @@ function drawGraph() {
     add(graph, "line", { x1: 0, x2: 1000, y1: y, y2: y, class: pawns ? "grid" : "zero" });
     add(ticks, "span", { style: `top: ${y / 2}%` }, pawns > 0 ? `+${pawns}` : pawns);
   }
-  const points = moves.flatMap(({ score }, index) =>
-    score === null ? [] : [[graphX(index + 1), graphY(score)]],
-  );
-  byId("evaluation").hidden = points.length === 0;
-  if (points.length > 0) {
-    const [left, right] = [points[0][0], points.at(-1)[0]];
-    add(graph, "polygon", { points: `${left},100 ${points.join(" ")} ${right},100`, class: "area" });
-    add(graph, "polyline", { points: `${points[0]} ${points.join(" ")}`, class: "curve" });
-  }
+  // One curve a player, since two engines that disagree would make one curve a saw.
+  ["white", "black"].forEach((colour, side) => {
+    const points = moves.flatMap(({ score }, index) =>
+      score !== null && +isBlackMove(index) === side ? [[graphX(index + 1), graphY(score)]] : [],
+    );
+    // The first point is doubled so that a lone score shows as a dot.
+    const path = [...points.slice(0, 1), ...points].join(" ");
+    add(graph, "polyline", { points: path, class: `curve ${colour}` });
+  });
+  byId("evaluation").hidden = moves.every(({ score }) => score === null);
   add(graph, "line", { id: "cursor", y1: 0, y2: 200, class: "cursor" });
 }
 
@@ -168,9 +169,10 @@ const keys = {
 };
 
 function start() {
-  games.forEach((game) => {
+  games.forEach((game, index) => {
     const players = `${playerName(game, 0)} - ${playerName(game, 1)}`;
-    const label = `Game ${game.round}: ${players}, ${game.result} (${game.variant})`;
+    const round = game.round === `${index + 1}` ? "" : `, round ${game.round}`;
+    const label = `${index + 1}. ${players}, ${game.result} (${game.variant}${round})`;
     add(byId("picker"), "option", {}, label);
   });
   byId("picker").onchange = (event) => show(event.target.selectedIndex, 0);
