@@ -105,6 +105,10 @@ impl Book {
     }
 
     fn from_pgn(text: &str, name: &Path, variant: &Variant) -> Result<Self> {
+        // Counting first refuses most oversized books before any move is played.
+        for start in ["[Event ", "1. "] {
+            check_count(text.lines().filter(|line| line.starts_with(start)).count())?;
+        }
         let options = ReadOptions::default().with_variant(Some(variant.clone()));
         let mut reader = pgn::Reader::new(Lines::new(text.as_bytes(), name)?);
         let mut openings = Vec::new();

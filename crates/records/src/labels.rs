@@ -37,6 +37,7 @@ impl LabelledPosition {
     pub fn parse(variant: &Variant, line: &str) -> Result<Self> {
         let (position, rest) = epd::split(variant, line)?;
         let is_separator = |c: char| c.is_whitespace() || matches!(c, ';' | ',' | '|');
+        let in_columns = rest.trim_start().starts_with(',');
         let rest = rest.trim_matches(is_separator);
         if let Some(result) = epd::operand(rest, "c9") {
             // EPD gives `ce` from the side to move.
@@ -49,6 +50,11 @@ impl LabelledPosition {
                 .split_once(']')
                 .ok_or_else(|| Error::invalid("the label lacks its `]`"))?;
             (result, score.trim_matches(is_separator))
+        } else if in_columns && rest.contains(',') && !rest.starts_with('"') {
+            // `FEN,0,1` must not pass for a decimal comma.
+            return Err(Error::invalid(
+                "only a label may follow the comma; for a score too, write `FEN | score | label`",
+            ));
         } else {
             rest.split_once('|').map_or((rest, ""), |(score, result)| (result, score.trim()))
         };

@@ -247,6 +247,7 @@ impl Draft {
     }
 
     fn tag(&mut self, text: &str, line: u64, after_blank_line: bool) -> Result<Step> {
+        let text = text.trim_end();
         let (name, value, rest) = split_tag(text).ok_or_else(|| {
             Error::invalid(format_args!(
                 "{} is not a tag of the form [Name \"value\"]",

@@ -74,7 +74,7 @@ pub(crate) fn tag_opening(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty()).then_some((name, value))
 }
 
-/// Reads the tag at the start of `text`: its name, its value and the text after it.
+/// Reads the tag at the start of trimmed `text`: its name, its value and the text after it.
 ///
 /// Many programs escape nothing, so a value ends only at a quote that a `]` follows, and a
 /// backslash that escapes nothing is kept.
@@ -89,7 +89,7 @@ pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
             if let Some(rest) = after.trim_start().strip_prefix(']') {
                 return Some((name, value, rest));
             }
-        } else if c == '\\' && after.starts_with(['"', '\\']) && after.trim_end() != "\"]" {
+        } else if c == '\\' && after.starts_with(['"', '\\']) && after != "\"]" {
             value.extend(chars.next());
             continue;
         }

@@ -69,7 +69,10 @@ fn a_book_that_cannot_serve_is_named() {
     assert_refused(read(format!("{F}\nstray words\n")), &["line 2", "stray"]);
     assert_refused(read(format!("{F} hmvc x;")), &["line 1", "hmvc"]);
     assert_refused(read("7k/5Q2/6K1/8/8/8/8/8 b - -"), &["line 1", "stalemate"]);
-    assert_refused(read("e2c4\n".repeat(1_000_001)), &["limit of 1000000 openings"]);
+    for opening in ["e2c4\n", "1. e2c4\n"] {
+        let book = Book::parse(&opening.repeat(1_000_001), "a", &Variant::berolina());
+        assert_refused(book, &["limit of 1000000 openings"]);
+    }
 }
 
 #[test]

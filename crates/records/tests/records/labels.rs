@@ -50,6 +50,7 @@ fn a_missing_or_senseless_label_names_its_line() {
         (" 0 1 [1.5]", "not a label"),
         (" 0 1 [-1]", "not a label"),
         (" 0 1 [*]", "not a label"),
+        (" 0 1,0,1", "only a label"),
         (" 0 1 [0.5", "lacks its `]`"),
         (" 0 1 | 0.35 | 1.0", "centipawns"),
         (" 0 1 | 1.0 | 35", "centipawns"),
