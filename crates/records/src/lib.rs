@@ -41,6 +41,7 @@ pub mod text;
 mod totals;
 pub mod view;
 
+pub use berolina_rules::Score;
 pub use binary::{GameLog, GamesReader, GamesWriter, Header, Shard, merge};
 pub use book::{Book, Opening};
 pub use convert::{Keep, Recovery, convert, recover};
@@ -50,6 +51,6 @@ pub use error::{Error, ErrorKind, Place};
 pub use files::{FileKind, GameFiles, GameSummary, ReadOptions, ResultFiles};
 pub use labels::{LabelReader, LabelledPosition, is_quiet};
 pub use note::Note;
-pub use ply::{Ply, Score};
+pub use ply::Ply;
 pub use record::{GameRecord, MAX_PLIES};
 pub use totals::Totals;

@@ -144,7 +144,11 @@ impl Position {
             return false;
         }
         let reach = match role {
-            Role::King => return attacks::king(from).contains(to) && self.is_safe_for_king(us, to),
+            Role::King => {
+                let without_king = board.occupied() ^ Bitboard::of(from);
+                return attacks::king(from).contains(to)
+                    && self.attackers(!us, to, without_king).is_empty();
+            }
             Role::Pawn => {
                 let (kind, pawn, empty) =
                     (self.pawn_kind(us), Bitboard::of(from), !board.occupied());
@@ -187,11 +191,7 @@ impl Position {
         }
 
         let king = self.king(us);
-        let mut safe = Bitboard::EMPTY;
-        for to in attacks::king(king) & landing {
-            safe |= Bitboard::of(to).only_if(self.is_safe_for_king(us, to));
-        }
-        sink.piece_moves(king, safe);
+        sink.piece_moves(king, self.safe_for_king(us, attacks::king(king) & landing));
         if wanted.quiet {
             self.castling_move(Castling { color: us, short: true }, sink);
             self.castling_move(Castling { color: us, short: false }, sink);
@@ -228,17 +228,33 @@ impl Position {
     #[inline(always)]
     fn can_castle(&self, castling: Castling) -> bool {
         let gap = attacks::between(castling.king_from(), castling.rook_from());
+        let path = Bitboard::of(castling.rook_to()) | Bitboard::of(castling.king_to());
         self.castling.has(castling)
             && !gap.meets(self.board().occupied())
             && !self.in_check()
-            && self.is_safe_for_king(castling.color, castling.rook_to())
-            && self.is_safe_for_king(castling.color, castling.king_to())
+            && self.safe_for_king(castling.color, path) == path
     }
 
+    /// Those of `squares` that the enemy would not attack once the king had left its own.
     #[inline(always)]
-    fn is_safe_for_king(&self, us: Color, square: Square) -> bool {
-        let without_king = self.board().occupied() ^ self.board().pieces(us, Role::King);
-        self.attackers(!us, square, without_king).is_empty()
+    fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
+        if squares.is_empty() {
+            return squares;
+        }
+        let (board, theirs) = (self.board(), self.board().by_color(!us));
+        let without_king = board.occupied() ^ board.pieces(us, Role::King);
+        let mut attacked = attacks::king(self.king(!us))
+            | self.pawn_kind(!us).attacks(!us, board.pieces(!us, Role::Pawn));
+        for from in board.pieces(!us, Role::Knight) {
+            attacked |= attacks::knight(from);
+        }
+        for from in theirs & board.diagonal_sliders() {
+            attacked |= attacks::bishop(from, without_king);
+        }
+        for from in theirs & board.straight_sliders() {
+            attacked |= attacks::rook(from, without_king);
+        }
+        squares & !attacked
     }
 
     /// Where a piece other than the king must land so as not to leave it in check.

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use arrayvec::ArrayVec;
 
 use crate::castling::Castling;
-use crate::{Role, Square};
+use crate::{Color, Role, Square};
 
 /// No position has more legal moves: a king has 8, and fifteen queens at most 27 each.
 pub const MAX_MOVES: usize = 8 + 15 * 27;
@@ -90,6 +90,14 @@ impl Move {
     #[inline(always)]
     pub fn is_castling(self) -> bool {
         self.flag() == CASTLING
+    }
+
+    /// The rook's origin and destination, if the move castles.
+    #[inline(always)]
+    pub fn castling_rook(self) -> Option<(Square, Square)> {
+        let color = if self.from().rank() == 0 { Color::White } else { Color::Black };
+        let castling = Castling::landing_on(color, self.to());
+        self.is_castling().then(|| (castling.rook_from(), castling.rook_to()))
     }
 
     /// Whether the move captures en passant.

@@ -211,10 +211,9 @@ impl Position {
             } else if let Some(right) = old_right.filter(|_| mv.is_en_passant()) {
                 self.remove(!us, Role::Pawn, right.pawn);
             }
-        } else if mv.is_castling() {
-            let castling = Castling::landing_on(us, to);
-            self.remove(us, Role::Rook, castling.rook_from());
-            self.put(us, Role::Rook, castling.rook_to());
+        } else if let Some((rook_from, rook_to)) = mv.castling_rook() {
+            self.remove(us, Role::Rook, rook_from);
+            self.put(us, Role::Rook, rook_to);
         }
 
         let rights = self.castling.after_move(from, to);
