@@ -1,0 +1,117 @@
+//! The search's one seam to the evaluation: reset, push, pop and evaluate.
+
+use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, PawnKind, Position};
+
+use super::geometry::PawnGeometry;
+use super::sink::{Packed, PackedWeights};
+use super::{Pawns, count_play, count_structure, known, material, scale};
+use crate::Weights;
+use crate::score::{MAX_EVALUATION, MAX_PLY};
+
+const CACHE_ENTRIES: usize = 1 << 13;
+
+/// The sum of the terms that depend on pawns and kings alone.
+#[derive(Clone, Copy, Default)]
+struct Structure {
+    key: u64,
+    sum: Packed,
+    runners: Bitboard,
+}
+
+/// Evaluates the positions along a line of play, for one pair of pawns.
+pub(crate) struct Evaluator {
+    cpu: Cpu,
+    kinds: ByColor<PawnKind>,
+    weights: Box<PackedWeights>,
+    geometry: Box<ByColor<PawnGeometry>>,
+    cache: Box<[Structure; CACHE_ENTRIES]>,
+    /// The sum of material and squares for each position on the line.
+    line: [Packed; MAX_PLY + 1],
+    ply: usize,
+}
+
+impl Evaluator {
+    pub(crate) fn new(weights: &Weights, kinds: ByColor<PawnKind>, cpu: Cpu) -> Evaluator {
+        Evaluator {
+            cpu,
+            kinds,
+            weights: Box::new(PackedWeights::new(weights, weights.armies_for(kinds))),
+            geometry: Box::new(PawnGeometry::of_both(kinds)),
+            cache: crate::boxed_array(Structure::default()),
+            line: [Packed::default(); MAX_PLY + 1],
+            ply: 0,
+        }
+    }
+
+    pub(crate) fn kinds(&self) -> ByColor<PawnKind> {
+        self.kinds
+    }
+
+    /// Starts a new line at `root`.
+    pub(crate) fn reset(&mut self, root: &Position) {
+        let mut sum = self.weights.sum_from(Packed::default());
+        material::count(root, &mut sum);
+        (self.line[0], self.ply) = (sum.total, 0);
+    }
+
+    /// Extends the line, which ends in `position`, by `mv`.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, position: &Position, mv: Move) {
+        let mut sum = self.weights.sum_from(self.line[self.ply]);
+        material::count_change(position, mv, &mut sum);
+        self.ply += 1;
+        self.line[self.ply] = sum.total;
+    }
+
+    /// Takes back the line's last move.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) {
+        self.ply -= 1;
+    }
+
+    /// The value of the line's last position, in centipawns for the side to move.
+    #[inline]
+    pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
+        let for_white = known::evaluate(position).unwrap_or_else(|| {
+            self.cpu.run(
+                #[inline(always)]
+                || self.sum_terms(position),
+            )
+        });
+        for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
+    }
+
+    #[inline(always)]
+    fn sum_terms(&mut self, position: &Position) -> i32 {
+        let pawns = Pawns::of(position, &self.geometry);
+        let key = structure_key(position);
+        let entry = &mut self.cache[(key >> 32) as usize % CACHE_ENTRIES];
+        if entry.key != key {
+            let mut sum = self.weights.sum_from(Packed::default());
+            let runners = count_structure(position, &pawns, &mut sum);
+            *entry = Structure { key, sum: sum.total, runners };
+        }
+        let mut sum = self.weights.sum_from(self.line[self.ply] + entry.sum);
+        count_play(position, &pawns, entry.runners, &mut sum);
+        sum.total.taper(scale::phase(position.board()), scale::endgame_scale(position))
+    }
+}
+
+/// A hash of the pawns and both kings.
+#[inline(always)]
+fn structure_key(position: &Position) -> u64 {
+    let kings = position.king(Color::White).index() * 64 + position.king(Color::Black).index();
+    position.pawn_hash() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+impl Weights {
+    /// The static evaluation in centipawns, from White's side.
+    ///
+    /// Each call builds the pawn tables anew; for many positions, a [`Tracer`](crate::Tracer) is
+    /// faster.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        let mut evaluator = Evaluator::new(self, position.kinds(), Cpu::detect());
+        evaluator.reset(position);
+        evaluator.evaluate(position) * position.turn().pick(1, -1)
+    }
+}

@@ -1,0 +1,101 @@
+//! The evaluation: a file for each family of terms, and here the order in which they are counted.
+
+mod activity;
+mod evaluator;
+mod geometry;
+mod king_attack;
+mod known;
+mod material;
+mod passers;
+mod pawn_shape;
+mod scale;
+mod shelter;
+mod sink;
+mod term;
+pub(crate) mod terms;
+mod threats;
+mod trace;
+
+use berolina_rules::Color::{Black, White};
+use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Position, Role, Square};
+
+pub(crate) use evaluator::Evaluator;
+use geometry::PawnGeometry;
+use sink::Sink;
+pub(crate) use term::SLOTS;
+pub use term::{Axis, Family, Shape, Term};
+pub use trace::{Trace, Tracer};
+
+/// What most terms need to know about both sides' pawns.
+struct Pawns<'a> {
+    kinds: ByColor<PawnKind>,
+    geometry: &'a ByColor<PawnGeometry>,
+    squares: ByColor<Bitboard>,
+    attacks: ByColor<Bitboard>,
+}
+
+impl<'a> Pawns<'a> {
+    #[inline(always)]
+    fn of(position: &Position, geometry: &'a ByColor<PawnGeometry>) -> Pawns<'a> {
+        let kinds = position.kinds();
+        let squares = ByColor::from_fn(|color| position.board().pieces(color, Role::Pawn));
+        let attacks = ByColor::new(
+            kinds[White].attacks(White, squares[White]),
+            kinds[Black].attacks(Black, squares[Black]),
+        );
+        Pawns { kinds, geometry, squares, attacks }
+    }
+
+    /// The pawns on the file of `square`: 0 none, 1 the enemy's, 2 our own, 3 both.
+    #[inline(always)]
+    fn on_file(&self, us: Color, square: Square) -> usize {
+        let file = Bitboard::file(square.file());
+        2 * usize::from(file.meets(self.squares[us])) + usize::from(file.meets(self.squares[!us]))
+    }
+}
+
+/// A pawn's place on the axis of ranks 2 to 7.
+#[inline(always)]
+fn rank_index(us: Color, pawn: Square) -> usize {
+    usize::from(pawn.relative_to(us).rank()) - 1
+}
+
+// Each colour has its own call below, not a loop, so that its shifts and ranks become constants.
+
+/// Counts the terms that depend on pawns and kings alone, and so can be cached. Returns the runners.
+#[inline(always)]
+fn count_structure(position: &Position, pawns: &Pawns<'_>, sink: &mut impl Sink) -> Bitboard {
+    pawn_shape::count_structure(White, pawns, sink);
+    pawn_shape::count_structure(Black, pawns, sink);
+    shelter::count(White, position, pawns, sink);
+    shelter::count(Black, position, pawns, sink);
+    passers::count_structure(White, position, pawns, sink)
+        | passers::count_structure(Black, position, pawns, sink)
+}
+
+/// Counts the terms that any move can change, material and squares aside.
+#[inline(always)]
+fn count_play(position: &Position, pawns: &Pawns<'_>, runners: Bitboard, sink: &mut impl Sink) {
+    let attacks = ByColor::new(
+        activity::count(White, position, pawns, sink),
+        activity::count(Black, position, pawns, sink),
+    );
+    count_side(White, position, pawns, runners, &attacks, sink);
+    count_side(Black, position, pawns, runners, &attacks, sink);
+    sink.one(position.turn(), terms::TEMPO.at(0));
+}
+
+#[inline(always)]
+fn count_side(
+    us: Color,
+    position: &Position,
+    pawns: &Pawns<'_>,
+    runners: Bitboard,
+    attacks: &ByColor<activity::Attacks>,
+    sink: &mut impl Sink,
+) {
+    pawn_shape::count_with_pieces(us, position, pawns, sink);
+    passers::count_runners(us, position, pawns, runners & pawns.squares[us], attacks, sink);
+    king_attack::count(us, position, attacks, sink);
+    threats::count(us, position, pawns, attacks, sink);
+}

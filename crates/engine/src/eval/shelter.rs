@@ -1,0 +1,23 @@
+//! Pawns around the king. Unorthodox pawns change files freely, so offsets describe them best.
+
+use berolina_rules::{Bitboard, Color, Position};
+
+use super::Pawns;
+use super::sink::Sink;
+use super::terms::{KING_FILE, SHELTER, STORM};
+
+#[inline(always)]
+pub(super) fn count(us: Color, position: &Position, pawns: &Pawns<'_>, sink: &mut impl Sink) {
+    let king = position.king(us).relative_to(us);
+    let widen = |files: Bitboard| files | files.east() | files.west();
+    let four_ranks = Bitboard(0xFFFF_FFFF << (8 * king.rank()));
+    let zone = widen(widen(Bitboard::file(king.file()))) & four_ranks;
+
+    for (term, owner) in [(SHELTER, us), (STORM, !us)] {
+        for pawn in pawns.squares[owner].relative_to(us) & zone {
+            let (ahead, aside) = (pawn.rank() - king.rank(), pawn.file().abs_diff(king.file()));
+            sink.one(us, term.cell(ahead.into(), aside.into()));
+        }
+    }
+    sink.one(us, KING_FILE.at(pawns.on_file(us, king)));
+}

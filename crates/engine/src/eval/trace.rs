@@ -1,0 +1,146 @@
+//! The sink for tuning and explaining: it records how often each weight applies.
+
+use berolina_rules::{ByColor, Color, Cpu, PawnKind, Position};
+
+use super::geometry::PawnGeometry;
+use super::sink::Sink;
+use super::term::{SLOTS, Slot};
+use super::{Pawns, count_play, count_structure, known, material, scale};
+use crate::{Value, Weights};
+
+/// A position as the evaluation sees it: linear in the weights.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace {
+    counts: Vec<(usize, i32)>,
+    by_side: ByColor<Vec<(usize, i32)>>,
+    phase: i32,
+    scale: i32,
+}
+
+impl Trace {
+    /// White's count less Black's for each slot of [`Weights::all_values`], in slot order and
+    /// without zeros.
+    pub fn counts(&self) -> &[(usize, i32)] {
+        &self.counts
+    }
+
+    /// What one side alone reported, by slot of [`Weights::all_values`]. A slot may repeat.
+    pub fn side_counts(&self, color: Color) -> &[(usize, i32)] {
+        &self.by_side[color]
+    }
+
+    /// From 24 with all pieces on the board down to 0 with none.
+    pub fn phase(&self) -> i32 {
+        self.phase
+    }
+
+    /// How much of the endgame sum counts, out of 64.
+    pub fn scale(&self) -> i32 {
+        self.scale
+    }
+
+    /// The factors of the middlegame and the endgame sum in the evaluation.
+    pub fn shares(&self) -> (f64, f64) {
+        let mg = f64::from(self.phase) / f64::from(scale::FULL_PHASE);
+        (mg, (1.0 - mg) * f64::from(self.scale) / f64::from(scale::FULL_SCALE))
+    }
+
+    /// The evaluation under `values`, from White's side, before the engine rounds it towards 0.
+    pub fn evaluate(&self, values: &[Value]) -> f64 {
+        let (mg_share, eg_share) = self.shares();
+        let blend = |value: Value| f64::from(value.mg) * mg_share + f64::from(value.eg) * eg_share;
+        self.counts.iter().map(|&(slot, count)| f64::from(count) * blend(values[slot])).sum()
+    }
+}
+
+/// Finds the [`Trace`] of positions.
+pub struct Tracer {
+    cpu: Cpu,
+    weights: Weights,
+    kinds: ByColor<PawnKind>,
+    geometry: Box<ByColor<PawnGeometry>>,
+    /// All zero between positions.
+    net: Vec<i32>,
+    touched: Vec<u64>,
+    trace: Trace,
+}
+
+impl Tracer {
+    /// A tracer for the slots of `weights`, whose values play no part.
+    pub fn new(weights: &Weights) -> Tracer {
+        let (kinds, slots) = (weights.variant().kinds(), weights.all_values().len());
+        Tracer {
+            cpu: Cpu::detect(),
+            weights: weights.clone(),
+            kinds,
+            geometry: Box::new(PawnGeometry::of_both(kinds)),
+            net: vec![0; slots],
+            touched: vec![0; slots.div_ceil(64)],
+            trace: Trace::default(),
+        }
+    }
+
+    /// The trace, or none for a known ending, in which the weights play no part.
+    pub fn trace(&mut self, position: &Position) -> Option<&Trace> {
+        if known::evaluate(position).is_some() {
+            return None;
+        }
+        if self.kinds != position.kinds() {
+            self.kinds = position.kinds();
+            *self.geometry = PawnGeometry::of_both(self.kinds);
+        }
+        self.cpu.run(
+            #[inline(always)]
+            || self.record(position),
+        );
+        self.net_counts();
+        Some(&self.trace)
+    }
+
+    #[inline(always)]
+    fn record(&mut self, position: &Position) {
+        let first_slots = self.weights.armies_for(self.kinds).map(|army| army * SLOTS);
+        let mut sink = Recorder { first_slots, by_side: &mut self.trace.by_side };
+        Color::ALL.into_iter().for_each(|color| sink.by_side[color].clear());
+
+        let pawns = Pawns::of(position, &self.geometry);
+        material::count(position, &mut sink);
+        let runners = count_structure(position, &pawns, &mut sink);
+        count_play(position, &pawns, runners, &mut sink);
+        self.trace.phase = scale::phase(position.board());
+        self.trace.scale = scale::endgame_scale(position);
+    }
+
+    /// Merges the sides' counts. A bit set of touched slots gives their order without a sort.
+    fn net_counts(&mut self) {
+        for color in Color::ALL {
+            for &(slot, count) in &self.trace.by_side[color] {
+                self.net[slot] += count * color.pick(1, -1);
+                self.touched[slot / 64] |= 1 << (slot % 64);
+            }
+        }
+        self.trace.counts.clear();
+        for (word, bits) in self.touched.iter_mut().enumerate() {
+            while *bits != 0 {
+                let slot = 64 * word + bits.trailing_zeros() as usize;
+                *bits &= *bits - 1;
+                let count = std::mem::take(&mut self.net[slot]);
+                self.trace.counts.extend((count != 0).then_some((slot, count)));
+            }
+        }
+    }
+}
+
+struct Recorder<'a> {
+    first_slots: ByColor<usize>,
+    by_side: &'a mut ByColor<Vec<(usize, i32)>>,
+}
+
+impl Sink for Recorder<'_> {
+    #[inline(always)]
+    fn add(&mut self, color: Color, slot: Slot, count: i32) {
+        if count != 0 {
+            self.by_side[color].push((self.first_slots[color] + slot.0, count));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Evaluation, weights, search and solved endings, for any pawn.
+//!
+//! [`Weights`] give a value to each [`Term`]; a [`Searcher`] plays with them, and a [`Tracer`]
+//! shows a tuner how they apply to a position.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use berolina_engine::{Limits, Score, Searcher, Weights};
+//! use berolina_rules::{Game, Position, Variant};
+//!
+//! let variant = Variant::berolina();
+//! let game = Game::new(Position::from_fen(&variant, "7k/8/6K1/8/8/8/8/R7 w - - 0 1")?);
+//! let mut searcher = Searcher::new(&Weights::builtin(&variant), 16);
+//!
+//! let found = searcher.search(&game, &Limits::nodes(1000), &AtomicBool::new(false), &mut |_| {});
+//! assert_eq!(found.best_move.map(|mv| mv.to_string()).as_deref(), Some("a1a8"));
+//! assert_eq!(found.score, Score::Mate(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bench;
+pub mod endgame;
+mod eval;
+mod score;
+mod search;
+mod weights;
+
+pub use bench::{Bench, bench, search_signature};
+pub use berolina_rules::Score;
+pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
+pub use search::{
+    Clock, ConstantError, Limits, SearchConstant, SearchInfo, SearchResult, Searcher,
+};
+pub use weights::{Value, Weights};
+
+/// An array built on the heap, where `Box::new` would first build it on the stack.
+fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
+}

@@ -1,0 +1,120 @@
+//! Every number that shapes the search, in one table. `spsa` tunes them, and weights files store them.
+
+use std::ops::RangeInclusive;
+
+use thiserror::Error;
+
+struct Definition {
+    name: &'static str,
+    default: i32,
+    range: RangeInclusive<i32>,
+    step: i32,
+    description: &'static str,
+}
+
+/// Makes a method of [`Constants`] and a [`Definition`] from each row.
+macro_rules! define_constants {
+    ($($name:ident = $default:literal in $range:expr, step $step:literal, $about:literal;)*) => {
+        #[expect(non_camel_case_types, reason = "named after the methods")]
+        enum Order { $($name),* }
+
+        const DEFINITIONS: &[Definition] = &[$(Definition {
+            name: stringify!($name),
+            default: $default,
+            range: $range,
+            step: $step,
+            description: $about,
+        }),*];
+
+        impl Constants {
+            $(#[inline(always)] pub(super) fn $name(&self) -> i32 { self.0[Order::$name as usize] })*
+        }
+    };
+}
+
+define_constants! {
+    null_base = 300 in 100..=700, step 40, "Null-move reduction, in hundredths of a ply";
+    null_per_depth = 25 in 0..=60, step 4, "Further null-move reduction for each ply of depth, in hundredths";
+    null_margin = 200 in 50..=600, step 25, "Lead over beta that reduces the null move by one more ply";
+    reduction_base = 80 in 0..=250, step 15, "Late move reduction, in hundredths of a ply";
+    reduction_slope = 42 in 0..=120, step 5, "Further reduction per ln(depth) × ln(move number), in hundredths";
+    history_per_depth = 200 in 20..=600, step 30, "History bonus for each ply of depth";
+    history_most = 1800 in 200..=4000, step 200, "Largest history bonus";
+}
+
+/// A value outside a search constant's range.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("`{}` must be from {} to {}, not {value}", constant.name(), constant.range().start(), constant.range().end())]
+pub struct ConstantError {
+    constant: SearchConstant,
+    value: i32,
+}
+
+/// One tunable number of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SearchConstant(usize);
+
+impl SearchConstant {
+    /// Every constant, in the order of a weights file.
+    pub fn all() -> impl Iterator<Item = SearchConstant> + Clone {
+        (0..DEFINITIONS.len()).map(SearchConstant)
+    }
+
+    /// The constant with this name.
+    pub fn by_name(name: &str) -> Option<SearchConstant> {
+        SearchConstant::all().find(|constant| constant.name() == name)
+    }
+
+    /// The name used in weights files and as an engine option.
+    pub fn name(self) -> &'static str {
+        DEFINITIONS[self.0].name
+    }
+
+    /// The value where a weights file gives none.
+    pub fn default_value(self) -> i32 {
+        DEFINITIONS[self.0].default
+    }
+
+    /// The values allowed.
+    pub fn range(self) -> RangeInclusive<i32> {
+        DEFINITIONS[self.0].range.clone()
+    }
+
+    /// A change that is just large enough to show in games.
+    pub fn step(self) -> i32 {
+        DEFINITIONS[self.0].step
+    }
+
+    /// What it does, in a phrase.
+    pub fn description(self) -> &'static str {
+        DEFINITIONS[self.0].description
+    }
+}
+
+/// A value for every constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Constants([i32; DEFINITIONS.len()]);
+
+impl Default for Constants {
+    fn default() -> Constants {
+        Constants(std::array::from_fn(|index| DEFINITIONS[index].default))
+    }
+}
+
+impl Constants {
+    pub(crate) fn get(&self, constant: SearchConstant) -> i32 {
+        self.0[constant.0]
+    }
+
+    pub(crate) fn set(
+        &mut self,
+        constant: SearchConstant,
+        value: i32,
+    ) -> Result<(), ConstantError> {
+        if !constant.range().contains(&value) {
+            return Err(ConstantError { constant, value });
+        }
+        self.0[constant.0] = value;
+        Ok(())
+    }
+}

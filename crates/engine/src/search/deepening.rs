@@ -1,0 +1,109 @@
+//! Iterative deepening at the root, for one best line or several.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use berolina_rules::Move;
+
+use super::negamax::Window;
+use super::worker::Worker;
+use super::{Limits, SearchInfo};
+use crate::score::{INFINITE, MAX_PLY, published};
+
+const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
+/// The first iteration may use this many nodes whatever the limit, so that a move has a score.
+const FIRST_ITERATION_NODES: u64 = 20_000;
+
+/// A legal move at the root, and what its latest finished search found.
+#[derive(Clone)]
+pub(super) struct RootMove {
+    pub(super) line: Vec<Move>,
+    pub(super) score: i32,
+    pub(super) depth: u32,
+}
+
+impl RootMove {
+    pub(super) fn new(mv: Move, score: i32) -> RootMove {
+        RootMove { line: vec![mv], score, depth: 0 }
+    }
+
+    pub(super) fn first(&self) -> Move {
+        self.line[0]
+    }
+}
+
+impl Worker<'_> {
+    /// Searches ever deeper until a limit is met, keeping the best `lines` moves first in `moves`.
+    pub(super) fn deepen(
+        &mut self,
+        moves: &mut [RootMove],
+        lines: usize,
+        limits: &Limits,
+        report: &mut dyn FnMut(&Worker<'_>, &[RootMove]),
+    ) {
+        let node_limit = limits.nodes.unwrap_or(u64::MAX);
+        for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            self.node_limit =
+                if depth == 1 { node_limit.max(FIRST_ITERATION_NODES) } else { node_limit };
+            for settled in 0..lines {
+                self.search_root(&mut moves[settled..], depth, Window::FULL);
+                if self.stopped {
+                    break;
+                }
+                moves[..=settled].sort_by_key(|root| -root.score);
+            }
+            report(self, &moves[..lines]);
+            if self.stopped || self.is_main && (self.nodes >= node_limit || self.is_time_up(moves))
+            {
+                break;
+            }
+        }
+    }
+
+    fn is_time_up(&self, moves: &[RootMove]) -> bool {
+        let shared = self.shared;
+        let enough = |soft| moves.len() == 1 || shared.start.elapsed() >= soft;
+        shared.budget.soft.is_some_and(enough) || self.must_stop()
+    }
+
+    /// Searches each move, and brings the best to the front. Returns its score.
+    fn search_root(&mut self, moves: &mut [RootMove], depth: u32, mut window: Window) -> i32 {
+        let position = self.shared.game.position();
+        let mut best = -INFINITE;
+        for index in 0..moves.len() {
+            let mv = moves[index].first();
+            let score = self.search_root_move(position, mv, index, depth as i32, window);
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                self.extend_best_line(mv);
+                moves[index] = RootMove { line: self.frame().best_line.to_vec(), score, depth };
+                moves[..=index].rotate_right(1);
+                window.alpha = score;
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// The nodes of all threads so far.
+    pub(super) fn total_nodes(&self) -> u64 {
+        self.nodes + self.shared.helper_nodes.load(Relaxed)
+    }
+
+    pub(super) fn info(&self, rank: usize, root: &RootMove) -> SearchInfo {
+        SearchInfo {
+            depth: root.depth,
+            selective_depth: self.deepest_ply as u32,
+            rank,
+            score: published(root.score),
+            nodes: self.total_nodes(),
+            elapsed: self.shared.start.elapsed(),
+            hash_full: self.table.fullness(),
+            line: root.line.clone(),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The search. [`Searcher`] owns the table and the threads' memory; `deepening.rs` drives the root,
+//! `negamax.rs` the tree and `quiescence.rs` its leaves.
+
+mod constants;
+mod deepening;
+mod history;
+mod limits;
+mod negamax;
+mod picker;
+mod quiescence;
+mod table;
+mod time;
+mod worker;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use berolina_rules::{ByColor, Color, Cpu, Game, Move, PawnKind, Position};
+
+pub(crate) use constants::Constants;
+pub use constants::{ConstantError, SearchConstant};
+use deepening::RootMove;
+pub use limits::{Clock, Limits};
+use table::Table;
+use time::TimeBudget;
+use worker::{Memory, Shared, Worker};
+
+use crate::eval::Evaluator;
+use crate::score::published;
+use crate::{Score, Weights, endgame};
+
+/// One line of an iteration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchInfo {
+    /// The iteration that found the line.
+    pub depth: u32,
+    /// The length of the longest line tried so far.
+    pub selective_depth: u32,
+    /// 1 for the best line, 2 for the next, and so on.
+    pub rank: usize,
+    /// The line's score.
+    pub score: Score,
+    /// The moves made so far, by all threads.
+    pub nodes: u64,
+    /// The time so far.
+    pub elapsed: Duration,
+    /// The share of the table that this search has filled, in thousandths.
+    pub hash_full: u32,
+    /// The principal variation; never empty.
+    pub line: Vec<Move>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// The move to play; none only if there is no legal move.
+    pub best_move: Option<Move>,
+    /// Its score.
+    pub score: Score,
+    /// The iteration that found it.
+    pub depth: u32,
+    /// The moves made, by all threads.
+    pub nodes: u64,
+    /// The best lines, as many as [`Searcher::set_multi_pv`] asks for. If a limit cut the last
+    /// iteration short, the later ones come from the iteration before.
+    pub lines: Vec<SearchInfo>,
+}
+
+/// Finds good moves. On one thread and without a time limit, the same calls give the same results.
+pub struct Searcher {
+    cpu: Cpu,
+    weights: Weights,
+    table: Table,
+    /// One for each thread; never empty.
+    memories: Vec<Memory>,
+    multi_pv: usize,
+}
+
+impl Searcher {
+    /// The largest transposition table, in megabytes.
+    pub const MAX_HASH_MB: usize = 65_536;
+    /// The most threads.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// A searcher on one thread, with a table of `hash_mb` megabytes, kept within 1 and
+    /// [`MAX_HASH_MB`](Self::MAX_HASH_MB).
+    pub fn new(weights: &Weights, hash_mb: usize) -> Searcher {
+        Searcher::on_cpu(weights, hash_mb, Cpu::detect())
+    }
+
+    pub(crate) fn on_cpu(weights: &Weights, hash_mb: usize, cpu: Cpu) -> Searcher {
+        solve_endings(weights.variant().kinds());
+        Searcher {
+            cpu,
+            weights: weights.clone(),
+            table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
+            memories: vec![Memory::new(weights, cpu)],
+            multi_pv: 1,
+        }
+    }
+
+    /// Forgets all earlier searches, as between games.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(|memory| memory.history.clear());
+    }
+
+    /// Sets how many threads search together, kept within 1 and [`MAX_THREADS`](Self::MAX_THREADS).
+    pub fn set_threads(&mut self, threads: usize) {
+        let threads = threads.clamp(1, Searcher::MAX_THREADS);
+        self.memories.resize_with(threads, || Memory::new(&self.weights, self.cpu));
+    }
+
+    /// Sets how many best lines a search finds, at least 1.
+    pub fn set_multi_pv(&mut self, lines: usize) {
+        self.multi_pv = lines.max(1);
+    }
+
+    /// Searches the game's current position until a limit is met or `stop` is set, and calls
+    /// `report` for each line of each iteration.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&SearchInfo),
+    ) -> SearchResult {
+        let (start, position) = (Instant::now(), game.position());
+        self.prepare_for(position);
+        let mut moves = self.root_moves(position, limits);
+        if moves.is_empty() {
+            let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+            return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines: Vec::new() };
+        }
+        let shared = &Shared {
+            table: &self.table,
+            constants: self.weights.constants(),
+            game,
+            start,
+            budget: TimeBudget::new(limits),
+            stop,
+            finished: AtomicBool::new(false),
+            helper_nodes: AtomicU64::new(0),
+        };
+        let line_count = self.multi_pv.min(moves.len());
+        let (main, helpers) = self.memories.split_at_mut(1);
+        let mut worker = Worker::new(shared, &mut main[0], true);
+        let mut lines = Vec::new();
+
+        thread::scope(|scope| {
+            // Helpers search the same tree, and help only by what they leave in the table. So a
+            // helper that the system cannot start costs strength, not correctness.
+            for memory in helpers {
+                let mut moves = moves.clone();
+                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    Worker::new(shared, memory, false).deepen(
+                        &mut moves,
+                        1,
+                        &Limits::default(),
+                        &mut |_, _| {},
+                    );
+                });
+            }
+            worker.deepen(&mut moves, line_count, limits, &mut |worker, best| {
+                lines = (1..).zip(best).map(|(rank, root)| worker.info(rank, root)).collect();
+                lines.iter().for_each(&mut *report);
+            });
+            shared.finished.store(true, Relaxed);
+        });
+
+        let best = &moves[0];
+        let (best_move, score) = (Some(best.first()), published(best.score));
+        SearchResult { best_move, score, depth: best.depth, nodes: worker.total_nodes(), lines }
+    }
+
+    fn prepare_for(&mut self, position: &Position) {
+        let kinds = position.kinds();
+        if self.memories[0].evaluator.kinds() != kinds {
+            // Hashes do not include the pawns' kinds.
+            self.clear();
+        }
+        for memory in self.memories.iter_mut().filter(|memory| memory.evaluator.kinds() != kinds) {
+            memory.evaluator = Evaluator::new(&self.weights, kinds, self.cpu);
+        }
+        self.table.grow_older();
+    }
+
+    /// The moves to choose among, likeliest first, each scored by the static evaluation for now.
+    fn root_moves(&mut self, position: &Position, limits: &Limits) -> Vec<RootMove> {
+        let memory = &mut self.memories[0];
+        memory.evaluator.reset(position);
+        let score = memory.evaluator.evaluate(position);
+        let entry = self.table.probe(position.hash(), 0);
+        let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
+        let mut picker = picker::Picker::new(position, &memory.history, table_move, None, true);
+
+        let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
+        std::iter::from_fn(|| picker.next())
+            .filter(|mv| !restricted || limits.root_moves.contains(mv))
+            .map(|mv| RootMove::new(mv, score))
+            .collect()
+    }
+}
+
+/// Solves the endings that the search probes now, rather than on the clock.
+fn solve_endings(kinds: ByColor<PawnKind>) {
+    for color in Color::ALL {
+        endgame::king_and_pawn(kinds[color]);
+    }
+}

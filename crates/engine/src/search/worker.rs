@@ -1,0 +1,205 @@
+//! One thread's state during a search, and the bookkeeping of making moves.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use arrayvec::ArrayVec;
+use berolina_rules::{Cpu, Game, Move, Position};
+
+use super::Constants;
+use super::history::History;
+use super::table::Table;
+use super::time::TimeBudget;
+use crate::Weights;
+use crate::eval::Evaluator;
+use crate::score::MAX_PLY;
+
+/// The clock and the stop flags are read once in this many nodes.
+const POLL_INTERVAL: u64 = 512;
+
+/// What all threads of one search see.
+pub(super) struct Shared<'a> {
+    pub(super) table: &'a Table,
+    pub(super) constants: &'a Constants,
+    pub(super) game: &'a Game,
+    pub(super) start: Instant,
+    pub(super) budget: TimeBudget,
+    /// Set by the caller.
+    pub(super) stop: &'a AtomicBool,
+    /// Set by the main thread when it is done.
+    pub(super) finished: AtomicBool,
+    /// The helper threads' nodes, as of their last poll.
+    pub(super) helper_nodes: AtomicU64,
+}
+
+/// What a thread remembers about one ply of the current line.
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    /// The move being searched from here; none for a null move.
+    pub(super) played: Option<Move>,
+    /// The last quiet move that caused a cutoff at this ply.
+    pub(super) killer: Option<Move>,
+    pub(super) best_line: ArrayVec<Move, MAX_PLY>,
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub(super) evaluator: Evaluator,
+    pub(super) history: History,
+    pub(super) frames: Box<[Frame; MAX_PLY + 2]>,
+    /// The hashes of the game's positions and then the line's, up to the current node's parent.
+    hashes: Vec<u64>,
+}
+
+impl Memory {
+    pub(super) fn new(weights: &Weights, cpu: Cpu) -> Memory {
+        Memory {
+            evaluator: Evaluator::new(weights, weights.variant().kinds(), cpu),
+            history: History::new(),
+            frames: crate::boxed_array(Frame::default()),
+            hashes: Vec::new(),
+        }
+    }
+}
+
+pub(super) struct Worker<'a> {
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) table: &'a Table,
+    pub(super) constants: &'a Constants,
+    pub(super) memory: &'a mut Memory,
+    pub(super) is_main: bool,
+    /// The distance from the root.
+    pub(super) ply: usize,
+    pub(super) deepest_ply: usize,
+    pub(super) nodes: u64,
+    pub(super) node_limit: u64,
+    /// Once set, every score on the way back to the root is meaningless.
+    pub(super) stopped: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Worker<'a> {
+        let (root, positions) = (shared.game.position(), shared.game.positions());
+        let earlier = &positions[..positions.len() - 1];
+        let reversible = &earlier[earlier.len().saturating_sub(root.halfmove_clock() as usize)..];
+        memory.hashes.clear();
+        memory.hashes.extend(reversible.iter().map(Position::hash));
+        memory.evaluator.reset(root);
+        memory.frames[..2].iter_mut().for_each(|frame| frame.killer = None);
+        Worker {
+            shared,
+            table: shared.table,
+            constants: shared.constants,
+            memory,
+            is_main,
+            ply: 0,
+            deepest_ply: 0,
+            nodes: 0,
+            node_limit: u64::MAX,
+            stopped: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&mut self) -> &mut Frame {
+        &mut self.memory.frames[self.ply]
+    }
+
+    /// The frame so many plies nearer the root, if there is one.
+    #[inline(always)]
+    pub(super) fn earlier_frame(&self, plies: usize) -> Option<&Frame> {
+        self.memory.frames.get(self.ply.wrapping_sub(plies))
+    }
+
+    /// Steps down the tree. Each call is one node.
+    #[inline(always)]
+    pub(super) fn make(&mut self, position: &Position, mv: Move) -> Position {
+        let next = position.play(mv);
+        self.table.prefetch(next.hash());
+        self.memory.evaluator.push(position, mv);
+        self.descend(position, Some(mv));
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL_INTERVAL) {
+            self.poll();
+        }
+        self.stopped |= self.nodes >= self.node_limit;
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn unmake(&mut self) {
+        self.memory.evaluator.pop();
+        self.ascend();
+    }
+
+    /// The part of making a move that a null move shares.
+    #[inline(always)]
+    pub(super) fn descend(&mut self, position: &Position, played: Option<Move>) {
+        self.frame().played = played;
+        self.memory.hashes.push(position.hash());
+        self.ply += 1;
+        self.deepest_ply = self.deepest_ply.max(self.ply);
+    }
+
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.memory.hashes.pop();
+        self.ply -= 1;
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let shared = self.shared;
+        if self.is_main {
+            self.stopped |= self.must_stop();
+        } else {
+            shared.helper_nodes.fetch_add(POLL_INTERVAL, Relaxed);
+            self.stopped |= shared.finished.load(Relaxed);
+        }
+    }
+
+    pub(super) fn must_stop(&self) -> bool {
+        let shared = self.shared;
+        shared.stop.load(Relaxed)
+            || shared.budget.hard.is_some_and(|hard| shared.start.elapsed() >= hard)
+    }
+
+    /// Makes `mv`, followed by the best line of the next ply, the best line of this one.
+    pub(super) fn extend_best_line(&mut self, mv: Move) {
+        let (here, deeper) = self.memory.frames.split_at_mut(self.ply + 1);
+        let line = &mut here[self.ply].best_line;
+        line.clear();
+        line.push(mv);
+        line.extend(deeper[0].best_line.iter().copied());
+    }
+
+    /// Whether the rules draw the current node, or either side can force them to.
+    #[inline(always)]
+    pub(super) fn is_drawn(&self, position: &Position) -> bool {
+        let clock = position.halfmove_clock() as usize;
+        if clock >= 100 {
+            return !position.in_check() || !position.legal_moves().is_empty();
+        }
+        clock >= 4 && self.repeats(position.hash(), clock) || position.is_insufficient_material()
+    }
+
+    /// One repetition inside the tree can be repeated again. Before the root it takes two.
+    fn repeats(&self, hash: u64, reversible_plies: usize) -> bool {
+        let hashes = &self.memory.hashes;
+        let mut seen_before_root = false;
+        for distance in (4..=reversible_plies.min(hashes.len())).step_by(2) {
+            if hashes[hashes.len() - distance] == hash {
+                let mut frames = (1..=distance).map_while(|plies| self.earlier_frame(plies));
+                if frames.any(|frame| frame.played.is_none()) {
+                    return false;
+                }
+                if distance < self.ply || seen_before_root {
+                    return true;
+                }
+                seen_before_root = true;
+            }
+        }
+        false
+    }
+}

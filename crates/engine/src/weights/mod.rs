@@ -1,0 +1,183 @@
+//! The numbers that make an engine: a value for each case of each term, and the search constants.
+
+mod builtin;
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+
+use berolina_rules::{ByColor, Color, Pawn, PawnKind, Variant};
+
+use crate::eval::{SLOTS, terms};
+use crate::search::Constants;
+use crate::{ConstantError, SearchConstant, Term};
+
+/// The version of the weights file that this release writes.
+const FORMAT_VERSION: i64 = 1;
+const EVALUATOR: &str = "linear";
+/// The key in [`Weights::origin`] that says whose values an army has taken.
+const BORROWING: &str = "borrowing";
+
+/// The textbook values of pawn, knight, bishop, rook and queen.
+const PIECE_VALUES: [i16; 5] = [100, 300, 300, 500, 900];
+
+/// One weight, in centipawns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Value {
+    /// With all pieces on the board.
+    pub mg: i16,
+    /// With only kings and pawns.
+    pub eg: i16,
+}
+
+/// Evaluation weights and search constants for a pair of pawns, in either colour order.
+///
+/// Two different pawns make two *armies*, each with values of its own. Army 0 is White's in
+/// [`variant`](Weights::variant).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    armies: Vec<Pawn>,
+    values: Vec<Value>,
+    constants: Constants,
+    origin: BTreeMap<String, String>,
+}
+
+impl Weights {
+    /// Piece values of 100, 300, 300, 500 and 900, and nothing else.
+    pub fn material(variant: &Variant) -> Weights {
+        let mut weights = Weights::zero(variant);
+        for army in 0..weights.armies.len() {
+            let values = PIECE_VALUES.map(|value| Value { mg: value, eg: value });
+            weights.values_mut(army, terms::MATERIAL).copy_from_slice(&values);
+        }
+        weights
+    }
+
+    fn zero(variant: &Variant) -> Weights {
+        let count = if variant.is_symmetric() { 1 } else { 2 };
+        Weights {
+            armies: Color::ALL[..count].iter().map(|&color| variant.pawn(color).clone()).collect(),
+            values: vec![Value::default(); count * SLOTS],
+            constants: Constants::default(),
+            origin: BTreeMap::new(),
+        }
+    }
+
+    /// The variant that the weights were made for.
+    pub fn variant(&self) -> Variant {
+        Variant::new(self.armies[0].clone(), self.armies[self.armies.len() - 1].clone())
+    }
+
+    /// Whether the weights were made for pawns that move like these, in either colour order.
+    pub fn fits(&self, variant: &Variant) -> bool {
+        let kinds = self.variant().kinds();
+        variant.kinds() == kinds || variant.kinds() == kinds.swapped()
+    }
+
+    /// The weights for another variant: each army takes the values of the closest pawn here.
+    #[must_use]
+    pub fn adapted_to(&self, variant: &Variant) -> Weights {
+        Weights::borrowed(variant, |kind| (self.clone(), self.closest_army(kind)))
+    }
+
+    /// Assembles weights from the army that `lender` finds for each pawn.
+    fn borrowed(variant: &Variant, lender: impl Fn(PawnKind) -> (Weights, usize)) -> Weights {
+        let mut weights = Weights::zero(variant);
+        let mut loans = Vec::new();
+        for (army, pawn) in weights.armies.iter().enumerate().rev() {
+            let (source, from) = lender(pawn.kind());
+            weights.values[army * SLOTS..][..SLOTS].copy_from_slice(source.army_values(from));
+            if !source.fits(variant) {
+                let (name, lent) = (pawn.name(), source.armies[from].name());
+                loans.insert(0, format!("{name} borrows the {lent} army of {}", source.variant()));
+            }
+            (weights.constants, weights.origin) = (source.constants, source.origin);
+        }
+        if !loans.is_empty() {
+            weights.origin = BTreeMap::from([(BORROWING.to_owned(), loans.join(", and "))]);
+        }
+        weights
+    }
+
+    /// Which armies use values tuned for another variant, in words, if any do.
+    pub fn borrowing(&self) -> Option<&str> {
+        self.origin.get(BORROWING).map(String::as_str)
+    }
+
+    /// The pawn of each army: one, or two if they differ.
+    pub fn armies(&self) -> &[Pawn] {
+        &self.armies
+    }
+
+    /// The army that plays each colour when the pawns are `kinds`.
+    pub fn armies_for(&self, kinds: ByColor<PawnKind>) -> ByColor<usize> {
+        kinds.map(|kind| self.closest_army(kind))
+    }
+
+    fn closest_army(&self, kind: PawnKind) -> usize {
+        (0..self.armies.len())
+            .min_by_key(|&army| self.armies[army].kind().distance(kind))
+            .unwrap_or(0)
+    }
+
+    /// One army's values for a term, in the order of its [`Shape`](crate::Shape).
+    ///
+    /// # Panics
+    ///
+    /// If there is no such army.
+    pub fn values(&self, army: usize, term: Term) -> &[Value] {
+        &self.army_values(army)[term.slots()]
+    }
+
+    /// Like [`values`](Weights::values), for changing them.
+    pub fn values_mut(&mut self, army: usize, term: Term) -> &mut [Value] {
+        &mut self.values[army * SLOTS..][term.slots()]
+    }
+
+    pub(crate) fn army_values(&self, army: usize) -> &[Value] {
+        &self.values[army * SLOTS..][..SLOTS]
+    }
+
+    /// Every value: [`Term::slot_count`] for army 0, then as many for army 1 if there is one.
+    pub fn all_values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// Like [`all_values`](Weights::all_values), for changing them.
+    pub fn all_values_mut(&mut self) -> &mut [Value] {
+        &mut self.values
+    }
+
+    /// The value of a search constant.
+    pub fn constant(&self, constant: SearchConstant) -> i32 {
+        self.constants.get(constant)
+    }
+
+    /// Sets a search constant to a value within its range.
+    pub fn set_constant(
+        &mut self,
+        constant: SearchConstant,
+        value: i32,
+    ) -> Result<(), ConstantError> {
+        self.constants.set(constant, value)
+    }
+
+    pub(crate) fn constants(&self) -> &Constants {
+        &self.constants
+    }
+
+    /// Notes on where the weights came from. They are stored, and play no part in a game.
+    pub fn origin(&self) -> &BTreeMap<String, String> {
+        &self.origin
+    }
+
+    /// Like [`origin`](Weights::origin), for changing the notes.
+    pub fn origin_mut(&mut self) -> &mut BTreeMap<String, String> {
+        &mut self.origin
+    }
+}
+
+/// Where the value at `index` in a file lies in the term. Files show a board with rank 8 first.
+fn file_order(term: Term, index: usize) -> usize {
+    if term.shape() == crate::Shape::Board { index ^ 56 } else { index }
+}

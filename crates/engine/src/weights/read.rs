@@ -1,0 +1,119 @@
+//! Reads a weights file.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use berolina_rules::toml_text::{self, TomlError};
+use berolina_rules::{Pawn, Variant};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{EVALUATOR, FORMAT_VERSION, file_order};
+use crate::{SearchConstant, Term, Value, Weights};
+
+/// Read on its own first, so that a newer file is named as such and not by its first strange key.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<i64>,
+    evaluator: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: i64,
+    #[serde(rename = "evaluator")]
+    _evaluator: String,
+    #[serde(default)]
+    origin: BTreeMap<String, String>,
+    #[serde(default)]
+    search: BTreeMap<Spanned<String>, i32>,
+    army: Vec<Army>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Army {
+    pawn: Pawn,
+    terms: BTreeMap<Spanned<String>, Phases>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Phases {
+    mg: Spanned<Vec<i16>>,
+    eg: Spanned<Vec<i16>>,
+}
+
+impl Weights {
+    /// Reads a weights file. A term that it lacks is zero, and a missing constant has its default.
+    pub fn from_toml(text: &str) -> Result<Weights, TomlError> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let fault = |span: Range<usize>, message| TomlError::at_offset(text, span.start, message);
+        check_header(text)?;
+        let file: File = toml_text::parse(text)?;
+
+        let variant = match &file.army[..] {
+            [only] => Variant::symmetric(only.pawn.clone()),
+            [white, black] if white.pawn.kind() != black.pawn.kind() => {
+                Variant::new(white.pawn.clone(), black.pawn.clone())
+            }
+            _ => {
+                let message = "a weights file has one army, or two whose pawns differ";
+                return Err(TomlError::at_key(text, &["army"], message));
+            }
+        };
+        let mut weights = Weights { origin: file.origin, ..Weights::zero(&variant) };
+
+        for (name, &value) in &file.search {
+            let known = SearchConstant::all().map(SearchConstant::name);
+            let constant = SearchConstant::by_name(name.get_ref())
+                .ok_or_else(|| fault(name.span(), unknown("search constant", name, known)))?;
+            weights
+                .set_constant(constant, value)
+                .map_err(|error| fault(name.span(), error.to_string()))?;
+        }
+        for (index, army) in file.army.iter().enumerate() {
+            for (name, Phases { mg, eg }) in &army.terms {
+                let term = Term::by_name(name.get_ref()).ok_or_else(|| {
+                    fault(name.span(), unknown("term", name, Term::all().map(Term::name)))
+                })?;
+                let size = term.shape().size();
+                if let Some(wrong) = [mg, eg].into_iter().find(|list| list.get_ref().len() != size)
+                {
+                    let found = wrong.get_ref().len();
+                    return Err(fault(
+                        wrong.span(),
+                        format!("`{name}` needs {size} values, not {found}"),
+                    ));
+                }
+                for (at, (&mg, &eg)) in mg.get_ref().iter().zip(eg.get_ref()).enumerate() {
+                    weights.values_mut(index, term)[file_order(term, at)] = Value { mg, eg };
+                }
+            }
+        }
+        Ok(weights)
+    }
+}
+
+fn check_header(text: &str) -> Result<(), TomlError> {
+    let header: Header = toml_text::parse(text)?;
+    let (key, message) = match (header.format, header.evaluator.as_deref()) {
+        (None, _) => ("format", "this is not a weights file: it has no `format` key".to_owned()),
+        (Some(FORMAT_VERSION), Some(EVALUATOR)) => return Ok(()),
+        (Some(FORMAT_VERSION), _) => ("evaluator", format!("`evaluator` must be \"{EVALUATOR}\"")),
+        (Some(version), _) => (
+            "format",
+            format!(
+                "the file has format {version}, and this release reads format {FORMAT_VERSION}"
+            ),
+        ),
+    };
+    Err(TomlError::at_key(text, &[key], message))
+}
+
+fn unknown<'a>(what: &str, name: &Spanned<String>, known: impl Iterator<Item = &'a str>) -> String {
+    let nearest = toml_text::nearest(name.get_ref(), known).unwrap_or_default();
+    format!("unknown {what} `{name}`; did you mean `{nearest}`?")
+}
