@@ -4,9 +4,11 @@
 //! `run(Args, &Console) -> anyhow::Result<()>`, and give it a line in each list below. The struct's
 //! doc comment is the command's help, and its `after_help` holds an example.
 
+mod book;
 mod completions;
 mod preset;
 mod records;
+mod selfplay;
 mod view;
 
 use crate::console::Console;
@@ -31,6 +33,8 @@ macro_rules! commands {
 
 // In the order of `berolina --help`.
 commands! {
+    Selfplay => selfplay,
+    Book => book,
     Records => records,
     View => view,
     Preset => preset,

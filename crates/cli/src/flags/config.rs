@@ -55,11 +55,7 @@ impl ConfigFile {
     /// Like [`resolve`](Self::resolve), but `builtin` and `material` stay as they are.
     pub(crate) fn resolve_weights(&self, weights: impl AsRef<Path>) -> PathBuf {
         let weights = weights.as_ref();
-        if ["builtin", "material"].map(Path::new).contains(&weights) {
-            weights.to_owned()
-        } else {
-            self.resolve(weights)
-        }
+        if super::weights::is_keyword(weights) { weights.to_owned() } else { self.resolve(weights) }
     }
 
     /// An error about the value of a key such as `test.pairs`, with the file and the line.

@@ -5,11 +5,13 @@
 
 mod book;
 mod config;
+mod openings;
 mod output;
 mod pgn;
 mod seed;
 mod threads;
 mod variant;
+mod weights;
 
 use std::path::Path;
 
@@ -17,11 +19,13 @@ use berolina_records::text;
 
 pub(crate) use book::BookFlag;
 pub(crate) use config::{ConfigFile, ConfigFlag};
+pub(crate) use openings::OpeningFlags;
 pub(crate) use output::{Force, OutFolder};
 pub(crate) use pgn::PgnFlags;
 pub(crate) use seed::Seed;
 pub(crate) use threads::Threads;
 pub(crate) use variant::{PawnFlags, VariantFlags, read_pawn};
+pub(crate) use weights::{BUILTIN, ForeignWeights, Loaded, MATERIAL, WeightsFlag};
 
 /// Reads a config, pawn or weights file, however it was saved.
 pub(crate) fn read_settings_file(path: &Path) -> anyhow::Result<String> {

@@ -1,9 +1,7 @@
 //! `--threads`.
 
-use std::num::NonZero;
-use std::thread;
-
 use anyhow::{Result, bail};
+use berolina_selfplay::all_cores;
 
 use crate::exit::Usage;
 
@@ -29,6 +27,6 @@ impl Threads {
 
     /// The cores that this process may use.
     pub(crate) fn cores() -> usize {
-        thread::available_parallelism().map_or(1, NonZero::get)
+        all_cores()
     }
 }

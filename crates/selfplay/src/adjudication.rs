@@ -1,0 +1,96 @@
+//! Ending a game early on the players' scores.
+
+use berolina_records::Score;
+use berolina_rules::{Color, GameResult};
+use serde::{Deserialize, Serialize};
+
+/// A game is won once both players have long enough agreed that one side is far ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ResignRule {
+    /// The least lead, in centipawns.
+    pub score: u32,
+    /// For how many moves in a row by each side.
+    pub moves: u32,
+}
+
+impl ResignRule {
+    /// A lead of `score` centipawns for `moves` moves.
+    pub fn new(score: u32, moves: u32) -> Self {
+        Self { score, moves }
+    }
+}
+
+/// A game is drawn once both players have long enough agreed that it is level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DrawRule {
+    /// The greatest lead, in centipawns.
+    pub score: u32,
+    /// For how many moves in a row by each side.
+    pub moves: u32,
+    /// How many moves each side must have made first, the opening's included.
+    #[serde(default)]
+    pub from_move: u32,
+}
+
+impl DrawRule {
+    /// Within `score` centipawns for `moves` moves, once `from_move` moves have been made.
+    pub fn new(score: u32, moves: u32, from_move: u32) -> Self {
+        Self { score, moves, from_move }
+    }
+}
+
+/// Counts the plies in a row that have met each rule.
+#[derive(Default)]
+pub(crate) struct Adjudicator {
+    resign: Option<ResignRule>,
+    draw: Option<DrawRule>,
+    white_ahead: u64,
+    black_ahead: u64,
+    level: u64,
+}
+
+impl Adjudicator {
+    pub(crate) fn new(resign: Option<ResignRule>, draw: Option<DrawRule>) -> Self {
+        Self { resign, draw, ..Self::default() }
+    }
+
+    /// Takes in the score of the move that made the game `plies` long. No score breaks every run.
+    pub(crate) fn judge(
+        &mut self,
+        mover: Color,
+        score: Option<Score>,
+        plies: usize,
+    ) -> Option<GameResult> {
+        let lead = score.map(|score| whites_lead(mover, score));
+        let extend = |run: &mut u64, met: bool, moves: u32| {
+            *run = if met { *run + 1 } else { 0 };
+            *run >= 2 * u64::from(moves.max(1))
+        };
+        if let Some(ResignRule { score, moves }) = self.resign {
+            let least = i64::from(score.max(1));
+            if extend(&mut self.white_ahead, lead.is_some_and(|lead| lead >= least), moves) {
+                return Some(GameResult::WhiteWins);
+            }
+            if extend(&mut self.black_ahead, lead.is_some_and(|lead| lead <= -least), moves) {
+                return Some(GameResult::BlackWins);
+            }
+        }
+        let DrawRule { score, moves, from_move } = self.draw?;
+        let level = lead.is_some_and(|lead| lead.abs() <= i64::from(score));
+        (extend(&mut self.level, level, moves) && plies / 2 >= from_move as usize)
+            .then_some(GameResult::Draw)
+    }
+}
+
+fn whites_lead(mover: Color, score: Score) -> i64 {
+    let lead = match score {
+        Score::Centipawns(centipawns) => centipawns.into(),
+        Score::Mate(1..) => i64::MAX,
+        Score::Mate(_) => -i64::MAX,
+    };
+    mover.pick(lead, -lead)
+}

@@ -1,0 +1,37 @@
+//! Why a batch of games could not be played.
+
+use std::path::PathBuf;
+
+use berolina_job::Cancelled;
+
+use crate::ThreadError;
+
+/// A failure to play or store games.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+
+    #[error(transparent)]
+    Threads(#[from] ThreadError),
+
+    #[error(transparent)]
+    Records(#[from] berolina_records::Error),
+
+    #[error(transparent)]
+    Files(#[from] berolina_job::Error),
+
+    #[error("the weights are for {weights}, not {variant}")]
+    ForeignWeights { weights: String, variant: String },
+
+    #[error("{} already holds {stored} games; `games` may only grow", path.display())]
+    FewerGames { path: PathBuf, stored: u64 },
+
+    #[error("{} lacks game {index} but holds later ones, so it cannot be continued", path.display())]
+    MissingGame { path: PathBuf, index: u64 },
+
+    #[error("found only {found} distinct playable openings; allow more plies or more imbalance")]
+    TooFewOpenings { found: usize },
+}

@@ -1,0 +1,48 @@
+//! The one game loop, which self-play, training, matches and studies all use.
+//!
+//! A [`Referee`] plays one game between [`Player`]s, and [`run_in_order`] plays many at once.
+//! [`SelfPlay`] and [`Duel`] join the two to a file of games that can be resumed and extended.
+//!
+//! ```
+//! use berolina_engine::Weights;
+//! use berolina_job::Control;
+//! use berolina_rules::Variant;
+//! use berolina_selfplay::{Openings, RandomOpenings, SelfPlay};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let path = scratch.path().join("demo.games");
+//! let variant = Variant::parse("berolina", &[])?;
+//! let weights = Weights::material(&variant);
+//! let (seed, games, nodes) = (1, 4, 200);
+//!
+//! let openings = Openings::random(&variant, seed, RandomOpenings::default());
+//! let job = SelfPlay::new(&variant, &weights, seed, games, nodes);
+//! let summary = job.run(&path, &openings, &Control::default())?;
+//! assert_eq!(summary.games, 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adjudication;
+mod builtin;
+mod clock;
+mod duel;
+mod error;
+mod limit;
+mod logged;
+mod openings;
+mod parallel;
+mod player;
+mod referee;
+mod selfplay;
+
+pub use adjudication::{DrawRule, ResignRule};
+pub use builtin::BuiltinPlayer;
+pub use clock::{Clock, ParseTimeControlError, TimeControl};
+pub use duel::Duel;
+pub use error::Error;
+pub use limit::Limit;
+pub use openings::{OpeningSource, Openings, RandomOpenings};
+pub use parallel::{ThreadError, all_cores, run_in_order};
+pub use player::{Forfeit, Player, Reply, Turn};
+pub use referee::{Referee, Seat};
+pub use selfplay::{SelfPlay, Summary};

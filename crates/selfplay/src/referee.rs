@@ -1,0 +1,207 @@
+//! One game, from its opening to its end.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use berolina_job::Cancelled;
+use berolina_records::{Ending, Fault, GameRecord, Ply};
+use berolina_rules::{ByColor, Color, Game, GameResult, Variant};
+
+use crate::adjudication::Adjudicator;
+use crate::{Clock, DrawRule, Forfeit, Limit, Player, Reply, ResignRule, Turn};
+
+/// The conditions of play. By default a game ends only by the rules of chess or by a fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Referee {
+    /// How far a player may overstep its time without losing.
+    pub time_margin: Duration,
+    /// When to call a game won.
+    pub resign: Option<ResignRule>,
+    /// When to call a game drawn.
+    pub draw: Option<DrawRule>,
+    /// The length, opening included, at which a game is stopped with no result.
+    pub max_plies: Option<usize>,
+    /// Whether to record how long moves took. The same game then no longer gives the same bytes.
+    pub record_times: bool,
+}
+
+/// A player and its limits.
+pub struct Seat<'a> {
+    player: &'a mut dyn Player,
+    limit: Limit,
+}
+
+impl<'a> Seat<'a> {
+    /// Seats a player for one game.
+    pub fn new(player: &'a mut dyn Player, limit: Limit) -> Self {
+        Self { player, limit }
+    }
+}
+
+impl Referee {
+    /// Plays a game on from `opening`. It fails only if `stop` is set before the game is over.
+    pub fn play(
+        &self,
+        variant: &Variant,
+        opening: Game,
+        white: Seat<'_>,
+        black: Seat<'_>,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
+        let limits = ByColor::new(white.limit, black.limit);
+        let players: Vec<&mut dyn Player> = vec![&mut *white.player, &mut *black.player];
+        Table::new(self, variant, opening, players, limits, stop).play()
+    }
+
+    /// Like [`play`](Self::play), with one player moving for both sides.
+    pub fn play_alone(
+        &self,
+        variant: &Variant,
+        opening: Game,
+        seat: Seat<'_>,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
+        let limits = ByColor::new(seat.limit, seat.limit);
+        Table::new(self, variant, opening, vec![&mut *seat.player], limits, stop).play()
+    }
+}
+
+/// A game in progress.
+struct Table<'a> {
+    referee: &'a Referee,
+    /// White's player, and then Black's unless that is the same one.
+    players: Vec<&'a mut dyn Player>,
+    limits: ByColor<Limit>,
+    clocks: ByColor<Option<Clock>>,
+    game: Game,
+    record: GameRecord,
+    adjudicator: Adjudicator,
+    nodes: u64,
+    stop: &'a AtomicBool,
+}
+
+type Verdict = (Option<GameResult>, Ending);
+
+impl<'a> Table<'a> {
+    fn new(
+        referee: &'a Referee,
+        variant: &Variant,
+        opening: Game,
+        players: Vec<&'a mut dyn Player>,
+        limits: ByColor<Limit>,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let mut record = GameRecord::new(variant.clone(), *opening.start());
+        opening.moves().iter().for_each(|&mv| record.push(Ply::new(mv)));
+        record.set_opening_plies(opening.moves().len());
+        let clocks = limits.map(|limit| limit.clock.map(Clock::new));
+        let adjudicator = Adjudicator::new(referee.resign, referee.draw);
+        Self {
+            referee,
+            players,
+            limits,
+            clocks,
+            game: opening,
+            record,
+            adjudicator,
+            nodes: 0,
+            stop,
+        }
+    }
+
+    fn play(mut self) -> Result<GameRecord, Cancelled> {
+        let mut verdict = self.begin().or_else(|| self.verdict_of_the_board());
+        let (result, ending) = loop {
+            // A stopped player may have answered anything, so this comes before the verdict.
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Cancelled);
+            }
+            match verdict {
+                Some(verdict) => break verdict,
+                None => verdict = self.take_turn(),
+            }
+        };
+        self.record.set_nodes(self.nodes);
+        self.record.finish(result, ending);
+        self.players.iter_mut().for_each(|player| player.end_game(&self.record));
+        Ok(self.record)
+    }
+
+    fn begin(&mut self) -> Option<Verdict> {
+        let mut seats = Color::ALL.into_iter().zip(&mut self.players);
+        let (color, forfeit) = seats.find_map(|(color, player)| {
+            Some((color, player.begin_game(&self.game, &self.limits[color]).err()?))
+        })?;
+        Some(self.forfeit(color, forfeit))
+    }
+
+    fn take_turn(&mut self) -> Option<Verdict> {
+        let mover = self.game.position().turn();
+        let limit = &self.limits[mover];
+        let times = [self.clocks[mover].map(|clock| clock.remaining), limit.move_time];
+        let allowed = times.into_iter().flatten().min();
+        let allowed = allowed.map(|time| time.saturating_add(self.referee.time_margin));
+        let turn = Turn { game: &self.game, limit, clocks: self.clocks, allowed, stop: self.stop };
+
+        let seat = mover.pick(0, self.players.len() - 1);
+        let started = Instant::now();
+        match self.players[seat].choose(&turn) {
+            Reply::Move { ply, nodes } => {
+                self.nodes = self.nodes.saturating_add(nodes);
+                let time = ply.time.unwrap_or_else(|| started.elapsed());
+                match self.fault_in(&ply, time, allowed) {
+                    Some(forfeit) => Some(self.forfeit(mover, forfeit)),
+                    None => self.make_move(mover, ply, time),
+                }
+            }
+            Reply::Claim(result) if result.winner() != Some(!mover) => {
+                let forfeit = Forfeit::new(Fault::FalseClaim, format!("claimed {result}"));
+                Some(self.forfeit(mover, forfeit))
+            }
+            Reply::Resign | Reply::Claim(_) => {
+                Some((Some(GameResult::win_for(!mover)), Ending::Resignation))
+            }
+            Reply::Forfeit(forfeit) => Some(self.forfeit(mover, forfeit)),
+        }
+    }
+
+    fn fault_in(&self, ply: &Ply, time: Duration, allowed: Option<Duration>) -> Option<Forfeit> {
+        if let Some(allowed) = allowed.filter(|&allowed| time > allowed) {
+            let detail = format!("took {} ms of {}", time.as_millis(), allowed.as_millis());
+            return Some(Forfeit::new(Fault::Time, detail));
+        }
+        let legal = self.game.position().is_legal(ply.mv);
+        (!legal).then(|| Forfeit::new(Fault::IllegalMove, ply.mv.to_string()))
+    }
+
+    fn make_move(&mut self, mover: Color, mut ply: Ply, time: Duration) -> Option<Verdict> {
+        if let Some(clock) = &mut self.clocks[mover] {
+            clock.charge(time);
+        }
+        ply.time = self.referee.record_times.then_some(time);
+        self.game.play(ply.mv);
+        let plies = self.game.moves().len();
+        let adjudicated = self.adjudicator.judge(mover, ply.score, plies);
+        self.record.push(ply);
+
+        let too_long = self.referee.max_plies.is_some_and(|most| plies >= most);
+        self.verdict_of_the_board()
+            .or(adjudicated.map(|result| (Some(result), Ending::Adjudication)))
+            .or(too_long.then_some((None, Ending::LengthLimit)))
+    }
+
+    fn verdict_of_the_board(&self) -> Option<Verdict> {
+        self.game.outcome().map(|outcome| (Some(outcome.result()), outcome.into()))
+    }
+
+    fn forfeit(&mut self, culprit: Color, Forfeit { fault, detail }: Forfeit) -> Verdict {
+        if !detail.is_empty() {
+            self.record.set_detail(&detail);
+        }
+        let bare_king = self.game.position().board().by_color(!culprit).count() == 1;
+        let drawn = fault == Fault::Time && bare_king;
+        let result = if drawn { GameResult::Draw } else { GameResult::win_for(!culprit) };
+        (Some(result), Ending::Fault(culprit, fault))
+    }
+}
