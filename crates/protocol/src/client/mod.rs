@@ -1,0 +1,163 @@
+//! Driving somebody else's engine.
+
+mod features;
+mod link;
+mod log;
+mod process;
+mod request;
+mod settings;
+mod uci;
+mod xboard;
+
+use std::fmt;
+use std::sync::atomic::AtomicBool;
+
+use berolina_rules::{Game, Variant};
+
+use link::Link;
+pub use log::TrafficLog;
+pub use request::{Answer, Failure, Request};
+pub use settings::{EngineSettings, Protocol};
+
+use crate::offer::{self, Offer, Value};
+
+/// A running engine, set to one variant. Dropping it kills the process.
+///
+/// Every call returns within its limit, or soon after `cancel` is raised.
+pub struct Engine {
+    link: Link,
+    dialect: Box<dyn Dialect + Send>,
+}
+
+/// What differs between the protocols.
+trait Dialect {
+    fn name(&self) -> Option<&str>;
+
+    fn is_reusable(&self) -> bool;
+
+    fn new_game(
+        &mut self,
+        link: &mut Link,
+        opening: &Game,
+        limits: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure>;
+
+    fn think(
+        &mut self,
+        link: &mut Link,
+        game: &Game,
+        request: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<Answer, Failure>;
+
+    fn end_game(&mut self, _link: &mut Link, _result: &str) {}
+}
+
+impl Engine {
+    /// Starts the program, sets its options and the variant, and waits until it is ready.
+    ///
+    /// # Errors
+    /// If it is missing, does not answer, or lacks the variant or an option.
+    pub fn start(
+        settings: &EngineSettings,
+        variant: &Variant,
+        cancel: &AtomicBool,
+    ) -> Result<Engine, Failure> {
+        let mut link = Link::open(settings)?;
+        let dialect: Result<Box<dyn Dialect + Send>, _> = match settings.protocol {
+            Protocol::Uci => {
+                uci::Uci::greet(&mut link, settings, variant, cancel).map(|d| Box::new(d) as _)
+            }
+            Protocol::Xboard => xboard::Xboard::greet(&mut link, settings, variant, cancel)
+                .map(|d| Box::new(d) as _),
+        };
+        match (dialect, link.process.first_complaint()) {
+            (Err(Failure::Exited(status)), Some(complaint)) => {
+                Err(Failure::Exited(format!("{status}; it wrote: {complaint}")))
+            }
+            (dialect, _) => Ok(Engine { dialect: dialect?, link }),
+        }
+    }
+
+    /// What the engine calls itself.
+    pub fn name(&self) -> Option<&str> {
+        self.dialect.name()
+    }
+
+    /// Whether this process can play a further game after its first.
+    pub fn is_reusable(&self) -> bool {
+        self.dialect.is_reusable()
+    }
+
+    /// Sets up a game and waits until the engine is ready, so that no clock need run meanwhile.
+    /// In `limits`, the clock is as it stands before the game's first move.
+    ///
+    /// # Errors
+    /// If the engine cannot take this opening or these limits, or does not answer.
+    pub fn new_game(
+        &mut self,
+        opening: &Game,
+        limits: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        self.dialect.new_game(&mut self.link, opening, limits, cancel)
+    }
+
+    /// Asks for a move. `game` must continue the opening and include the engine's earlier moves.
+    ///
+    /// # Errors
+    /// If anything but a legal move in time comes back.
+    pub fn think(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<Answer, Failure> {
+        self.dialect.think(&mut self.link, game, request, cancel)
+    }
+
+    /// Tells the engine how its game ended.
+    pub fn end_game(&mut self, result: Option<berolina_rules::GameResult>) {
+        let result = result.map_or_else(|| "*".into(), |result| result.to_string());
+        self.dialect.end_game(&mut self.link, &result);
+    }
+
+    /// Asks the engine to quit, and kills it if it has not done so in half a second.
+    pub fn quit(mut self) {
+        self.link.process.quit();
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("name", &self.name()).finish_non_exhaustive()
+    }
+}
+
+/// The options to send, under the engine's own spelling of their names.
+fn chosen_options<'a>(
+    settings: &EngineSettings,
+    offers: &'a [Offer],
+) -> Result<Vec<(&'a str, Value)>, Failure> {
+    let wanted = |name: &str| settings.options.iter().any(|(n, _)| n.eq_ignore_ascii_case(name));
+    let offered = |name: &str| offer::find(offers, name).is_ok();
+    let optional = settings.options_if_offered.iter();
+    let optional = optional.filter(|(name, _)| offered(name) && !wanted(name));
+    let read = |(name, value): &(String, String)| {
+        let offer = offer::find(offers, name)?;
+        Ok((offer.name.as_str(), offer.read(value)?))
+    };
+    optional.chain(&settings.options).map(read).collect()
+}
+
+/// The engine's own spelling of a variant, among the names that it lists.
+fn listed_name<'a>(variant: &Variant, names: &'a [String]) -> Option<&'a str> {
+    let wanted = crate::names::compact(&variant.to_string());
+    let exact = names.iter().find(|name| **name == variant.to_string());
+    exact.or_else(|| names.iter().find(|name| crate::names::compact(name) == wanted)).map(|n| &**n)
+}
+
+fn lacks_variant(variant: &Variant) -> Failure {
+    Failure::Unsupported(format!("does not offer the variant {variant}"))
+}

@@ -1,0 +1,173 @@
+//! This workspace's engine, behind either protocol.
+//!
+//! The calling thread reads, and one other thread obeys the commands in order, searches included.
+//! The reader itself deals with what cannot wait, such as `stop`. Each command carries its own
+//! flags, so a `stop` ends the searches asked for before it and never one asked for after.
+
+mod brain;
+mod options;
+mod output;
+mod search_options;
+mod uci;
+mod xboard;
+mod xboard_clock;
+
+use std::io::{self, BufRead, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak, mpsc};
+use std::thread;
+
+use brain::Brain;
+use options::Options;
+use output::Output;
+pub use search_options::SearchOptions;
+
+use crate::OptionError;
+use crate::lines::{Line, MAX_LINE_BYTES, first_word, read_line};
+
+const NAME: &str = concat!("Berolina ", env!("CARGO_PKG_VERSION"));
+
+/// The engine that `berolina-engine` runs. It tells UCI from XBoard by the first command.
+#[derive(Debug, Default)]
+pub struct Server {
+    options: Options,
+}
+
+impl Server {
+    /// An engine with every option at its default.
+    pub fn new() -> Server {
+        Server::default()
+    }
+
+    /// Sets an option, as a GUI would.
+    ///
+    /// # Errors
+    /// If there is no such option, or the value or the file that it names will not do.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        self.options.set(name, value)
+    }
+
+    /// Obeys `input` until it ends or says `quit`. A search in progress then stops at once.
+    ///
+    /// # Errors
+    /// If reading or writing fails. A bad command is answered, and is no error.
+    pub fn run(self, mut input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+        let output = Output::new(output);
+        let mut lines = std::iter::from_fn(|| read_line(&mut input).transpose())
+            .filter(|line| !matches!(line, Ok(Line::Text(text)) if text.is_empty()))
+            .peekable();
+        let brain = Brain::new(self.options);
+        match lines.peek() {
+            Some(Ok(Line::Text(first))) if opens_xboard(first) => {
+                converse(
+                    lines,
+                    xboard::Reader::default(),
+                    xboard::Session::new(brain, &output),
+                    &output,
+                )?;
+            }
+            _ => {
+                converse(lines, uci::Reader::default(), uci::Session::new(brain, &output), &output)?
+            }
+        }
+        output.finish()
+    }
+}
+
+fn opens_xboard(line: &str) -> bool {
+    matches!(first_word(line).0, "xboard" | "protover" | "new")
+}
+
+/// The half of a protocol that runs on the reading thread.
+trait Listen {
+    /// A command on its way to the other half.
+    type Order: Send;
+
+    fn hear(&mut self, line: &str, output: &Output<'_>) -> Heard<Self::Order>;
+
+    /// Ends every search, since no more commands will come.
+    fn hang_up(&mut self);
+}
+
+enum Heard<T> {
+    Forward(T),
+    Done,
+    Quit,
+}
+
+/// The half of a protocol that holds the game and searches.
+trait Obey<T>: Send {
+    fn obey(&mut self, order: T);
+
+    fn complain(&mut self, cause: &str);
+}
+
+fn converse<L: Listen>(
+    mut lines: impl Iterator<Item = io::Result<Line>>,
+    mut listener: L,
+    mut session: impl Obey<L::Order>,
+    output: &Output<'_>,
+) -> io::Result<()> {
+    let (orders, queue) = mpsc::channel();
+    thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, move || {
+            for order in queue {
+                match order {
+                    Some(order) => session.obey(order),
+                    None => session
+                        .complain(&format!("a line is over the limit of {MAX_LINE_BYTES} bytes")),
+                }
+            }
+        })?;
+        let outcome = loop {
+            let order = match lines.next() {
+                Some(Ok(Line::Text(line))) => match listener.hear(&line, output) {
+                    Heard::Forward(order) => Some(order),
+                    Heard::Done => continue,
+                    Heard::Quit => break Ok(()),
+                },
+                Some(Ok(Line::TooLong)) => None,
+                Some(Err(error)) => break Err(error),
+                None => break Ok(()),
+            };
+            if orders.send(order).is_err() || output.is_broken() {
+                break Ok(());
+            }
+        };
+        listener.hang_up();
+        drop(orders);
+        outcome
+    })
+}
+
+/// How the reading thread ends one search.
+#[derive(Default)]
+struct Signal {
+    stop: AtomicBool,
+    /// The move is no longer wanted.
+    discard: AtomicBool,
+}
+
+/// The signals of the searches that have been asked for and are not over.
+#[derive(Default)]
+struct Searches(Vec<Weak<Signal>>);
+
+impl Searches {
+    fn add(&mut self) -> Arc<Signal> {
+        self.0.retain(|signal| signal.strong_count() > 0);
+        let signal = Arc::default();
+        self.0.push(Arc::downgrade(&signal));
+        signal
+    }
+
+    fn any(&self) -> bool {
+        self.0.iter().any(|signal| signal.strong_count() > 0)
+    }
+
+    fn stop(&mut self, discard: bool) {
+        for signal in self.0.drain(..).filter_map(|signal| signal.upgrade()) {
+            signal.discard.store(discard, Ordering::SeqCst);
+            signal.stop.store(true, Ordering::SeqCst);
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! The engine's side of the XBoard protocol.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use berolina_engine::SearchInfo;
+use berolina_rules::{Color, Game, Position, Score};
+
+use super::brain::{Brain, line_of, nodes_a_second};
+use super::options::VARIANT;
+use super::search_options::{HASH, THREADS};
+use super::xboard_clock::Timing;
+use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
+use crate::lines::excerpt;
+use crate::offer::{Kind, Offer, Value};
+use crate::xboard::{Command, MATE_BASE, describe_variant};
+use crate::{Request, names};
+
+pub(super) struct Order {
+    command: Command,
+    /// For a move that the command leaves the engine to make.
+    thinking: Arc<Signal>,
+    /// For an analysis that follows the command, which any further command ends.
+    analysis: Arc<Signal>,
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
+    thoughts: Searches,
+    analyses: Searches,
+}
+
+impl Listen for Reader {
+    type Order = Order;
+
+    fn hear(&mut self, line: &str, _: &Output<'_>) -> Heard<Order> {
+        let command = Command::parse(line);
+        match command {
+            Command::Ignored => return Heard::Done,
+            Command::MoveNow => {
+                self.thoughts.stop(false);
+                return Heard::Done;
+            }
+            Command::Quit => {
+                self.thoughts.stop(true);
+                return Heard::Quit;
+            }
+            Command::New
+            | Command::Force
+            | Command::SetBoard(_)
+            | Command::Undo(_)
+            | Command::Analyze(true) => {
+                self.thoughts.stop(true);
+            }
+            _ => {}
+        }
+        self.analyses.stop(true);
+        Heard::Forward(Order {
+            command,
+            thinking: self.thoughts.add(),
+            analysis: self.analyses.add(),
+        })
+    }
+
+    fn hang_up(&mut self) {
+        self.thoughts.stop(false);
+        self.analyses.stop(true);
+    }
+}
+
+pub(super) struct Session<'a, 'w> {
+    brain: Brain,
+    output: &'a Output<'w>,
+    timing: Timing,
+    /// The side that the engine plays: none in force mode.
+    side: Option<Color>,
+    analysing: bool,
+    post: bool,
+    /// Whether `new` has come, before which the variant is not known.
+    in_game: bool,
+    /// Whether the GUI's board is one that was refused, so that no move on it can be trusted.
+    lost: bool,
+}
+
+impl Obey<Order> for Session<'_, '_> {
+    fn obey(&mut self, Order { command, thinking, analysis }: Order) {
+        let may_think = matches!(command, Command::Go | Command::Move(_));
+        self.execute(command);
+        if self.lost {
+            return;
+        }
+        if self.analysing {
+            if !analysis.stop.load(Ordering::SeqCst) {
+                self.prepare();
+                self.brain.search(&Request::default(), &[], &analysis.stop, self.output, |info| {
+                    Some(describe_info(info))
+                });
+                self.output.flush();
+            }
+        } else if may_think && self.side == Some(self.brain.game.position().turn()) {
+            self.think(&thinking);
+        }
+    }
+
+    fn complain(&mut self, cause: &str) {
+        self.output.say(format_args!("tellusererror {}", cause.replace('\n', " ")));
+    }
+}
+
+impl<'a, 'w> Session<'a, 'w> {
+    pub(super) fn new(brain: Brain, output: &'a Output<'w>) -> Self {
+        let (timing, side) = (Timing::default(), Some(Color::Black));
+        Self {
+            brain,
+            output,
+            timing,
+            side,
+            analysing: false,
+            post: false,
+            in_game: false,
+            lost: false,
+        }
+    }
+
+    fn execute(&mut self, command: Command) {
+        let turn = self.brain.game.position().turn();
+        match command {
+            Command::Protover => self.introduce(),
+            Command::New => {
+                self.set_variant("chess");
+                self.brain.new_game();
+                self.timing.new_game();
+                (self.side, self.in_game) = (Some(Color::Black), true);
+            }
+            Command::Variant(name) => self.set_variant(&name),
+            Command::SetBoard(fen) => self.set_board(&fen),
+            Command::Move(text) => match self.brain.game.position().parse_move(&text) {
+                Ok(mv) if !self.lost => self.brain.game.play(mv),
+                _ => self.output.say(format_args!("Illegal move: {}", excerpt(&text))),
+            },
+            Command::Undo(plies) => (0..plies).for_each(|_| _ = self.brain.game.undo()),
+            Command::Force => self.side = None,
+            Command::Go => self.side = Some(turn),
+            Command::PlayOther => self.side = Some(!turn),
+            // These two come last before a game, while no clock runs.
+            Command::Level(level) => {
+                self.timing.set_level(level, self.brain.game.moves().len());
+                self.prepare_between_moves();
+            }
+            Command::MoveTime(time) => {
+                self.timing.set_move_time(time);
+                self.prepare_between_moves();
+            }
+            Command::Depth(depth) => self.timing.depth = Some(depth),
+            Command::NodeRate(rate) => self.timing.node_rate = Some(rate).filter(|&rate| rate > 0),
+            Command::Time(time) => self.timing.remaining = time,
+            Command::Ping(number) => {
+                self.prepare_between_moves();
+                self.output.say(format_args!("pong {number}"));
+            }
+            Command::Post(post) => self.post = post,
+            Command::Analyze(analysing) => (self.analysing, self.side) = (analysing, None),
+            Command::SetOption { name, value } => {
+                self.brain
+                    .set_option(&name, &value)
+                    .unwrap_or_else(|error| self.complain(&error.to_string()));
+            }
+            Command::Invalid(kind, line) => {
+                self.output.say(format_args!("Error ({kind}): {}", excerpt(&line)))
+            }
+            Command::MoveNow | Command::Quit | Command::Ignored => {}
+        }
+    }
+
+    fn introduce(&self) {
+        let options = self.brain.options();
+        let variants: Vec<_> = options.variants().iter().map(names::for_xboard).collect();
+        self.output.hold(format_args!(
+            "feature done=0 myname=\"{NAME}\" ping=1 setboard=1 playother=1 usermove=1 analyze=1\n\
+             feature memory=1 smp=1 nps=1 colors=0 draw=0 sigint=0 sigterm=0\n\
+             feature variants=\"{}\"",
+            variants.join(",")
+        ));
+        for (offer, value) in options.list() {
+            // The protocol has commands of its own for these.
+            if ![VARIANT, HASH, THREADS].contains(&&*offer.name) {
+                self.output.hold(describe_option(&offer, &value));
+            }
+        }
+        self.output.say("feature done=1");
+    }
+
+    fn set_variant(&mut self, name: &str) {
+        self.lost = self.brain.set_variant(name).is_err();
+        if self.lost {
+            self.output.say(format_args!("Error (unknown variant): variant {}", excerpt(name)));
+        } else if let Some(lines) = describe_variant(&self.brain.options().variant) {
+            self.output.say(lines);
+        }
+    }
+
+    fn set_board(&mut self, fen: &str) {
+        let start = Position::from_fen(&self.brain.options().variant, fen);
+        self.lost = start.is_err();
+        match start {
+            Ok(start) => self.brain.game = Game::new(start),
+            Err(error) => self.complain(&format!("Illegal position: {error}")),
+        }
+    }
+
+    fn prepare_between_moves(&mut self) {
+        if self.in_game {
+            self.prepare();
+        }
+    }
+
+    fn prepare(&mut self) {
+        if let Some(complaint) = self.brain.prepare() {
+            self.complain(&complaint);
+        }
+    }
+
+    fn think(&mut self, signal: &Signal) {
+        if self.announce_result() {
+            return;
+        }
+        let started = Instant::now();
+        self.prepare();
+        let request = self.timing.request(self.brain.game.moves().len());
+        let (post, mut nodes) = (self.post, 0);
+        let best = self.brain.search(&request, &[], &signal.stop, self.output, |info| {
+            nodes = info.nodes;
+            post.then(|| describe_info(info))
+        });
+        let Some(best) = best.filter(|_| !signal.discard.load(Ordering::SeqCst)) else {
+            return self.output.flush();
+        };
+        self.timing.charge(self.brain.game.moves().len(), started.elapsed(), nodes);
+        self.brain.game.play(best);
+        self.output.say(format_args!("move {best}"));
+        self.announce_result();
+    }
+
+    /// Says so if the game is over.
+    fn announce_result(&self) -> bool {
+        let outcome = self.brain.game.outcome();
+        outcome
+            .inspect(|outcome| self.output.say(format_args!("{} {{{outcome}}}", outcome.result())))
+            .is_some()
+    }
+}
+
+fn describe_option(Offer { name, kind }: &Offer, value: &Value) -> String {
+    let details = match (kind, value) {
+        (Kind::Spin { min, max }, Value::Number(number)) => format!("spin {number} {min} {max}"),
+        (_, Value::Flag(flag)) => format!("check {}", u8::from(*flag)),
+        (_, Value::Text(path)) => format!("file {}", path.replace('"', "'")),
+        _ => "button".into(),
+    };
+    format!("feature option=\"{name} -{details}\"")
+}
+
+fn describe_info(info: &SearchInfo) -> String {
+    let SearchInfo { depth, selective_depth, nodes, .. } = info;
+    let score = match info.score {
+        Score::Centipawns(centipawns) => centipawns,
+        Score::Mate(moves @ 1..) => MATE_BASE + moves,
+        Score::Mate(moves) => -MATE_BASE + moves,
+    };
+    let (speed, centiseconds, line) =
+        (nodes_a_second(info), info.elapsed.as_millis() / 10, line_of(info));
+    // The last of the optional numbers is always read as tablebase hits.
+    format!("{depth} {score} {centiseconds} {nodes} {selective_depth} {speed} 0\t{line}")
+}

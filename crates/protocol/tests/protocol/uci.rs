@@ -1,0 +1,190 @@
+use std::fs;
+
+use berolina_engine::{SearchConstant, Weights};
+use berolina_rules::Variant;
+
+use crate::gui::{GRAZ, Gui, count, is_legal};
+
+#[test]
+fn it_offers_its_options_and_every_variant() {
+    let lines = Gui::new().ask("uci", "uciok");
+    let own = ["Hash", "Threads", "MultiPV", "Move Overhead", "WeightsFile", "PawnFile"];
+    for name in own.into_iter().chain(SearchConstant::all().map(SearchConstant::name)) {
+        assert_eq!(count(&lines, &format!("option name {name} type")), 1, "{name}");
+    }
+    let variants = lines.iter().find(|line| line.contains("UCI_Variant")).unwrap();
+    assert_eq!(variants.matches(" var ").count(), 17);
+    assert!(variants.contains("default berolina ") && variants.contains("var standard"));
+}
+
+#[test]
+fn it_plays_both_colours_of_every_variant() {
+    let mut gui = Gui::new();
+    gui.send("setoption name Hash value 1");
+    for variant in Variant::builtin() {
+        gui.send(&format!("setoption name UCI_Variant value {variant}\nucinewgame"));
+        let first = gui.word_after("position startpos\ngo depth 2", "bestmove");
+        let second =
+            gui.word_after(&format!("position startpos moves {first}\ngo depth 2"), "bestmove");
+        assert!(
+            is_legal(&variant, &[], &first) && is_legal(&variant, &[&first], &second),
+            "{variant}"
+        );
+    }
+}
+
+#[test]
+fn the_smallest_searches_give_exactly_one_legal_move() {
+    for go in [
+        "go movetime 0",
+        "go nodes 1",
+        "go wtime -20 btime 900",
+        "go infinite\nstop",
+        "go depth 0",
+        "go nodes",
+    ] {
+        let mut gui = Gui::new();
+        let best = gui.word_after(go, "bestmove");
+        assert!(is_legal(&Variant::berolina(), &[], &best), "{go}: {best}");
+        gui.send("stop");
+        assert_eq!(count(&gui.hang_up(), "bestmove"), 0, "{go}");
+    }
+}
+
+#[test]
+fn a_stop_never_ends_a_later_search() {
+    let lines = Gui::new().ask("stop\nstop\ngo depth 4", "bestmove");
+    assert!(lines[lines.len() - 2].starts_with("info depth 4 "), "{lines:?}");
+    assert!([" score ", " nodes ", " nps ", " pv "].iter().all(|field| lines[0].contains(field)));
+}
+
+#[test]
+fn closing_the_input_or_quitting_ends_a_search() {
+    for last in ["isready", "quit"] {
+        let mut gui = Gui::new();
+        gui.ask("go infinite", "info depth 2");
+        gui.send(last);
+        assert_eq!(count(&gui.hang_up(), "bestmove"), 1);
+    }
+}
+
+#[test]
+fn an_analysis_answers_isready_and_waits_for_stop_even_at_a_mate() {
+    let mut gui = Gui::new();
+    gui.ask("position fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1\ngo infinite", "info depth 9");
+    assert_eq!(count(&gui.ask("isready", "readyok"), "bestmove"), 0);
+    assert_eq!(gui.word_after("stop", "bestmove"), "a1a8");
+}
+
+#[test]
+fn bad_commands_are_named_and_survived() {
+    let mut gui = Gui::new();
+    let too_long = "x".repeat(200_000);
+    for (command, complaint) in [
+        ("dance", "unknown command: dance"),
+        ("position fen 8/8/8/8/8/8/8/8 w - - 0 1", "king"),
+        ("setoption name Hsah value 1", "the nearest is \"Hash\""),
+        ("setoption name Hash value 99999999", "from 1 to 65536"),
+        ("setoption name Threads value 5000", "from 1 to 1024"),
+        ("setoption name WeightsFile value missing.toml", "missing.toml"),
+        ("setoption name UCI_Variant value shogi", "shogi"),
+        (&too_long, "limit of 131072 bytes"),
+        ("position startpos moves e2c4 e7e5", "e7e5"),
+    ] {
+        let answer = gui.word_after(command, "info string error");
+        assert!(answer.contains(complaint), "{answer}");
+    }
+    assert!(is_legal(&Variant::berolina(), &["e2c4"], &gui.word_after("go depth 1", "bestmove")));
+}
+
+#[test]
+fn with_no_legal_move_it_answers_the_null_move() {
+    let mut gui = Gui::new();
+    for fen in ["R6k/8/6K1/8/8/8/8/8 b - - 0 1", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"] {
+        assert_eq!(gui.word_after(&format!("position fen {fen}\ngo depth 3"), "bestmove"), "0000");
+    }
+}
+
+#[test]
+fn mate_on_the_hundredth_half_move_is_mate() {
+    for go in ["go depth 4", "go mate 1"] {
+        let lines = Gui::new()
+            .ask(&format!("position fen 7k/8/6K1/8/8/8/8/R7 w - - 99 90\n{go}"), "bestmove");
+        assert_eq!(lines.last().unwrap(), "bestmove a1a8");
+        assert!(lines[lines.len() - 2].contains("score mate 1 "), "{lines:?}");
+    }
+}
+
+#[test]
+fn an_en_passant_right_that_cannot_be_used_does_not_spoil_a_repetition() {
+    let position = "position fen 6bk/4p3/8/3P4/8/8/K7/8 b - - 0 1 moves e7c5 a2b3 h8h7 b3a2 h7h8 a2b3 h8h7 b3a2";
+    let lines =
+        Gui::new().ask(&format!("{position}\ngo depth 3 searchmoves h7h8"), "bestmove h7h8");
+    assert!(lines[lines.len() - 2].contains("score cp 0 "), "{lines:?}");
+}
+
+#[test]
+fn multi_pv_gives_that_many_different_lines() {
+    let lines = Gui::new().ask("setoption name multipv value 3\ngo depth 2", "bestmove");
+    let last_iteration = lines.iter().filter(|line| line.starts_with("info depth 2 "));
+    let mut first_moves: Vec<_> =
+        last_iteration.map(|line| &line.split(" pv ").nth(1).unwrap()[..4]).collect();
+    first_moves.sort_unstable();
+    first_moves.dedup();
+    assert_eq!((first_moves.len(), count(&lines, "multipv 3")), (3, 2));
+}
+
+#[test]
+fn a_position_that_only_looks_like_a_continuation_is_read_afresh() {
+    let mut gui = Gui::new();
+    let start = "position fen 8/1P6/8/8/8/7k/8/K7 w - - 0 1 moves";
+    assert_eq!(
+        count(
+            &gui.ask(
+                &format!("{start} a1b1\n{start} a1b1 h3h4 b7c8q\n{start} a1a2\nisready"),
+                "readyok"
+            ),
+            "error"
+        ),
+        0
+    );
+    assert!(gui.word_after("go depth 1", "bestmove").starts_with("h3"));
+}
+
+#[test]
+fn a_search_constant_can_be_set() {
+    let constant = SearchConstant::all().next().unwrap();
+    let (name, value) = (constant.name(), *constant.range().end());
+    let lines = Gui::new().ask(&format!("setoption name {name} value {value}\nuci"), "uciok");
+    assert_eq!(count(&lines, &format!("option name {name} type spin default {value} ")), 1);
+}
+
+#[test]
+fn a_pawn_file_is_the_variant_and_joins_the_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my pawn.toml");
+    fs::write(&path, GRAZ).unwrap();
+    let mut gui = Gui::new();
+    let lines = gui.ask(&format!("setoption name PawnFile value {}\nuci", path.display()), "uciok");
+    assert_eq!((count(&lines, "default graz "), count(&lines, "var graz-vs-chess")), (1, 1));
+    // Only this pawn has both double steps.
+    assert_eq!(
+        count(&gui.ask("position startpos moves e2e4 a7c5\ngo depth 1", "bestmove"), "error"),
+        0
+    );
+}
+
+#[test]
+fn weights_of_another_variant_need_consent() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("chess.toml");
+    fs::write(&path, Weights::material(&Variant::chess()).to_toml()).unwrap();
+    let mut gui = Gui::new();
+    let lines = gui
+        .ask(&format!("setoption name WeightsFile value {}\nisready", path.display()), "readyok");
+    assert_eq!(count(&lines, "holds weights for chess, not berolina"), 1);
+    assert_eq!(
+        gui.ask("setoption name ForeignWeights value true\nisready", "readyok"),
+        ["readyok"]
+    );
+}
