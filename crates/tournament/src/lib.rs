@@ -1,0 +1,45 @@
+//! Matches and tournaments between the built-in engine and UCI or XBoard programs.
+//!
+//! A [`Tournament`] plays each opening with both colours, logs every game in its folder, and derives
+//! the PGN, the report and the [`Summary`] from that log. Running it again resumes or extends it.
+//! [`Ratings::from_files`] rates the players of any PGN.
+//!
+//! ```
+//! use berolina_engine::Weights;
+//! use berolina_job::Control;
+//! use berolina_rules::Variant;
+//! use berolina_selfplay::Limit;
+//! use berolina_tournament::{Entrant, Tournament};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let variant = Variant::berolina();
+//! let players = vec![
+//!     Entrant::builtin("slow", Weights::material(&variant), Limit::nodes(400)),
+//!     Entrant::builtin("fast", Weights::material(&variant), Limit::nodes(100)),
+//! ];
+//! let summary = Tournament::new(variant, players, 4).run(folder.path(), &Control::default())?;
+//! assert_eq!(summary.games, 4);
+//! println!("{summary}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod entrant;
+mod error;
+mod lobby;
+mod outside;
+mod publish;
+mod ratings;
+mod report;
+mod run;
+mod schedule;
+mod standings;
+mod summary;
+mod text;
+mod tournament;
+
+pub use entrant::Entrant;
+pub use error::Error;
+pub use ratings::{RatedPlayer, Ratings};
+pub use schedule::Format;
+pub use summary::{Forfeit, PairStatistics, Pairing, SprtState, Summary};
+pub use tournament::Tournament;
