@@ -7,8 +7,10 @@
 mod book;
 mod completions;
 mod preset;
+mod rate;
 mod records;
 mod selfplay;
+mod tournament;
 mod view;
 
 use crate::console::Console;
@@ -34,6 +36,8 @@ macro_rules! commands {
 // In the order of `berolina --help`.
 commands! {
     Selfplay => selfplay,
+    Match => tournament,
+    Rate => rate,
     Book => book,
     Records => records,
     View => view,

@@ -5,10 +5,12 @@
 
 mod book;
 mod config;
+mod list;
 mod openings;
 mod output;
 mod pgn;
 mod seed;
+mod sprt;
 mod threads;
 mod variant;
 mod weights;
@@ -19,13 +21,15 @@ use berolina_records::text;
 
 pub(crate) use book::BookFlag;
 pub(crate) use config::{ConfigFile, ConfigFlag};
+pub(crate) use list::numbers;
 pub(crate) use openings::OpeningFlags;
 pub(crate) use output::{Force, OutFolder};
 pub(crate) use pgn::PgnFlags;
 pub(crate) use seed::Seed;
+pub(crate) use sprt::{SprtConfig, SprtFlags};
 pub(crate) use threads::Threads;
 pub(crate) use variant::{PawnFlags, VariantFlags, read_pawn};
-pub(crate) use weights::{BUILTIN, ForeignWeights, Loaded, MATERIAL, WeightsFlag};
+pub(crate) use weights::{BUILTIN, ForeignWeights, Loaded, MATERIAL, WeightsFlag, is_keyword};
 
 /// Reads a config, pawn or weights file, however it was saved.
 pub(crate) fn read_settings_file(path: &Path) -> anyhow::Result<String> {

@@ -42,6 +42,11 @@ impl VariantFlags {
         self.pawn.pawns()
     }
 
+    /// The files that define them.
+    pub(crate) fn pawn_files(&self) -> &[PathBuf] {
+        &self.pawn.pawn_files
+    }
+
     /// The variant that the flags name, if they do.
     pub(crate) fn given(&self) -> Result<Option<Variant>> {
         self.configured(None, &[], &ConfigFile::default())

@@ -12,7 +12,7 @@ use crate::console::Console;
 pub(crate) const BUILTIN: &str = "builtin";
 pub(crate) const MATERIAL: &str = "material";
 
-pub(super) fn is_keyword(source: &Path) -> bool {
+pub(crate) fn is_keyword(source: &Path) -> bool {
     source == Path::new(BUILTIN) || source == Path::new(MATERIAL)
 }
 

@@ -4,7 +4,10 @@
 mod book;
 mod browser;
 mod harness;
+mod other_engines;
 mod program;
+mod rate;
 mod records;
 mod selfplay;
+mod tournament;
 mod view;

@@ -1,0 +1,13 @@
+//! Flags whose value is a few numbers with commas between them.
+
+use std::str::FromStr;
+
+/// A clap parser for exactly `N` numbers.
+pub(crate) fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let number = |part: &str| {
+        part.trim().parse().map_err(|_| format!("`{part}` is not a number that fits here"))
+    };
+    let numbers: Vec<T> =
+        text.trim_matches(['[', ']']).split(',').map(number).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}
