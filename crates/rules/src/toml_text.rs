@@ -83,7 +83,8 @@ fn mangled_path(text: &str, value: &Spanned<DeValue<'_>>) -> Option<usize> {
     match value.get_ref() {
         DeValue::String(string) => {
             let source = text.get(value.span())?;
-            let escaped = source.contains('\\') && !source.starts_with("\"\"\"");
+            let escaped =
+                source.contains('\\') && source.starts_with('"') && !source.starts_with("\"\"\"");
             (escaped && string.contains(char::is_control)).then_some(value.span().start)
         }
         DeValue::Array(items) => items.iter().find_map(|item| mangled_path(text, item)),

@@ -13,6 +13,8 @@ mod shelter;
 mod sink;
 mod term;
 pub(crate) mod terms;
+#[cfg(test)]
+mod tests;
 mod threats;
 mod trace;
 

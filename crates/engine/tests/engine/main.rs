@@ -1,0 +1,15 @@
+//! The engine against hand-worked positions, plain solvers and its own invariants.
+
+mod search;
+mod terms;
+mod weights;
+
+use berolina_rules::{Position, Variant};
+
+fn variant(name: &str) -> Variant {
+    Variant::parse(name, &[]).unwrap()
+}
+
+fn position(name: &str, fen: &str) -> Position {
+    Position::from_fen(&variant(name), fen).unwrap()
+}
