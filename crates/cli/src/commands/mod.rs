@@ -4,8 +4,11 @@
 //! `run(Args, &Console) -> anyhow::Result<()>`, and give it a line in each list below. The struct's
 //! doc comment is the command's help, and its `after_help` holds an example.
 
+mod bench;
+mod board;
 mod book;
 mod completions;
+mod perft;
 mod preset;
 mod rate;
 mod records;
@@ -41,6 +44,9 @@ commands! {
     Book => book,
     Records => records,
     View => view,
+    Board => board,
+    Perft => perft,
+    Bench => bench,
     Preset => preset,
     Completions => completions,
 }

@@ -5,6 +5,7 @@
 
 mod book;
 mod config;
+mod fen;
 mod list;
 mod openings;
 mod output;
@@ -21,6 +22,7 @@ use berolina_records::text;
 
 pub(crate) use book::BookFlag;
 pub(crate) use config::{ConfigFile, ConfigFlag};
+pub(crate) use fen::FenFlag;
 pub(crate) use list::numbers;
 pub(crate) use openings::OpeningFlags;
 pub(crate) use output::{Force, OutFolder};

@@ -1,5 +1,6 @@
 //! The programs, run as a user runs them. One module a command.
 
+mod board;
 #[cfg(unix)]
 mod book;
 mod browser;
