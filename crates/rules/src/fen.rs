@@ -98,7 +98,7 @@ impl Position {
             Some(right) if right.skipped.file() == right.pawn.file() => right.skipped.to_string(),
             Some(right) => format!("{}{}", right.skipped, right.pawn),
         };
-        let (board, turn) = (write_board(self.board()), self.turn().pick('w', 'b'));
+        let (board, turn) = (self.board().placement(), self.turn().pick('w', 'b'));
         let (clock, number) = (self.halfmove_clock, self.fullmove_number);
         format!("{board} {turn} {rights} {en_passant} {clock} {number}")
     }
@@ -108,21 +108,24 @@ fn malformed(field: &'static str, text: &str, expected: &'static str) -> FenErro
     FenError::Field(field, text.chars().take(20).collect(), expected)
 }
 
-fn write_board(board: &Board) -> String {
-    let mut text = String::with_capacity(72);
-    for rank in (0..8).rev() {
-        let mut gap = 0;
-        for file in 0..8 {
-            let piece = board.piece_at(Square::new(file, rank));
-            gap += u8::from(piece.is_none());
-            if gap > 0 && (piece.is_some() || file == 7) {
-                text.push(char::from(b'0' + std::mem::take(&mut gap)));
+impl Board {
+    /// The first field of a FEN.
+    pub fn placement(&self) -> String {
+        let mut text = String::with_capacity(72);
+        for rank in (0..8).rev() {
+            let mut gap = 0;
+            for file in 0..8 {
+                let piece = self.piece_at(Square::new(file, rank));
+                gap += u8::from(piece.is_none());
+                if gap > 0 && (piece.is_some() || file == 7) {
+                    text.push(char::from(b'0' + std::mem::take(&mut gap)));
+                }
+                text.extend(piece.map(Piece::letter));
             }
-            text.extend(piece.map(Piece::letter));
+            text.extend((rank > 0).then_some('/'));
         }
-        text.extend((rank > 0).then_some('/'));
+        text
     }
-    text
 }
 
 fn read_board(text: &str) -> Result<Board, FenError> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use berolina_rules::Role;
+use berolina_rules::{Role, Square};
 
 use super::terms;
 
@@ -226,6 +226,23 @@ impl Term {
     /// How its values are laid out.
     pub fn shape(self) -> Shape {
         self.definition().shape
+    }
+
+    /// Names one of its values, such as "e4" or "stoppers: 0, rank: 6". A scalar's name is empty.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such value.
+    pub fn case_name(self, index: usize) -> String {
+        let step = |axis: Axis, index: usize| format!("{}: {}", axis.title, axis.labels[index]);
+        match self.shape() {
+            Shape::Scalar => String::new(),
+            Shape::List(axis) => step(axis, index),
+            Shape::Table { rows, columns } => {
+                format!("{}, {}", step(rows, index / self.width), step(columns, index % self.width))
+            }
+            Shape::Board => Square::from_index(index).to_string(),
+        }
     }
 
     /// The role, if every such piece counts exactly one of the term's values. A constant can then
