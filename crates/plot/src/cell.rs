@@ -11,6 +11,7 @@ pub struct Cell(Content);
 #[derive(Clone, Debug, PartialEq)]
 enum Content {
     Text(String),
+    Noted { text: String, note: String },
     Link { text: String, target: String },
     Number(Number),
     Picture(Box<Chart>),
@@ -63,6 +64,14 @@ impl Cell {
         self
     }
 
+    /// Puts a line of small print under a text, which CSV leaves out.
+    pub fn noted(self, note: impl Into<String>) -> Self {
+        match self.0 {
+            Content::Text(text) => Self(Content::Noted { text, note: note.into() }),
+            _ => self,
+        }
+    }
+
     pub(crate) fn is_number(&self) -> bool {
         matches!(self.0, Content::Number(_))
     }
@@ -74,6 +83,9 @@ impl Cell {
     pub(crate) fn to_html(&self) -> Result<String, PlotError> {
         Ok(match &self.0 {
             Content::Text(text) => escape(text),
+            Content::Noted { text, note } => {
+                format!("{}<small class=\"note\">{}</small>", escape(text), escape(note))
+            }
             Content::Link { text, target } => link(text, target),
             Content::Picture(chart) => picture(chart)?,
             Content::Number(number) => match number.interval {
@@ -90,7 +102,9 @@ impl Cell {
     pub(crate) fn to_fields(&self) -> [String; 3] {
         let alone = |text: &str| [inert(text), String::new(), String::new()];
         match &self.0 {
-            Content::Text(text) | Content::Link { text, .. } => alone(text),
+            Content::Text(text) | Content::Noted { text, .. } | Content::Link { text, .. } => {
+                alone(text)
+            }
             Content::Picture(chart) => alone(chart.title()),
             Content::Number(number) => {
                 let (low, high) = number.interval.unwrap_or((f64::NAN, f64::NAN));

@@ -7,7 +7,7 @@ use crate::canvas::{Canvas, PNG_ZOOM};
 use crate::error::{Drawn, PlotError};
 use crate::{CategoryChart, Diagram, HeatMap, XyChart};
 
-pub(crate) const MAX_PIXELS: u64 = 100_000_000;
+pub(crate) const MAX_PIXELS: u64 = 150_000_000;
 const SHEET_WIDTH: i32 = 1440;
 
 /// A finished chart of any kind.

@@ -19,6 +19,7 @@ enum Block {
     Markup(String),
     Charts(Vec<Chart>),
     Table(Table),
+    Folded(String, Table),
 }
 
 impl Page {
@@ -89,6 +90,11 @@ impl Page {
         self.add(Block::Table(table.clone()))
     }
 
+    /// Adds a table that stays folded away until its `summary` is clicked.
+    pub fn folded_table(&mut self, summary: impl AsRef<str>, table: &Table) -> &mut Self {
+        self.add(Block::Folded(summary.as_ref().to_owned(), table.clone()))
+    }
+
     /// Adds one chart.
     pub fn chart(&mut self, chart: impl Into<Chart>) -> &mut Self {
         self.charts([chart])
@@ -99,12 +105,19 @@ impl Page {
         self.add(Block::Charts(charts.into_iter().map(Into::into).collect()))
     }
 
+    /// The charts added so far, apart from pictures inside tables.
+    pub fn all_charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Charts(charts) => charts.as_slice(),
+            _ => &[],
+        })
+    }
+
     /// The whole page. The same content always gives the same bytes.
     pub fn to_html(&self) -> Result<String, PlotError> {
         let mut body = Vec::new();
         let mut contents = Vec::new();
         let mut first_heading = None;
-        let mut all_charts = Vec::new();
         for block in &self.blocks {
             body.push(match block {
                 Block::Heading(text) => {
@@ -115,10 +128,11 @@ impl Page {
                 }
                 Block::Markup(markup) => markup.clone(),
                 Block::Table(table) => table.to_html()?,
-                Block::Charts(charts) => {
-                    all_charts.extend(charts);
-                    grid(charts)?
+                Block::Folded(summary, table) => {
+                    let (summary, table) = (escape(summary), table.to_html()?);
+                    format!("<details><summary>{summary}</summary>{table}</details>")
                 }
+                Block::Charts(charts) => grid(charts)?,
             });
         }
         if let Some(at) = first_heading.filter(|_| contents.len() >= HEADINGS_FOR_CONTENTS) {
@@ -132,7 +146,7 @@ impl Page {
             title = escape(&self.title),
             style = include_str!("page.css"),
             body = body.join("\n"),
-            data = stored::to_html(&all_charts)?,
+            data = stored::to_html(&self.all_charts().collect::<Vec<_>>())?,
         ))
     }
 

@@ -80,6 +80,8 @@ pub struct XyChart {
     series: Vec<Series>,
     horizontals: Vec<(f64, String)>,
     verticals: Vec<(f64, String)>,
+    #[serde(default)]
+    diagonal: bool,
 }
 
 impl XyChart {
@@ -96,6 +98,7 @@ impl XyChart {
             series: Vec::new(),
             horizontals: Vec::new(),
             verticals: Vec::new(),
+            diagonal: false,
         }
     }
 
@@ -125,6 +128,13 @@ impl XyChart {
     pub fn vertical(mut self, x: f64, label: &str) -> Self {
         self.verticals.extend(drawable(x).then(|| (x, label.to_owned())));
         self
+    }
+
+    /// Adds a dashed line from (0, 0) to (1, 1), for comparing two fractions.
+    pub fn diagonal(mut self) -> Self {
+        self.diagonal = true;
+        self.x.include([0.0, 1.0]);
+        self.include_y(0.0, 1.0)
     }
 
     /// Makes the x axis logarithmic, if every `x` is positive.
@@ -218,6 +228,9 @@ impl XyChart {
                 } else {
                     series.draw(canvas, plot, (&x, &y), color)?;
                 }
+            }
+            if self.diagonal {
+                canvas.reference(plot, [(0.0, 0.0), (1.0, 1.0)], "")?;
             }
             let (across, up) = (x.range(), y.range());
             for &(at, ref label) in &self.horizontals {
