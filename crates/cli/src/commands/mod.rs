@@ -9,12 +9,15 @@ mod board;
 mod book;
 mod completions;
 mod perft;
+mod plot;
 mod preset;
 mod rate;
 mod records;
 mod selfplay;
 mod tournament;
+mod tune;
 mod view;
+mod weights;
 
 use crate::console::Console;
 
@@ -42,7 +45,10 @@ commands! {
     Match => tournament,
     Rate => rate,
     Book => book,
+    Tune => tune,
+    Weights => weights,
     Records => records,
+    Plot => plot,
     View => view,
     Board => board,
     Perft => perft,

@@ -1,0 +1,6 @@
+//! The tuner, against data whose right answer is known.
+
+mod evidence;
+mod files;
+mod fitting;
+mod support;
