@@ -14,7 +14,9 @@ mod preset;
 mod rate;
 mod records;
 mod selfplay;
+mod spsa;
 mod tournament;
+mod train;
 mod tune;
 mod view;
 mod weights;
@@ -41,10 +43,12 @@ macro_rules! commands {
 
 // In the order of `berolina --help`.
 commands! {
+    Train => train,
     Selfplay => selfplay,
     Match => tournament,
     Rate => rate,
     Book => book,
+    Spsa => spsa,
     Tune => tune,
     Weights => weights,
     Records => records,

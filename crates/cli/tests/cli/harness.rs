@@ -44,6 +44,30 @@ impl Sandbox {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
+    /// The file with this name, or all files within the folder, in order.
+    pub(crate) fn files(&self, name: &str) -> Vec<PathBuf> {
+        let (mut files, mut unvisited) = (Vec::new(), vec![self.path(name)]);
+        while let Some(path) = unvisited.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => unvisited.extend(entries.flatten().map(|entry| entry.path())),
+                Err(_) => files.push(path),
+            }
+        }
+        files.sort();
+        files
+    }
+
+    /// Checks that two files, or two folders and all within them, have the same bytes.
+    #[track_caller]
+    pub(crate) fn assert_same(&self, one: &str, other: &str) {
+        let (ones, others) = (self.files(one), self.files(other));
+        assert_eq!(ones.len(), others.len(), "{ones:?}\n{others:?}");
+        for (a, b) in ones.iter().zip(&others) {
+            assert_eq!(a.strip_prefix(self.path(one)), b.strip_prefix(self.path(other)));
+            assert!(fs::read(a).unwrap() == fs::read(b).unwrap(), "{a:?} differs from {b:?}");
+        }
+    }
+
     /// The command, for a test that starts it itself.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_berolina"));

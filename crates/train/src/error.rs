@@ -1,0 +1,88 @@
+//! Why a run could not start or go on.
+
+use std::fmt;
+
+use berolina_job::Cancelled;
+use berolina_selfplay::ThreadError;
+
+/// A failure of training or of SPSA. Whatever was finished before it stays in the run's folder.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+
+    #[error(transparent)]
+    Setting(#[from] InvalidSetting),
+
+    #[error(transparent)]
+    Files(#[from] berolina_job::Error),
+
+    #[error(transparent)]
+    Records(#[from] berolina_records::Error),
+
+    #[error(transparent)]
+    Games(berolina_selfplay::Error),
+
+    #[error(transparent)]
+    Tune(berolina_tune::Error),
+
+    #[error(transparent)]
+    Plot(#[from] berolina_plot::PlotError),
+}
+
+impl From<berolina_selfplay::Error> for Error {
+    fn from(error: berolina_selfplay::Error) -> Self {
+        match error {
+            berolina_selfplay::Error::Cancelled(_) => Cancelled.into(),
+            other => Self::Games(other),
+        }
+    }
+}
+
+impl From<berolina_tune::Error> for Error {
+    fn from(error: berolina_tune::Error) -> Self {
+        match error {
+            berolina_tune::Error::Cancelled { .. } => Cancelled.into(),
+            other => Self::Tune(other),
+        }
+    }
+}
+
+impl From<ThreadError> for Error {
+    fn from(error: ThreadError) -> Self {
+        Self::Games(error.into())
+    }
+}
+
+/// A setting whose value cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{key}` {problem}")]
+pub struct InvalidSetting {
+    key: &'static str,
+    problem: String,
+}
+
+impl InvalidSetting {
+    pub(crate) fn new(key: &'static str, problem: impl fmt::Display) -> Self {
+        Self { key, problem: problem.to_string() }
+    }
+
+    /// The setting's key in a config file, such as `test.pairs`.
+    pub fn key(&self) -> &str {
+        self.key
+    }
+}
+
+pub(crate) fn require_within<T: PartialOrd + fmt::Display>(
+    key: &'static str,
+    value: T,
+    least: T,
+    most: T,
+) -> Result<(), InvalidSetting> {
+    if least <= value && value <= most {
+        return Ok(());
+    }
+    Err(InvalidSetting::new(key, format_args!("must be from {least} to {most}, not {value}")))
+}

@@ -1,0 +1,13 @@
+//! Generations of play, tune and test.
+
+mod plan;
+mod report;
+mod schedule;
+mod steps;
+mod summary;
+mod training;
+
+pub use plan::{Baseline, MeasurePlan, Plan, SelfPlayPlan, TestPlan};
+pub use schedule::Schedule;
+pub use summary::{Elo, Generation, Summary};
+pub use training::{Trained, Training};

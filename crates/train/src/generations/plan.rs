@@ -1,0 +1,181 @@
+//! The settings of a training run. The defaults are the quick preset.
+
+use berolina_job::Settings;
+use berolina_selfplay::{DrawRule, RandomOpenings, Referee, ResignRule};
+use serde::{Deserialize, Serialize};
+
+use super::Schedule;
+use crate::InvalidSetting;
+use crate::error::require_within;
+use crate::files::{MAX_GAMES, MAX_NODES};
+
+const MAX_GENERATIONS: u32 = 999;
+const MAX_RESAMPLES: u32 = 1000;
+
+/// Fewer pairs or less certainty than this would let chance choose the weights.
+const LEAST_TEST_PAIRS: u64 = 100;
+const LEAST_LOS: f64 = 0.9;
+
+/// What a training run does in each generation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Plan {
+    /// How many times to play, tune and test.
+    pub generations: u32,
+    /// The games that the weights are fitted to.
+    pub selfplay: SelfPlayPlan,
+    /// The fit.
+    pub tune: berolina_tune::Settings,
+    /// The match that a candidate must win.
+    pub test: TestPlan,
+    /// The figures of the report.
+    pub measure: MeasurePlan,
+}
+
+/// The games of each generation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SelfPlayPlan {
+    /// How many games.
+    pub games: Schedule,
+    /// The nodes a move.
+    pub nodes: Schedule,
+    /// How many generations' games a fit reads, its own included.
+    pub window: u32,
+    /// How the games start.
+    pub openings: RandomOpenings,
+    /// When to call a game won.
+    pub resign: Option<ResignRule>,
+    /// When to call a game drawn.
+    pub draw: Option<DrawRule>,
+    /// The length at which a game is stopped and left out of the fit.
+    pub max_plies: Option<usize>,
+}
+
+/// The match of a candidate against the weights kept last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TestPlan {
+    /// Pairs of games; at least 100.
+    pub pairs: u64,
+    /// The nodes a move.
+    pub nodes: u64,
+    /// The likelihood of superiority that the candidate needs; at least 0.9.
+    pub los: f64,
+}
+
+/// How kept weights are measured. The test cannot serve: it flatters the winners that it chose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MeasurePlan {
+    /// Pairs of fresh games.
+    pub pairs: u64,
+    /// The nodes a move.
+    pub nodes: u64,
+    /// The opponent.
+    pub against: Baseline,
+    /// How often to resample the games for the final weights' intervals; 0 for no intervals.
+    pub resamples: u32,
+}
+
+/// Whom kept weights play to be measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Baseline {
+    /// The starting weights. This is direct, but says little once they lose nearly every game.
+    Start,
+    /// The weights kept before. The gains and their errors are added up.
+    Previous,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            generations: 4,
+            selfplay: SelfPlayPlan::default(),
+            tune: berolina_tune::Settings::default(),
+            test: TestPlan::default(),
+            measure: MeasurePlan::default(),
+        }
+    }
+}
+
+impl Default for SelfPlayPlan {
+    fn default() -> Self {
+        let mut openings = RandomOpenings::default();
+        openings.max_imbalance = 400;
+        Self {
+            games: Schedule::new([600, 800, 1000, 1400]).expect("the list is not empty"),
+            nodes: 500.into(),
+            window: 4,
+            openings,
+            resign: None,
+            draw: None,
+            max_plies: None,
+        }
+    }
+}
+
+impl Default for TestPlan {
+    fn default() -> Self {
+        Self { pairs: LEAST_TEST_PAIRS, nodes: 500, los: LEAST_LOS }
+    }
+}
+
+impl Default for MeasurePlan {
+    fn default() -> Self {
+        let resamples = berolina_tune::DEFAULT_RESAMPLES;
+        Self { pairs: 100, nodes: 500, against: Baseline::Start, resamples }
+    }
+}
+
+impl Plan {
+    /// Finds the first setting that cannot be used.
+    pub fn check(&self) -> Result<(), InvalidSetting> {
+        let Self { generations, selfplay, tune, test, measure } = self;
+        require_within("generations", *generations, 1, MAX_GENERATIONS)?;
+        for games in selfplay.games.values() {
+            require_within("selfplay.games", games, 1, MAX_GAMES)?;
+        }
+        for nodes in selfplay.nodes.values() {
+            require_within("selfplay.nodes", nodes, 1, MAX_NODES)?;
+        }
+        require_within("selfplay.window", selfplay.window, 1, MAX_GENERATIONS)?;
+        tune.check().map_err(|error| InvalidSetting::new("tune", format!("is wrong: {error}")))?;
+        require_within("test.pairs", test.pairs, LEAST_TEST_PAIRS, MAX_GAMES)?;
+        require_within("test.nodes", test.nodes, 1, MAX_NODES)?;
+        require_within("test.los", test.los, LEAST_LOS, 0.9999)?;
+        require_within("measure.pairs", measure.pairs, 10, MAX_GAMES)?;
+        require_within("measure.nodes", measure.nodes, 1, MAX_NODES)?;
+        require_within("measure.resamples", measure.resamples, 0, MAX_RESAMPLES)
+    }
+
+    /// The plan as it is stored: with a value for each generation, so that adding generations only
+    /// adds to the lists.
+    pub(super) fn spelled_out(&self) -> Self {
+        let mut plan = self.clone();
+        plan.selfplay.games = self.selfplay.games.spelled_out(self.generations);
+        plan.selfplay.nodes = self.selfplay.nodes.spelled_out(self.generations);
+        plan
+    }
+
+    /// A short hash of the plan up to a generation. Weights with equal recipes had equal training.
+    pub(super) fn recipe(&self, generations: u32) -> String {
+        let so_far = Self { generations, measure: MeasurePlan::default(), ..self.clone() };
+        format!("{:.12}", Settings::of(&so_far.spelled_out()).fingerprint())
+    }
+}
+
+impl SelfPlayPlan {
+    pub(super) fn referee(&self) -> Referee {
+        let mut referee = Referee::default();
+        (referee.resign, referee.draw, referee.max_plies) =
+            (self.resign, self.draw, self.max_plies);
+        referee
+    }
+}

@@ -1,0 +1,129 @@
+//! The report of a training run.
+
+use berolina_engine::Weights;
+use berolina_plot::{Cell, Page, Point, Table, XyChart};
+use berolina_tune::Evidence;
+use berolina_tune::report::{explain, loss_chart};
+
+use super::{Baseline, Elo, Generation, Plan, Summary};
+use crate::{SUMMARY_FILE, WEIGHTS_FILE};
+
+/// A long run shows the loss curves of only its latest fits.
+const LOSS_CHARTS: usize = 6;
+
+pub(super) fn page(
+    summary: &Summary,
+    plan: &Plan,
+    weights: &Weights,
+    evidence: Option<&Evidence>,
+) -> Page {
+    let mut page = Page::new(format!("Training weights for {}", summary.variant));
+    overview(&mut page, summary, plan);
+    if !summary.generations.is_empty() {
+        strength(&mut page, summary, plan);
+        loss(&mut page, summary, plan);
+    }
+    explain(&mut page, weights, evidence);
+    page
+}
+
+fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
+    let Summary { generations, planned_generations, best_generation, strength, .. } = summary;
+    let total = |count: fn(&Generation) -> u64| generations.iter().map(count).sum::<u64>();
+    if generations.len() < *planned_generations as usize {
+        page.warning("This run is not finished. The same command continues it.");
+    }
+    if *best_generation == 0 {
+        page.paragraph("No candidate has passed its test, so these are the starting weights.");
+    } else {
+        page.paragraph(format!(
+            "The weights of generation {best_generation} measure {strength} against the starting \
+             weights, at {} nodes a move.",
+            plan.measure.nodes
+        ));
+    }
+    page.facts([
+        ("Elo gained", format!("{:+.0}", strength.elo)),
+        ("Generations", format!("{} of {planned_generations}", generations.len())),
+        ("Candidates kept", total(|result| result.kept.into()).to_string()),
+        ("Games of self-play", total(|result| result.games).to_string()),
+        ("Positions", total(|result| result.positions).to_string()),
+        ("Seed", summary.seed.to_string()),
+    ]);
+    page.links([("Weights", WEIGHTS_FILE), ("Figures", SUMMARY_FILE), ("Settings", "run.json")]);
+}
+
+fn strength(page: &mut Page, summary: &Summary, plan: &Plan) {
+    let points = summary.generations.iter().map(|result| {
+        let (low, high) = interval(result.strength);
+        Point::new(result.generation.into(), result.strength.elo).within(low, high)
+    });
+    let chart = XyChart::new("Elo by generation", "Generation", "Elo over the starting weights")
+        .line("", std::iter::once(Point::new(0.0, 0.0)).chain(points));
+    let opponent = match plan.measure.against {
+        Baseline::Start => "the starting weights",
+        Baseline::Previous => "the weights kept before it, and the gains are added up",
+    };
+    page.heading("Strength").chart(chart).caption(format!(
+        "Each kept candidate played {} fresh pairs of games against {opponent}. Bars are 95% \
+         intervals. A generation whose candidate was rejected repeats the figure before it.",
+        plan.measure.pairs
+    ));
+
+    page.table(&generations_table(summary)).caption(format!(
+        "A candidate is kept if it beats the weights kept last over {} pairs of games at {} nodes \
+         a move, with a likelihood of superiority (LOS) of {}%. The test's Elo flatters the \
+         candidates that it chose, so the chart does not use it.",
+        plan.test.pairs,
+        plan.test.nodes,
+        (1e4 * plan.test.los).round() / 100.0
+    ));
+}
+
+fn generations_table(summary: &Summary) -> Table {
+    let mut table = Table::new([
+        "Generation",
+        "Games",
+        "Nodes",
+        "Draws",
+        "Positions fitted",
+        "Test Elo",
+        "LOS",
+        "Candidate",
+        "Elo over the start",
+    ]);
+    let elo_cell = |elo: Elo| {
+        let (low, high) = interval(elo);
+        Cell::number(elo.elo, 0).within(low, high)
+    };
+    for result in &summary.generations {
+        table.row([
+            Cell::count(result.generation.into()),
+            Cell::count(result.games),
+            Cell::count(result.nodes),
+            Cell::percent(result.draw_rate, 1),
+            Cell::count(result.fit.positions),
+            elo_cell(Elo::of(&result.test)),
+            Cell::percent(result.test.estimate().map_or(f64::NAN, |test| test.los()), 1),
+            Cell::text(if result.kept { "kept" } else { "rejected" }),
+            elo_cell(result.strength),
+        ]);
+    }
+    table
+}
+
+fn interval(elo: Elo) -> (f64, f64) {
+    if elo.unbounded { (f64::NEG_INFINITY, f64::INFINITY) } else { (elo.elo_low, elo.elo_high) }
+}
+
+fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
+    let skipped = summary.generations.len().saturating_sub(LOSS_CHARTS);
+    let charts = summary.generations[skipped..].iter().map(|result| {
+        loss_chart(&format!("Loss in generation {}", result.generation), &result.fit)
+    });
+    page.heading("Training and validation loss").charts(charts).caption(format!(
+        "Each fit reads the games of up to {} generations, and is validated on games that it never \
+         sees. The games differ, so losses do not compare between generations.",
+        plan.selfplay.window
+    ));
+}
