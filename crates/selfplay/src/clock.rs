@@ -133,9 +133,12 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub(crate) fn new(control: TimeControl) -> Self {
+    /// The clock after the side's opening moves. They earn no time but count towards the period,
+    /// since XBoard engines count them whatever they are told.
+    pub(crate) fn new(control: TimeControl, opening_moves: u32) -> Self {
         let TimeControl { moves, base, increment } = control;
-        Self { remaining: base, increment, moves_to_go: moves, control }
+        let moves_to_go = moves.map(|moves| moves - opening_moves % moves);
+        Self { remaining: base, increment, moves_to_go, control }
     }
 
     /// Charges a move. One that overran, within the margin, leaves no debt.

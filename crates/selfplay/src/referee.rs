@@ -95,7 +95,10 @@ impl<'a> Table<'a> {
         let mut record = GameRecord::new(variant.clone(), *opening.start());
         opening.moves().iter().for_each(|&mv| record.push(Ply::new(mv)));
         record.set_opening_plies(opening.moves().len());
-        let clocks = limits.map(|limit| limit.clock.map(Clock::new));
+        let clocks = ByColor::from_fn(|color| {
+            let plies = opening.moves().len() + usize::from(color == opening.start().turn());
+            limits[color].clock.map(|control| Clock::new(control, (plies / 2) as u32))
+        });
         let adjudicator = Adjudicator::new(referee.resign, referee.draw);
         Self {
             referee,
