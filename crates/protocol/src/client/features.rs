@@ -32,7 +32,8 @@ pub(super) struct Features {
 }
 
 impl Features {
-    /// The protocol's defaults.
+    /// The protocol's defaults. It gives none for `nps`, which is not tried on the off chance:
+    /// an engine that ignored it would play under another limit than the one reported.
     const ASSUMED: Features = Features {
         name: None,
         variants: None,
@@ -43,7 +44,7 @@ impl Features {
         usermove: false,
         time: true,
         reuse: true,
-        nps: true,
+        nps: false,
         memory: false,
         smp: false,
         done: None,

@@ -80,14 +80,14 @@ impl Xboard {
         let unsupported = |cause: &str| Err(Failure::Unsupported(cause.into()));
         let mut lines = match (limits.clock, limits.move_time, limits.nodes) {
             (Some(clock), None, None) => {
-                // Few engines read a fraction here, and `time` gives the true figure before each move.
-                let base = clock.remaining.as_millis().div_ceil(1000);
-                let (moves, increment) =
-                    (clock.moves_to_go.unwrap_or(0), clock.increment.as_secs_f64());
-                format!("level {moves} {}:{:02} {increment}\n", base / 60, base % 60)
+                level(clock.moves_to_go.unwrap_or(0), clock.remaining, clock.increment)
             }
-            (None, time, None) => format!("st {}\n", time.unwrap_or(NO_TIME_LIMIT).as_secs_f64()),
-            (None, None, Some(_)) if !self.features.nps => return Err(lacks_node_limit()),
+            // Many engines read `st` as a whole number, and `st 0` as no limit.
+            (None, Some(time), None) if time.subsec_nanos() > 0 => level(1, time, Duration::ZERO),
+            (None, time, None) => format!("st {}\n", time.unwrap_or(NO_TIME_LIMIT).as_secs()),
+            (None, None, Some(_)) if !self.features.nps => {
+                return unsupported("cannot be limited by nodes: it lacks the feature nps");
+            }
             (None, None, Some(nodes)) => format!("st 1\nnps {nodes}\n"),
             _ => {
                 return unsupported(
@@ -113,8 +113,10 @@ impl Xboard {
     }
 }
 
-fn lacks_node_limit() -> Failure {
-    Failure::Unsupported("cannot be limited by nodes: it lacks the nps command".into())
+fn level(moves: u32, base: Duration, increment: Duration) -> String {
+    // Few engines read a fraction of the base, and `time` gives the true figure before each move.
+    let base = base.as_millis().div_ceil(1000);
+    format!("level {moves} {}:{:02} {}\n", base / 60, base % 60, increment.as_secs_f64())
 }
 
 /// Reads a search to its end. A draw claim waits in `claimed_draw` for the move that may justify it.
@@ -197,8 +199,7 @@ impl Dialect for Xboard {
             "pong",
             cancel,
             |line| match Reply::parse(line) {
-                Reply::Refusal("nps") => Err(lacks_node_limit()),
-                Reply::Refusal("variant" | "setboard" | "option") | Reply::Error(_) => {
+                Reply::Refusal("variant" | "setboard" | "option" | "nps") | Reply::Error(_) => {
                     Err(Failure::Unsupported(format!("reports: {}", excerpt(line))))
                 }
                 Reply::IllegalMove => Err(Failure::RefusedMove(excerpt(line))),

@@ -66,7 +66,7 @@ impl Mock {
                 println!(
                     "feature done=0 ping=1 setboard=1 usermove=1 variants=\"normal,berolina\""
                 );
-                println!("feature option=\"Level -spin 1 1 9\"");
+                println!("feature nps=1 option=\"Level -spin 1 1 9\"");
                 self.greet("feature done=1");
             }
             "isready" => println!("readyok"),

@@ -49,7 +49,8 @@ fn each_kind_of_limit_and_option_is_passed_on() {
     for (limit, uci, xboard) in [
         (Limit::nodes(77), "< go nodes 77", "< nps 77"),
         (Limit::depth(3), "< go depth 3", "< sd 3"),
-        (Limit::move_time(Duration::from_millis(9500)), "< go movetime 9500", "< st 9.5"),
+        (Limit::move_time(Duration::from_millis(9500)), "< go movetime 9500", "< level 1 0:10 0\n"),
+        (Limit::move_time(Duration::from_secs(9)), "< go movetime 9000", "< st 9\n"),
         (clock("40/90"), "movestogo 39", "< level 40 1:30 0\n"),
     ] {
         let arena = Arena::new();
@@ -65,6 +66,17 @@ fn each_kind_of_limit_and_option_is_passed_on() {
             ["< setoption name Level value 4", "< option Level=4", "UCI_Variant value berolina"];
         assert_contains(&arena.text("traffic"), &[&[uci, xboard][..], &options].concat());
     }
+}
+
+#[test]
+fn opening_moves_count_towards_a_clocks_period() {
+    let arena = Arena::new();
+    let engine = arena.mock(Protocol::Uci, &["fault=exit"]);
+    arena.run(&arena.pair(engine, clock("40/60"), "e2c4 e7c5 g1f3"));
+    let traffic = arena.text("traffic");
+    let to_go: Vec<_> =
+        traffic.lines().filter_map(|line| line.split("movestogo ").nth(1)).collect();
+    assert_eq!(to_go, ["38", "39"]);
 }
 
 #[test]
