@@ -191,3 +191,45 @@ fn the_presets_play() {
         assert_eq!(names(&sandbox.json(&line))[0], player);
     }
 }
+
+#[cfg(unix)]
+mod interrupted {
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
+    use super::*;
+    use crate::interruptions::{survives_a_full_disk, survives_kills};
+
+    #[test]
+    fn a_match_loses_nothing() {
+        let (sandbox, line) = (Sandbox::new(), "match builtin material material --games 8 --nodes 60 --out");
+        survives_kills(&sandbox, line);
+        survives_a_full_disk(&sandbox, line);
+    }
+
+    fn signal(name: &str, process: &str) -> bool {
+        let kill = format!("kill -{name} {process}");
+        Command::new("sh").args(["-c", &kill]).stderr(Stdio::null()).status().unwrap().success()
+    }
+
+    #[test]
+    fn a_signal_drops_unfinished_games_and_leaves_no_engine() {
+        for name in ["INT", "TERM"] {
+            let sandbox = Sandbox::new();
+            sandbox.write("traffic", "");
+            let line = format!("match 'uci:{ENGINE}' 'xboard:{ENGINE}' --games 2 --move-time 900 --hash 1 --log traffic --out out");
+            let mut job = sandbox.command(&line).stderr(Stdio::null()).spawn().unwrap();
+            while !sandbox.text("traffic").contains("> info") && job.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            signal(name, &job.id().to_string());
+            assert_eq!(job.wait().unwrap().code(), Some(130));
+            assert_eq!(sandbox.text("out/games.pgn"), "");
+
+            let traffic = sandbox.text("traffic");
+            let greetings = traffic.lines().filter(|line| line.ends_with("< uci") || line.ends_with("< xboard"));
+            let engines: Vec<_> = greetings.map(|line| line.split(['[', ']']).nth(1).unwrap()).collect();
+            assert!(engines.len() >= 2 && engines.iter().all(|engine| !signal("0", engine)), "{engines:?}");
+        }
+    }
+}
