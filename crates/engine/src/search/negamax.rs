@@ -148,7 +148,7 @@ impl Worker<'_> {
         match entry {
             _ if position.in_check() => 0,
             Some(entry) => entry.evaluation,
-            None => self.memory.evaluator.evaluate(position),
+            None => self.memory.evaluator.evaluate(position) + tie_break(position),
         }
     }
 
@@ -247,4 +247,11 @@ impl Worker<'_> {
             self.memory.history.reward_quiet(position, failed, -bonus);
         }
     }
+}
+
+/// From -1 to 2 centipawns. Coarse weights, such as piece values alone, rate most moves alike and
+/// would shuffle to a draw. A search that maximises noise prefers positions with more choices.
+#[inline(always)]
+fn tie_break(position: &Position) -> i32 {
+    (position.hash() >> 20 & 3) as i32 - 1
 }
