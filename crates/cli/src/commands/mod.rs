@@ -8,6 +8,7 @@ mod bench;
 mod board;
 mod book;
 mod completions;
+mod endgame;
 mod perft;
 mod plot;
 mod preset;
@@ -15,6 +16,7 @@ mod rate;
 mod records;
 mod selfplay;
 mod spsa;
+mod study;
 mod tournament;
 mod train;
 mod tune;
@@ -47,6 +49,8 @@ commands! {
     Selfplay => selfplay,
     Match => tournament,
     Rate => rate,
+    Study => study,
+    Endgame => endgame,
     Book => book,
     Spsa => spsa,
     Tune => tune,

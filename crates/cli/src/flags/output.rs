@@ -16,6 +16,11 @@ pub(crate) struct OutFolder {
 }
 
 impl OutFolder {
+    /// The folder, if the flag names one.
+    pub(crate) fn given(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
     /// The folder given, or else `runs/NAME-HASH`, which this prints.
     ///
     /// Pass the `fingerprint` of the job's settings: the same command then finds its own run again,

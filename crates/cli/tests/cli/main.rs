@@ -4,6 +4,7 @@ mod board;
 #[cfg(unix)]
 mod book;
 mod browser;
+mod endgame;
 mod harness;
 mod interruptions;
 mod other_engines;
@@ -12,6 +13,7 @@ mod rate;
 mod records;
 mod selfplay;
 mod spsa;
+mod study;
 mod tournament;
 mod train;
 mod view;

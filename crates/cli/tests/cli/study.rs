@@ -1,0 +1,183 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Sandbox, assert_contains};
+
+const TINY: &str = "study --config tiny.toml --out s";
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let training = "generations = 1\nselfplay = { games = 10, nodes = 10 }\ntest = { nodes = 1 }\n\
+                    measure = { pairs = 10, nodes = 1, resamples = 0 }";
+    let config = "budgets = [{ nodes = 30, games = 2 }]\nodds = { games = 2 }\ndoubling = { games = 2 }\n\
+                  first_moves = { games = 0 }\nopenings = { depth = 1 }";
+    sandbox.write("tiny.toml", format!("{config}\n[training]\n{training}"));
+    sandbox
+}
+
+fn variants(summary: &Value) -> Vec<&str> {
+    summary["samples"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|sample| sample["variant"].as_str().unwrap())
+        .collect()
+}
+
+fn pgn(games: &[(&str, &str)]) -> String {
+    let game = |(moves, result): &(&str, &str)| {
+        format!("[Variant \"berolina\"]\n[Result \"{result}\"]\n\n{moves} {result}\n\n")
+    };
+    games.iter().map(game).collect()
+}
+
+/// Nothing that people read holds a number that is not one.
+#[track_caller]
+fn assert_plain(sandbox: &Sandbox, folder: &str) {
+    for path in fs::read_dir(sandbox.path(folder)).unwrap().map(|entry| entry.unwrap().path()) {
+        let text = fs::read_to_string(&path).unwrap_or_default();
+        let mut words = text.split(|letter: char| !letter.is_alphabetic());
+        assert!(!words.any(|word| ["NaN", "inf"].contains(&word)), "{}", path.display());
+    }
+}
+
+#[test]
+fn the_default_is_a_preview_of_berolina_with_its_control_and_both_colour_orders() {
+    let sandbox = sandbox();
+    let summary = sandbox.json(TINY);
+    assert_eq!(variants(&summary), ["berolina", "berolina-vs-chess", "chess-vs-berolina", "chess"]);
+    assert_eq!(summary, serde_json::from_str::<Value>(&sandbox.text("s/summary.json")).unwrap());
+    let sample = &summary["samples"][0];
+    let count = |key: &str| sample[key].as_f64().unwrap();
+    assert_eq!((count("nodes"), count("games")), (30.0, 2.0));
+    assert_eq!(count("white_wins") + count("draws") + count("black_wins"), 2.0);
+    assert_eq!(count("white_score"), (count("white_wins") + count("draws") / 2.0) / 2.0);
+    let phrases = [
+        "a preview",
+        "cannot tell",
+        "Holm",
+        "Army against army",
+        "samples/berolina.html",
+        "results.csv",
+    ];
+    assert_contains(&sandbox.text("s/report.html"), &phrases);
+    assert_contains(&sandbox.text("s/king-and-pawn.csv"), &["berolina,White,165326,147184"]);
+    assert_contains(&sandbox.text("s/charts/draw-rate.svg"), &["Draw rate"]);
+    assert_plain(&sandbox, "s");
+
+    assert_eq!(sandbox.json("study --report --out s"), summary);
+    let reread = sandbox.json("study --from s/games/berolina.30.games --out again");
+    assert_eq!(reread["samples"][0], *sample);
+}
+
+#[test]
+fn the_presets_hold_the_defaults_and_the_published_plan() {
+    let sandbox = Sandbox::new();
+    sandbox.run("study --until plan --out default");
+    sandbox.run("study --config preview --until plan --out preset");
+    assert_eq!(sandbox.text("default/run.json"), sandbox.text("preset/run.json"));
+
+    sandbox.run("study --config long --until plan --out long");
+    let settings =
+        &serde_json::from_str::<Value>(&sandbox.text("long/run.json")).unwrap()["settings"];
+    assert_eq!(settings["budgets"], json!({ "1250": 1000, "5000": 8000, "20000": 1000 }));
+    assert_eq!(settings["variants"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn a_new_pawn_and_its_control_are_trained_alike() {
+    let sandbox = sandbox();
+    for name in ["graz", "crab"] {
+        sandbox.write(&format!("{name}.toml"), sandbox.run(&format!("preset pawn-{name}")).stdout);
+    }
+    let summary = sandbox.json(&format!("{TINY} --pawn graz.toml --variant graz"));
+    assert_eq!(variants(&summary), ["graz", "chess"]);
+    assert_contains(
+        &sandbox.text("s/engines.csv"),
+        &["graz,trained by this study", "chess,trained by this study"],
+    );
+    assert_contains(&sandbox.text("s/report.html"), &["had the same training"]);
+
+    let borrowed = sandbox
+        .json("study --config tiny.toml --pawn crab.toml --weights builtin --games 0 --out b");
+    assert_eq!(variants(&borrowed), ["crab", "crab-vs-chess", "chess-vs-crab", "chess"]);
+    assert_contains(&borrowed["cautions"].to_string(), &["did not get the same training"]);
+}
+
+#[test]
+fn no_games_one_game_and_all_draws_are_put_plainly() {
+    let sandbox = sandbox();
+    let draws: Vec<String> =
+        ["a2b3", "b2c3", "c2d3", "d2e3", "e2f3"].map(|first| format!("1. {first} Nf6")).into();
+    sandbox.write("none.pgn", "");
+    sandbox.write("one.pgn", pgn(&[("1. e2c4", "1-0"), ("1. d2f4", "*")]));
+    sandbox.write(
+        "draws.pgn",
+        pgn(&draws.iter().map(|moves| (moves.as_str(), "1/2-1/2")).collect::<Vec<_>>()),
+    );
+    let cases: [(&str, &[&str]); 4] = [
+        ("--from none.pgn", &["There are no games"]),
+        ("--games 0", &["there are no finished games", "cannot tell"]),
+        (
+            "--from one.pgn",
+            &["only one game, a win for White", "1 game with no result", "cannot tell"],
+        ),
+        (
+            "--from draws.pgn",
+            &["all 5 games were drawn", "100.0% (56.6% to 100.0%)", "cannot tell"],
+        ),
+    ];
+    for (number, (flags, phrases)) in cases.into_iter().enumerate() {
+        assert_contains(&sandbox.run(&format!("study {flags} --out {number}")).stdout, phrases);
+        assert_plain(&sandbox, &number.to_string());
+    }
+    assert_contains(
+        &sandbox.text("3/report.html"),
+        &["Lead changes are left out", "too few decisive games"],
+    );
+}
+
+#[test]
+fn a_game_in_two_files_counts_once() {
+    let sandbox = sandbox();
+    sandbox.run("selfplay --games 3 --nodes 20 --out a.games");
+    sandbox.write("b.games", sandbox.bytes("a.games"));
+    let output = sandbox.run("study --from a.games b.games --out s");
+    assert_contains(&output.stderr, &["a.games", "b.games", "counts once"]);
+    assert_contains(&output.stdout, &[" 3 games at 20 nodes"]);
+    sandbox.fails("study --from a.games --out s", &["different settings"]);
+}
+
+#[test]
+fn games_start_from_a_position_or_a_book() {
+    let sandbox = sandbox();
+    let fen = "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1";
+    sandbox.run(&format!("{TINY} --variant berolina --no-control --fen '{fen}'"));
+    sandbox.run("records convert s/games/berolina.30.games games.pgn");
+    assert_contains(&sandbox.text("games.pgn"), &[fen]);
+
+    sandbox.write("book.epd", fen);
+    sandbox.write("once.toml", "book = 'book.epd'\nvariants = ['chess']\nopenings = { plies = 0 }");
+    let once = "study --config once.toml --games 2 --nodes 20 --out b";
+    assert_contains(&sandbox.run(once).stderr, &["would only repeat"]);
+    assert_eq!(sandbox.json(once)["samples"][0]["games"], 1);
+    sandbox.write("book.epd", fen.replace(" w ", " b "));
+    sandbox.fails(once, &["book.epd is not what the run used"]);
+}
+
+#[test]
+fn bad_settings_are_named_before_any_game() {
+    let sandbox = sandbox();
+    sandbox.misused("study --margin 5 --out s", &["`margin`", "0.05 means"]);
+    sandbox.misused("study --nodes 100,100 --out s", &["two with the same nodes"]);
+    sandbox.misused("study --games 99999999999 --out s", &["10000000"]);
+    sandbox.misused("study --fen '8/8/8/8/8/8/8/8 w - - 0 1' --out s", &["`fen`", "king"]);
+    sandbox.misused("study --from a.pgn --games 3 --out s", &["--games"]);
+    sandbox.write("odd.toml", "\n[doubling]\ngames = 3");
+    sandbox.fails("study --config odd.toml --out s", &["odd.toml", "line 3", "must be even"]);
+    sandbox.fails("study --from missing.pgn --out s", &["missing.pgn"]);
+    sandbox.fails("study --shard 0/2 --out s", &["--until engines"]);
+    sandbox.fails("study --report --out s", &["holds no study"]);
+    assert!(!sandbox.path("s").exists());
+}

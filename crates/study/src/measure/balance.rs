@@ -1,0 +1,150 @@
+//! The primary questions: is a variant balanced, and how does it differ from the control?
+
+use berolina_rules::{Color, PawnKind, Variant};
+use berolina_stats::{Estimate, holm, observations_needed};
+
+use super::Sample;
+
+/// Where the interval for White's score lies against the margin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Balance {
+    /// Wholly within it.
+    Balanced,
+    /// Wholly outside it.
+    Favours(Color),
+    /// Across an edge. It would take about `games` games to tell if the true score were `assumed`.
+    Undecided { games: u64, assumed: f64 },
+}
+
+impl Balance {
+    /// With fewer units, a sample's own mean and spread are too rough to plan by.
+    const UNITS_TO_PLAN_BY: usize = 30;
+
+    pub(crate) fn of(sample: &Sample, margin: f64) -> Self {
+        let score = sample.white_score();
+        let (low, high) = score.and_then(|score| score.interval()).unwrap_or((0.0, 1.0));
+        if low >= 0.5 - margin && high <= 0.5 + margin {
+            return Self::Balanced;
+        } else if low > 0.5 + margin {
+            return Self::Favours(Color::White);
+        } else if high < 0.5 - margin {
+            return Self::Favours(Color::Black);
+        }
+        let (assumed, deviation) = match score {
+            // The spread that the interval implies allows for games that share an opening.
+            Some(score) if sample.units().len() >= Self::UNITS_TO_PLAN_BY => {
+                (score.value(), (high - low) / (2.0 * 1.96) * (sample.games.len() as f64).sqrt())
+            }
+            _ => (0.5, 0.5),
+        };
+        Self::Undecided {
+            games: observations_needed(deviation, margin - (assumed - 0.5).abs()),
+            assumed,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Balanced => "balanced",
+            Self::Favours(Color::White) => "favours White",
+            Self::Favours(Color::Black) => "favours Black",
+            Self::Undecided { .. } => "undecided",
+        }
+    }
+}
+
+/// A variant's White's score or draw rate, minus the control's at the same budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Contrast {
+    pub(crate) variant: Variant,
+    pub(crate) measure: &'static str,
+    pub(crate) difference: Estimate,
+    pub(crate) p_value: f64,
+    /// The p-value after Holm's correction over all of the study's contrasts.
+    pub(crate) holm: f64,
+}
+
+impl Contrast {
+    pub(super) fn all(samples: &[Sample]) -> Vec<Self> {
+        let mut contrasts = Vec::new();
+        for sample in samples.iter().filter(|sample| sample.primary && !sample.is_control()) {
+            let Some(control) =
+                samples.iter().find(|other| other.is_control() && other.nodes == sample.nodes)
+            else {
+                continue;
+            };
+            let measures = [
+                ("White's score", sample.white_score().zip(control.white_score())),
+                ("draw rate", sample.draw_rate().zip(control.draw_rate())),
+            ];
+            contrasts.extend(measures.into_iter().filter_map(|(measure, both)| {
+                let difference = both.map(|(ours, theirs)| ours.minus(&theirs))?;
+                let p_value = difference.p_value()?;
+                Some(Self {
+                    variant: sample.variant.clone(),
+                    measure,
+                    difference,
+                    p_value,
+                    holm: 1.0,
+                })
+            }));
+        }
+        let adjusted = holm(&contrasts.iter().map(|contrast| contrast.p_value).collect::<Vec<_>>());
+        contrasts.iter_mut().zip(adjusted).for_each(|(contrast, holm)| contrast.holm = holm);
+        contrasts
+    }
+
+    pub(crate) fn is_significant(&self) -> bool {
+        self.holm < 0.05
+    }
+}
+
+/// Two unlike armies, played with both colours, which separates the pawn's worth from the first move's.
+#[derive(Clone, Debug)]
+pub(crate) struct Armies {
+    /// The order in which White is the army whose scores these are.
+    pub(crate) variant: Variant,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) primary: bool,
+    pub(crate) games: u64,
+    pub(crate) as_white: Estimate,
+    pub(crate) as_black: Estimate,
+}
+
+impl Armies {
+    pub(super) fn all(samples: &[Sample]) -> Vec<Self> {
+        let mixed = samples.iter().filter(|sample| !sample.variant.is_symmetric());
+        let leading = mixed.filter(|sample| sample.variant == unorthodox_first(&sample.variant));
+        let with_other_order = |sample: &Sample| {
+            let swapped = sample.variant.swapped();
+            let other = samples
+                .iter()
+                .find(|other| other.variant == swapped && other.nodes == sample.nodes)?;
+            Some(Self {
+                variant: sample.variant.clone(),
+                nodes: sample.nodes,
+                primary: sample.primary,
+                games: (sample.games.len() + other.games.len()) as u64,
+                as_white: sample.white_score()?,
+                as_black: other.white_score()?.map(|score| 1.0 - score),
+            })
+        };
+        leading.filter_map(with_other_order).collect()
+    }
+
+    /// The army's score, with both colours weighted alike.
+    pub(crate) fn score(&self) -> Estimate {
+        self.as_white.plus(&self.as_black).map(|sum| sum / 2.0)
+    }
+
+    /// White's score, with both armies weighted alike.
+    pub(crate) fn white_score(&self) -> Estimate {
+        self.as_white.minus(&self.as_black).map(|gap| 0.5 + gap / 2.0)
+    }
+}
+
+/// One colour order to stand for both. An orthodox army, as the yardstick, has Black.
+pub(crate) fn unorthodox_first(variant: &Variant) -> Variant {
+    let rank = |color| (variant.pawn(color).kind() == PawnKind::CHESS, variant.pawn(color).name());
+    if rank(Color::White) <= rank(Color::Black) { variant.clone() } else { variant.swapped() }
+}

@@ -1,0 +1,153 @@
+//! What the measures need to know about one game.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use berolina_engine::endgame::{self, Verdict};
+use berolina_records::{Ending, GameRecord, Score, is_quiet};
+use berolina_rules::{ByColor, Color, GameResult, Move, Position, Role, Square};
+
+use super::variety::LINE_PLIES;
+
+/// A side leads when both players' scores give it this many centipawns.
+pub(crate) const LEAD: i32 = 50;
+
+/// The opening of a game from the usual start whose file does not say where its opening ends.
+const ASSUMED_OPENING_PLIES: usize = 8;
+
+/// Each side's pawns, knights, bishops, rooks and queens.
+pub(super) type Material = ByColor<[u8; 5]>;
+
+/// A kind of move that is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    PawnMove,
+    Promotion,
+    Underpromotion,
+    EnPassant,
+    Castling,
+}
+
+/// One finished game, reduced to a few hundred bytes.
+pub(crate) struct Facts {
+    pub(crate) result: GameResult,
+    pub(crate) ending: Ending,
+    pub(crate) plies: u32,
+    pub(crate) start: Position,
+    /// The first few moves.
+    pub(crate) line: Vec<Move>,
+    /// Equal for games that reach one position by the end of their openings.
+    pub(super) opening: u64,
+    /// Equal for games that are the same throughout. A game with no moves has none.
+    pub(super) identity: Option<u64>,
+    /// How often the lead passed to the other side, if the players' scores are known.
+    pub(crate) lead_changes: Option<u32>,
+    /// Who did what, and onto which square as that side sees the board.
+    pub(crate) events: Vec<(Color, Event, Square)>,
+    /// Each set of material that stood on the board in a quiet position.
+    pub(super) quiet_material: Vec<Material>,
+    /// If it came down to king and pawn against king: who had the pawn, and whether that was a forced win.
+    pub(crate) pawn_ending: Option<(Color, bool)>,
+}
+
+impl Facts {
+    /// The facts of a game, unless it has no result.
+    pub(super) fn of(game: &GameRecord) -> Option<Self> {
+        let result = game.result()?;
+        let moves = || game.plies().iter().map(|ply| ply.mv);
+        let opening_plies = match game.opening_plies() {
+            0 if *game.start() == game.variant().start() => ASSUMED_OPENING_PLIES,
+            known => known,
+        };
+        let mut identity = DefaultHasher::new();
+        (game.start().hash(), result).hash(&mut identity);
+        moves().for_each(|mv| mv.hash(&mut identity));
+        Some(Self {
+            result,
+            ending: game.ending(),
+            plies: game.plies().len() as u32,
+            start: *game.start(),
+            line: moves().take(LINE_PLIES[LINE_PLIES.len() - 1]).collect(),
+            opening: moves()
+                .take(opening_plies)
+                .fold(*game.start(), |position, mv| position.play(mv))
+                .hash(),
+            identity: (!game.plies().is_empty()).then(|| identity.finish()),
+            lead_changes: lead_changes(game),
+            events: events(game),
+            quiet_material: quiet_material(game),
+            pawn_ending: game.positions().find_map(|(position, _)| pawn_ending(&position)),
+        })
+    }
+
+    pub(crate) fn white_score(&self) -> f64 {
+        self.result.points(Color::White)
+    }
+
+    pub(crate) fn has(&self, wanted: Event) -> bool {
+        self.events.iter().any(|&(_, event, _)| event == wanted)
+    }
+}
+
+pub(super) fn material(position: &Position) -> Material {
+    ByColor::from_fn(|color| {
+        std::array::from_fn(|role| position.board().pieces(color, Role::ALL[role]).count() as u8)
+    })
+}
+
+fn events(game: &GameRecord) -> Vec<(Color, Event, Square)> {
+    let mut events = Vec::new();
+    for (position, ply) in game.positions() {
+        let (mv, mover) = (ply.mv, position.turn());
+        let kinds = [
+            (Event::PawnMove, position.board().role_at(mv.from()) == Some(Role::Pawn)),
+            (Event::Promotion, mv.promotion().is_some()),
+            (Event::Underpromotion, mv.promotion().is_some_and(|role| role != Role::Queen)),
+            (Event::EnPassant, mv.is_en_passant()),
+            (Event::Castling, mv.is_castling()),
+        ];
+        let happened = kinds.into_iter().filter(|&(_, happened)| happened);
+        events.extend(happened.map(|(event, _)| (mover, event, mv.to().relative_to(mover))));
+    }
+    events.shrink_to_fit();
+    events
+}
+
+/// Each set counts once however long it stands, so that a shuffling ending does not outweigh a whole game.
+/// The position just after a capture is passed over, since the recapture may be a move away.
+fn quiet_material(game: &GameRecord) -> Vec<Material> {
+    let mut sets = Vec::new();
+    let mut before = material(game.start());
+    for (number, (position, ply)) in game.positions().enumerate() {
+        let now = material(&position);
+        let settled = std::mem::replace(&mut before, now) == now && is_quiet(&position, ply);
+        if settled && number >= game.opening_plies() && sets.last() != Some(&now) {
+            sets.push(now);
+        }
+    }
+    sets
+}
+
+/// Asking both players keeps one search's slip from counting as two changes.
+fn lead_changes(game: &GameRecord) -> Option<u32> {
+    let favoured = |(position, ply): (Position, &berolina_records::Ply)| {
+        let centipawns = match ply.score? {
+            Score::Centipawns(centipawns) => centipawns,
+            Score::Mate(1..) => LEAD,
+            Score::Mate(_) => -LEAD,
+        };
+        let side = if centipawns > 0 { position.turn() } else { !position.turn() };
+        Some((centipawns.abs() >= LEAD).then_some(side))
+    };
+    let opinions: Vec<Option<Option<Color>>> = game.positions().map(favoured).collect();
+    let scored = opinions.windows(2).filter_map(|both| both[0].zip(both[1]));
+    let mut leaders: Vec<Color> =
+        scored.clone().filter_map(|(one, other)| one.filter(|_| one == other)).collect();
+    leaders.dedup();
+    (scored.count() > 0).then_some(leaders.len().saturating_sub(1) as u32)
+}
+
+fn pawn_ending(position: &Position) -> Option<(Color, bool)> {
+    let board = position.board();
+    let pawn = board.by_role(Role::Pawn).first().filter(|_| board.occupied().count() == 3)?;
+    Some((board.piece_at(pawn)?.color, endgame::probe(position)? != Verdict::Draw))
+}

@@ -1,0 +1,83 @@
+//! From games to estimates. Nothing here plays, reads or writes.
+
+mod balance;
+mod facts;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod values;
+mod variety;
+
+use berolina_rules::{Color, Pawn, Variant};
+use berolina_stats::{Estimate, PairCounts};
+
+use crate::distinct;
+
+pub(crate) use balance::{Armies, Balance, Contrast, unorthodox_first};
+pub(crate) use facts::{Event, Facts, LEAD};
+pub(crate) use sample::{Sample, SampleBuilder};
+pub(crate) use values::{PieceValues, Worth};
+pub(crate) use variety::{LINE_PLIES, effective_lines};
+
+/// All the games of a study, by purpose.
+#[derive(Default)]
+pub(crate) struct Evidence {
+    pub(crate) samples: Vec<Sample>,
+    pub(crate) odds: Vec<Sample>,
+    pub(crate) doubling: Vec<Sample>,
+    pub(crate) first_moves: Vec<Sample>,
+}
+
+/// The evidence, with the estimates that rest on more than one sample or cost a fit.
+pub(crate) struct Analysis {
+    pub(crate) evidence: Evidence,
+    pub(crate) margin: f64,
+    pub(crate) contrasts: Vec<Contrast>,
+    pub(crate) armies: Vec<Armies>,
+    pub(crate) values: Vec<PieceValues>,
+    pub(crate) odds_values: Vec<PieceValues>,
+}
+
+impl Analysis {
+    pub(crate) fn new(mut evidence: Evidence, margin: f64) -> Self {
+        let order: Vec<Variant> =
+            distinct(evidence.samples.iter().map(|sample| sample.variant.clone()));
+        let Evidence { samples, odds, doubling, first_moves } = &mut evidence;
+        for samples in [samples, odds, doubling, first_moves] {
+            let place =
+                |sample: &Sample| order.iter().position(|variant| *variant == sample.variant);
+            samples.sort_by_key(|sample| (sample.is_control(), place(sample), sample.nodes));
+        }
+        Self {
+            contrasts: Contrast::all(&evidence.samples),
+            armies: Armies::all(&evidence.samples),
+            values: PieceValues::in_play(&evidence.samples),
+            odds_values: evidence.odds.iter().map(PieceValues::at_odds).collect(),
+            evidence,
+            margin,
+        }
+    }
+
+    /// Each variant's primary sample, if it has any finished game.
+    pub(crate) fn primaries(&self) -> impl Iterator<Item = &Sample> + Clone {
+        self.evidence.samples.iter().filter(|sample| sample.primary && !sample.games.is_empty())
+    }
+
+    /// The pawns of those samples, each once.
+    pub(crate) fn pawns(&self) -> Vec<&Pawn> {
+        distinct(
+            self.primaries().flat_map(|sample| Color::ALL.map(|color| sample.variant.pawn(color))),
+        )
+    }
+}
+
+/// The Elo of the player who had White in the even games and Black in the odd ones, and the distinct pairs.
+pub(crate) fn lead_in_pairs(sample: &Sample) -> (Option<Estimate>, u64) {
+    let mut pairs = PairCounts::default();
+    let mut seen = std::collections::HashSet::new();
+    for pair in sample.games.chunks_exact(2).filter(|pair| seen.insert(pair[0].opening)) {
+        pairs.record(pair[0].result.points(Color::White), pair[1].result.points(Color::Black));
+    }
+    let lead = pairs.estimate().filter(|lead| lead.caveat().is_none());
+    (lead.map(|lead| Estimate::new(lead.elo(), Some(lead.elo_interval()))), pairs.pairs())
+}

@@ -1,0 +1,145 @@
+//! The games of one variant at one budget, grouped into independent units.
+
+use std::collections::{HashMap, HashSet};
+
+use berolina_records::GameRecord;
+use berolina_rules::{GameResult, Position, Variant};
+use berolina_stats::{Estimate, Mean};
+
+use super::Facts;
+
+/// Fewer openings than this are a fixed setting of the games and not a sample, so games become the units.
+const FEWEST_OPENINGS: usize = 30;
+
+/// How many games are kept whole, for readers to replay.
+const EXAMPLES: usize = 10;
+
+pub(crate) struct Sample {
+    pub(crate) variant: Variant,
+    /// The nodes searched for each move, if known.
+    pub(crate) nodes: Option<u64>,
+    /// Whether the variant's main findings rest on this sample.
+    pub(crate) primary: bool,
+    /// The finished games, in the order of their files.
+    pub(crate) games: Vec<Facts>,
+    /// The games with no result, which enter no measure.
+    pub(crate) unfinished: u64,
+    /// The first few games, whole.
+    pub(crate) examples: Vec<GameRecord>,
+    /// For each unit, the places of its games.
+    units: Vec<Vec<usize>>,
+}
+
+/// A [`Sample`] that is still being read.
+pub(crate) struct SampleBuilder(Sample);
+
+impl SampleBuilder {
+    pub(crate) fn new(variant: &Variant, nodes: Option<u64>) -> Self {
+        let (games, examples, units) = Default::default();
+        Self(Sample {
+            variant: variant.clone(),
+            nodes,
+            primary: false,
+            games,
+            unfinished: 0,
+            examples,
+            units,
+        })
+    }
+
+    pub(crate) fn is_of(&self, variant: &Variant, nodes: Option<u64>) -> bool {
+        self.0.nodes == nodes && self.0.variant == *variant
+    }
+
+    pub(crate) fn add(&mut self, game: GameRecord) {
+        let sample = &mut self.0;
+        match Facts::of(&game) {
+            Some(facts) => sample.games.push(facts),
+            None => sample.unfinished += 1,
+        }
+        if sample.examples.len() < EXAMPLES {
+            sample.examples.push(game);
+        }
+    }
+
+    pub(crate) fn finish(self) -> Sample {
+        let mut sample = self.0;
+        sample.units = group(&sample.games, |game| Some(game.opening));
+        if sample.units.len() < FEWEST_OPENINGS {
+            sample.units = group(&sample.games, |game| game.identity);
+        }
+        sample
+    }
+}
+
+/// The places of the games that share each key, in the order first met. A game with no key is alone.
+fn group(games: &[Facts], key: impl Fn(&Facts) -> Option<u64>) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut group_of = HashMap::new();
+    for (place, game) in games.iter().enumerate() {
+        let group =
+            key(game).map_or(groups.len(), |key| *group_of.entry(key).or_insert(groups.len()));
+        match groups.get_mut(group) {
+            Some(group) => group.push(place),
+            None => groups.push(vec![place]),
+        }
+    }
+    groups
+}
+
+impl Sample {
+    pub(crate) fn is_control(&self) -> bool {
+        self.variant == Variant::chess()
+    }
+
+    /// The games of each independent unit: an opening, or the copies of one game.
+    pub(crate) fn units(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = &Facts>> {
+        self.units.iter().map(|places| places.iter().map(|&place| &self.games[place]))
+    }
+
+    /// The position from which every game starts, if there is one.
+    pub(crate) fn common_start(&self) -> Option<Position> {
+        let start = self.games.first()?.start;
+        self.games.iter().all(|game| game.start == start).then_some(start)
+    }
+
+    pub(crate) fn distinct_games(&self) -> u64 {
+        let mut seen = HashSet::new();
+        self.games
+            .iter()
+            .filter(|game| game.identity.is_none_or(|identity| seen.insert(identity)))
+            .count() as u64
+    }
+
+    pub(crate) fn count(&self, result: GameResult) -> u64 {
+        self.games.iter().filter(|game| game.result == result).count() as u64
+    }
+
+    /// The mean of a measure over the games that have it.
+    pub(crate) fn mean(&self, measure: impl Fn(&Facts) -> Option<f64>) -> Mean {
+        let mut mean = Mean::default();
+        self.units().for_each(|games| mean.add_unit(games.filter_map(&measure)));
+        mean
+    }
+
+    /// The share of games that pass a test.
+    pub(crate) fn rate(&self, test: impl Fn(&Facts) -> bool) -> Option<Estimate> {
+        self.mean(|game| Some(test(game).into())).share()
+    }
+
+    pub(crate) fn white_score(&self) -> Option<Estimate> {
+        self.mean(|game| Some(game.white_score())).share()
+    }
+
+    pub(crate) fn draw_rate(&self) -> Option<Estimate> {
+        self.rate(|game| game.result == GameResult::Draw)
+    }
+
+    pub(crate) fn mean_plies(&self) -> Option<Estimate> {
+        self.mean(|game| Some(game.plies.into())).average()
+    }
+
+    pub(crate) fn lead_changes(&self) -> Option<Estimate> {
+        self.mean(|game| game.lead_changes.map(f64::from)).average()
+    }
+}

@@ -1,0 +1,52 @@
+//! Start positions with men taken off by lot.
+
+use berolina_job::Random;
+use berolina_rules::Role::{self, Bishop, Knight, Pawn, Queen, Rook};
+use berolina_rules::{Color, Position, Square, Variant};
+
+/// What one side gives, and what the other gives in return. Most are near level by orthodox values, since
+/// a foregone result tells nothing. Pawns alone come often, since every other value is divided by theirs.
+const ODDS: [(&[Role], &[Role]); 20] = [
+    (&[Pawn], &[]),
+    (&[Pawn, Pawn], &[]),
+    (&[Pawn, Pawn], &[]),
+    (&[Pawn, Pawn], &[]),
+    (&[Pawn, Pawn, Pawn], &[]),
+    (&[Pawn, Pawn, Pawn], &[]),
+    (&[Knight], &[Pawn]),
+    (&[Knight], &[Pawn, Pawn, Pawn]),
+    (&[Knight], &[Pawn, Pawn, Pawn, Pawn]),
+    (&[Bishop], &[Pawn]),
+    (&[Bishop], &[Pawn, Pawn, Pawn]),
+    (&[Bishop], &[Pawn, Pawn, Pawn, Pawn]),
+    (&[Rook], &[Knight]),
+    (&[Rook], &[Bishop]),
+    (&[Rook], &[Knight, Pawn]),
+    (&[Rook], &[Bishop, Pawn]),
+    (&[Queen], &[Rook, Rook]),
+    (&[Queen], &[Rook, Knight, Pawn]),
+    (&[Queen], &[Rook, Bishop, Pawn]),
+    (&[Queen], &[Bishop, Knight, Knight]),
+];
+
+/// The usual start at random odds: which odds, who gives them, and which of the men go.
+pub(super) fn start(variant: &Variant, random: &mut Random) -> Position {
+    let (given, returned) = ODDS[random.below(ODDS.len())];
+    let giver = Color::ALL[random.below(2)];
+    let mut board = *variant.start().board();
+    for (color, roles) in [(giver, given), (!giver, returned)] {
+        for &role in roles {
+            let men: Vec<Square> = board.pieces(color, role).into_iter().collect();
+            board.set(men[random.below(men.len())], None);
+        }
+    }
+    let corners = [('K', 7, 0), ('Q', 0, 0), ('k', 7, 7), ('q', 0, 7)];
+    let kept = corners
+        .into_iter()
+        .filter(|&(_, file, rank)| board.occupied().contains(Square::new(file, rank)));
+    let rights: String = kept.map(|(letter, ..)| letter).collect();
+    let position = Position::from_board(variant, &board, Color::White).and_then(|position| {
+        Position::from_fen(variant, &position.fen().replacen('-', &rights, 1))
+    });
+    position.expect("no odds take all four rooks, or open a line to a king")
+}

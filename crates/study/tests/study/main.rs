@@ -1,0 +1,3 @@
+//! Whole studies, at a tiny size.
+
+mod running;

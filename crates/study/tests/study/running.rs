@@ -1,0 +1,178 @@
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use berolina_engine::{Limits, Searcher, Weights};
+use berolina_job::{Control, Event};
+use berolina_records::{GameRecord, GamesReader, Shard};
+use berolina_rules::{Color, Game, Role, Variant};
+use berolina_study::{EngineSource, Error, Plan, Study};
+use tempfile::tempdir;
+
+fn tiny(games: u64) -> Plan {
+    let mut plan = Plan::default();
+    plan.set_nodes(&[30, 60]);
+    plan.set_games(games);
+    (plan.openings.depth, plan.engines) = (1, EngineSource::Material);
+    plan
+}
+
+fn study(plan: &Plan) -> Study {
+    Study::new(&[Variant::chess(), Variant::berolina()], plan, 1).unwrap()
+}
+
+fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let name = PathBuf::from(path.file_name().unwrap());
+        if path.is_dir() {
+            found.extend(files(&path).into_iter().map(|(inner, bytes)| (name.join(inner), bytes)));
+        } else {
+            found.insert(name, fs::read(&path).unwrap());
+        }
+    }
+    found
+}
+
+#[track_caller]
+fn assert_same(one: &Path, other: &Path) {
+    let (one, other) = (files(one), files(other));
+    assert!(one.keys().eq(other.keys()), "{:?}\n{:?}", one.keys(), other.keys());
+    one.iter().for_each(|(name, bytes)| assert!(other[name] == *bytes, "{name:?} differs"));
+}
+
+fn games(folder: &Path, name: &str) -> Vec<GameRecord> {
+    GamesReader::open(folder.join(format!("games/{name}.games")))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
+}
+
+#[test]
+fn threads_shards_and_extension_all_give_the_same_bytes() {
+    let (quiet, scratch) = (Control::default(), tempdir().unwrap());
+    let [whole, sharded, extended] =
+        ["whole", "sharded", "extended"].map(|name| scratch.path().join(name));
+    let mut full = study(&tiny(6));
+    full.threads = 1;
+    full.run(&whole, &quiet).unwrap();
+
+    full.threads = 3;
+    let shard = |index| full.play_shard(&sharded, Shard::new(index, 3).unwrap(), &quiet);
+    assert!(matches!(shard(0), Err(Error::NotReady { .. })));
+    full.provide_engines(&sharded, &quiet).unwrap();
+    shard(2).and(shard(0)).unwrap();
+    assert!(full.run(&sharded, &quiet).unwrap_err().to_string().contains("shard 1/3 is missing"));
+    shard(1).unwrap();
+    full.run(&sharded, &quiet).unwrap();
+    assert_same(&whole, &sharded);
+
+    let mut smaller = tiny(2);
+    smaller.budgets.remove(0);
+    Study::new(&[Variant::chess()], &smaller, 1).unwrap().run(&extended, &quiet).unwrap();
+    full.run(&extended, &quiet).unwrap();
+    assert_same(&whole, &extended);
+}
+
+#[test]
+fn other_settings_are_refused_by_name() {
+    let (quiet, scratch) = (Control::default(), tempdir().unwrap());
+    study(&tiny(4)).set_up(scratch.path(), &quiet).unwrap();
+    let refusal = |change: fn(&mut Plan)| {
+        let mut plan = tiny(4);
+        change(&mut plan);
+        study(&plan).set_up(scratch.path(), &quiet).unwrap_err().to_string()
+    };
+    assert!(refusal(|plan| plan.margin = 0.1).contains("`margin` was 0.05 and is now 0.1"));
+    assert!(refusal(|plan| plan.primary_nodes = Some(30)).contains("`primary_nodes`"));
+    assert!(
+        refusal(|plan| plan.set_games(2))
+            .contains("`budgets.60` was 4 and is now 2; it may only grow")
+    );
+    assert!(
+        refusal(|plan| plan.engines = EngineSource::Train).contains("`engines.berolina.source`")
+    );
+}
+
+#[test]
+fn an_interrupted_study_can_be_reported_as_unfinished() {
+    let scratch = tempdir().unwrap();
+    let (outer, steps) = (Control::default(), AtomicU64::new(0));
+    let canceller = outer.clone();
+    let control = outer.with_listener(move |event| {
+        if matches!(event, Event::Progress { .. }) && steps.fetch_add(1, Ordering::Relaxed) == 6 {
+            canceller.cancel();
+        }
+    });
+    let study = study(&tiny(4));
+    assert!(matches!(study.run(scratch.path(), &control), Err(Error::Cancelled(_))));
+    let summary = Study::report_stored(scratch.path(), &Control::default()).unwrap();
+    assert!((1..study.games() - 3).contains(&summary.missing_games));
+    assert!(summary.to_string().contains("This study is unfinished"));
+}
+
+#[test]
+fn a_folder_of_the_first_version_is_still_reported() {
+    let scratch = tempdir().unwrap();
+    fs::write(scratch.path().join("run.json"), include_str!("data/run-v1.json")).unwrap();
+    Study::report_stored(scratch.path(), &Control::default()).unwrap();
+    let read = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let written = read(&fs::read_to_string(scratch.path().join("summary.json")).unwrap());
+    let first = read(include_str!("data/summary-v1.json"));
+    for key in ["version", "preview", "missing_games", "seed", "margin", "samples"] {
+        assert_eq!(written[key], first[key], "{key}");
+    }
+}
+
+#[test]
+fn openings_are_varied_and_near_best_and_games_are_played_out() {
+    let scratch = tempdir().unwrap();
+    let mut plan = tiny(20);
+    plan.set_nodes(&[30]);
+    (plan.doubling.games, plan.openings.depth) = (0, 2);
+    let variant = Variant::berolina();
+    Study::new(std::slice::from_ref(&variant), &plan, 1)
+        .unwrap()
+        .run(scratch.path(), &Control::default())
+        .unwrap();
+
+    let (mut openings, mut searcher) =
+        (HashSet::new(), Searcher::new(&Weights::material(&variant), 1));
+    let mut worst_losses = 0;
+    for record in games(scratch.path(), "berolina.30") {
+        let mut game = Game::new(*record.start());
+        for (number, ply) in record.plies().iter().enumerate() {
+            if number < record.opening_plies() {
+                let mut score = |only: &[_]| {
+                    let mut limits = Limits::depth(2);
+                    limits.root_moves = only.to_vec();
+                    searcher
+                        .search(&game, &limits, &false.into(), &mut |_| {})
+                        .score
+                        .to_centipawns()
+                };
+                worst_losses += usize::from(score(&[]) - score(&[ply.mv]) >= 100);
+            } else if number == record.opening_plies() {
+                openings.insert(game.position().hash());
+            }
+            game.play(ply.mv);
+        }
+        assert_eq!(
+            (record.opening_plies(), game.outcome().map(|outcome| outcome.result())),
+            (8, record.result())
+        );
+    }
+    assert_eq!(openings.len(), 20);
+    assert!(worst_losses <= 2, "{worst_losses} of 160 opening moves gave a pawn away");
+
+    let first_moves: HashSet<_> = games(scratch.path(), "berolina.first-moves-7")
+        .iter()
+        .map(|game| game.plies()[0].mv)
+        .collect();
+    assert_eq!(first_moves.len(), 30);
+    for game in games(scratch.path(), "berolina.odds-30") {
+        let counts = |color| Role::ALL.map(|role| game.start().board().pieces(color, role).count());
+        assert_ne!(counts(Color::White), counts(Color::Black));
+    }
+}
