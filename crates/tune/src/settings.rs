@@ -20,6 +20,9 @@ pub struct Settings {
     /// How much of a position's target comes from its search score, if it has one, rather than
     /// from the game's result: 0 to 1.
     pub score_share: f64,
+    /// How much of a search score is replaced by the scores that followed it in its game: 0 to 1.
+    /// At 0.75 the average reaches about four quiet positions ahead. Labelled files are not affected.
+    pub lookahead: f64,
     /// How many games' worth of evidence each starting value has. A term seen in that many games
     /// moves about half the way that the data alone would take it.
     pub prior: f64,
@@ -43,7 +46,8 @@ impl Default for Settings {
             epochs: 200,
             patience: 5,
             learning_rate: 2.0,
-            score_share: 0.5,
+            score_share: 0.9,
+            lookahead: 0.75,
             prior: 30.0,
             k: None,
             validation: 0.1,
@@ -61,6 +65,7 @@ impl Settings {
             ("epochs", f64::from(self.epochs), 1.0..=1e5, "from 1 to 100,000"),
             ("learning_rate", self.learning_rate, 1e-3..=100.0, "from 0.001 to 100"),
             ("score_share", self.score_share, 0.0..=1.0, "from 0 to 1"),
+            ("lookahead", self.lookahead, 0.0..=1.0, "from 0 to 1"),
             ("prior", self.prior, 0.0..=1e9, "from 0 to 1,000,000,000"),
             ("k", self.k.unwrap_or(1.0), K_RANGE, "from 0.1 to 10"),
             ("validation", self.validation, 0.0..=0.5, "from 0 to 0.5"),

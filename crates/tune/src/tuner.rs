@@ -49,7 +49,8 @@ impl Tuner {
         options: &ReadOptions,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let games = data::games_in_files(paths, options, &self.start, control)?;
+        let games =
+            data::games_in_files(paths, options, &self.start, self.settings.lookahead, control)?;
         self.pool.install(|| data::build(games, &self.start, self.settings.validation, control))
     }
 

@@ -83,6 +83,10 @@ struct SettingFlags {
     #[arg(long, value_name = "X")]
     score_share: Option<f64>,
 
+    /// The share of each search score that is taken from the scores later in its game, 0 to 1
+    #[arg(long, value_name = "X")]
+    lookahead: Option<f64>,
+
     /// How many games' worth of evidence each starting value has
     #[arg(long, value_name = "GAMES")]
     prior: Option<f64>,
@@ -105,6 +109,7 @@ impl SettingFlags {
         settings.patience = self.patience.unwrap_or(settings.patience);
         settings.learning_rate = self.learning_rate.unwrap_or(settings.learning_rate);
         settings.score_share = self.score_share.unwrap_or(settings.score_share);
+        settings.lookahead = self.lookahead.unwrap_or(settings.lookahead);
         settings.prior = self.prior.unwrap_or(settings.prior);
         settings.k = self.k.or(settings.k);
         settings.validation = self.validation.unwrap_or(settings.validation);

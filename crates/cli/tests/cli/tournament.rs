@@ -202,7 +202,8 @@ mod interrupted {
 
     #[test]
     fn a_match_loses_nothing() {
-        let (sandbox, line) = (Sandbox::new(), "match builtin material material --games 8 --nodes 60 --out");
+        let (sandbox, line) =
+            (Sandbox::new(), "match builtin material material --games 8 --nodes 60 --out");
         survives_kills(&sandbox, line);
         survives_a_full_disk(&sandbox, line);
     }
@@ -217,7 +218,9 @@ mod interrupted {
         for name in ["INT", "TERM"] {
             let sandbox = Sandbox::new();
             sandbox.write("traffic", "");
-            let line = format!("match 'uci:{ENGINE}' 'xboard:{ENGINE}' --games 2 --move-time 900 --hash 1 --log traffic --out out");
+            let line = format!(
+                "match 'uci:{ENGINE}' 'xboard:{ENGINE}' --games 2 --move-time 900 --hash 1 --log traffic --out out"
+            );
             let mut job = sandbox.command(&line).stderr(Stdio::null()).spawn().unwrap();
             while !sandbox.text("traffic").contains("> info") && job.try_wait().unwrap().is_none() {
                 std::thread::sleep(Duration::from_millis(5));
@@ -227,9 +230,15 @@ mod interrupted {
             assert_eq!(sandbox.text("out/games.pgn"), "");
 
             let traffic = sandbox.text("traffic");
-            let greetings = traffic.lines().filter(|line| line.ends_with("< uci") || line.ends_with("< xboard"));
-            let engines: Vec<_> = greetings.map(|line| line.split(['[', ']']).nth(1).unwrap()).collect();
-            assert!(engines.len() >= 2 && engines.iter().all(|engine| !signal("0", engine)), "{engines:?}");
+            let greetings = traffic
+                .lines()
+                .filter(|line| line.ends_with("< uci") || line.ends_with("< xboard"));
+            let engines: Vec<_> =
+                greetings.map(|line| line.split(['[', ']']).nth(1).unwrap()).collect();
+            assert!(
+                engines.len() >= 2 && engines.iter().all(|engine| !signal("0", engine)),
+                "{engines:?}"
+            );
         }
     }
 }

@@ -10,6 +10,7 @@ use berolina_records::{
 use berolina_rules::Role;
 
 use super::Game;
+use super::lookahead::look_ahead;
 use crate::Error;
 
 /// A run of labelled positions is cut here, however much it looks like one game.
@@ -20,6 +21,7 @@ pub(crate) fn games_in_files<'a>(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
     weights: &'a Weights,
+    lookahead: f64,
     control: &'a Control,
 ) -> Result<impl Iterator<Item = Result<Game, Error>> + Send + 'a, Error> {
     let (mut played, mut labelled) = (Vec::new(), Vec::new());
@@ -34,6 +36,7 @@ pub(crate) fn games_in_files<'a>(
     let played = Played {
         files: GameFiles::new(&played, options.clone()),
         weights,
+        lookahead,
         control,
         unfinished: 0,
         stopped: 0,
@@ -56,6 +59,7 @@ fn warn_of(notes: Vec<Note>, control: &Control) {
 struct Played<'a> {
     files: GameFiles,
     weights: &'a Weights,
+    lookahead: f64,
     control: &'a Control,
     unfinished: u64,
     stopped: u64,
@@ -86,7 +90,9 @@ impl Iterator for Played<'_> {
                 (None, _) => self.unfinished += 1,
                 (Some(_), _) => {}
             }
-            Ok(game.quiet_positions().collect())
+            let mut positions: Game = game.quiet_positions().collect();
+            look_ahead(&mut positions, self.lookahead);
+            Ok(positions)
         }))
     }
 }

@@ -4,6 +4,7 @@ mod block;
 mod builder;
 mod dictionary;
 mod files;
+mod lookahead;
 mod tracing;
 
 use berolina_rules::Variant;
