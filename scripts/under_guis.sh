@@ -22,7 +22,9 @@ sys.exit(info["games"] != int(sys.argv[2]) or not set(info["endings"]) <= by_rul
 
 for variant in berolina standard; do
     pgn=$out/cutechess-$variant.pgn
+    "$berolina" book --variant $variant --count "$games" --plies 7 --out "$pgn.epd" &>/dev/null
     "$cutechess" -variant $variant -games "$games" -concurrency 2 -pgnout "$pgn" \
+        -openings "file=$pgn.epd" format=epd \
         -engine name=uci proto=uci -engine name=xboard proto=xboard \
         -each "cmd=$engine" tc=1+0.01 >"$pgn.log"
     check "$pgn" $variant

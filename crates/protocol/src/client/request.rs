@@ -70,7 +70,7 @@ pub enum Failure {
     #[error("did not move in the {:.3} s allowed", .0.as_secs_f64())]
     Late(Duration),
     /// It played this, which is not a legal move.
-    #[error("played the illegal move {0}")]
+    #[error("played {0}")]
     IllegalMove(String),
     /// It answered a legal move with this complaint.
     #[error("refused a legal move: {0}")]

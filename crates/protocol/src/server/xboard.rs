@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use berolina_engine::SearchInfo;
 use berolina_rules::{Color, Game, Position, Score};
@@ -16,6 +17,11 @@ use crate::lines::excerpt;
 use crate::offer::{Kind, Offer, Value};
 use crate::xboard::{Command, MATE_BASE, describe_variant};
 use crate::{Request, names};
+
+/// Cute Chess sends this before a `setboard` with Black to move, whatever the pawns, and forfeits
+/// an engine that calls it illegal. So the complaint waits to see what follows.
+const DUMMY_MOVE: &str = "b2b3";
+const DUMMY_PATIENCE: Duration = Duration::from_millis(500);
 
 pub(super) struct Order {
     command: Command,
@@ -81,10 +87,19 @@ pub(super) struct Session<'a, 'w> {
     in_game: bool,
     /// Whether the GUI's board is one that was refused, so that no move on it can be trusted.
     lost: bool,
+    /// Whether the last command was an illegal [`DUMMY_MOVE`], which is still unanswered.
+    dummy_pending: bool,
 }
 
 impl Obey<Order> for Session<'_, '_> {
     fn obey(&mut self, Order { command, thinking, analysis }: Order) {
+        if std::mem::take(&mut self.dummy_pending) && !matches!(command, Command::SetBoard(_)) {
+            self.refuse_move(DUMMY_MOVE);
+        }
+        if self.is_illegal_dummy(&command) && comes_soon(&analysis) {
+            self.dummy_pending = true;
+            return;
+        }
         let may_think = matches!(command, Command::Go | Command::Move(_));
         self.execute(command);
         if self.lost {
@@ -120,6 +135,7 @@ impl<'a, 'w> Session<'a, 'w> {
             post: false,
             in_game: false,
             lost: false,
+            dummy_pending: false,
         }
     }
 
@@ -133,11 +149,14 @@ impl<'a, 'w> Session<'a, 'w> {
                 self.timing.new_game();
                 (self.side, self.in_game) = (Some(Color::Black), true);
             }
-            Command::Variant(name) => self.set_variant(&name),
+            Command::Variant(name) => {
+                self.set_variant(&name);
+                self.prepare_between_moves();
+            }
             Command::SetBoard(fen) => self.set_board(&fen),
             Command::Move(text) => match self.brain.game.position().parse_move(&text) {
                 Ok(mv) if !self.lost => self.brain.game.play(mv),
-                _ => self.output.say(format_args!("Illegal move: {}", excerpt(&text))),
+                _ => self.refuse_move(&text),
             },
             Command::Undo(plies) => (0..plies).for_each(|_| _ = self.brain.game.undo()),
             Command::Force => self.side = None,
@@ -171,6 +190,18 @@ impl<'a, 'w> Session<'a, 'w> {
             }
             Command::MoveNow | Command::Quit | Command::Ignored => {}
         }
+    }
+
+    fn is_illegal_dummy(&self, command: &Command) -> bool {
+        let game = &self.brain.game;
+        matches!(command, Command::Move(text) if text == DUMMY_MOVE)
+            && self.side.is_none()
+            && game.moves().is_empty()
+            && game.position().parse_move(DUMMY_MOVE).is_err()
+    }
+
+    fn refuse_move(&self, text: &str) {
+        self.output.say(format_args!("Illegal move: {}", excerpt(text)));
     }
 
     fn introduce(&self) {
@@ -249,6 +280,15 @@ impl<'a, 'w> Session<'a, 'w> {
             .inspect(|outcome| self.output.say(format_args!("{} {{{outcome}}}", outcome.result())))
             .is_some()
     }
+}
+
+/// Whether another command arrives, and so ends this `analysis`, as if sent with the last one.
+fn comes_soon(analysis: &Signal) -> bool {
+    let deadline = Instant::now() + DUMMY_PATIENCE;
+    while !analysis.stop.load(Ordering::SeqCst) && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
+    analysis.stop.load(Ordering::SeqCst)
 }
 
 fn describe_option(Offer { name, kind }: &Offer, value: &Value) -> String {

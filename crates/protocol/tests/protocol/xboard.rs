@@ -50,6 +50,16 @@ fn undo_right_after_setboard_changes_nothing() {
 }
 
 #[test]
+fn the_dummy_move_of_cute_chess_is_forgiven_only_before_setboard() {
+    let (mut gui, opening) = (started(), "new\nvariant berolina\nforce\nusermove b2b3");
+    let lines =
+        gui.ask(&format!("{opening}\nsetboard 4k3/4p3/8/8/8/8/8/4K3 b - - 0 1\nping 1"), "pong");
+    assert_eq!(lines, ["pong 1"]);
+    assert_eq!(gui.ask(&format!("{opening}\nping 2"), "pong"), ["Illegal move: b2b3", "pong 2"]);
+    assert_eq!(gui.ask(opening, "Illegal"), ["Illegal move: b2b3"]);
+}
+
+#[test]
 fn undo_and_remove_take_back_moves() {
     let lines = started().ask("new\nforce\ne2e4\nundo\ne2e3\ne7e5\nremove\ne2e4\nping 1", "pong");
     assert_eq!(lines, ["pong 1"]);
