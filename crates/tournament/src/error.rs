@@ -17,8 +17,8 @@ pub enum Error {
     Engine { player: String, program: std::path::PathBuf, cause: Failure },
     #[error("no player is named \"{name}\"; the nearest is \"{nearest}\"")]
     UnknownAnchor { name: String, nearest: String },
-    #[error("there is no finished game to rate")]
-    NoGames,
+    #[error("there is no finished game to rate in {0}")]
+    NoGames(String),
     #[error("{} holds a game that is not in the schedule, or holds it twice", .0.display())]
     StrangeGame(std::path::PathBuf),
     #[error(transparent)]

@@ -32,6 +32,7 @@ mod ratings;
 mod report;
 mod run;
 mod schedule;
+mod spool;
 mod standings;
 mod summary;
 mod text;

@@ -84,7 +84,11 @@ impl Ratings {
                 })
             }
         });
-        if tally.names.is_empty() { Err(Error::NoGames) } else { tally.fit(anchor.transpose()?) }
+        if tally.names.is_empty() {
+            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+            return Err(Error::NoGames(paths.join(", ")));
+        }
+        tally.fit(anchor.transpose()?)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::entrant::distinct_names;
 use crate::lobby::Lobby;
 use crate::publish::{LOG_FILE, Publisher};
 use crate::schedule::Fixture;
+use crate::spool::Spool;
 use crate::standings::Standings;
 use crate::{Entrant, Error, Summary, Tournament, text};
 
@@ -35,21 +36,34 @@ pub(crate) fn run(
     let lobby = Lobby::open(tournament, &names, &repertoire.hardest, control)?;
     let folder = RunFolder::open(path, "match", &settings)?;
 
-    let mut run = Run::resume(tournament, &names, &folder, &settings, control)?;
+    let header = header(tournament, &settings)?;
+    let mut run = Run::resume(tournament, &names, &folder, &header, control)?;
+    let spool = Spool::open(&folder, &header, &run.stored)?;
     warn_of_flaws(tournament, &repertoire.openings, control);
     let table = Table { tournament, names: &names, lobby, openings: &repertoire.openings };
-    let outcome = run.play_the_rest(&table);
+    let outcome = run.play_the_rest(&table, &spool);
     drop(table);
     let outcome = outcome.and(run.log.sync().map_err(Error::from));
     if matches!(outcome, Err(Error::Cancelled(_))) && run.publisher.is_quick() {
         run.publisher.publish()?;
     }
     outcome?;
+    spool.remove()?;
     let summary = run.publisher.publish()?;
     if let Some(warning) = text::repetition_warning(&summary) {
         control.warn(warning);
     }
     Ok(summary)
+}
+
+fn header(tournament: &Tournament, settings: &Settings) -> Result<Header, Error> {
+    // The first two players tell this log from another match's, however the field grows.
+    let first_two = tournament.players.iter().take(2).map(|player| Ok(player.identity()?.0));
+    let first_two = first_two.collect::<Result<Vec<_>, Error>>()?;
+    let identity = settings.clone().with("first_two", first_two).fingerprint();
+    Ok(Header::new(tournament.variant.clone(), tournament.seed)
+        .with_signature(search_signature())
+        .with_setting("match", format!("{identity:.16}")))
 }
 
 fn warn_of_flaws(tournament: &Tournament, openings: &Openings, control: &Control) {
@@ -147,22 +161,14 @@ impl<'a> Run<'a> {
         tournament: &'a Tournament,
         names: &'a [String],
         folder: &'a RunFolder,
-        settings: &Settings,
+        header: &Header,
         control: &'a Control,
     ) -> Result<Run<'a>, Error> {
-        // The first two players tell this log from another match's, however the field grows.
-        let first_two = tournament.players.iter().take(2).map(|player| Ok(player.identity()?.0));
-        let first_two = first_two.collect::<Result<Vec<_>, Error>>()?;
-        let identity = settings.clone().with("first_two", first_two).fingerprint();
-        let header = Header::new(tournament.variant.clone(), tournament.seed)
-            .with_signature(search_signature())
-            .with_setting("match", format!("{identity:.16}"));
-
         let (schedule, path) = (tournament.schedule(), folder.file(LOG_FILE));
         let mut standings = Standings::new(tournament, names);
         let mut publisher = Publisher::new(tournament, names, folder);
         let (mut stored, mut sound) = (HashSet::new(), true);
-        let log = GameLog::open(&path, &header, |game| {
+        let log = GameLog::open(&path, header, |game| {
             sound &= schedule.contains(Fixture::at(game.index())) && stored.insert(game.index());
             if sound {
                 standings.add(&game);
@@ -186,7 +192,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn play_the_rest(&mut self, table: &Table<'_>) -> Result<(), Error> {
+    fn play_the_rest(&mut self, table: &Table<'_>, spool: &Spool) -> Result<(), Error> {
         if self.standings.is_finished() {
             return Ok(());
         }
@@ -194,12 +200,19 @@ impl<'a> Run<'a> {
         let open_ended = table.tournament.games == Tournament::MAX_GAMES;
         let total = if open_ended { 0 } else { schedule.games() };
         self.control.progress("Playing", self.log.games(), total);
+        let control = self.control;
+        let play = |index, stop: &AtomicBool| {
+            let game = table.play(Fixture::at(index), stop)?;
+            // The signal that cancels a run may have killed an engine, which is no forfeit.
+            control.check()?;
+            Ok(game)
+        };
         run_in_order(
             schedule.fixtures().map(Fixture::index).filter(|index| !stored.contains(index)),
             table.tournament.threads,
-            self.control,
+            control,
             || (),
-            |(), index, stop| Ok(table.play(Fixture::at(index), stop)?),
+            |(), index, stop| spool.get_or_play(index, || play(index, stop)),
             |_, game| self.record(&game, total),
         )
     }

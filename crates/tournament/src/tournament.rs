@@ -107,6 +107,9 @@ impl Tournament {
             );
         }
         for Entrant { name, limit, brain, .. } in &self.players {
+            if name.trim().is_empty() {
+                return refuse("a player's name is empty".into());
+            }
             if *limit == Limit::default() {
                 return refuse(format!(
                     "{name} has no limit: give a clock, a move time, nodes or a depth"

@@ -126,6 +126,13 @@ fn a_config_gives_each_player_its_own_name_limit_arguments_folder_and_options() 
 }
 
 #[test]
+fn the_log_may_lie_in_the_runs_own_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("match material 'uci:{ENGINE}' --hash 1 --log out/traffic.log {QUICK}"));
+    assert_contains(&sandbox.text("out/traffic.log"), &["< uci\n", "> bestmove"]);
+}
+
+#[test]
 fn a_changed_engine_is_refused_by_name() {
     let sandbox = Sandbox::new();
     fs::copy(ENGINE, sandbox.path("rival.exe")).unwrap();

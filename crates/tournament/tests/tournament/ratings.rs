@@ -42,7 +42,7 @@ fn perfect_scores_and_unconnected_groups_are_said_to_be_so() {
 
 #[test]
 fn nothing_to_rate_and_a_wrong_anchor_are_errors() {
-    assert!(matches!(rate(&Arena::new(), &["a b *"], None), Err(Error::NoGames)));
+    assert!(matches!(rate(&Arena::new(), &["a b *"], None), Err(Error::NoGames(_))));
     let error = rate(&Arena::new(), &["alpha beta 1-0"], Some(("bta", 0.0))).unwrap_err();
     assert_contains(&error.to_string(), &["nearest is \"beta\""]);
 }

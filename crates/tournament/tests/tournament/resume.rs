@@ -4,9 +4,12 @@ use std::fs;
 
 use berolina_job::{Control, Event};
 use berolina_protocol::Protocol;
+use berolina_records::GamesReader;
 use berolina_rules::Color;
+use berolina_selfplay::Limit;
 use berolina_stats::{EloModel, Sprt, Verdict};
 use berolina_tournament::{Entrant, Error, Format, Tournament};
+use serde_json::Value;
 
 use crate::arena::{Arena, SHORT_DRAW, assert_contains, builtin, clock, tournament};
 
@@ -79,6 +82,55 @@ fn a_cancelled_run_reports_what_it_has_and_resumes() {
     assert_contains(&arena.text("out/summary.json"), &["\"finished\": false", "\"games\": 3"]);
     arena.run(&league(2, 8));
     assert_eq!(arena.published(), fresh(&league(2, 8)));
+}
+
+#[test]
+fn a_game_that_finished_ahead_of_a_slower_one_is_not_played_again() {
+    // The mock has White in the first game and stalls once. The second ends before its turn.
+    let arena = Arena::new();
+    let once = format!("once={}", arena.path("marker").display());
+    let stuck = arena.mock(Protocol::Uci, &["fault=silence", &once]);
+    let mut pair = arena.pair(stuck, Limit::nodes(9), &SHORT_DRAW.replace("96", "99"));
+    pair.threads = 2;
+    let (control, spool) = (arena.control(), arena.path("out/unsorted.games"));
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| pair.run(arena.path("out"), &control));
+        let spooled = || GamesReader::open(&spool).is_ok_and(|games| games.flatten().count() == 1);
+        while !(run.is_finished() || spooled() && arena.path("marker").exists()) {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        control.cancel();
+    });
+    assert_eq!(arena.games().len(), 0);
+
+    // The log has the names of the day, so a game played again would bear the new one.
+    pair.players[1] = builtin("renamed", 50);
+    arena.run(&pair);
+    let log: Vec<_> = GamesReader::open(arena.path("out/match.games")).unwrap().flatten().collect();
+    assert_eq!([log[0].player(Color::Black), log[1].player(Color::White)], ["renamed", "steady"]);
+    assert_eq!(arena.games()[1].player(Color::White), "renamed");
+    assert!(!spool.exists());
+}
+
+#[test]
+fn a_summary_keeps_every_key_of_its_first_version() {
+    fn covers(now: &Value, sample: &Value) -> bool {
+        match (now, sample) {
+            (Value::Object(now), Value::Object(sample)) => {
+                sample.iter().all(|(key, old)| now.get(key).is_some_and(|new| covers(new, old)))
+            }
+            (Value::Array(now), Value::Array(sample)) => covers(&now[0], &sample[0]),
+            _ => std::mem::discriminant(now) == std::mem::discriminant(sample),
+        }
+    }
+    let arena = Arena::new();
+    let mut pair = arena.pair(arena.mock(Protocol::Uci, &["fault=exit"]), clock("60"), SHORT_DRAW);
+    pair.sprt = Some(Sprt::new(0.0, 10.0, EloModel::Normalized).unwrap());
+    arena.run(&pair);
+    let [now, sample] = [&*arena.text("out/summary.json"), include_str!("../summary-v1.json")]
+        .map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert!(covers(&now, &sample), "{now}");
+    assert_eq!(now["version"], sample["version"]);
 }
 
 #[test]

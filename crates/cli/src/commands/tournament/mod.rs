@@ -1,13 +1,13 @@
 //! `berolina match`.
 
 mod config;
+mod log;
 mod players;
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use berolina_protocol::TrafficLog;
 use berolina_selfplay::{DrawRule, Limit, ResignRule, TimeControl};
 use berolina_tournament::{Format, Tournament};
@@ -130,7 +130,7 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (config, file) = args.config.load::<Config>("match")?;
     let log_path = args.log.clone().or(config.log.as_ref().map(|path| file.resolve(path)));
-    let log = log_path.as_deref().map(open_log).transpose()?;
+    let log = log_path.as_deref().map(|path| log::open(path, args.out.given())).transpose()?;
     let tournament = tournament(&args, &config, &file, log.clone(), console)?;
     tournament.check().map_err(Usage::new)?;
 
@@ -141,11 +141,6 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     let summary = outcome?;
     console.result(&summary, format_args!("{summary}Report: {}", out.join("report.html").display()))
-}
-
-fn open_log(path: &Path) -> Result<TrafficLog> {
-    let file = File::options().append(true).create(true).open(path);
-    Ok(TrafficLog::new(file.with_context(|| format!("cannot write {}", path.display()))?))
 }
 
 fn tournament(

@@ -1,0 +1,58 @@
+//! The file of `--log`.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf, absolute};
+
+use anyhow::{Context, Result};
+use berolina_job::RunFolder;
+use berolina_protocol::TrafficLog;
+
+/// Opens the log of a run whose folder is `out`, if that was given.
+pub(super) fn open(path: &Path, out: Option<&Path>) -> Result<TrafficLog> {
+    let opened = || -> io::Result<TrafficLog> {
+        Ok(match out {
+            Some(out) if absolute(path)?.parent() == Some(&absolute(out)?) => {
+                TrafficLog::new(InRunFolder {
+                    path: path.into(),
+                    folder: out.into(),
+                    held: Vec::new(),
+                    file: None,
+                })
+            }
+            _ => TrafficLog::new(append_to(path)?),
+        })
+    };
+    opened().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn append_to(path: &Path) -> io::Result<File> {
+    File::options().append(true).create(true).open(path)
+}
+
+/// Engines are tried before the run claims its folder, which must be empty until then. So their
+/// first lines are held back.
+struct InRunFolder {
+    path: PathBuf,
+    folder: PathBuf,
+    held: Vec<u8>,
+    file: Option<File>,
+}
+
+impl Write for InRunFolder {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const MOST_HELD: usize = 1 << 24;
+        if self.file.is_none() && matches!(RunFolder::stored_job(&self.folder), Ok(Some(_))) {
+            self.file.insert(append_to(&self.path)?).write_all(&std::mem::take(&mut self.held))?;
+        }
+        match &mut self.file {
+            Some(file) => file.write(bytes),
+            None if self.held.len() < MOST_HELD => self.held.write(bytes),
+            None => Err(io::Error::other("the engines wrote too much while starting")),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
