@@ -83,8 +83,7 @@ pub(crate) fn gather(
         let mut random = Random::new(named_seed(tuner.seed, "resamples"), u64::from(resample));
         let copies: Vec<u8> = (0..=u16::MAX).map(|_| poisson(&mut random)).collect();
         problem.training.resample(&copies);
-        let mut descent =
-            Descent::new(fit.values.clone(), &problem.restraint, problem.curve, random);
+        let mut descent = Descent::new(fit.values.clone(), &problem.prior, problem.curve, random);
         let mut values = Vec::new();
         for rate in REFIT_RATES {
             (values, _) =
@@ -96,7 +95,7 @@ pub(crate) fn gather(
 
     let support = |slot: usize| {
         let usage = data.usage[slot];
-        let measured = usage.games >= MIN_GAMES && problem.restraint.freedom[2 * slot] > 0.0;
+        let measured = usage.games >= MIN_GAMES && problem.prior.freedom[2 * slot] > 0.0;
         let margins = spreads[2 * slot].margin().zip(spreads[2 * slot + 1].margin());
         Support {
             occurrences: usage.occurrences,

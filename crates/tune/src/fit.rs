@@ -12,6 +12,10 @@ use crate::{Dataset, Tuner};
 /// An epoch that lowers the loss by less than this share of it has brought no gain.
 const LEAST_GAIN: f64 = 1e-5;
 
+/// A later epoch is nearer the optimum, so it is kept unless its loss is worse by more than this
+/// share, which a few hundred held-out games cannot tell from chance.
+const TOLERATED_RISE: f64 = 3e-3;
+
 /// Fitted weights, and how the fit went.
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -22,7 +26,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The weights of the best epoch, with their tables centred.
+    /// The weights of the epoch that was kept, with their tables centred.
     pub fn weights(&self) -> &Weights {
         &self.weights
     }
@@ -70,15 +74,15 @@ pub struct Losses {
 }
 
 pub(crate) fn run(tuner: &Tuner, data: &Dataset, control: &Control) -> Result<Fit, Cancelled> {
-    let Problem { mut objective, training, validation, curve, restraint } =
+    let Problem { mut objective, training, validation, curve, prior } =
         Problem::new(tuner, data, control);
-    let (settings, start) = (&tuner.settings, &restraint.anchor);
+    let (settings, start) = (&tuner.settings, &prior.anchor);
     let start_loss = objective.loss(&validation, start, curve);
     let training_loss = objective.loss(&training, start, curve).unwrap_or(0.0);
     let mut history = vec![Losses { training: training_loss, validation: start_loss }];
 
     let random = Random::new(named_seed(tuner.seed, "batches"), 0);
-    let mut descent = Descent::new(start.clone(), &restraint, curve, random);
+    let mut descent = Descent::new(start.clone(), &prior, curve, random);
     let (mut values, mut best_loss, mut best_epoch) = (start.clone(), f64::INFINITY, 0);
     let (mut rate, mut stalls) = (settings.learning_rate, 0);
     for epoch in 1..=settings.epochs {
@@ -94,8 +98,9 @@ pub(crate) fn run(tuner: &Tuner, data: &Dataset, control: &Control) -> Result<Fi
             stalls += 1;
             rate = (rate / 2.0).max(settings.learning_rate / 64.0);
         }
-        if loss < best_loss {
-            (values, best_loss, best_epoch) = (candidate, loss, epoch);
+        best_loss = best_loss.min(loss);
+        if loss <= best_loss * (1.0 + TOLERATED_RISE) {
+            (values, best_epoch) = (candidate, epoch);
         }
         if stalls > 0 && stalls == settings.patience {
             break;

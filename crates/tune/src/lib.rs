@@ -33,6 +33,7 @@ mod error;
 mod evidence;
 mod fit;
 mod logistic;
+mod prior;
 mod problem;
 pub mod report;
 mod settings;

@@ -4,10 +4,10 @@ use berolina_job::Control;
 
 use crate::Tuner;
 use crate::data::{Dataset, Label};
-use crate::descent::{Objective, Restraint, Sample};
+use crate::descent::{Objective, Sample};
 use crate::logistic::{Logistic, Outcomes};
-use crate::settings::Treatment;
-use crate::values::{flatten, slots_of};
+use crate::prior::Prior;
+use crate::values::flatten;
 
 /// The curve for data that cannot give its own, near what self-play gives.
 const FALLBACK: Logistic = Logistic { k: 1.0 };
@@ -20,7 +20,7 @@ pub(crate) struct Problem<'a> {
     pub(crate) training: Sample<'a>,
     pub(crate) validation: Sample<'a>,
     pub(crate) curve: Logistic,
-    pub(crate) restraint: Restraint,
+    pub(crate) prior: Prior,
 }
 
 impl<'a> Problem<'a> {
@@ -41,8 +41,8 @@ impl<'a> Problem<'a> {
                 FALLBACK
             })
         });
-        let restraint = restraint(tuner, data, curve, anchor);
-        Self { objective, training, validation, curve, restraint }
+        let prior = Prior::new(tuner, data, curve, anchor);
+        Self { objective, training, validation, curve, prior }
     }
 }
 
@@ -61,23 +61,4 @@ fn blend(data: &Dataset, share: f32, fallback: Logistic) -> impl Fn(Label) -> f3
         let result = label.result() as f32;
         label.score().map_or(result, |score| result + share * (expected(score as f32) - result))
     }
-}
-
-fn restraint(tuner: &Tuner, data: &Dataset, curve: Logistic, anchor: Vec<f32>) -> Restraint {
-    // The second derivative of one position's squared error, for a count of one, in a level
-    // position halfway to the endgame.
-    let curvature = 2.0 * (curve.slope() / 8.0).powi(2);
-    let (mut freedom, mut stiffness) = (vec![0.0; anchor.len()], vec![0.0; anchor.len()]);
-    let fitted = tuner.treatments.iter().filter(|(_, treatment)| *treatment == Treatment::Fitted);
-    for slot in fitted.flat_map(|&(term, _)| slots_of(&tuner.start, term)) {
-        let usage = data.usage[slot];
-        if usage.games > 0 {
-            // A game is the unit of evidence: a term that lasts fifty plies is not seen fifty times.
-            let per_game = curvature * usage.squares as f64 / usage.games as f64;
-            let pull = tuner.settings.prior * per_game / data.training.positions as f64;
-            freedom[2 * slot..][..2].fill(1.0);
-            stiffness[2 * slot..][..2].fill(pull as f32);
-        }
-    }
-    Restraint { anchor, freedom, stiffness }
 }

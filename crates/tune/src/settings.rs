@@ -23,8 +23,8 @@ pub struct Settings {
     /// How much of a search score is replaced by the scores that followed it in its game: 0 to 1.
     /// At 0.75 the average reaches about four quiet positions ahead. Labelled files are not affected.
     pub lookahead: f64,
-    /// How many games' worth of evidence each starting value has. A term seen in that many games
-    /// moves about half the way that the data alone would take it.
+    /// How many games' worth of evidence each starting value has. It also sets how strongly
+    /// similar cases, such as neighbouring squares, are made to change alike; 0 turns both off.
     pub prior: f64,
     /// The K in `1 / (1 + 10^(-K·centipawns/400))`. By default it is fitted to the starting
     /// weights, which keeps their scale.
@@ -48,7 +48,7 @@ impl Default for Settings {
             learning_rate: 2.0,
             score_share: 0.9,
             lookahead: 0.75,
-            prior: 30.0,
+            prior: 10.0,
             k: None,
             validation: 0.1,
             only: Vec::new(),

@@ -1,20 +1,12 @@
-//! Adam (Kingma and Ba, 2015), with a pull towards the starting values.
+//! Adam (Kingma and Ba, 2015).
+
+use crate::prior::Prior;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.995;
 
 /// Weights stay in a range where the engine's sums cannot overflow, whatever the data says.
 const MAX_CENTIPAWNS: f32 = 4000.0;
-
-/// What holds the weights back.
-pub(crate) struct Restraint {
-    /// The starting values.
-    pub(crate) anchor: Vec<f32>,
-    /// 1 for a value that may move, and 0 for one that may not.
-    pub(crate) freedom: Vec<f32>,
-    /// The gradient that each centipawn between a value and its anchor adds.
-    pub(crate) stiffness: Vec<f32>,
-}
 
 pub(crate) struct Adam {
     momentum: Vec<f32>,
@@ -29,13 +21,7 @@ impl Adam {
     }
 
     /// Moves each free value downhill by up to about `rate` centipawns.
-    pub(crate) fn step(
-        &mut self,
-        values: &mut [f32],
-        gradient: &[f32],
-        restraint: &Restraint,
-        rate: f32,
-    ) {
+    pub(crate) fn step(&mut self, values: &mut [f32], gradient: &[f32], prior: &Prior, rate: f32) {
         self.decayed.0 *= f64::from(MOMENTUM_DECAY);
         self.decayed.1 *= f64::from(VARIANCE_DECAY);
         let momentum_scale = (1.0 / (1.0 - self.decayed.0)) as f32;
@@ -43,16 +29,16 @@ impl Adam {
         // Slices of one length let the loop vectorise.
         let len = values.len();
         let (momentum, variance) = (&mut self.momentum[..len], &mut self.variance[..len]);
-        let (gradient, anchor) = (&gradient[..len], &restraint.anchor[..len]);
-        let (freedom, stiffness) = (&restraint.freedom[..len], &restraint.stiffness[..len]);
+        let gradient = &gradient[..len];
+        let (freedom, stiffness) = (&prior.freedom[..len], &prior.stiffness[..len]);
         for at in 0..len {
-            let slope = gradient[at] + stiffness[at] * (values[at] - anchor[at]);
+            let slope = gradient[at];
             // The tiny terms keep idle entries from decaying into slow subnormal numbers.
             momentum[at] += (1.0 - MOMENTUM_DECAY) * (slope - momentum[at]) + 1e-30;
             variance[at] += (1.0 - VARIANCE_DECAY) * (slope * slope - variance[at]) + 1e-24;
             // Plain Adam takes full steps on faint gradients. This damping keeps a rare term from
             // overshooting the point where its anchor's pull would balance the data's.
-            let damping = 8.0 * rate * stiffness[at];
+            let damping = rate * stiffness[at];
             let spread = (variance[at] * variance_scale).sqrt() + damping;
             let moved = values[at] - rate * momentum[at] * momentum_scale / spread;
             values[at] += freedom[at] * (moved.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS) - values[at]);

@@ -9,11 +9,11 @@ mod tests;
 use berolina_job::{Cancelled, Control, Random};
 
 use self::adam::Adam;
-pub(crate) use self::adam::Restraint;
 pub(crate) use self::kernel::MAX_COPIES;
 use self::kernel::{Loss, MAX_BATCH_BLOCKS};
 pub(crate) use self::objective::{Objective, Sample};
 use crate::logistic::Logistic;
+use crate::prior::Prior;
 
 /// An epoch has about this many steps, or more once batches have reached their largest size.
 const STEPS_PER_EPOCH: usize = 64;
@@ -21,20 +21,15 @@ const STEPS_PER_EPOCH: usize = 64;
 /// Weights on their way downhill.
 pub(crate) struct Descent<'a> {
     values: Vec<f32>,
-    restraint: &'a Restraint,
+    prior: &'a Prior,
     curve: Logistic,
     adam: Adam,
     random: Random,
 }
 
 impl<'a> Descent<'a> {
-    pub(crate) fn new(
-        values: Vec<f32>,
-        restraint: &'a Restraint,
-        curve: Logistic,
-        random: Random,
-    ) -> Self {
-        Self { adam: Adam::new(values.len()), values, restraint, curve, random }
+    pub(crate) fn new(values: Vec<f32>, prior: &'a Prior, curve: Logistic, random: Random) -> Self {
+        Self { adam: Adam::new(values.len()), values, prior, curve, random }
     }
 
     /// Takes the gradient of every position once, in a new order.
@@ -57,8 +52,12 @@ impl<'a> Descent<'a> {
         for step in 0..steps {
             control.check()?;
             let batch = &order[step * order.len() / steps..(step + 1) * order.len() / steps];
-            let (loss, gradient) = objective.gradient(sample, batch, &self.values, self.curve);
-            self.adam.step(&mut self.values, &gradient, self.restraint, rate as f32);
+            let (loss, mut gradient) = objective.gradient(sample, batch, &self.values, self.curve);
+            gradient
+                .iter_mut()
+                .zip(self.prior.gradient(&self.values))
+                .for_each(|(sum, x)| *sum += x);
+            self.adam.step(&mut self.values, &gradient, self.prior, rate as f32);
             sums.iter_mut().zip(&self.values).for_each(|(sum, &value)| *sum += f64::from(value));
             total = total + loss;
         }
