@@ -6,9 +6,6 @@ use berolina_plot::{CategoryChart, Cell, Chart, Page, Point, XyChart};
 use super::army::{Army, Phase, readable};
 use super::diagram::Illustrator;
 
-/// How many of a term's cases to try before it goes without a diagram.
-const DIAGRAM_ATTEMPTS: usize = 4;
-
 pub(super) fn pawn_structure(page: &mut Page, armies: &[Army]) {
     page.heading("Pawn structure").paragraph(
         "Each term in the case that matters most, with a smallest position in which it counts for \
@@ -26,7 +23,6 @@ pub(super) fn pawn_structure(page: &mut Page, armies: &[Army]) {
             let cases = by_importance(army, term);
             let drawn = cases
                 .iter()
-                .take(DIAGRAM_ATTEMPTS)
                 .find_map(|&case| Some((case, Cell::picture(illustrator.diagram(term, case)?))));
             let (case, picture) = drawn.unwrap_or((cases[0], Cell::text("")));
             let about = Cell::text(readable(term.name())).noted(term.description());
