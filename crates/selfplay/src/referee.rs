@@ -24,6 +24,8 @@ pub struct Referee {
     pub max_plies: Option<usize>,
     /// Whether to record how long moves took. The same game then no longer gives the same bytes.
     pub record_times: bool,
+    /// Whether to record the depth of each search, which adds a byte to the three or four of a ply.
+    pub record_depths: bool,
 }
 
 /// A player and its limits.
@@ -183,6 +185,7 @@ impl<'a> Table<'a> {
             clock.charge(time);
         }
         ply.time = self.referee.record_times.then_some(time);
+        ply.depth = ply.depth.filter(|_| self.referee.record_depths);
         self.game.play(ply.mv);
         let plies = self.game.moves().len();
         let adjudicated = self.adjudicator.judge(mover, ply.score, plies);

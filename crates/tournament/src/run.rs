@@ -101,6 +101,7 @@ impl Table<'_> {
         let numbers = fixture.players();
         let limits = numbers.map(|number| players[number].limit);
         let mut referee = *referee;
+        referee.record_depths = true;
         referee.record_times |= Color::ALL.iter().any(|&color| limits[color].is_timed());
 
         let [mut white, mut black] = Color::ALL.map(|color| self.lobby.take(numbers[color]));

@@ -123,3 +123,12 @@ fn merge_joins_every_shard_or_writes_nothing() {
     assert_eq!(sandbox.json("records merge 1.games 0.games --out all.games")["games"], 5);
     assert_eq!(sandbox.bytes("all.games"), sandbox.bytes("whole.games"));
 }
+
+#[test]
+fn self_play_takes_at_most_five_bytes_a_ply_even_from_a_book() {
+    let sandbox = Sandbox::new();
+    sandbox.run("book --count 12 --out book.epd");
+    sandbox.run("selfplay --games 12 --nodes 1000 --book book.epd --out a.games");
+    let plies = sandbox.json("records info a.games")["plies"].as_u64().unwrap();
+    assert!(sandbox.bytes("a.games").len() as u64 <= 5 * plies, "{plies} plies");
+}
