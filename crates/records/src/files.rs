@@ -257,6 +257,7 @@ struct Files {
     paths: Vec<PathBuf>,
     turn: usize,
     source: Option<Source>,
+    met_game: bool,
     /// The file in which each game was first met, by the game's hash.
     origins: HashMap<u64, usize>,
     /// How many of this file's games each earlier file held.
@@ -292,8 +293,17 @@ impl Files {
     fn next_stored(&mut self) -> Option<Result<Stored>> {
         loop {
             match self.source.as_mut().map(Source::next) {
-                Some(Some(game)) => return Some(game),
-                Some(None) => self.close(),
+                Some(Some(game)) => {
+                    self.met_game = true;
+                    return Some(game);
+                }
+                Some(None) => {
+                    if !std::mem::take(&mut self.met_game) {
+                        self.notes
+                            .push(Note::new(&self.paths[self.turn], "this file holds no games"));
+                    }
+                    self.close();
+                }
                 None => match Source::open(self.paths.get(self.turn)?) {
                     Ok(source) => self.source = Some(source),
                     Err(error) => {

@@ -171,7 +171,8 @@ impl<R: Read> LabelReader<R> {
         while self.lines.next_line()?.is_some() {
             let line = self.lines.current().trim();
             match &mut self.titles {
-                _ if line.is_empty() => continue,
+                // A spreadsheet saves an empty row as its separators.
+                _ if line.trim_start_matches([',', ';']).is_empty() => continue,
                 _ if line.starts_with('#') => {}
                 Some(MAX_TITLE_LINES) => return Err(no_positions()),
                 Some(titles) if !looks_like_position(line) => *titles += 1,

@@ -73,6 +73,9 @@ fn explain(text: &str, error: &toml::de::Error) -> TomlError {
         }
     } else if line.contains('\\') && (message.contains("escape") || message.contains("unicode")) {
         message = BACKSLASH_ADVICE.to_owned();
+    } else if DeTable::parse(line).is_err() && line.contains(['\u{a0}', '“', '”', '‘', '’'])
+    {
+        message += "; this line has a no-break space or a curly quote, so retype it";
     }
     place.message = message;
     place

@@ -92,3 +92,11 @@ fn an_illegal_move_names_its_file() {
     let games: Result<Vec<_>, _> = GameFiles::new(&paths, ReadOptions::default()).collect();
     assert_refused(games, &["bad.pgn: line 2", "e5"]);
 }
+
+#[test]
+fn an_empty_file_among_others_is_named() {
+    let folder = Folder::new();
+    let (count, notes) = count_and_notes(&[folder.file("a.pgn", XBOARD), folder.file("b.pgn", "")]);
+    assert_eq!((count, notes.len()), (2, 1));
+    assert_says(&notes[0], &["b.pgn", "no games"]);
+}

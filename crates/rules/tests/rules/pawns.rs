@@ -66,3 +66,11 @@ fn windows_paths_in_double_quotes_get_advice() {
         assert_eq!(table["cmd"].as_str(), Some(path));
     }
 }
+
+#[test]
+fn characters_pasted_from_a_page_are_named() {
+    for line in ["name =\u{a0}\"graz\"", "name = “graz”"] {
+        let error = Pawn::from_toml(line).unwrap_err().to_string();
+        assert!(error.contains("no-break space or a curly quote"), "{error}");
+    }
+}
