@@ -29,14 +29,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod elo;
 mod error;
 mod files;
 mod generations;
 pub mod spsa;
 
+pub use elo::Elo;
 pub use error::{Error, InvalidSetting};
 pub use files::{REPORT_FILE, SUMMARY_FILE, WEIGHTS_FILE};
 pub use generations::{
-    Baseline, Elo, Generation, MeasurePlan, Plan, Schedule, SelfPlayPlan, Summary, TestPlan,
-    Trained, Training,
+    Baseline, Generation, MeasurePlan, Plan, Schedule, SelfPlayPlan, Summary, TestPlan, Trained,
+    Training,
 };

@@ -9,5 +9,5 @@ mod training;
 
 pub use plan::{Baseline, MeasurePlan, Plan, SelfPlayPlan, TestPlan};
 pub use schedule::Schedule;
-pub use summary::{Elo, Generation, Summary};
+pub use summary::{Generation, Summary};
 pub use training::{Trained, Training};

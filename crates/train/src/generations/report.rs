@@ -5,8 +5,8 @@ use berolina_plot::{Cell, Page, Point, Table, XyChart};
 use berolina_tune::Evidence;
 use berolina_tune::report::{explain, loss_chart};
 
-use super::{Baseline, Elo, Generation, Plan, Summary};
-use crate::{SUMMARY_FILE, WEIGHTS_FILE};
+use super::{Baseline, Generation, Plan, Summary};
+use crate::{Elo, SUMMARY_FILE, WEIGHTS_FILE};
 
 /// A long run shows the loss curves of only its latest fits.
 const LOSS_CHARTS: usize = 6;
@@ -113,7 +113,7 @@ fn generations_table(summary: &Summary) -> Table {
 }
 
 fn interval(elo: Elo) -> (f64, f64) {
-    if elo.unbounded { (f64::NEG_INFINITY, f64::INFINITY) } else { (elo.elo_low, elo.elo_high) }
+    (elo.elo_low.unwrap_or(f64::NEG_INFINITY), elo.elo_high.unwrap_or(f64::INFINITY))
 }
 
 fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {

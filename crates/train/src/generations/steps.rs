@@ -9,9 +9,9 @@ use berolina_selfplay::{Duel, Openings, RandomOpenings, SelfPlay};
 use berolina_stats::PairCounts;
 use berolina_tune::{Dataset, Evidence, Fit, Tuner};
 
-use super::{Baseline, Elo, Generation, Training};
-use crate::Error;
+use super::{Baseline, Generation, Training};
 use crate::files::read_weights;
+use crate::{Elo, Error};
 
 const GAMES_FILE: &str = "selfplay.games";
 const CANDIDATE_FILE: &str = "candidate.toml";
@@ -23,7 +23,7 @@ pub(super) struct Steps<'a> {
     training: &'a Training<'a>,
     folder: &'a RunFolder,
     number: u32,
-    control: Control,
+    control: &'a Control,
 }
 
 impl<'a> Steps<'a> {
@@ -32,9 +32,8 @@ impl<'a> Steps<'a> {
         training: &'a Training<'a>,
         folder: &'a RunFolder,
         number: u32,
-        control: &Control,
+        control: &'a Control,
     ) -> Self {
-        let control = control.part(&format!("Generation {number}/{}", training.plan.generations));
         Self { training, folder, number, control }
     }
 
@@ -64,6 +63,12 @@ impl<'a> Steps<'a> {
             .then(|| self.duel("measure", players, plan.measure.pairs, plan.measure.nodes))
             .transpose()?;
 
+        let strength = match (measure, plan.measure.against) {
+            (None, _) => strength,
+            (Some(pairs), Baseline::Start) => Elo::of(&pairs),
+            (Some(pairs), Baseline::Previous) => strength.plus(Elo::of(&pairs)),
+        };
+
         let result = Generation {
             generation: self.number,
             parent,
@@ -75,8 +80,7 @@ impl<'a> Steps<'a> {
             test,
             kept,
             measure,
-            strength: measure
-                .map_or(strength, |pairs| strength.after(&pairs, plan.measure.against)),
+            strength,
         };
         self.folder.write_json(file_of(self.number, RESULT_FILE), &result)?;
         Ok(result)
@@ -99,7 +103,7 @@ impl<'a> Steps<'a> {
             _ => format!("shard-{}-of-{}.games", shard.index(), shard.count()),
         };
         let openings = Openings::varied(variant, book, seed, plan.openings);
-        Ok(job.run(self.path(&name), &openings, &self.control)?)
+        Ok(job.run(self.path(&name), &openings, &self.control("self-play"))?)
     }
 
     /// Fits the generation again, and resamples its games for the report's intervals.
@@ -107,7 +111,12 @@ impl<'a> Steps<'a> {
         let parent = self.weights_of(parent)?;
         let tuner = self.tuner(&parent)?;
         let (data, fit) = self.fit(&tuner)?;
-        Ok(tuner.evidence(&data, &fit, self.training.plan.measure.resamples, &self.control)?)
+        Ok(tuner.evidence(
+            &data,
+            &fit,
+            self.training.plan.measure.resamples,
+            &self.control("intervals"),
+        )?)
     }
 
     fn tune(&self, parent: &Weights) -> Result<berolina_tune::Summary, Error> {
@@ -138,8 +147,8 @@ impl<'a> Steps<'a> {
         let oldest = self.number.saturating_sub(self.training.plan.selfplay.window) + 1;
         let games_of = |number| self.folder.file(file_of(number, GAMES_FILE));
         let files: Vec<_> = (oldest..=self.number).map(games_of).collect();
-        let data = tuner.read(&files, &ReadOptions::default(), &self.control)?;
-        let fit = tuner.fit(&data, &self.control)?;
+        let data = tuner.read(&files, &ReadOptions::default(), &self.control("tuning"))?;
+        let fit = tuner.fit(&data, &self.control("tuning"))?;
         Ok((data, fit))
     }
 
@@ -154,7 +163,7 @@ impl<'a> Steps<'a> {
         let mut duel = Duel::new(variant, players, [nodes; 2], pairs);
         (duel.seed, duel.threads) = (self.seed(name), self.training.threads);
         let openings = Openings::random(variant, duel.seed, RandomOpenings::default());
-        Ok(duel.run(self.path(&format!("{name}.games")), &openings, &self.control.part(name))?)
+        Ok(duel.run(self.path(&format!("{name}.games")), &openings, &self.control(name))?)
     }
 
     fn weights_of(&self, number: u32) -> Result<Weights, Error> {
@@ -162,6 +171,11 @@ impl<'a> Steps<'a> {
             0 => Ok(self.training.start.clone()),
             _ => read_weights(&self.folder.file(file_of(number, CANDIDATE_FILE))),
         }
+    }
+
+    fn control(&self, step: &str) -> Control {
+        let generations = self.training.plan.generations;
+        self.control.part(&format!("Generation {}/{generations}, {step}", self.number))
     }
 
     fn seed(&self, step: &str) -> u64 {

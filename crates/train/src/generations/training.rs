@@ -10,10 +10,10 @@ use berolina_selfplay::{OpeningSource, Openings, all_cores};
 use berolina_tune::Evidence;
 
 use super::steps::Steps;
-use super::{Elo, Generation, Plan, Summary, report};
+use super::{Generation, Plan, Summary, report};
 use crate::error::require_within;
 use crate::files::{FORMAT_VERSION, check_fit, publish, with_start};
-use crate::{Error, InvalidSetting};
+use crate::{Elo, Error, InvalidSetting};
 
 const JOB: &str = "train";
 const EVIDENCE_FILE: &str = "evidence.json";
@@ -149,7 +149,7 @@ impl<'a> Training<'a> {
             search_signature: search_signature(),
             planned_generations: self.plan.generations,
             best_generation: 0,
-            strength: Elo::default(),
+            strength: Elo::ZERO,
             generations: Vec::new(),
         };
         for number in 1..=self.plan.generations {
