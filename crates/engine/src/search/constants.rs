@@ -40,6 +40,7 @@ define_constants! {
     reduction_slope = 42 in 0..=120, step 5, "Further reduction per ln(depth) × ln(move number), in hundredths";
     history_per_depth = 200 in 20..=600, step 30, "History bonus for each ply of depth";
     history_most = 1800 in 200..=4000, step 200, "Largest history bonus";
+    quiescence_margin = 200 in 0..=800, step 25, "What a capture may win beyond its victim, in quiescence";
 }
 
 /// A value outside a search constant's range.

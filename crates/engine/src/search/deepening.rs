@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use berolina_rules::Move;
 
-use super::negamax::Window;
+use super::node::{Expected, Window};
 use super::worker::Worker;
 use super::{Limits, SearchInfo};
 use crate::score::{INFINITE, MAX_PLY, published};
@@ -68,17 +68,22 @@ impl Worker<'_> {
     /// Searches each move, and brings the best to the front. Returns its score.
     fn search_root(&mut self, moves: &mut [RootMove], depth: u32, mut window: Window) -> i32 {
         let position = self.shared.game.position();
+        let evaluation = self.raw_evaluation(position, None);
+        let root = self.open_node(position, depth as i32, Expected::Exact, evaluation, None);
         let mut best = -INFINITE;
         for index in 0..moves.len() {
             let mv = moves[index].first();
-            let score = self.search_root_move(position, mv, index, depth as i32, window);
+            let candidate = self.candidate(&root, mv, index as i32);
+            let score = self.search_move(&root, candidate, window);
             if self.stopped {
                 break;
             }
             best = best.max(score);
             if score > window.alpha {
                 self.extend_best_line(mv);
-                moves[index] = RootMove { line: self.frame().best_line.to_vec(), score, depth };
+                let found = &mut moves[index];
+                (found.line, found.score, found.depth) =
+                    (self.frame().best_line.to_vec(), score, depth);
                 moves[..=index].rotate_right(1);
                 window.alpha = score;
                 if score >= window.beta {

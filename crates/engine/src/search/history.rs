@@ -7,22 +7,22 @@ const LIMIT: i32 = 16_384;
 
 /// A running average of bonuses: the nearer its limit, the less a bonus of that sign moves it.
 #[derive(Clone, Copy, Default)]
-struct Counter(i16);
+pub(super) struct Counter(i16);
 
 impl Counter {
     #[inline(always)]
-    fn get(self) -> i32 {
+    pub(super) fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline(always)]
-    fn add(&mut self, bonus: i32) {
+    pub(super) fn add(&mut self, bonus: i32) {
         self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
     }
 }
 
 pub(super) struct History {
-    /// By side, origin and destination.
+    /// Quiet moves by side, origin and destination.
     main: Box<[Counter; 2 * 64 * 64]>,
 }
 

@@ -3,11 +3,16 @@
 
 mod constants;
 mod deepening;
+mod depth;
+mod exchange;
 mod history;
 mod limits;
 mod negamax;
+mod node;
 mod picker;
+mod pruning;
 mod quiescence;
+mod scoring;
 mod table;
 mod time;
 mod worker;
@@ -137,6 +142,7 @@ impl Searcher {
             return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines: Vec::new() };
         }
         let shared = &Shared {
+            cpu: self.cpu,
             table: &self.table,
             constants: self.weights.constants(),
             game,
@@ -196,10 +202,10 @@ impl Searcher {
         let score = memory.evaluator.evaluate(position);
         let entry = self.table.probe(position.hash(), 0);
         let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
-        let mut picker = picker::Picker::new(position, &memory.history, table_move, None, true);
+        let mut picker = picker::Picker::new(table_move, None);
 
         let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
-        std::iter::from_fn(|| picker.next())
+        std::iter::from_fn(|| picker.next(position, &memory.history))
             .filter(|mv| !restricted || limits.root_moves.contains(mv))
             .map(|mv| RootMove::new(mv, score))
             .collect()

@@ -2,14 +2,25 @@
 
 use berolina_rules::{Move, Position};
 
-use super::negamax::Window;
+use super::exchange;
+use super::node::Window;
 use super::picker::Picker;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
-use crate::score::mated_at;
+use crate::score::{FIRST_MATE, mated_at};
 
 impl Worker<'_> {
-    pub(super) fn quiesce(&mut self, position: &Position, mut window: Window) -> i32 {
+    /// The score of `position` once the exchanges are over, or a bound on it outside the window.
+    #[inline(always)]
+    pub(super) fn quiesce(&mut self, position: &Position, window: Window) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || self.search_captures(position, window),
+        )
+    }
+
+    #[inline(always)]
+    fn search_captures(&mut self, position: &Position, mut window: Window) -> i32 {
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -22,9 +33,14 @@ impl Worker<'_> {
             return entry.score;
         }
 
-        let evaluation = self.static_evaluation(position, entry);
+        let evaluation = self.raw_evaluation(position, entry);
+        let standing = self.adjusted(position, evaluation);
         // Out of check, the side to move may decline every capture.
-        let mut best = if in_check { mated_at(ply) } else { evaluation };
+        let mut best = if in_check {
+            mated_at(ply)
+        } else {
+            entry.map_or(standing, |entry| entry.refine(standing))
+        };
         if best >= window.beta {
             if entry.is_none() {
                 let entry =
@@ -35,9 +51,21 @@ impl Worker<'_> {
         }
         window.alpha = window.alpha.max(best);
 
-        let mut picker = Picker::new(position, &self.memory.history, None, None, in_check);
+        let mut picker = Picker::new(None, None);
         let mut best_move = None;
-        while let Some(mv) = picker.next() {
+        loop {
+            if best > -FIRST_MATE {
+                picker.skip_all_but_good_noisy_moves();
+            }
+            let Some(mv) = picker.next(position, &self.memory.history) else { break };
+            let hope = standing
+                + exchange::immediate_gain(position, mv)
+                + self.constants.quiescence_margin();
+            if !in_check && hope <= window.alpha {
+                best = best.max(hope);
+                continue;
+            }
+
             let next = self.make(position, mv);
             let score = -self.quiesce(&next, window.flipped());
             self.unmake();

@@ -22,6 +22,12 @@ pub(super) enum Bound {
 }
 
 impl Bound {
+    /// Whether `score` with this bound lies between `guess` and the truth.
+    #[inline(always)]
+    pub(super) fn corrects(self, score: i32, guess: i32) -> bool {
+        self.decides(score, guess, guess)
+    }
+
     /// Whether `score` with this bound proves a result outside the window, or is exact.
     #[inline(always)]
     pub(super) fn decides(self, score: i32, alpha: i32, beta: i32) -> bool {
@@ -46,6 +52,16 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// The stored score if it is a better guess than `evaluation`, and otherwise that.
+    #[inline(always)]
+    pub(super) fn refine(self, evaluation: i32) -> i32 {
+        if self.bound.corrects(self.score, evaluation) && !is_mate(self.score) {
+            self.score
+        } else {
+            evaluation
+        }
+    }
+
     #[inline(always)]
     fn pack(self, age: u8) -> u64 {
         // Depth is stored plus one, so that no entry packs to the 0 of an empty way.
@@ -90,10 +106,30 @@ pub(super) struct Table {
     age: u8,
 }
 
+/// Probes land anywhere in the table, so with small pages most of them also miss the TLB.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies within `memory`, and the advice changes how it is paged but not
+        // what it holds. If the system declines, the table is only slower.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages<T>(_: &mut [T]) {}
+
 impl Table {
     pub(super) fn new(megabytes: usize) -> Table {
         let count = (megabytes << 20) / size_of::<Bucket>();
-        Table { buckets: (0..count).map(|_| Bucket::default()).collect(), age: 0 }
+        let mut buckets = Vec::with_capacity(count);
+        ask_for_huge_pages(buckets.spare_capacity_mut());
+        buckets.resize_with(count, Bucket::default);
+        Table { buckets: buckets.into_boxed_slice(), age: 0 }
     }
 
     pub(super) fn clear(&mut self) {

@@ -20,6 +20,7 @@ const POLL_INTERVAL: u64 = 512;
 
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
+    pub(super) cpu: Cpu,
     pub(super) table: &'a Table,
     pub(super) constants: &'a Constants,
     pub(super) game: &'a Game,
@@ -38,6 +39,8 @@ pub(super) struct Shared<'a> {
 pub(super) struct Frame {
     /// The move being searched from here; none for a null move.
     pub(super) played: Option<Move>,
+    /// The static evaluation; none in check.
+    pub(super) evaluation: Option<i32>,
     /// The last quiet move that caused a cutoff at this ply.
     pub(super) killer: Option<Move>,
     pub(super) best_line: ArrayVec<Move, MAX_PLY>,
@@ -64,6 +67,7 @@ impl Memory {
 }
 
 pub(super) struct Worker<'a> {
+    pub(super) cpu: Cpu,
     pub(super) shared: &'a Shared<'a>,
     pub(super) table: &'a Table,
     pub(super) constants: &'a Constants,
@@ -88,6 +92,7 @@ impl<'a> Worker<'a> {
         memory.evaluator.reset(root);
         memory.frames[..2].iter_mut().for_each(|frame| frame.killer = None);
         Worker {
+            cpu: shared.cpu,
             shared,
             table: shared.table,
             constants: shared.constants,

@@ -1,0 +1,36 @@
+//! How deep to search each move: reductions for the unpromising, extensions for the forcing.
+
+use berolina_rules::Position;
+
+use super::node::{Candidate, Node};
+use super::worker::Worker;
+
+/// 32 ln(n), as 32 × (1/1.5 + 1/2.5 + ...) in whole numbers, so that every platform searches alike.
+const LOGARITHMS: [i32; 64] = {
+    let (mut table, mut sum, mut n) = ([0; 64], 0, 2);
+    while n < 64 {
+        sum += (64 << 16) / (2 * n as i32 - 1);
+        table[n] = sum >> 16;
+        n += 1;
+    }
+    table
+};
+
+impl Worker<'_> {
+    /// The reduction that a move's place in the order earns it, in hundredths of a ply.
+    #[inline(always)]
+    pub(super) fn lateness(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let logarithm = |n: i32| LOGARITHMS[n.clamp(0, 63) as usize];
+        let product = logarithm(node.depth) * logarithm(candidate.order + 1);
+        self.constants.reduction_base() + self.constants.reduction_slope() * product / 1024
+    }
+
+    /// How many plies to take off the first search of a late move, which leads to `next`.
+    #[inline(always)]
+    pub(super) fn reduction(&self, node: &Node<'_>, candidate: Candidate, next: &Position) -> i32 {
+        if node.depth < 3 || candidate.order < 2 || !candidate.is_quiet {
+            return 0;
+        }
+        self.lateness(node, candidate) / 100 - i32::from(node.is_pv()) - i32::from(next.in_check())
+    }
+}

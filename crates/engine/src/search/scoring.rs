@@ -1,0 +1,59 @@
+//! The scores that a node has before any search: by rule, by solved ending or by evaluation.
+
+use berolina_rules::Position;
+
+use super::table::Entry;
+use super::worker::Worker;
+use crate::endgame::{self, Verdict};
+use crate::score::{MAX_PLY, mated_at};
+
+impl Worker<'_> {
+    /// Starts a node, and scores it if it is drawn, solved or too deep.
+    #[inline(always)]
+    pub(super) fn score_without_search(&mut self, position: &Position) -> Option<i32> {
+        self.frame().best_line.clear();
+        if self.stopped || self.is_drawn(position) {
+            return Some(0);
+        }
+        if let Some(score) = self.solved_score(position) {
+            return Some(score);
+        }
+        (self.ply >= MAX_PLY - 1).then(|| self.raw_evaluation(position, None))
+    }
+
+    /// The exact score of a solved ending, unless the fifty-move rule might come first.
+    #[inline(always)]
+    fn solved_score(&self, position: &Position) -> Option<i32> {
+        let (sign, plies) = match endgame::probe(position)? {
+            Verdict::Draw => return Some(0),
+            Verdict::Win { plies } => (-1, plies),
+            Verdict::Loss { plies } => (1, plies),
+        };
+        let in_time = position.halfmove_clock() + u32::from(plies) <= 100;
+        in_time.then(|| sign * mated_at(self.ply + usize::from(plies)))
+    }
+
+    /// The evaluation, from the table if it is there. A position in check has none worth the time.
+    #[inline(always)]
+    pub(super) fn raw_evaluation(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
+        match entry {
+            _ if position.in_check() => 0,
+            Some(entry) => entry.evaluation,
+            None => self.memory.evaluator.evaluate(position) + tie_break(position),
+        }
+    }
+
+    /// Adds what the table cannot hold, because it depends on more than the position.
+    #[inline(always)]
+    pub(super) fn adjusted(&self, position: &Position, raw_evaluation: i32) -> i32 {
+        // An advantage fades as the fifty-move limit nears.
+        raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256
+    }
+}
+
+/// From -1 to 2 centipawns. Coarse weights, such as piece values alone, rate most moves alike and
+/// would shuffle to a draw. A search that maximises noise prefers positions with more choices.
+#[inline(always)]
+fn tie_break(position: &Position) -> i32 {
+    (position.hash() >> 20 & 3) as i32 - 1
+}
