@@ -41,6 +41,17 @@ define_constants! {
     history_per_depth = 200 in 20..=600, step 30, "History bonus for each ply of depth";
     history_most = 1800 in 200..=4000, step 200, "Largest history bonus";
     quiescence_margin = 200 in 0..=800, step 25, "What a capture may win beyond its victim, in quiescence";
+    reverse_futility_depth = 8 in 0..=16, step 1, "Greatest depth for reverse futility pruning";
+    reverse_futility_margin = 85 in 10..=400, step 10, "Lead over beta, per ply of depth, that prunes a node";
+    reverse_futility_improving = 65 in 0..=300, step 10, "How much less lead is needed when the evaluation is rising";
+    razoring_margin = 280 in 50..=1000, step 30, "Deficit, per squared ply of depth, that leaves a node to quiescence";
+    futility_depth = 7 in 0..=16, step 1, "Greatest reduced depth for futility pruning";
+    futility_base = 110 in 0..=600, step 15, "What a quiet move may gain at the horizon";
+    futility_margin = 100 in 10..=400, step 12, "What it may gain for each further ply";
+    move_count_base = 400 in 0..=3000, step 60, "Moves tried before quiet ones are pruned, in hundredths";
+    move_count_slope = 110 in 20..=600, step 15, "Further moves per squared ply of depth, in hundredths";
+    exchange_quiet = 25 in 0..=200, step 4, "Material that a quiet move may lose, per squared ply of depth";
+    exchange_noisy = 95 in 0..=400, step 12, "Material that a capture may lose, per ply of depth";
 }
 
 /// A value outside a search constant's range.

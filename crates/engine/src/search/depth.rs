@@ -2,6 +2,7 @@
 
 use berolina_rules::Position;
 
+use super::node::Expected;
 use super::node::{Candidate, Node};
 use super::worker::Worker;
 
@@ -32,5 +33,13 @@ impl Worker<'_> {
             return 0;
         }
         self.lateness(node, candidate) / 100 - i32::from(node.is_pv()) - i32::from(next.in_check())
+    }
+
+    /// A node that should have a good move, but has none in the table, is searched shallower first.
+    #[inline(always)]
+    pub(super) fn reduction_without_table_move(&self, node: &Node<'_>) -> i32 {
+        i32::from(
+            node.table_move.is_none() && node.depth >= 4 && node.expected != Expected::FailLow,
+        )
     }
 }

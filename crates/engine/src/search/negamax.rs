@@ -6,8 +6,10 @@ use berolina_rules::{Move, Position};
 
 use super::node::{Candidate, Expected, Node, Window};
 use super::picker::Picker;
+use super::pruning::Verdict;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
+use crate::score::FIRST_MATE;
 use crate::score::{INFINITE, mated_at};
 
 /// Near the fifty-move limit, a score from another path to the same position cannot be trusted.
@@ -61,10 +63,11 @@ impl Worker<'_> {
         }
 
         let raw_evaluation = self.raw_evaluation(position, entry);
-        let node = self.open_node(position, depth, expected, raw_evaluation, entry);
+        let mut node = self.open_node(position, depth, expected, raw_evaluation, entry);
         if let Some(score) = self.prune_node(&node, entry, window) {
             return score;
         }
+        node.depth -= self.reduction_without_table_move(&node);
 
         let (score, best_move) = self.search_moves(&node, window);
         if self.stopped {
@@ -117,6 +120,17 @@ impl Worker<'_> {
         while let Some(mv) = picker.next(node.position, &self.memory.history) {
             let candidate = self.candidate(node, mv, order);
             order += 1;
+            // Until some move avoids mate, every move must be tried.
+            if best > -FIRST_MATE {
+                match self.prune_move(node, candidate, window.alpha) {
+                    Verdict::Search => {}
+                    Verdict::Skip => continue,
+                    Verdict::SkipQuietMoves => {
+                        picker.skip_quiet_moves();
+                        continue;
+                    }
+                }
+            }
 
             let score = self.search_move(node, candidate, window);
             if self.stopped {

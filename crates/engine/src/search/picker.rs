@@ -55,6 +55,12 @@ impl Picker {
         }
     }
 
+    /// Leaves out the quiet moves that remain.
+    #[inline(always)]
+    pub(super) fn skip_quiet_moves(&mut self) {
+        self.wants_quiet = false;
+    }
+
     /// Leaves out all but the noisy moves that lose nothing.
     #[inline(always)]
     pub(super) fn skip_all_but_good_noisy_moves(&mut self) {

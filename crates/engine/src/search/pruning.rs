@@ -2,10 +2,20 @@
 
 use berolina_rules::{Position, Role};
 
+use super::exchange;
+use super::node::Candidate;
 use super::node::{Node, Window};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::score::is_mate;
+
+/// What to do with a move.
+pub(super) enum Verdict {
+    Search,
+    Skip,
+    /// Skip it, and every quiet move after it.
+    SkipQuietMoves,
+}
 
 /// Without pieces, zugzwang is common and a quiet move is often the only good one.
 #[inline(always)]
@@ -27,7 +37,33 @@ impl Worker<'_> {
             return None;
         }
         let estimate = entry.map_or(node.evaluation, |entry| entry.refine(node.evaluation));
+        if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
+            return Some(score);
+        }
+        if let Some(score) = self.razoring(node, estimate, window) {
+            return Some(score);
+        }
         self.null_move(node, estimate, window.beta)
+    }
+
+    /// A large lead will not vanish in a few plies.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node<'_>, estimate: i32, beta: i32) -> Option<i32> {
+        let constants = self.constants;
+        let margin = constants.reverse_futility_margin() * node.depth
+            - constants.reverse_futility_improving() * i32::from(node.improving);
+        let holds =
+            node.depth <= constants.reverse_futility_depth() && estimate - margin.max(0) >= beta;
+        holds.then_some((estimate + beta) / 2)
+    }
+
+    /// Far behind, only a capture can help.
+    #[inline(always)]
+    fn razoring(&mut self, node: &Node<'_>, estimate: i32, window: Window) -> Option<i32> {
+        if estimate + self.constants.razoring_margin() * node.depth * node.depth > window.alpha {
+            return None;
+        }
+        Some(self.quiesce(node.position, window)).filter(|&score| score <= window.alpha)
     }
 
     /// If passing still beats beta, a real move will.
@@ -50,5 +86,35 @@ impl Worker<'_> {
         self.ascend();
         // A mate found after passing is not proven.
         (score >= beta).then_some(if is_mate(score) { beta } else { score })
+    }
+
+    /// Move-count, futility and exchange pruning.
+    #[inline(always)]
+    pub(super) fn prune_move(&self, node: &Node<'_>, candidate: Candidate, alpha: i32) -> Verdict {
+        let (position, depth, constants) = (node.position, node.depth, self.constants);
+        if !has_pieces(position) {
+            return Verdict::Search;
+        }
+        let affordable_loss = if candidate.is_quiet {
+            let enough_moves = (constants.move_count_base()
+                + constants.move_count_slope() * depth * depth)
+                / if node.improving { 100 } else { 200 };
+            let reduced = (depth - self.lateness(node, candidate) / 100).max(0);
+            let hope =
+                node.evaluation + constants.futility_base() + constants.futility_margin() * reduced;
+            let is_futile =
+                reduced <= constants.futility_depth() && !position.in_check() && hope <= alpha;
+            if candidate.order > enough_moves || is_futile {
+                return Verdict::SkipQuietMoves;
+            }
+            constants.exchange_quiet() * reduced * reduced
+        } else {
+            constants.exchange_noisy() * depth
+        };
+        if exchange::wins_at_least(position, candidate.mv, -affordable_loss) {
+            Verdict::Search
+        } else {
+            Verdict::Skip
+        }
     }
 }
