@@ -38,6 +38,13 @@ define_constants! {
     null_margin = 200 in 50..=600, step 25, "Lead over beta that reduces the null move by one more ply";
     reduction_base = 80 in 0..=250, step 15, "Late move reduction, in hundredths of a ply";
     reduction_slope = 42 in 0..=120, step 5, "Further reduction per ln(depth) × ln(move number), in hundredths";
+    reduction_cutoff = 100 in 0..=300, step 20, "Further reduction where a cutoff is expected, in hundredths";
+    reduction_worsening = 50 in 0..=200, step 15, "Further reduction when the evaluation is not rising, in hundredths";
+    reduction_pv = 100 in 0..=300, step 20, "Less reduction on the principal variation, in hundredths";
+    reduction_check = 100 in 0..=300, step 20, "Less reduction for a check, in hundredths";
+    reduction_noisy = 110 in 0..=300, step 20, "Less reduction for a capture or promotion, in hundredths";
+    reduction_history = 100 in 0..=300, step 15, "Less reduction per 8192 points of history, in hundredths";
+    history_pruning = 3000 in 500..=16000, step 400, "Bad history, per ply of depth, that prunes a quiet move";
     history_per_depth = 200 in 20..=600, step 30, "History bonus for each ply of depth";
     history_most = 1800 in 200..=4000, step 200, "Largest history bonus";
     quiescence_margin = 200 in 0..=800, step 25, "What a capture may win beyond its victim, in quiescence";
@@ -52,6 +59,7 @@ define_constants! {
     move_count_slope = 110 in 20..=600, step 15, "Further moves per squared ply of depth, in hundredths";
     exchange_quiet = 25 in 0..=200, step 4, "Material that a quiet move may lose, per squared ply of depth";
     exchange_noisy = 95 in 0..=400, step 12, "Material that a capture may lose, per ply of depth";
+    correction_weight = 90 in 0..=300, step 12, "Centipawns that a full correction counter adds";
 }
 
 /// A value outside a search constant's range.

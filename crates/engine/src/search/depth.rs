@@ -29,10 +29,19 @@ impl Worker<'_> {
     /// How many plies to take off the first search of a late move, which leads to `next`.
     #[inline(always)]
     pub(super) fn reduction(&self, node: &Node<'_>, candidate: Candidate, next: &Position) -> i32 {
-        if node.depth < 3 || candidate.order < 2 || !candidate.is_quiet {
+        if node.depth < 3 || candidate.order <= i32::from(node.is_pv()) {
             return 0;
         }
-        self.lateness(node, candidate) / 100 - i32::from(node.is_pv()) - i32::from(next.in_check())
+        let constants = self.constants;
+        let when = |condition: bool, hundredths: i32| i32::from(condition) * hundredths;
+        let hundredths = self.lateness(node, candidate)
+            + when(node.expected == Expected::Cutoff, constants.reduction_cutoff())
+            + when(!node.improving, constants.reduction_worsening())
+            - when(node.is_pv(), constants.reduction_pv())
+            - when(next.in_check(), constants.reduction_check())
+            - when(!candidate.is_quiet, constants.reduction_noisy())
+            - candidate.history * constants.reduction_history() / 8192;
+        hundredths / 100
     }
 
     /// A node that should have a good move, but has none in the table, is searched shallower first.

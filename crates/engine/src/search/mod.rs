@@ -2,6 +2,7 @@
 //! `negamax.rs` the tree and `quiescence.rs` its leaves.
 
 mod constants;
+mod correction;
 mod deepening;
 mod depth;
 mod exchange;
@@ -111,7 +112,10 @@ impl Searcher {
     /// Forgets all earlier searches, as between games.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.memories.iter_mut().for_each(|memory| memory.history.clear());
+        for memory in &mut self.memories {
+            memory.history.clear();
+            memory.corrections.clear();
+        }
     }
 
     /// Sets how many threads search together, kept within 1 and [`MAX_THREADS`](Self::MAX_THREADS).
@@ -205,7 +209,7 @@ impl Searcher {
         let mut picker = picker::Picker::new(table_move, None);
 
         let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
-        std::iter::from_fn(|| picker.next(position, &memory.history))
+        std::iter::from_fn(|| picker.next(position, &memory.history, Default::default()))
             .filter(|mv| !restricted || limits.root_moves.contains(mv))
             .map(|mv| RootMove::new(mv, score))
             .collect()

@@ -82,6 +82,7 @@ impl Worker<'_> {
             Some(_) if score >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
+        self.learn_correction(&node, best_move, score, bound);
         let move_bits = best_move.map_or(0, Move::to_bits);
         let entry =
             Entry { move_bits, score, evaluation: raw_evaluation, depth: node.depth, bound };
@@ -106,7 +107,15 @@ impl Worker<'_> {
         self.frame().evaluation = (!position.in_check()).then_some(evaluation);
         self.memory.frames[self.ply + 1].killer = None;
         let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
-        Node { position, depth, expected, table_move, evaluation, improving }
+        Node {
+            position,
+            depth,
+            expected,
+            table_move,
+            evaluation,
+            improving,
+            context: self.context(),
+        }
     }
 
     /// The best score among the node's moves, or `-INFINITE` if there are none, and the move if it
@@ -117,7 +126,7 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut order) = (-INFINITE, None, 0);
 
-        while let Some(mv) = picker.next(node.position, &self.memory.history) {
+        while let Some(mv) = picker.next(node.position, &self.memory.history, node.context) {
             let candidate = self.candidate(node, mv, order);
             order += 1;
             // Until some move avoids mate, every move must be tried.
@@ -155,7 +164,13 @@ impl Worker<'_> {
 
     #[inline(always)]
     pub(super) fn candidate(&self, node: &Node<'_>, mv: Move, order: i32) -> Candidate {
-        Candidate { mv, order, is_quiet: !node.position.is_noisy(mv) }
+        let (is_quiet, history) = (!node.position.is_noisy(mv), &self.memory.history);
+        let history = if is_quiet {
+            history.quiet(node.position, mv, node.context)
+        } else {
+            history.noisy(node.position, mv)
+        };
+        Candidate { mv, order, is_quiet, history }
     }
 
     /// Searches the first move in full. A later one must first show, cheaply, that it beats alpha.
@@ -191,10 +206,11 @@ impl Worker<'_> {
         let bonus = (constants.history_per_depth() * node.depth).min(constants.history_most());
         if best.is_quiet {
             self.frame().killer = Some(best.mv);
-            self.memory.history.reward_quiet(position, best.mv, bonus);
-            for &mv in failed.iter().filter(|&&mv| !position.is_noisy(mv)) {
-                self.memory.history.reward_quiet(position, mv, -bonus);
-            }
+        }
+        self.memory.history.reward(position, best.mv, node.context, bonus);
+        // A quiet move is not at fault for failing where a capture works.
+        for &mv in failed.iter().filter(|&&mv| best.is_quiet || position.is_noisy(mv)) {
+            self.memory.history.reward(position, mv, node.context, -bonus);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use berolina_rules::{Move, Position};
 
+use super::history::Context;
 use crate::score::INFINITE;
 
 /// The scores that matter: those strictly between alpha and beta.
@@ -61,6 +62,7 @@ pub(super) struct Node<'a> {
     pub(super) evaluation: i32,
     /// Whether the evaluation has risen since this side's last move.
     pub(super) improving: bool,
+    pub(super) context: Context,
 }
 
 impl Node<'_> {
@@ -77,4 +79,5 @@ pub(super) struct Candidate {
     /// How many moves came before it.
     pub(super) order: i32,
     pub(super) is_quiet: bool,
+    pub(super) history: i32,
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use berolina_rules::{MAX_MOVES, Move, Position, Role};
 
 use super::exchange;
-use super::history::History;
+use super::history::{Context, History};
 
 /// In history points: moving a piece off a square that a pawn attacks, or the cost of moving onto one.
 const PAWN_ATTACK: i32 = 12_000;
@@ -68,7 +68,12 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, position: &Position, history: &History) -> Option<Move> {
+    pub(super) fn next(
+        &mut self,
+        position: &Position,
+        history: &History,
+        context: Context,
+    ) -> Option<Move> {
         loop {
             match self.stage {
                 Stage::TableMove => {
@@ -78,7 +83,7 @@ impl Picker {
                     }
                 }
                 Stage::FindNoisy => {
-                    self.find_noisy(position);
+                    self.find_noisy(position, history);
                     self.stage = Stage::GoodNoisy;
                 }
                 Stage::GoodNoisy => match self.take_best() {
@@ -98,7 +103,7 @@ impl Picker {
                     }
                 }
                 Stage::FindQuiet => {
-                    self.find_quiet(position, history);
+                    self.find_quiet(position, history, context);
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet => match self.take_best() {
@@ -116,7 +121,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn find_noisy(&mut self, position: &Position) {
+    fn find_noisy(&mut self, position: &Position, history: &History) {
         position.for_each_noisy_move(
             #[inline(always)]
             |mv| self.moves.push(mv),
@@ -126,13 +131,15 @@ impl Picker {
             #[inline(always)]
             |mv| {
                 let attacker = position.board().role_at(mv.from()).map_or(0, |role| role as i32);
-                GAIN_WEIGHT * exchange::immediate_gain(position, mv) - attacker
+                GAIN_WEIGHT * exchange::immediate_gain(position, mv)
+                    + history.noisy(position, mv) / 4
+                    - attacker
             },
         );
     }
 
     #[inline(always)]
-    fn find_quiet(&mut self, position: &Position, history: &History) {
+    fn find_quiet(&mut self, position: &Position, history: &History, context: Context) {
         let (first, them, board) = (self.moves.len(), !position.turn(), position.board());
         position.for_each_quiet_move(
             #[inline(always)]
@@ -146,7 +153,7 @@ impl Picker {
                 let is_piece = !board.by_role(Role::Pawn).contains(mv.from());
                 let escapes =
                     i32::from(attacked.contains(mv.from())) - i32::from(attacked.contains(mv.to()));
-                history.quiet(position, mv) + PAWN_ATTACK * escapes * i32::from(is_piece)
+                history.quiet(position, mv, context) + PAWN_ATTACK * escapes * i32::from(is_piece)
             },
         );
     }

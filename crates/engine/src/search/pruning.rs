@@ -107,6 +107,9 @@ impl Worker<'_> {
             if candidate.order > enough_moves || is_futile {
                 return Verdict::SkipQuietMoves;
             }
+            if candidate.history < -constants.history_pruning() * depth {
+                return Verdict::Skip;
+            }
             constants.exchange_quiet() * reduced * reduced
         } else {
             constants.exchange_noisy() * depth

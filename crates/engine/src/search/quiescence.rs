@@ -52,12 +52,13 @@ impl Worker<'_> {
         window.alpha = window.alpha.max(best);
 
         let mut picker = Picker::new(None, None);
+        let context = self.context();
         let mut best_move = None;
         loop {
             if best > -FIRST_MATE {
                 picker.skip_all_but_good_noisy_moves();
             }
-            let Some(mv) = picker.next(position, &self.memory.history) else { break };
+            let Some(mv) = picker.next(position, &self.memory.history, context) else { break };
             let hope = standing
                 + exchange::immediate_gain(position, mv)
                 + self.constants.quiescence_margin();

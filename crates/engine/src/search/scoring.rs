@@ -1,10 +1,14 @@
 //! The scores that a node has before any search: by rule, by solved ending or by evaluation.
 
+use berolina_rules::Move;
 use berolina_rules::Position;
 
+use super::node::Node;
+use super::table::Bound;
 use super::table::Entry;
 use super::worker::Worker;
 use crate::endgame::{self, Verdict};
+use crate::score::{MAX_EVALUATION, is_mate};
 use crate::score::{MAX_PLY, mated_at};
 
 impl Worker<'_> {
@@ -47,7 +51,26 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn adjusted(&self, position: &Position, raw_evaluation: i32) -> i32 {
         // An advantage fades as the fifty-move limit nears.
-        raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256
+        let faded = raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256;
+        let correction =
+            self.memory.corrections.get(position) * self.constants.correction_weight() / 16_384;
+        (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+
+    /// Learns from a search that proved the evaluation wrong for a reason other than tactics.
+    #[inline(always)]
+    pub(super) fn learn_correction(
+        &mut self,
+        node: &Node<'_>,
+        best_move: Option<Move>,
+        score: i32,
+        bound: Bound,
+    ) {
+        let is_tactical =
+            node.position.in_check() || best_move.is_some_and(|mv| node.position.is_noisy(mv));
+        if !is_tactical && !is_mate(score) && bound.corrects(score, node.evaluation) {
+            self.memory.corrections.learn(node.position, node.depth, score - node.evaluation);
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 use berolina_rules::{Cpu, Game, Move, Position};
 
 use super::Constants;
-use super::history::History;
+use super::correction::Corrections;
+use super::history::{Arrival, Context, History};
 use super::table::Table;
 use super::time::TimeBudget;
 use crate::Weights;
@@ -39,6 +40,7 @@ pub(super) struct Shared<'a> {
 pub(super) struct Frame {
     /// The move being searched from here; none for a null move.
     pub(super) played: Option<Move>,
+    pub(super) arrival: Arrival,
     /// The static evaluation; none in check.
     pub(super) evaluation: Option<i32>,
     /// The last quiet move that caused a cutoff at this ply.
@@ -50,6 +52,7 @@ pub(super) struct Frame {
 pub(super) struct Memory {
     pub(super) evaluator: Evaluator,
     pub(super) history: History,
+    pub(super) corrections: Corrections,
     pub(super) frames: Box<[Frame; MAX_PLY + 2]>,
     /// The hashes of the game's positions and then the line's, up to the current node's parent.
     hashes: Vec<u64>,
@@ -60,6 +63,7 @@ impl Memory {
         Memory {
             evaluator: Evaluator::new(weights, weights.variant().kinds(), cpu),
             history: History::new(),
+            corrections: Corrections::new(),
             frames: crate::boxed_array(Frame::default()),
             hashes: Vec::new(),
         }
@@ -117,6 +121,13 @@ impl<'a> Worker<'a> {
         self.memory.frames.get(self.ply.wrapping_sub(plies))
     }
 
+    #[inline(always)]
+    pub(super) fn context(&self) -> Context {
+        let arrival =
+            |plies| self.earlier_frame(plies).map(|frame| frame.arrival).unwrap_or_default();
+        [arrival(1), arrival(2)]
+    }
+
     /// Steps down the tree. Each call is one node.
     #[inline(always)]
     pub(super) fn make(&mut self, position: &Position, mv: Move) -> Position {
@@ -142,6 +153,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub(super) fn descend(&mut self, position: &Position, played: Option<Move>) {
         self.frame().played = played;
+        self.frame().arrival = played.map(|mv| Arrival::of(position, mv)).unwrap_or_default();
         self.memory.hashes.push(position.hash());
         self.ply += 1;
         self.deepest_ply = self.deepest_ply.max(self.ply);
