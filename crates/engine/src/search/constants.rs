@@ -60,6 +60,10 @@ define_constants! {
     exchange_quiet = 25 in 0..=200, step 4, "Material that a quiet move may lose, per squared ply of depth";
     exchange_noisy = 95 in 0..=400, step 12, "Material that a capture may lose, per ply of depth";
     correction_weight = 90 in 0..=300, step 12, "Centipawns that a full correction counter adds";
+    aspiration_window = 25 in 4..=300, step 4, "Half the first window around the last iteration's score";
+    singular_depth = 6 in 3..=20, step 1, "Least depth for the singular-move test";
+    singular_margin = 28 in 4..=160, step 4, "Lead that makes a move singular, in sixteenths per ply of depth";
+    singular_double_margin = 30 in 0..=400, step 6, "Further lead that extends it by two plies";
 }
 
 /// A value outside a search constant's range.

@@ -5,8 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use berolina_rules::Move;
 
 use super::node::{Expected, Window};
+use super::time::Stability;
 use super::worker::Worker;
 use super::{Limits, SearchInfo};
+use crate::score::is_mate;
 use crate::score::{INFINITE, MAX_PLY, published};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
@@ -19,11 +21,13 @@ pub(super) struct RootMove {
     pub(super) line: Vec<Move>,
     pub(super) score: i32,
     pub(super) depth: u32,
+    /// The nodes spent on this move in all iterations.
+    nodes: u64,
 }
 
 impl RootMove {
     pub(super) fn new(mv: Move, score: i32) -> RootMove {
-        RootMove { line: vec![mv], score, depth: 0 }
+        RootMove { line: vec![mv], score, depth: 0, nodes: 0 }
     }
 
     pub(super) fn first(&self) -> Move {
@@ -41,28 +45,56 @@ impl Worker<'_> {
         report: &mut dyn FnMut(&Worker<'_>, &[RootMove]),
     ) {
         let node_limit = limits.nodes.unwrap_or(u64::MAX);
+        let mut stability = Stability::default();
         for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             self.node_limit =
                 if depth == 1 { node_limit.max(FIRST_ITERATION_NODES) } else { node_limit };
             for settled in 0..lines {
-                self.search_root(&mut moves[settled..], depth, Window::FULL);
+                self.aspire(&mut moves[settled..], depth);
                 if self.stopped {
                     break;
                 }
                 moves[..=settled].sort_by_key(|root| -root.score);
             }
             report(self, &moves[..lines]);
-            if self.stopped || self.is_main && (self.nodes >= node_limit || self.is_time_up(moves))
+            stability.record(
+                moves[0].first(),
+                moves[0].score,
+                moves[0].nodes as f64 / self.nodes as f64,
+            );
+            if self.stopped
+                || self.is_main && (self.nodes >= node_limit || self.is_time_up(moves, &stability))
             {
                 break;
             }
         }
     }
 
-    fn is_time_up(&self, moves: &[RootMove]) -> bool {
+    fn is_time_up(&self, moves: &[RootMove], stability: &Stability) -> bool {
         let shared = self.shared;
-        let enough = |soft| moves.len() == 1 || shared.start.elapsed() >= soft;
+        let enough = |soft| moves.len() == 1 || shared.start.elapsed() >= stability.stretch(soft);
         shared.budget.soft.is_some_and(enough) || self.must_stop()
+    }
+
+    /// Searches in a narrow window around the last score, and widens it until the score is inside.
+    fn aspire(&mut self, moves: &mut [RootMove], depth: u32) {
+        let (guess, mut reach) = (moves[0].score, self.constants.aspiration_window());
+        let mut window = match depth < 4 || is_mate(guess) {
+            true => Window::FULL,
+            false => Window { alpha: guess - reach, beta: guess + reach },
+        };
+        loop {
+            let score = self.search_root(moves, depth, window);
+            if self.stopped || window.alpha < score && score < window.beta {
+                return;
+            }
+            reach += reach / 2;
+            if score <= window.alpha {
+                window.alpha = (score - reach).max(-INFINITE);
+            } else {
+                window.beta = (score + reach).min(INFINITE);
+            }
+        }
     }
 
     /// Searches each move, and brings the best to the front. Returns its score.
@@ -70,11 +102,14 @@ impl Worker<'_> {
         let position = self.shared.game.position();
         let evaluation = self.raw_evaluation(position, None);
         let root = self.open_node(position, depth as i32, Expected::Exact, evaluation, None);
+        self.root_depth = root.depth;
         let mut best = -INFINITE;
         for index in 0..moves.len() {
             let mv = moves[index].first();
+            let nodes_before = self.nodes;
             let candidate = self.candidate(&root, mv, index as i32);
-            let score = self.search_move(&root, candidate, window);
+            let score = self.search_move(&root, candidate, 0, window);
+            moves[index].nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
             }

@@ -2,9 +2,13 @@
 
 use berolina_rules::Position;
 
+use super::exchange;
 use super::node::Expected;
+use super::node::Window;
 use super::node::{Candidate, Node};
+use super::table::{Bound, Entry};
 use super::worker::Worker;
+use crate::score::{INFINITE, is_mate};
 
 /// 32 ln(n), as 32 × (1/1.5 + 1/2.5 + ...) in whole numbers, so that every platform searches alike.
 const LOGARITHMS: [i32; 64] = {
@@ -16,6 +20,14 @@ const LOGARITHMS: [i32; 64] = {
     }
     table
 };
+
+/// What the test for a singular move found.
+pub(super) enum Extension {
+    /// Search the table's move this much deeper, or shallower.
+    Plies(i32),
+    /// Another move beats beta too, so the node needs no more search.
+    Cutoff(i32),
+}
 
 impl Worker<'_> {
     /// The reduction that a move's place in the order earns it, in hundredths of a ply.
@@ -50,5 +62,65 @@ impl Worker<'_> {
         i32::from(
             node.table_move.is_none() && node.depth >= 4 && node.expected != Expected::FailLow,
         )
+    }
+
+    /// Extensions stop at twice the iteration's depth, so that forcing lines cannot run away.
+    #[inline(always)]
+    fn may_extend(&self) -> bool {
+        (self.ply as i32) < 2 * self.root_depth
+    }
+
+    /// One more ply for a check that loses nothing, unless the move is extended already.
+    #[inline(always)]
+    pub(super) fn check_extension(
+        &self,
+        node: &Node<'_>,
+        candidate: Candidate,
+        next: &Position,
+        extension: i32,
+    ) -> i32 {
+        let is_forcing = next.in_check() && extension == 0 && self.may_extend();
+        i32::from(is_forcing && exchange::wins_at_least(node.position, candidate.mv, 0))
+    }
+
+    /// Searches the other moves at half depth, to learn whether the table's move stands alone.
+    #[inline(always)]
+    pub(super) fn test_singularity(
+        &mut self,
+        node: &Node<'_>,
+        entry: Option<Entry>,
+        beta: i32,
+    ) -> Extension {
+        let constants = self.constants;
+        let is_credible = |entry: &Entry| {
+            matches!(entry.bound, Bound::Lower | Bound::Exact)
+                && entry.depth >= node.depth - 3
+                && !is_mate(entry.score)
+        };
+        let is_worth_testing = node.depth >= constants.singular_depth()
+            && node.table_move.is_some()
+            && self.may_extend();
+        let Some(entry) = entry.filter(|entry| is_worth_testing && is_credible(entry)) else {
+            return Extension::Plies(0);
+        };
+
+        let bar = entry.score - constants.singular_margin() * node.depth / 16;
+        let others = self.search_other_moves(node, bar);
+        if others < bar {
+            let by_far = others > -INFINITE && others < bar - constants.singular_double_margin();
+            Extension::Plies(1 + i32::from(by_far && !node.is_pv()))
+        } else if bar >= beta && !node.is_pv() {
+            Extension::Cutoff(bar)
+        } else {
+            Extension::Plies(-i32::from(entry.score >= beta || node.expected == Expected::Cutoff))
+        }
+    }
+
+    /// Whether any move but the table's reaches `bar`, as a bound on their best score.
+    #[inline(never)]
+    fn search_other_moves(&mut self, node: &Node<'_>, bar: i32) -> i32 {
+        let expected = if node.is_pv() { Expected::FailLow } else { node.expected };
+        let shallow = Node { depth: (node.depth - 1) / 2, expected, ..*node };
+        self.search_moves(&shallow, Window::above(bar - 1), 0, node.table_move).0
     }
 }

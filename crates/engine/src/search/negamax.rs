@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 use berolina_rules::{Move, Position};
 
+use super::depth::Extension;
 use super::node::{Candidate, Expected, Node, Window};
 use super::picker::Picker;
 use super::pruning::Verdict;
@@ -68,8 +69,12 @@ impl Worker<'_> {
             return score;
         }
         node.depth -= self.reduction_without_table_move(&node);
+        let extension = match self.test_singularity(&node, entry, window.beta) {
+            Extension::Plies(plies) => plies,
+            Extension::Cutoff(score) => return score,
+        };
 
-        let (score, best_move) = self.search_moves(&node, window);
+        let (score, best_move) = self.search_moves(&node, window, extension, None);
         if self.stopped {
             return 0;
         }
@@ -121,12 +126,21 @@ impl Worker<'_> {
     /// The best score among the node's moves, or `-INFINITE` if there are none, and the move if it
     /// beat alpha.
     #[inline(always)]
-    fn search_moves(&mut self, node: &Node<'_>, mut window: Window) -> (i32, Option<Move>) {
+    pub(super) fn search_moves(
+        &mut self,
+        node: &Node<'_>,
+        mut window: Window,
+        table_move_extension: i32,
+        excluded: Option<Move>,
+    ) -> (i32, Option<Move>) {
         let mut picker = Picker::new(node.table_move, self.frame().killer);
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut order) = (-INFINITE, None, 0);
 
         while let Some(mv) = picker.next(node.position, &self.memory.history, node.context) {
+            if Some(mv) == excluded {
+                continue;
+            }
             let candidate = self.candidate(node, mv, order);
             order += 1;
             // Until some move avoids mate, every move must be tried.
@@ -141,7 +155,8 @@ impl Worker<'_> {
                 }
             }
 
-            let score = self.search_move(node, candidate, window);
+            let extension = if Some(mv) == node.table_move { table_move_extension } else { 0 };
+            let score = self.search_move(node, candidate, extension, window);
             if self.stopped {
                 break;
             }
@@ -179,10 +194,12 @@ impl Worker<'_> {
         &mut self,
         node: &Node<'_>,
         candidate: Candidate,
+        extension: i32,
         window: Window,
     ) -> i32 {
         let next = &self.make(node.position, candidate.mv);
-        let depth = node.depth - 1;
+        let depth =
+            node.depth - 1 + extension + self.check_extension(node, candidate, next, extension);
         let scout = Window::above(window.alpha).flipped();
 
         let mut score = INFINITE;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use berolina_rules::Move;
+
 use super::{Clock, Limits};
 
 /// The moves that a sudden-death clock is expected to last, at any point of the game.
@@ -33,6 +35,35 @@ fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let share = usable / moves + clock.increment.min(year) * 3 / 4;
     let hard = (share * 4).min(usable * 2 / 3);
     ((share * 2 / 3).min(hard), hard)
+}
+
+/// How settled the iterations are on their choice. Doubt earns more time, and certainty less.
+#[derive(Default)]
+pub(super) struct Stability {
+    best: Option<(Move, i32)>,
+    /// The iterations since the best move changed.
+    streak: u32,
+    /// How far the score fell in the last iteration.
+    fall: i32,
+    /// The best move's share of all nodes; it is high when the others are refuted quickly.
+    effort: f64,
+}
+
+impl Stability {
+    pub(super) fn record(&mut self, best_move: Move, score: i32, effort: f64) {
+        if let Some((old_move, old_score)) = self.best {
+            self.streak = if old_move == best_move { self.streak + 1 } else { 0 };
+            self.fall = old_score - score;
+        }
+        (self.best, self.effort) = (Some((best_move, score)), effort);
+    }
+
+    pub(super) fn stretch(&self, soft: Duration) -> Duration {
+        let by_streak = 1.4 - 0.1 * f64::from(self.streak.min(6));
+        let by_fall = 1.0 + f64::from(self.fall.clamp(-20, 80)) / 200.0;
+        let by_effort = 2.1 - 1.5 * self.effort;
+        soft.mul_f64(by_streak * by_fall * by_effort)
+    }
 }
 
 #[cfg(test)]

@@ -77,6 +77,7 @@ pub(super) struct Worker<'a> {
     pub(super) constants: &'a Constants,
     pub(super) memory: &'a mut Memory,
     pub(super) is_main: bool,
+    pub(super) root_depth: i32,
     /// The distance from the root.
     pub(super) ply: usize,
     pub(super) deepest_ply: usize,
@@ -102,6 +103,7 @@ impl<'a> Worker<'a> {
             constants: shared.constants,
             memory,
             is_main,
+            root_depth: 0,
             ply: 0,
             deepest_ply: 0,
             nodes: 0,

@@ -1,5 +1,6 @@
 //! The engine against hand-worked positions, plain solvers and its own invariants.
 
+mod mates;
 mod search;
 mod terms;
 mod weights;
