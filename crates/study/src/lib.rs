@@ -16,8 +16,8 @@
 //!
 //! let study = Study::new(&[Variant::chess(), Variant::berolina()], &plan, 1)?;
 //! let summary = study.run(&folder, &Control::default())?;
-//! assert_eq!(summary.samples[0].variant, "berolina");
-//! assert_eq!(summary.samples[0].balance, "undecided");
+//! assert_eq!(summary.samples[1].variant, "berolina");
+//! assert_eq!(summary.samples[1].balance, "undecided");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -46,9 +46,9 @@ fn assert_plain(sandbox: &Sandbox, folder: &str) {
 fn the_default_is_a_preview_of_berolina_with_its_control_and_both_colour_orders() {
     let sandbox = sandbox();
     let summary = sandbox.json(TINY);
-    assert_eq!(variants(&summary), ["berolina", "berolina-vs-chess", "chess-vs-berolina", "chess"]);
+    assert_eq!(variants(&summary), ["chess", "berolina", "berolina-vs-chess", "chess-vs-berolina"]);
     assert_eq!(summary, serde_json::from_str::<Value>(&sandbox.text("s/summary.json")).unwrap());
-    let sample = &summary["samples"][0];
+    let sample = &summary["samples"][1];
     let count = |key: &str| sample[key].as_f64().unwrap();
     assert_eq!((count("nodes"), count("games")), (30.0, 2.0));
     assert_eq!(count("white_wins") + count("draws") + count("black_wins"), 2.0);
@@ -92,7 +92,7 @@ fn a_new_pawn_and_its_control_are_trained_alike() {
         sandbox.write(&format!("{name}.toml"), sandbox.run(&format!("preset pawn-{name}")).stdout);
     }
     let summary = sandbox.json(&format!("{TINY} --pawn graz.toml --variant graz"));
-    assert_eq!(variants(&summary), ["graz", "chess"]);
+    assert_eq!(variants(&summary), ["chess", "graz"]);
     assert_contains(
         &sandbox.text("s/engines.csv"),
         &["graz,trained by this study", "chess,trained by this study"],
@@ -101,7 +101,7 @@ fn a_new_pawn_and_its_control_are_trained_alike() {
 
     let borrowed = sandbox
         .json("study --config tiny.toml --pawn crab.toml --weights builtin --games 0 --out b");
-    assert_eq!(variants(&borrowed), ["crab", "crab-vs-chess", "chess-vs-crab", "chess"]);
+    assert_eq!(variants(&borrowed), ["chess", "crab", "crab-vs-chess", "chess-vs-crab"]);
     assert_contains(&borrowed["cautions"].to_string(), &["did not get the same training"]);
 }
 
@@ -118,14 +118,14 @@ fn no_games_one_game_and_all_draws_are_put_plainly() {
     );
     let cases: [(&str, &[&str]); 4] = [
         ("--from none.pgn", &["There are no games"]),
-        ("--games 0", &["there are no finished games", "cannot tell"]),
+        ("--games 0", &["There are no finished games", "cannot tell"]),
         (
             "--from one.pgn",
             &["only one game, a win for White", "1 game with no result", "cannot tell"],
         ),
         (
             "--from draws.pgn",
-            &["all 5 games were drawn", "100.0% (56.6% to 100.0%)", "cannot tell"],
+            &["All 5 games were drawn", "100.0% (56.6% to 100.0%)", "cannot tell"],
         ),
     ];
     for (number, (flags, phrases)) in cases.into_iter().enumerate() {
@@ -180,4 +180,13 @@ fn bad_settings_are_named_before_any_game() {
     sandbox.fails("study --shard 0/2 --out s", &["--until engines"]);
     sandbox.fails("study --report --out s", &["holds no study"]);
     assert!(!sandbox.path("s").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_study_loses_nothing_to_kills_or_a_full_disk() {
+    let (sandbox, line) =
+        (sandbox(), "study --config tiny.toml --variant berolina --nodes 20,40 --games 12 --out");
+    crate::interruptions::survives_kills(&sandbox, line);
+    crate::interruptions::survives_a_full_disk(&sandbox, line);
 }

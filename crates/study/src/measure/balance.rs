@@ -53,11 +53,36 @@ impl Balance {
     }
 }
 
-/// A variant's White's score or draw rate, minus the control's at the same budget.
+/// One of the two primary measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    WhiteScore,
+    DrawRate,
+}
+
+impl Measure {
+    pub(crate) const ALL: [Self; 2] = [Self::WhiteScore, Self::DrawRate];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::WhiteScore => "White's score",
+            Self::DrawRate => "draw rate",
+        }
+    }
+
+    fn of(self, sample: &Sample) -> Option<Estimate> {
+        match self {
+            Self::WhiteScore => sample.white_score(),
+            Self::DrawRate => sample.draw_rate(),
+        }
+    }
+}
+
+/// A variant's measure, minus the control's at the same budget.
 #[derive(Clone, Debug)]
 pub(crate) struct Contrast {
     pub(crate) variant: Variant,
-    pub(crate) measure: &'static str,
+    pub(crate) measure: Measure,
     pub(crate) difference: Estimate,
     pub(crate) p_value: f64,
     /// The p-value after Holm's correction over all of the study's contrasts.
@@ -73,12 +98,8 @@ impl Contrast {
             else {
                 continue;
             };
-            let measures = [
-                ("White's score", sample.white_score().zip(control.white_score())),
-                ("draw rate", sample.draw_rate().zip(control.draw_rate())),
-            ];
-            contrasts.extend(measures.into_iter().filter_map(|(measure, both)| {
-                let difference = both.map(|(ours, theirs)| ours.minus(&theirs))?;
+            contrasts.extend(Measure::ALL.into_iter().filter_map(|measure| {
+                let difference = measure.of(sample)?.minus(&measure.of(control)?);
                 let p_value = difference.p_value()?;
                 Some(Self {
                     variant: sample.variant.clone(),
@@ -107,8 +128,8 @@ pub(crate) struct Armies {
     pub(crate) nodes: Option<u64>,
     pub(crate) primary: bool,
     pub(crate) games: u64,
-    pub(crate) as_white: Estimate,
-    pub(crate) as_black: Estimate,
+    as_white: Estimate,
+    as_black: Estimate,
 }
 
 impl Armies {

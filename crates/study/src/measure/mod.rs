@@ -13,7 +13,7 @@ use berolina_stats::{Estimate, PairCounts};
 
 use crate::distinct;
 
-pub(crate) use balance::{Armies, Balance, Contrast, unorthodox_first};
+pub(crate) use balance::{Armies, Balance, Contrast, Measure, unorthodox_first};
 pub(crate) use facts::{Event, Facts, LEAD};
 pub(crate) use sample::{Sample, SampleBuilder};
 pub(crate) use values::{PieceValues, Worth};
@@ -42,11 +42,12 @@ impl Analysis {
     pub(crate) fn new(mut evidence: Evidence, margin: f64) -> Self {
         let order: Vec<Variant> =
             distinct(evidence.samples.iter().map(|sample| sample.variant.clone()));
+        // With the control first, each variant keeps its colour from chart to chart.
         let Evidence { samples, odds, doubling, first_moves } = &mut evidence;
         for samples in [samples, odds, doubling, first_moves] {
             let place =
                 |sample: &Sample| order.iter().position(|variant| *variant == sample.variant);
-            samples.sort_by_key(|sample| (sample.is_control(), place(sample), sample.nodes));
+            samples.sort_by_key(|sample| (!sample.is_control(), place(sample), sample.nodes));
         }
         Self {
             contrasts: Contrast::all(&evidence.samples),

@@ -140,6 +140,8 @@ impl Sample {
     }
 
     pub(crate) fn lead_changes(&self) -> Option<Estimate> {
-        self.mean(|game| game.lead_changes.map(f64::from)).average()
+        self.mean(|game| game.lead_changes.map(f64::from))
+            .average()
+            .map(|mean| mean.map(|changes| changes.max(0.0)))
     }
 }

@@ -4,29 +4,29 @@ use berolina_job::Random;
 use berolina_rules::Role::{self, Bishop, Knight, Pawn, Queen, Rook};
 use berolina_rules::{Color, Position, Square, Variant};
 
-/// What one side gives, and what the other gives in return. Most are near level by orthodox values, since
-/// a foregone result tells nothing. Pawns alone come often, since every other value is divided by theirs.
+/// What one side gives, and what the other gives in return. Level trades compare the pieces closely, and
+/// outright gifts fix the scale. Pawns alone come often, since every other value is divided by theirs.
 const ODDS: [(&[Role], &[Role]); 20] = [
     (&[Pawn], &[]),
     (&[Pawn, Pawn], &[]),
     (&[Pawn, Pawn], &[]),
-    (&[Pawn, Pawn], &[]),
     (&[Pawn, Pawn, Pawn], &[]),
     (&[Pawn, Pawn, Pawn], &[]),
-    (&[Knight], &[Pawn]),
-    (&[Knight], &[Pawn, Pawn, Pawn]),
+    (&[Knight], &[]),
+    (&[Knight], &[Pawn, Pawn]),
     (&[Knight], &[Pawn, Pawn, Pawn, Pawn]),
-    (&[Bishop], &[Pawn]),
-    (&[Bishop], &[Pawn, Pawn, Pawn]),
+    (&[Bishop], &[]),
+    (&[Bishop], &[Pawn, Pawn]),
     (&[Bishop], &[Pawn, Pawn, Pawn, Pawn]),
+    (&[Rook], &[]),
+    (&[Rook], &[Pawn, Pawn, Pawn]),
     (&[Rook], &[Knight]),
     (&[Rook], &[Bishop]),
-    (&[Rook], &[Knight, Pawn]),
-    (&[Rook], &[Bishop, Pawn]),
+    (&[Queen], &[Rook]),
     (&[Queen], &[Rook, Rook]),
-    (&[Queen], &[Rook, Knight, Pawn]),
+    (&[Queen], &[Rook, Knight]),
     (&[Queen], &[Rook, Bishop, Pawn]),
-    (&[Queen], &[Bishop, Knight, Knight]),
+    (&[Queen], &[Bishop, Knight, Pawn]),
 ];
 
 /// The usual start at random odds: which odds, who gives them, and which of the men go.

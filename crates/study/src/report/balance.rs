@@ -92,11 +92,15 @@ fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         Table::new(["Variant", "Measure", "Difference", "p", "Holm-adjusted p", "Clear at 5%"]);
     for contrast in &analysis.contrasts {
         let (variant, difference) = (contrast.variant.to_string(), contrast.difference);
-        chart =
-            plot(chart, &variant, contrast.measure, Some(difference.map(|share| 100.0 * share)));
+        chart = plot(
+            chart,
+            &variant,
+            contrast.measure.name(),
+            Some(difference.map(|share| 100.0 * share)),
+        );
         table.row([
             variant.into(),
-            contrast.measure.into(),
+            contrast.measure.name().into(),
             percent_cell(Some(difference)),
             Cell::number(contrast.p_value.max(1e-4), 4),
             Cell::number(contrast.holm.max(1e-4), 4),
@@ -122,17 +126,8 @@ fn armies(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         CategoryChart::new("Score of the first army, with both colours", "Share of the points");
     let mut move_chart =
         CategoryChart::new("White's score, with both armies", "Share of the points");
-    let mut table = Table::new([
-        "Army",
-        "Opponent",
-        "Nodes",
-        "Games",
-        "As White",
-        "As Black",
-        "Score",
-        "Elo",
-        "White's score",
-    ]);
+    let mut table =
+        Table::new(["Army", "Opponent", "Nodes", "Games", "Score", "Elo", "White's score"]);
     for armies in &analysis.armies {
         let (name, budget) = (armies.variant.to_string(), text::budget(armies.nodes));
         army_chart = plot(army_chart, &name, &budget, Some(armies.score()));
@@ -141,8 +136,6 @@ fn armies(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         table.row(names.into_iter().chain([
             nodes_cell(armies.nodes),
             Cell::count(armies.games),
-            percent_cell(Some(armies.as_white)),
-            percent_cell(Some(armies.as_black)),
             percent_cell(Some(armies.score())),
             number_cell(Some(armies.score().map(elo_from_score)), 0),
             percent_cell(Some(armies.white_score())),

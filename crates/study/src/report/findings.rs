@@ -5,43 +5,70 @@ use berolina_stats::{Estimate, elo_from_score};
 
 use super::text::{self, at_budget, counted, percent, series};
 use crate::measure::{
-    Analysis, Armies, Balance, Contrast, Event, PieceValues, Sample, lead_in_pairs,
+    Analysis, Armies, Balance, Contrast, Event, Measure, PieceValues, Sample, lead_in_pairs,
 };
 
 /// A plan for more games than this is no plan.
 const MOST_GAMES_TO_SUGGEST: u64 = 1_000_000;
 
-/// Balance in each variant, and the contrasts with the control.
+/// Balance in each variant, and then the contrasts with the control.
 pub(super) fn primary(analysis: &Analysis) -> Vec<String> {
-    let mut findings = Vec::new();
-    for sample in analysis.evidence.samples.iter().filter(|sample| sample.primary) {
-        let mut sentences = vec![results(sample), verdict(sample, analysis.margin)];
-        sentences.extend(
-            analysis.contrasts.iter().filter(|it| it.variant == sample.variant).map(contrast),
-        );
-        findings.push(sentences.join(" "));
-    }
+    let primaries = analysis.evidence.samples.iter().filter(|sample| sample.primary);
+    let mut findings: Vec<_> =
+        control_last(primaries).map(|sample| balance(sample, analysis.margin)).collect();
     if findings.is_empty() {
         findings.push("There are no games, so nothing was measured.".to_owned());
     }
+    findings.extend(Measure::ALL.into_iter().flat_map(|measure| contrasts(analysis, measure)));
     findings
 }
 
-fn results(sample: &Sample) -> String {
+fn control_last<'a>(
+    samples: impl Iterator<Item = &'a Sample> + Clone,
+) -> impl Iterator<Item = &'a Sample> {
+    samples
+        .clone()
+        .filter(|sample| !sample.is_control())
+        .chain(samples.filter(|sample| sample.is_control()))
+}
+
+fn balance(sample: &Sample, margin: f64) -> String {
     let name =
-        format!("{}{}", sample.variant, if sample.is_control() { ", the control" } else { "" });
+        format!("{}{}", sample.variant, if sample.is_control() { " (the control)" } else { "" });
+    let (range, results) = (text::margin(margin), results(sample));
+    match Balance::of(sample, margin) {
+        Balance::Balanced => {
+            format!("The variant {name} is balanced, to within {range}. {results}")
+        }
+        Balance::Favours(color) => {
+            format!("The variant {name} favours {color}, beyond {range}. {results}")
+        }
+        Balance::Undecided { games, assumed } => {
+            let remedy = if games > MOST_GAMES_TO_SUGGEST {
+                "The score is so near the edge that even a million games might not decide."
+                    .to_owned()
+            } else {
+                let games = counted(text::roughly(games), "game");
+                format!("About {games} would decide, if the true score is {:.1}%.", 100.0 * assumed)
+            };
+            format!(
+                "The sample cannot tell whether {name} is balanced, to within {range}. {results} {remedy}"
+            )
+        }
+    }
+}
+
+fn results(sample: &Sample) -> String {
     let (games, budget) = (sample.games.len() as u64, at_budget(sample.nodes));
     let (Some(score), Some(draws)) = (sample.white_score(), sample.draw_rate()) else {
-        return format!("In {name}, there are no finished games{budget}.");
+        return format!("There are no finished games{budget}.");
     };
     if let [game] = &sample.games[..] {
         let ended = game
             .result
             .winner()
             .map_or("a draw".to_owned(), |winner| format!("a win for {winner}"));
-        return format!(
-            "In {name}, there is only one game{budget}, {ended}, which shows next to nothing."
-        );
+        return format!("There is only one game{budget}, {ended}.");
     }
     let played = match sample.distinct_games() {
         distinct if distinct < games => {
@@ -52,45 +79,41 @@ fn results(sample: &Sample) -> String {
     let (score, draws) = (percent(score), percent(draws));
     if sample.count(GameResult::Draw) == games {
         format!(
-            "In {name}, all {played}{budget} were drawn: a draw rate of {draws}, and for White a score of {score}."
+            "All {played}{budget} were drawn: a draw rate of {draws}, and for White a score of {score}."
         )
     } else {
-        format!("In {name}, White scored {score} over {played}{budget}, and {draws} were drawn.")
+        format!("In {played}{budget}, White scored {score} and {draws} were drawn.")
     }
 }
 
-fn verdict(sample: &Sample, margin: f64) -> String {
-    let range = text::margin(margin);
-    match Balance::of(sample, margin) {
-        Balance::Balanced => {
-            format!("It is balanced: the interval for White's score lies within {range}.")
-        }
-        Balance::Favours(color) => {
-            format!("It favours {color}: the interval for White's score lies outside {range}.")
-        }
-        Balance::Undecided { games, assumed } => {
-            let remedy = if games > MOST_GAMES_TO_SUGGEST {
-                "the score is so near the edge that even a million games might not".to_owned()
-            } else {
-                let games = counted(text::roughly(games), "game");
-                format!("about {games} would, if the true score is {:.1}%", 100.0 * assumed)
-            };
-            format!("The sample cannot tell whether it is balanced ({range}); {remedy}.")
-        }
-    }
-}
-
-fn contrast(contrast: &Contrast) -> String {
-    let subject =
-        if contrast.measure.starts_with("White") { "White's score" } else { "The draw rate" };
-    let points = contrast.difference.map(|share| 100.0 * share);
-    let relation = match contrast.is_significant() {
-        true if points.value() > 0.0 => "is higher than",
-        true => "is lower than",
-        false => "shows no clear difference from that",
+/// A sentence for each clear difference from the control, and one for all the rest.
+fn contrasts(analysis: &Analysis, measure: Measure) -> Vec<String> {
+    let subject = match measure {
+        Measure::WhiteScore => "White's score",
+        Measure::DrawRate => "The draw rate",
     };
-    let (points, p) = (text::signed(points, 1, " points"), text::p_value(contrast.holm));
-    format!("{subject} {relation} in chess: {points}, Holm-adjusted {p}.")
+    let points = |contrast: &Contrast| contrast.difference.map(|share| 100.0 * share);
+    let of_measure = analysis.contrasts.iter().filter(|contrast| contrast.measure == measure);
+    let (clear, unclear): (Vec<_>, Vec<_>) =
+        of_measure.partition(|contrast| contrast.is_significant());
+    let clear = clear.into_iter().map(|contrast| {
+        let (relation, sign) =
+            if contrast.difference.value() > 0.0 { ("higher", 1.0) } else { ("lower", -1.0) };
+        format!(
+            "{subject} is {relation} in {} than in chess, by {}; {} after Holm's correction.",
+            contrast.variant,
+            text::number(points(contrast).map(|points| sign * points), 1, " points"),
+            text::p_value(contrast.holm),
+        )
+    });
+    let unclear = series(
+        unclear
+            .into_iter()
+            .map(|it| format!("{} in {}", text::signed(points(it), 1, " points"), it.variant)),
+    );
+    let unclear = (!unclear.is_empty())
+        .then(|| format!("{subject} is not clearly different from that of chess, after Holm's correction, at {unclear}."));
+    clear.chain(unclear).collect()
 }
 
 pub(super) fn exploratory(analysis: &Analysis) -> Vec<String> {
@@ -99,8 +122,9 @@ pub(super) fn exploratory(analysis: &Analysis) -> Vec<String> {
         analysis.armies.iter().filter(|armies| armies.primary).map(armies).collect();
     findings.extend(analysis.values.iter().filter_map(piece_values));
 
-    let trends =
-        analysis.primaries().filter(|sample| sample.variant.is_symmetric()).filter_map(|primary| {
+    let trends = control_last(analysis.primaries())
+        .filter(|sample| sample.variant.is_symmetric())
+        .filter_map(|primary| {
             let mut budgets = evidence
                 .samples
                 .iter()
@@ -149,7 +173,7 @@ fn compare<'a>(
 ) -> Option<String> {
     let any_alike =
         samples.clone().any(|sample| sample.variant.is_symmetric() && !sample.is_control());
-    let shown = samples.filter(|sample| sample.variant.is_symmetric() || !any_alike);
+    let shown = control_last(samples).filter(|sample| sample.variant.is_symmetric() || !any_alike);
     let figures = series(
         shown.filter_map(|sample| Some(format!("{} in {}", figure(sample)?, sample.variant))),
     );
@@ -160,12 +184,13 @@ fn armies(armies: &Armies) -> String {
     let [first, second] = Color::ALL.map(|color| armies.variant.pawn(color).name());
     let score = armies.score();
     let conclusion = match score.interval() {
-        Some((low, _)) if low > 0.5 => format!("The {first} army is the stronger."),
-        Some((_, high)) if high < 0.5 => format!("The {second} army is the stronger."),
-        _ => "Neither army is clearly the stronger.".to_owned(),
+        Some((low, _)) if low > 0.5 => format!("The {first} army was the stronger."),
+        Some((_, high)) if high < 0.5 => format!("The {second} army was the stronger."),
+        _ => "Neither army was clearly the stronger.".to_owned(),
     };
     format!(
-        "With both colours, the {first} army scored {} against the {second} army, or {}. {conclusion}",
+        "With both colours{}, the {first} army scored {} against the {second} army, or {}. {conclusion}",
+        at_budget(armies.nodes),
         percent(score),
         text::signed(score.map(elo_from_score), 0, " Elo"),
     )

@@ -45,7 +45,7 @@ fn lengths(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         .page
         .paragraph("Exploratory. A ply is one side's move, and the opening's plies are included.");
     report.charts([("game-length", Chart::from(mean)), ("games-in-play", survival.into())])?;
-    report.table("lengths", &table);
+    report.details("lengths", &table);
     Ok(())
 }
 
@@ -68,7 +68,7 @@ fn endings(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         }
     }
     report.charts([("endings", chart)])?;
-    report.table("endings", &table);
+    report.details("endings", &table);
     Ok(())
 }
 
@@ -96,7 +96,7 @@ fn lead_changes(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
     ));
     let chart = CategoryChart::new("Lead changes", "Changes a game").include(0.0, 0.0);
     report.charts([("lead-changes", by_budget(chart, samples, Sample::lead_changes))])?;
-    report.table("lead-changes", &table);
+    report.details("lead-changes", &table);
     Ok(())
 }
 

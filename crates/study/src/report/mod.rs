@@ -102,6 +102,12 @@ impl Report {
         self.data(name, table);
     }
 
+    /// Like [`table`](Self::table), but folded away until the reader opens it.
+    fn details(&mut self, name: &str, table: &Table) {
+        self.page.folded_table("The figures", table);
+        self.data(name, table);
+    }
+
     /// Links to a table that is too long to show.
     fn data(&mut self, name: &str, table: &Table) {
         let file = format!("{name}.csv");

@@ -57,7 +57,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     report.page.heading("Pawns and special moves");
     report.page.paragraph("Exploratory. The share of games in which either side made such a move.");
     report.charts([("special-moves", chart)])?;
-    report.table("special-moves", &table);
+    report.details("special-moves", &table);
     MAPS.iter().try_for_each(|map| boards(analysis, map, report))
 }
 

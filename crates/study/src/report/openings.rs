@@ -46,7 +46,7 @@ fn variety(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
          how these games were opened, so it compares variants only where one rule opened them all.",
     );
     report.charts([("opening-variety", chart)])?;
-    report.table("opening-variety", &table);
+    report.details("opening-variety", &table);
     Ok(())
 }
 

@@ -1,7 +1,6 @@
 //! Piece values, from ordinary play and from games at odds.
 
 use berolina_plot::{CategoryChart, Cell, Table};
-use berolina_rules::Color;
 
 use super::{Report, number_cell, plot, text};
 use crate::Error;
@@ -67,12 +66,10 @@ fn show(
         in_pawns = plot(in_pawns, piece, &armies, worth.pawns);
         in_elo = plot(in_elo, piece, &armies, Some(worth.elo));
     }
-    if !rows.is_empty() {
-        report.charts([
-            (format!("values-{source}-pawns"), in_pawns),
-            (format!("values-{source}-elo"), in_elo),
-        ])?;
-    }
+    let any_in_pawns = rows.iter().any(|(_, _, worth)| worth.pawns.is_some());
+    let charts = [("pawns", in_pawns, any_in_pawns), ("elo", in_elo, !rows.is_empty())];
+    let charts = charts.into_iter().filter(|&(_, _, has_data)| has_data);
+    report.charts(charts.map(|(unit, chart, _)| (format!("values-{source}-{unit}"), chart)))?;
     let unfitted =
         text::series(all.iter().filter(|it| it.worths.is_empty()).map(|it| it.armies.to_string()));
     if !unfitted.is_empty() {
@@ -83,29 +80,31 @@ fn show(
     Ok(())
 }
 
-/// Whether the two methods, which rest on different games, give the same values.
+/// Whether the two methods, which rest on different games, give the same values. Pieces are compared in
+/// pawns where both methods give that, since a lead is worth more Elo late in a game than at its start.
 fn agreement(analysis: &Analysis, odds: &PieceValues) -> Option<String> {
     let play = analysis.values.iter().find(|values| values.armies == odds.armies)?;
-    let gaps = odds.worths.iter().filter_map(|at_odds| {
-        let gap = at_odds.elo.minus(&play.worth(&at_odds.piece)?.elo);
-        Some((&at_odds.piece, gap, gap.p_value()? < 0.05))
-    });
-    let (differing, agreeing): (Vec<_>, Vec<_>) = gaps.partition(|&(_, _, differs)| differs);
-    let agreeing = text::series(agreeing.into_iter().map(|(piece, ..)| format!("the {piece}")));
-    let differing = text::series(
-        differing
-            .into_iter()
-            .map(|(piece, gap, _)| format!("{} for the {piece}", text::signed(gap, 0, " Elo"))),
-    );
-    let name = odds.armies.pawn(Color::White).name();
-    match (agreeing.is_empty(), differing.is_empty()) {
-        (true, true) => None,
-        (false, true) => {
-            Some(format!("In {name}, the two methods agree within their errors on {agreeing}."))
+    let (mut agreeing, mut differing) = (Vec::new(), Vec::new());
+    for at_odds in &odds.worths {
+        let Some(in_play) = play.worth(&at_odds.piece) else { continue };
+        let in_pawns = at_odds.pawns.zip(in_play.pawns).map(|(one, other)| one.minus(&other));
+        let (gap, decimals, unit) = match in_pawns.filter(|gap| gap.interval().is_some()) {
+            Some(gap) => (gap, 1, " pawns"),
+            None => (at_odds.elo.minus(&in_play.elo), 0, " Elo"),
+        };
+        match gap.p_value() {
+            Some(..0.05) => differing.push(format!(
+                "{} for the {}",
+                text::signed(gap, decimals, unit),
+                at_odds.piece
+            )),
+            _ => agreeing.push(format!("the {}", at_odds.piece)),
         }
-        (true, false) => Some(format!("In {name}, odds differ from play by {differing}.")),
-        (false, false) => Some(format!(
-            "In {name}, the two methods agree within their errors on {agreeing}. Odds differ from play by {differing}."
-        )),
     }
+    let agree = (!agreeing.is_empty())
+        .then(|| format!("agree within their errors on {}", text::series(agreeing)));
+    let differ = (!differing.is_empty())
+        .then(|| format!("differ, odds minus play, by {}", text::series(differing)));
+    let verdict = [agree, differ].into_iter().flatten().collect::<Vec<_>>().join(", but ");
+    (!verdict.is_empty()).then(|| format!("In {}, the two methods {verdict}.", odds.armies))
 }
