@@ -27,15 +27,16 @@ impl Estimate {
         self.interval
     }
 
-    /// The same estimate on another scale. The function must not change direction within the interval.
+    /// The same estimate on another scale. The function must not change direction within the
+    /// interval.
     #[must_use]
     pub fn map(&self, scale: impl Fn(f64) -> f64) -> Self {
         let ends = self.interval.map(|(low, high)| (scale(low), scale(high)));
         Self::new(scale(self.value), ends.map(|(a, b)| (a.min(b), a.max(b))))
     }
 
-    /// The sum of two independent estimates. Their reaches on each side add in quadrature, which for two
-    /// Wilson intervals is Newcombe's method.
+    /// The sum of two independent estimates. Their reaches on each side add in quadrature, which
+    /// for two Wilson intervals is Newcombe's method.
     #[must_use]
     pub fn plus(&self, other: &Self) -> Self {
         let value = self.value + other.value;
@@ -51,7 +52,8 @@ impl Estimate {
         self.plus(&other.map(|value| -value))
     }
 
-    /// The two-sided p-value for a true value of zero: below 0.05 exactly when the interval excludes zero.
+    /// The two-sided p-value for a true value of zero: below 0.05 exactly when the interval
+    /// excludes zero.
     pub fn p_value(&self) -> Option<f64> {
         let (down, up) = self.reach()?;
         let towards_zero = if self.value > 0.0 { down } else { up };

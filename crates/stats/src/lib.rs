@@ -1,7 +1,8 @@
 //! Statistics for game results: Elo with its interval, sequential tests, ratings, and the means and
 //! regressions of a balance study.
 //!
-//! The crate knows no chess. Every function is deterministic and gives the same bits on any platform.
+//! The crate knows no chess. Every function is deterministic and gives the same bits on any
+//! platform.
 //!
 //! ```
 //! use berolina_stats::{EloModel, PairCounts, Sprt, Verdict};

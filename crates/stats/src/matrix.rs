@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use crate::Error;
 
-/// Maximizes a concave log-likelihood by Newton's method, given its gradient and information matrix at
-/// any point. Returns the best point, and the information there.
+/// Maximizes a concave log-likelihood by Newton's method, given its gradient and information matrix
+/// at any point. Returns the best point, and the information there.
 pub(crate) fn maximize(
     parameters: usize,
     slopes: impl Fn(&[f64]) -> (Vec<f64>, Matrix),

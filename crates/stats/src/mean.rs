@@ -3,8 +3,8 @@
 use crate::Estimate;
 use crate::normal::{Z_95, student_95};
 
-/// A running mean whose intervals allow for observations that belong together, such as the games of one
-/// opening. Only the units are taken to be independent.
+/// A running mean whose intervals allow for observations that belong together, such as the games of
+/// one opening. Only the units are taken to be independent.
 ///
 /// ```
 /// use berolina_stats::Mean;
@@ -44,9 +44,9 @@ impl Mean {
 
     /// The mean of observations between 0 and 1, such as scores, or `None` without any.
     ///
-    /// The interval is Wilson's with the measured variance in place of the binomial one. It stays within
-    /// 0 to 1, and is honestly wide after one game or nothing but draws. The price is that it is a little
-    /// wider than it need be for a hundred or two units that vary little.
+    /// The interval is Wilson's with the measured variance in place of the binomial one. It stays
+    /// within 0 to 1, and is honestly wide after one game or nothing but draws. The price is that
+    /// it is a little wider than it need be for a hundred or two units that vary little.
     pub fn share(&self) -> Option<Estimate> {
         let (mean, variance) = self.moments()?;
         let (units, z2) = (self.units as f64, Z_95 * Z_95);
@@ -56,7 +56,8 @@ impl Mean {
         Some(Estimate::new(mean, Some(interval)))
     }
 
-    /// The mean of any observations, or `None` without any. It has Student's interval if the units differ.
+    /// The mean of any observations, or `None` without any. It has Student's interval if the units
+    /// differ.
     pub fn average(&self) -> Option<Estimate> {
         let (mean, variance) = self.moments()?;
         let interval = (self.units > 1 && variance > 0.0).then(|| {

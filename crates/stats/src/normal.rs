@@ -8,8 +8,8 @@ pub(crate) fn cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
 }
 
-/// The 97.5th percentile of Student's t: tabulated for few degrees of freedom, and from there on Fisher's
-/// expansion about the normal, good to 0.001.
+/// The 97.5th percentile of Student's t: tabulated for few degrees of freedom, and from there on
+/// Fisher's expansion about the normal, good to 0.001.
 pub(crate) fn student_95(freedom: u64) -> f64 {
     match freedom {
         0 => f64::INFINITY,

@@ -122,7 +122,8 @@ impl EloEstimate {
         normal::cdf((self.score - 0.5) / self.standard_error())
     }
 
-    /// The lead in normalized Elo, which sets how many games it takes to detect, whatever the draw rate.
+    /// The lead in normalized Elo, which sets how many games it takes to detect, whatever the draw
+    /// rate.
     pub fn nelo(&self) -> f64 {
         NORMALIZED_ELO_SCALE * (self.score - 0.5) / (2.0 * self.variance).sqrt()
     }
@@ -132,8 +133,8 @@ impl EloEstimate {
         NORMALIZED_ELO_SCALE * Z_95 / (2.0 * self.pairs).sqrt()
     }
 
-    /// Words to show in place of the interval when that is an artefact: `"unbounded"` if it reaches a score
-    /// of 0 or 1, and otherwise `"too little variation"` if every pair ended alike.
+    /// Words to show in place of the interval when that is an artefact: `"unbounded"` if it reaches
+    /// a score of 0 or 1, and otherwise `"too little variation"` if every pair ended alike.
     pub fn caveat(&self) -> Option<&'static str> {
         let reach = Z_95 * self.standard_error();
         if self.score + reach >= 0.999 || self.score - reach <= 0.001 {

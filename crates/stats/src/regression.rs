@@ -7,8 +7,9 @@ use crate::{Error, Estimate};
 
 /// Scores between 0 and 1 to be explained by features, each worth so many Elo a unit.
 ///
-/// The model fixes only the expected score, so a draw counts as it does in a match, and the Elo is that of
-/// a rating list. Observations come in independent units, such as the positions of one game.
+/// The model fixes only the expected score, so a draw counts as it does in a match, and the Elo is
+/// that of a rating list. Observations come in independent units, such as the positions of one
+/// game.
 ///
 /// ```
 /// use berolina_stats::Regression;
@@ -29,7 +30,8 @@ pub struct Regression {
 }
 
 impl Regression {
-    /// No observations yet, of this many features. For an intercept, give a feature that is always 1.
+    /// No observations yet, of this many features. For an intercept, give a feature that is always
+    /// 1.
     pub fn new(features: usize) -> Self {
         Self { width: features, cells: Vec::new(), unit_ends: vec![0] }
     }
@@ -48,8 +50,8 @@ impl Regression {
         }
     }
 
-    /// Fits the model. The errors are the jackknife's, leaving out one unit at a time, since the usual
-    /// sandwich is too narrow for a feature that few units inform.
+    /// Fits the model. The errors are the jackknife's, leaving out one unit at a time, since the
+    /// usual sandwich is too narrow for a feature that few units inform.
     ///
     /// # Errors
     /// If some feature's worth is infinite, confounded with another's, or rests on a single unit.
@@ -88,7 +90,8 @@ impl Regression {
     }
 }
 
-/// What each feature of a [`Regression`] is worth. Its methods panic on a feature that is out of range.
+/// What each feature of a [`Regression`] is worth. Its methods panic on a feature that is out of
+/// range.
 #[derive(Clone, Debug)]
 pub struct RegressionFit {
     values: Vec<f64>,
@@ -97,7 +100,8 @@ pub struct RegressionFit {
 }
 
 impl RegressionFit {
-    /// The Elo for one unit of a feature. There is no interval if the model fits every score exactly.
+    /// The Elo for one unit of a feature. There is no interval if the model fits every score
+    /// exactly.
     pub fn elo(&self, feature: usize) -> Estimate {
         let value = self.values[feature];
         let reach = self.critical * self.covariance[(feature, feature)].sqrt();
@@ -105,8 +109,8 @@ impl RegressionFit {
         Estimate::new(value, interval).map(|log_odds| ELO_PER_LOGIT * log_odds)
     }
 
-    /// A feature's worth in units of another, with Fieller's interval. It is `None` unless the other
-    /// feature is clearly worth something, for then the ratio could be anything.
+    /// A feature's worth in units of another, with Fieller's interval. It is `None` unless the
+    /// other feature is clearly worth something, for then the ratio could be anything.
     pub fn ratio(&self, feature: usize, unit: usize) -> Option<Estimate> {
         self.elo(unit).interval().filter(|&(low, high)| low > 0.0 || high < 0.0)?;
         // The ratios r for which value(feature) − r·value(unit) could be zero solve a quadratic.

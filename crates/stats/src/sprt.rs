@@ -1,7 +1,7 @@
 //! The generalized sequential probability ratio test on pairs of games.
 //!
-//! Wald's test compares two exact distributions. Here each hypothesis fixes only an Elo difference, so it
-//! stands for the likeliest distribution of pair scores that has that difference.
+//! Wald's test compares two exact distributions. Here each hypothesis fixes only an Elo difference,
+//! so it stands for the likeliest distribution of pair scores that has that difference.
 
 use std::f64::consts::SQRT_2;
 use std::fmt;
@@ -80,8 +80,8 @@ impl fmt::Display for Verdict {
 
 /// A sequential test of "the lead is `elo0`" against "the lead is `elo1`".
 ///
-/// Give it whole pairs in the order they were scheduled, since short games finish first, and stop at the
-/// first verdict.
+/// Give it whole pairs in the order they were scheduled, since short games finish first, and stop
+/// at the first verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
     elo0: f64,
@@ -107,7 +107,8 @@ impl Sprt {
         }
     }
 
-    /// Sets `alpha`, the chance of accepting H1 when H0 holds, and `beta`, the chance of the reverse.
+    /// Sets `alpha`, the chance of accepting H1 when H0 holds, and `beta`, the chance of the
+    /// reverse.
     ///
     /// # Errors
     /// Unless both are above 0 and below ½.
@@ -191,8 +192,9 @@ fn likeliest_with_normalized_elo(shares: &[f64; 5], elo: f64) -> [f64; 5] {
 
 /// The distribution that makes `shares` likeliest among those under which `values` average zero.
 ///
-/// By Lagrange's method it is `share / (1 + θ·value)`, where θ is the one root of a falling function
-/// between two poles. Newton's method finds it, with bisection wherever a step would leave the bracket.
+/// By Lagrange's method it is `share / (1 + θ·value)`, where θ is the one root of a falling
+/// function between two poles. Newton's method finds it, with bisection wherever a step would leave
+/// the bracket.
 fn likeliest_with_zero_mean(shares: &[f64; 5], values: &[f64; 5]) -> [f64; 5] {
     let mut low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
     let mut high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);

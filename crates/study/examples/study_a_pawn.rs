@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut plan = Plan::default();
     plan.set_nodes(&[500]);
     plan.set_games(200);
-    // Untrained engines are quick, and equally unfair to both variants. `Train` gives a better answer.
+    // Untrained engines are quick, and equally unfair to both variants. `Train` gives a better
+    // answer.
     plan.engines = EngineSource::Material;
 
     let control = Control::new(|event| match event {

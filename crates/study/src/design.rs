@@ -134,8 +134,8 @@ impl Design {
         }
     }
 
-    /// Everything to play, in order: the primary budget first, so that a part of a study already answers
-    /// its main question.
+    /// Everything to play, in order: the primary budget first, so that a part of a study already
+    /// answers its main question.
     pub(crate) fn batches(&self) -> Vec<Batch<'_>> {
         let mut budgets: Vec<_> =
             self.budgets.iter().map(|(&nodes, &games)| Budget::new(nodes, games)).collect();
@@ -163,7 +163,8 @@ impl Design {
         self.budgets.get(&self.primary_nodes).map_or(0, |&games| games.min(self.most_openings()))
     }
 
-    /// With no moves drawn, identical players would only repeat their games once the starts run out.
+    /// With no moves drawn, identical players would only repeat their games once the starts run
+    /// out.
     pub(crate) fn most_openings(&self) -> u64 {
         if self.openings.plies == 0 { self.book_lines.unwrap_or(1) } else { MAX_GAMES }
     }

@@ -1,7 +1,7 @@
 //! Is a variant balanced? Experiments, their measures, and a report to publish.
 //!
-//! A [`Study`] plays its own games by a [`Plan`] fixed beforehand, and a [`Review`] reads games that exist.
-//! Both leave `report.html`, `summary.json`, CSV tables and SVG charts in a folder.
+//! A [`Study`] plays its own games by a [`Plan`] fixed beforehand, and a [`Review`] reads games
+//! that exist. Both leave `report.html`, `summary.json`, CSV tables and SVG charts in a folder.
 //!
 //! ```
 //! use berolina_job::Control;

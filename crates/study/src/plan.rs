@@ -16,11 +16,13 @@ pub struct Plan {
     pub fen: Option<String>,
     /// How each game's first moves are drawn.
     pub openings: OpeningRule,
-    /// Games at material odds, for each variant whose armies are alike. By default at the primary budget.
+    /// Games at material odds, for each variant whose armies are alike. By default at the primary
+    /// budget.
     pub odds: Experiment,
     /// Games against a search twice as long. The shorter is by default half the primary budget.
     pub doubling: Experiment,
-    /// Games after each legal first move, so many for each. By default at a quarter of the primary budget.
+    /// Games after each legal first move, so many for each. By default at a quarter of the primary
+    /// budget.
     pub first_moves: Experiment,
     /// Where the engines' weights come from.
     pub engines: EngineSource,
@@ -55,7 +57,8 @@ impl Plan {
         self.first_moves.games = self.first_moves.games.min(games / FIRST_MOVES);
     }
 
-    /// Replaces the budgets. Each gets the games of the old primary one, and the middle one becomes primary.
+    /// Replaces the budgets. Each gets the games of the old primary one, and the middle one becomes
+    /// primary.
     pub fn set_nodes(&mut self, nodes: &[u64]) {
         let games = self.primary().map_or(0, |budget| budget.games);
         self.budgets = nodes.iter().map(|&nodes| Budget::new(nodes, games)).collect();
@@ -111,8 +114,8 @@ pub struct Experiment {
     pub nodes: Option<u64>,
 }
 
-/// The one rule by which every variant's openings are drawn: each of the first moves is chosen evenly among
-/// those that a search finds nearly as good as the best.
+/// The one rule by which every variant's openings are drawn: each of the first moves is chosen
+/// evenly among those that a search finds nearly as good as the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -136,7 +139,8 @@ impl Default for OpeningRule {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineSource {
-    /// [`Train`](Self::Train) if one of them has a pawn of the user's own, and otherwise [`Builtin`](Self::Builtin).
+    /// [`Train`](Self::Train) if one of them has a pawn of the user's own, and otherwise
+    /// [`Builtin`](Self::Builtin).
     #[default]
     Auto,
     /// The shipped weights.

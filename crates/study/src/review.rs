@@ -14,7 +14,8 @@ use crate::{Error, Plan, Summary};
 
 const JOB: &str = "study --from";
 
-/// The measures of a [`Study`](crate::Study), as far as the games in some record or PGN files support them.
+/// The measures of a [`Study`](crate::Study), as far as the games in some record or PGN files
+/// support them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
@@ -39,7 +40,8 @@ impl Review {
         Ok(self.settings()?.fingerprint())
     }
 
-    /// Reads the games and writes the report in `folder`. It refuses a folder that holds a different one.
+    /// Reads the games and writes the report in `folder`. It refuses a folder that holds a
+    /// different one.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         check_margin(self.margin)?;
         let settings = self.settings()?;

@@ -19,8 +19,8 @@ use crate::{Error, Plan, Summary};
 
 const JOB: &str = "study";
 
-/// A balance study. The same settings give the same bytes in every file, however the work is spread over
-/// threads, shards and restarts.
+/// A balance study. The same settings give the same bytes in every file, however the work is spread
+/// over threads, shards and restarts.
 #[non_exhaustive]
 pub struct Study {
     design: Design,
@@ -81,8 +81,8 @@ impl Study {
         self.complete(Settings::of(&self.design).with("weights", engines)).fingerprint()
     }
 
-    /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards that
-    /// [`play_shard`](Self::play_shard) left are merged first.
+    /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards
+    /// that [`play_shard`](Self::play_shard) left are merged first.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         let folder = self.open_with_engines(folder.as_ref(), control)?;
         self.session(&folder, Shard::WHOLE).play(control)?;
@@ -108,8 +108,8 @@ impl Study {
         self.open_with_engines(folder.as_ref(), control).map(drop)
     }
 
-    /// Plays one shard, after [`provide_engines`](Self::provide_engines), beside other processes that play
-    /// the rest.
+    /// Plays one shard, after [`provide_engines`](Self::provide_engines), beside other processes
+    /// that play the rest.
     pub fn play_shard(
         &self,
         folder: impl AsRef<Path>,
@@ -123,8 +123,8 @@ impl Study {
         self.session(&RunFolder::join(path, JOB, &self.settings())?, shard).play(control)
     }
 
-    /// Writes the report of the study in `folder` from the games that are there, playing none. It works on
-    /// an unfinished study, and on one that another version of the search played.
+    /// Writes the report of the study in `folder` from the games that are there, playing none. It
+    /// works on an unfinished study, and on one that another version of the search played.
     pub fn report_stored(folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         let path = folder.as_ref();
         if RunFolder::stored_job(path)?.as_deref() != Some(JOB) {
@@ -152,8 +152,8 @@ impl Study {
         let design = &self.design;
         if earlier.is_some_and(|earlier| earlier.primary_games() < design.primary_games()) {
             control.warn(
-                "the primary sample has been enlarged; if the earlier result prompted that, the intervals and \
-                 p-values promise more than they should",
+                "the primary sample has been enlarged; if the earlier result prompted that, the \
+                 intervals and p-values promise more than they should",
             );
         }
         if design.budgets.values().any(|&games| games > design.most_openings()) {

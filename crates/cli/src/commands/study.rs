@@ -92,7 +92,8 @@ pub(crate) struct Args {
     shard: Option<Shard>,
 
     /// Play nothing, and report on the games that the folder holds so far
-    #[arg(long, requires = "out", conflicts_with_all = PLAYING, conflicts_with_all = ["from", "variants", "margin"])]
+    #[arg(long, requires = "out", conflicts_with_all = PLAYING)]
+    #[arg(conflicts_with_all = ["from", "variants", "margin"])]
     report: bool,
 
     #[command(flatten)]
@@ -211,7 +212,8 @@ impl Args {
             } else if source == Path::new(MATERIAL) {
                 plan.engines = EngineSource::Material;
             } else {
-                // A file that fits none of the variants is taken as meant for the first after the control.
+                // A file that fits none of the variants is taken as meant for the first after the
+                // control.
                 let own = self.foreign.load(source, None, console)?.weights;
                 let meant = variants.iter().find(|variant| own.fits(variant));
                 let meant =
@@ -254,7 +256,8 @@ impl Args {
         let configured = config.variants.iter().map(|name| Variant::parse(name, pawns));
         let configured: Vec<_> =
             configured.collect::<Result<_, _>>().map_err(|e| file.error_at("variants", e))?;
-        // A --pawn given alone is the subject, even with a preset that lists only built-in variants.
+        // A --pawn given alone is the subject, even with a preset that lists only built-in
+        // variants.
         let overridden = pawns.len() > config.pawns.len()
             && configured.iter().all(|it| Variant::builtin().contains(it));
         if !self.variants.is_empty() {

@@ -10,8 +10,8 @@ fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let training = "generations = 1\nselfplay = { games = 10, nodes = 10 }\ntest = { nodes = 1 }\n\
                     measure = { pairs = 10, nodes = 1, resamples = 0 }";
-    let config = "budgets = [{ nodes = 30, games = 2 }]\nodds = { games = 2 }\ndoubling = { games = 2 }\n\
-                  first_moves = { games = 0 }\nopenings = { depth = 1 }";
+    let config = "budgets = [{ nodes = 30, games = 2 }]\nodds = { games = 2 }\n\
+                  doubling = { games = 2 }\nfirst_moves = { games = 0 }\nopenings = { depth = 1 }";
     sandbox.write("tiny.toml", format!("{config}\n[training]\n{training}"));
     sandbox
 }

@@ -1,15 +1,15 @@
 //! Exact play in king and pawn against king, for any pawn.
 //!
-//! An ending is solved when it is first asked for, in some milliseconds, and kept for the life of the
-//! process. The fifty-move rule is ignored: from a fresh count, no mate here takes that long.
+//! An ending is solved when it is first asked for, in some milliseconds, and kept for the life of
+//! the process. The fifty-move rule is ignored: from a fresh count, no mate here takes that long.
 //!
 //! ```
 //! use berolina_engine::endgame::{self, Verdict};
 //! use berolina_rules::{Position, Variant};
 //!
-//! // The defender's king is in front of a rook's pawn, which draws only if the pawn must stay there.
+//! // A king in front of a rook's pawn draws only if the pawn must stay on that file.
 //! let fen = "k7/8/1K6/P7/8/8/8/8 w - - 0 1";
-//! let verdict = |variant| Position::from_fen(&variant, fen).map(|position| endgame::probe(&position));
+//! let verdict = |variant| Position::from_fen(&variant, fen).map(|it| endgame::probe(&it));
 //! assert_eq!(verdict(Variant::chess())?, Some(Verdict::Draw));
 //! assert!(matches!(verdict(Variant::berolina())?, Some(Verdict::Win { .. })));
 //! # Ok::<(), berolina_rules::FenError>(())
@@ -45,7 +45,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Higher is better for the side to move: a quick win, a slow win, a draw, a slow loss, a quick loss.
+    /// Higher is better for the side to move: a quick win, a slow win, a draw, a slow loss, a quick
+    /// loss.
     fn merit(self) -> i32 {
         match self {
             Self::Win { plies } => 1000 - i32::from(plies),
@@ -72,8 +73,8 @@ pub fn king_and_pawn(kind: PawnKind) -> &'static Table {
 
 /// The verdict on a position of at most three men, whichever side has the third; otherwise `None`.
 ///
-/// Promotions are covered too, so a search can follow a won ending all the way to mate. A rook that may
-/// still castle is not.
+/// Promotions are covered too, so a search can follow a won ending all the way to mate. A rook that
+/// may still castle is not.
 #[inline]
 pub fn probe(position: &Position) -> Option<Verdict> {
     let board = position.board();

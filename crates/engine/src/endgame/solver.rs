@@ -1,7 +1,7 @@
 //! Retrograde analysis, one move further from mate at a time.
 //!
-//! Each placement of White's two men holds a bitboard of squares for the black king, so one operation
-//! settles 64 positions.
+//! Each placement of White's two men holds a bitboard of squares for the black king, so one
+//! operation settles 64 positions.
 
 use berolina_rules::Color::{Black, White};
 use berolina_rules::{Bitboard, PawnKind, Role, Square, attacks};
@@ -121,7 +121,8 @@ impl Placement {
             wins |= lost[self.man.index()][to.index()];
         }
         match attacker {
-            // A black king in the way would be in check with White to move, which is masked out below.
+            // A black king in the way would be in check with White to move, which is masked out
+            // below.
             Attacker::Piece(_) => {
                 (self.attacked & !king).into_iter().for_each(|to| wins |= after_move(to))
             }

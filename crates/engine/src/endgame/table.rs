@@ -73,8 +73,8 @@ impl Table {
         count(&self.plies[turn][man.index() * 64 * 64..][..64 * 64])
     }
 
-    /// For each square of White's man, in index order, the share of legal placements that Black draws.
-    /// It is NaN where the man cannot stand.
+    /// For each square of White's man, in index order, the share of legal placements that Black
+    /// draws. It is NaN where the man cannot stand.
     pub fn draw_shares(&self, turn: Color) -> [f64; 64] {
         std::array::from_fn(|square| {
             let Census { legal, white_wins, .. } = self.census_at(Square::from_index(square), turn);

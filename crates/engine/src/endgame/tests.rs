@@ -50,7 +50,8 @@ fn verdict_by_lookahead(position: &Position) -> Verdict {
     }
 }
 
-/// Checks every `stride`-th placement. A table that agrees everywhere with its own lookahead is exact.
+/// Checks every `stride`-th placement. A table that agrees everywhere with its own lookahead is
+/// exact.
 fn assert_consistent(kind: PawnKind, role: Role, strong: Color, stride: usize) {
     let pawn =
         |color| Pawn::new("any", if color == strong { kind } else { PawnKind::CHESS }).unwrap();

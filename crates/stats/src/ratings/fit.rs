@@ -6,7 +6,8 @@ use crate::elo::{ELO_PER_LOGIT, logistic};
 use crate::matrix::{Cholesky, Matrix, dot, maximize};
 use crate::normal::Z_95;
 
-/// A logistic regression with one parameter for each player but the first of each group, who stays at zero.
+/// A logistic regression with one parameter for each player but the first of each group, who stays
+/// at zero.
 pub(super) struct Model<'a> {
     games: &'a [Game],
     player_parameter: Vec<Option<usize>>,
@@ -74,10 +75,11 @@ impl<'a> Model<'a> {
         (row, expected)
     }
 
-    /// Draws and shared openings make scores vary less than coin tosses, so the variance is measured.
+    /// Draws and shared openings make scores vary less than coin tosses, so the variance is
+    /// measured.
     ///
-    /// Fitting a rating hides about one unit's variance from the residuals, and a few drawn games show none
-    /// at all. Each player is therefore credited with one further unit of decisive games.
+    /// Fitting a rating hides about one unit's variance from the residuals, and a few drawn games
+    /// show none at all. Each player is therefore credited with one further unit of decisive games.
     fn spread(&self, values: &[f64]) -> Matrix {
         let units = || self.games.chunk_by(|a, b| a.unit == b.unit);
         let mut units_played = vec![0.0_f64; self.player_parameter.len()];

@@ -1,4 +1,5 @@
-//! Which ratings have a finite maximum-likelihood estimate: a question about who took points from whom.
+//! Which ratings have a finite maximum-likelihood estimate: a question about who took points from
+//! whom.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -19,8 +20,9 @@ fn scoring_edges(games: &[Game]) -> BTreeSet<(usize, usize, i64)> {
     edges
 }
 
-/// Splits the players so that two share a part when each took points from the other, perhaps through
-/// third players. Exactly then is their rating difference finite. The largest part comes first.
+/// Splits the players so that two share a part when each took points from the other, perhaps
+/// through third players. Exactly then is their rating difference finite. The largest part comes
+/// first.
 pub(super) fn strong_components(players: usize, games: &[Game]) -> Vec<Vec<usize>> {
     let mut scored_against = vec![Vec::new(); players];
     let mut conceded_to = vec![Vec::new(); players];
@@ -51,8 +53,9 @@ fn reachable(neighbours: &[Vec<usize>], start: usize) -> Vec<bool> {
     seen
 }
 
-/// White's advantage can grow without any loss of likelihood unless some cycle of scorers has more Black
-/// than White among them, and can shrink likewise unless some cycle has more White than Black.
+/// White's advantage can grow without any loss of likelihood unless some cycle of scorers has more
+/// Black than White among them, and can shrink likewise unless some cycle has more White than
+/// Black.
 pub(super) fn advantage_is_finite(players: usize, games: &[Game]) -> bool {
     let edges: Vec<_> = scoring_edges(games).into_iter().collect();
     // Bellman and Ford: distances still fall after `players` rounds only around a negative cycle.

@@ -8,8 +8,8 @@ use fit::Model;
 
 /// The results to be rated. Players are numbered from 0, and a score is 0, ½ or 1.
 ///
-/// The model is Bradley and Terry's, with a draw as half a win: White expects the logistic of the rating
-/// difference plus White's advantage.
+/// The model is Bradley and Terry's, with a draw as half a win: White expects the logistic of the
+/// rating difference plus White's advantage.
 ///
 /// ```
 /// use berolina_stats::{Rating, Results};
@@ -46,7 +46,8 @@ impl Results {
         Self { players, games: Vec::new() }
     }
 
-    /// Adds a game that is independent of all others. A game against oneself tells only of White's advantage.
+    /// Adds a game that is independent of all others. A game against oneself tells only of White's
+    /// advantage.
     ///
     /// # Panics
     /// If a player's number is out of range, or the score is not between 0 and 1.
@@ -54,8 +55,8 @@ impl Results {
         self.push(Game { white, black, white_score, unit: self.games.len() });
     }
 
-    /// Adds one opening played with both colours, given `player`'s two scores. The intervals then allow for
-    /// what the two games have in common.
+    /// Adds one opening played with both colours, given `player`'s two scores. The intervals then
+    /// allow for what the two games have in common.
     ///
     /// # Panics
     /// As [`add_game`](Self::add_game).
@@ -71,8 +72,8 @@ impl Results {
         self.games.push(game);
     }
 
-    /// Fits the ratings. `anchor` pins one player to a rating, and the intervals in that player's group are
-    /// then for the difference from them. Every other group averages zero.
+    /// Fits the ratings. `anchor` pins one player to a rating, and the intervals in that player's
+    /// group are then for the difference from them. Every other group averages zero.
     ///
     /// # Errors
     /// With more than [`MAX_PLAYERS`](Self::MAX_PLAYERS) players.
@@ -140,8 +141,8 @@ impl RatingFit {
         &self.players
     }
 
-    /// The rated players, in groups, largest first. Ratings compare only within a group: two groups either
-    /// never met, or one took every point from the other.
+    /// The rated players, in groups, largest first. Ratings compare only within a group: two groups
+    /// either never met, or one took every point from the other.
     pub fn groups(&self) -> &[Vec<usize>] {
         &self.groups
     }
@@ -161,7 +162,8 @@ pub enum Rating {
     PerfectScore,
     /// The player lost every game, so no rating is low enough.
     NoPoints,
-    /// The player has no games against others, or only results that fix no finite distance to anyone.
+    /// The player has no games against others, or only results that fix no finite distance to
+    /// anyone.
     Unconnected,
 }
 

@@ -45,7 +45,8 @@ fn the_ratio_is_finite_and_symmetric_at_the_extremes() {
     }
 }
 
-/// Chances for the five kinds of pair that give exactly this Elo, by the definitions of the two scales.
+/// Chances for the five kinds of pair that give exactly this Elo, by the definitions of the two
+/// scales.
 fn chances_with_elo(elo: f64, model: EloModel) -> [f64; 5] {
     // Tilting a symmetric distribution this way moves its mean and keeps its second moment about ½.
     let second_moment = 0.06;
@@ -61,7 +62,8 @@ fn chances_with_elo(elo: f64, model: EloModel) -> [f64; 5] {
     std::array::from_fn(|cell| level[cell] * (1.0 + tilt * (cell as f64 / 4.0 - 0.5)))
 }
 
-/// Runs whole tests with one hypothesis true, looking after every pair, and counts the wrong verdicts.
+/// Runs whole tests with one hypothesis true, looking after every pair, and counts the wrong
+/// verdicts.
 fn wrong_verdicts(test: &Sprt, truth: Verdict, trials: usize) -> usize {
     let (elo0, elo1) = test.hypotheses();
     let chances = chances_with_elo(if truth == Verdict::H0 { elo0 } else { elo1 }, test.model());

@@ -120,7 +120,8 @@ impl Contrast {
     }
 }
 
-/// Two unlike armies, played with both colours, which separates the pawn's worth from the first move's.
+/// Two unlike armies, played with both colours, which separates the pawn's worth from the first
+/// move's.
 #[derive(Clone, Debug)]
 pub(crate) struct Armies {
     /// The order in which White is the army whose scores these are.

@@ -45,7 +45,8 @@ pub(crate) struct Facts {
     pub(crate) events: Vec<(Color, Event, Square)>,
     /// Each set of material that stood on the board in a quiet position.
     pub(super) quiet_material: Vec<Material>,
-    /// If it came down to king and pawn against king: who had the pawn, and whether that was a forced win.
+    /// If it came down to king and pawn against king: who had the pawn, and whether that was a
+    /// forced win.
     pub(crate) pawn_ending: Option<(Color, bool)>,
 }
 
@@ -112,8 +113,9 @@ fn events(game: &GameRecord) -> Vec<(Color, Event, Square)> {
     events
 }
 
-/// Each set counts once however long it stands, so that a shuffling ending does not outweigh a whole game.
-/// The position just after a capture is passed over, since the recapture may be a move away.
+/// Each set counts once however long it stands, so that a shuffling ending does not outweigh a
+/// whole game. The position just after a capture is passed over, since the recapture may be a move
+/// away.
 fn quiet_material(game: &GameRecord) -> Vec<Material> {
     let mut sets = Vec::new();
     let mut before = material(game.start());

@@ -72,7 +72,8 @@ impl Analysis {
     }
 }
 
-/// The Elo of the player who had White in the even games and Black in the odd ones, and the distinct pairs.
+/// The Elo of the player who had White in the even games and Black in the odd ones, and the
+/// distinct pairs.
 pub(crate) fn lead_in_pairs(sample: &Sample) -> (Option<Estimate>, u64) {
     let mut pairs = PairCounts::default();
     let mut seen = std::collections::HashSet::new();

@@ -8,7 +8,8 @@ use berolina_stats::{Estimate, Mean};
 
 use super::Facts;
 
-/// Fewer openings than this are a fixed setting of the games and not a sample, so games become the units.
+/// Fewer openings than this are a fixed setting of the games and not a sample, so games become the
+/// units.
 const FEWEST_OPENINGS: usize = 30;
 
 /// How many games are kept whole, for readers to replay.
@@ -72,7 +73,8 @@ impl SampleBuilder {
     }
 }
 
-/// The places of the games that share each key, in the order first met. A game with no key is alone.
+/// The places of the games that share each key, in the order first met. A game with no key is
+/// alone.
 fn group(games: &[Facts], key: impl Fn(&Facts) -> Option<u64>) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut group_of = HashMap::new();

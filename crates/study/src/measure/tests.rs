@@ -49,7 +49,8 @@ fn synthetic(
     game
 }
 
-/// Games from starts with random men missing. `pawns` is the planted worth of White's and of Black's pawn.
+/// Games from starts with random men missing. `pawns` is the planted worth of White's and of
+/// Black's pawn.
 fn planted_values(variant: &Variant, pawns: [f64; 2], games: usize, random: &mut Random) -> Sample {
     let full = *variant.start().board();
     let game = |_| {

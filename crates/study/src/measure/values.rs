@@ -7,8 +7,8 @@ use super::balance::unorthodox_first;
 use super::facts::{Material, material};
 use super::{Facts, Sample};
 
-/// A piece gets a value only if it was out of balance in this many independent units, and as many were
-/// decisive. With fewer, the errors themselves cannot be trusted.
+/// A piece gets a value only if it was out of balance in this many independent units, and as many
+/// were decisive. With fewer, the errors themselves cannot be trusted.
 const FEWEST_UNITS: usize = 15;
 
 /// Knight, bishop, rook and queen: their places in [`Material`] and in [`Role::ALL`].
@@ -79,7 +79,8 @@ impl Feature {
 }
 
 impl PieceValues {
-    /// From the quiet positions of the primary samples. The two colour orders of unlike armies are pooled.
+    /// From the quiet positions of the primary samples. The two colour orders of unlike armies are
+    /// pooled.
     pub(super) fn in_play(samples: &[Sample]) -> Vec<Self> {
         let mut families: Vec<(Variant, Vec<&Sample>)> = Vec::new();
         for sample in samples.iter().filter(|sample| sample.primary && !sample.games.is_empty()) {
@@ -125,7 +126,8 @@ impl PieceValues {
         let is_common =
             |&role: &usize| common(&units, |seen| Feature::Surplus(role).of(seen) != 0.0);
         let mut pieces: Vec<usize> = PIECES.into_iter().filter(is_common).collect();
-        // A piece that decided every game it was seen in has no finite value. The heaviest is the likeliest.
+        // A piece that decided every game it was seen in has no finite value. The heaviest is the
+        // likeliest.
         let worths = loop {
             match worths(&armies, &units, &fixed, &pieces) {
                 Some(worths) => break worths,
@@ -145,7 +147,8 @@ fn common(units: &[Vec<Observation>], test: impl Fn(&Observation) -> bool) -> bo
     units.iter().filter(|unit| unit.iter().any(&test)).count() >= FEWEST_UNITS
 }
 
-/// Fits the `fixed` features and the `pieces`, on the observations in which all other pieces are level.
+/// Fits the `fixed` features and the `pieces`, on the observations in which all other pieces are
+/// level.
 fn worths(
     armies: &Variant,
     units: &[Vec<Observation>],

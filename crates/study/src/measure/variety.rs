@@ -13,8 +13,8 @@ pub(crate) const LINE_PLIES: [usize; 3] = [1, 2, 4];
 /// With fewer games that share their line, the count is a guess.
 const FEWEST_REPEATS: usize = 10;
 
-/// The effective number of opening lines of this length: one over the chance that two games begin alike.
-/// Unlike a count of distinct lines, it does not grow with the sample.
+/// The effective number of opening lines of this length: one over the chance that two games begin
+/// alike. Unlike a count of distinct lines, it does not grow with the sample.
 pub(crate) fn effective_lines(sample: &Sample, plies: usize) -> Option<Estimate> {
     sample.common_start()?;
     let lines: Vec<&[Move]> =
@@ -30,7 +30,8 @@ pub(crate) fn effective_lines(sample: &Sample, plies: usize) -> Option<Estimate>
         .map(|line| f64::from(counts[line] - 1) / others)
         .collect::<Mean>()
         .average()?;
-    // Each game is one half of every pair it is in, so the jackknife doubles the error of a plain mean.
+    // Each game is one half of every pair it is in, so the jackknife doubles the error of a plain
+    // mean.
     let factor = alike.interval().map(|(low, high)| libm::exp((high - low) / alike.value()));
     let effective = 1.0 / alike.value();
     Some(Estimate::new(

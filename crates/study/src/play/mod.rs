@@ -4,10 +4,10 @@ mod odds;
 mod openings;
 mod shards;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use berolina_job::{Control, RunFolder};
-use berolina_records::{Book, GamesReader, Shard};
+use berolina_records::{Book, GameRecord, GamesReader, Shard};
 use berolina_selfplay::{Duel, SelfPlay};
 
 use crate::Error;
@@ -77,21 +77,8 @@ pub(crate) fn read(
     let (mut evidence, mut found) = (Evidence::default(), 0);
     for batch in &batches {
         let mut builder = SampleBuilder::new(batch.variant, Some(batch.nodes));
-        let path = file(folder, batch);
-        let games = path.exists().then(|| GamesReader::open(&path));
-        for game in games
-            .map(|games| games.map(|games| games.take(batch.games as usize)))
-            .transpose()?
-            .into_iter()
-            .flatten()
-        {
-            match game {
-                Ok(game) => builder.add(game),
-                Err(error) => {
-                    control.warn(format!("{error}; the report leaves out the rest of this file"));
-                    break;
-                }
-            }
+        for game in sound_games(&file(folder, batch), control).take(batch.games as usize) {
+            builder.add(game);
             found += 1;
             control.progress("Measuring", found, planned);
             control.check()?;
@@ -107,4 +94,12 @@ pub(crate) fn read(
         }
     }
     Ok((evidence, planned - found))
+}
+
+/// The games of a file up to its first fault, such as the half-written end that a kill leaves.
+fn sound_games(path: &Path, control: &Control) -> impl Iterator<Item = GameRecord> {
+    let warn =
+        |error| control.warn(format!("{error}; the report leaves out the rest of this file"));
+    let games = path.exists().then(|| GamesReader::open(path).map_err(warn).ok()).flatten();
+    games.into_iter().flatten().map_while(move |game| game.map_err(warn).ok())
 }

@@ -4,8 +4,9 @@ use berolina_job::Random;
 use berolina_rules::Role::{self, Bishop, Knight, Pawn, Queen, Rook};
 use berolina_rules::{Color, Position, Square, Variant};
 
-/// What one side gives, and what the other gives in return. Level trades compare the pieces closely, and
-/// outright gifts fix the scale. Pawns alone come often, since every other value is divided by theirs.
+/// What one side gives, and what the other gives in return. Level trades compare the pieces
+/// closely, and outright gifts fix the scale. Pawns alone come often, since every other value is
+/// divided by theirs.
 const ODDS: [(&[Role], &[Role]); 20] = [
     (&[Pawn], &[]),
     (&[Pawn, Pawn], &[]),

@@ -1,7 +1,7 @@
 //! Openings drawn from near-best moves.
 //!
-//! Uniformly random moves would measure blunders, and keeping only level positions would remove the very
-//! edge that is being measured.
+//! Uniformly random moves would measure blunders, and keeping only level positions would remove the
+//! very edge that is being measured.
 
 use std::sync::atomic::AtomicBool;
 
@@ -43,8 +43,8 @@ impl NearBest {
         Ok(Self { start, rule: design.openings, seed })
     }
 
-    /// The first near-best move in a random order is an even draw from all of them, and costs only a few
-    /// searches where scoring every move would cost dozens.
+    /// The first near-best move in a random order is an even draw from all of them, and costs only
+    /// a few searches where scoring every move would cost dozens.
     fn draw(&self, game: &Game, searcher: &mut Searcher, random: &mut Random) -> Option<Move> {
         let mut search = |only: Option<Move>| {
             let mut limits = Limits::depth(self.rule.depth.into());

@@ -1,4 +1,5 @@
-//! White's score and the draw rate: by variant and budget, against the control, and between unlike armies.
+//! White's score and the draw rate: by variant and budget, against the control, and between unlike
+//! armies.
 
 use berolina_plot::{CategoryChart, Cell, Point, Table, XyChart};
 use berolina_rules::{Color, GameResult};
@@ -23,8 +24,8 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     }
     report.table("results", &results(samples, margin));
     report.page.caption(
-        "Only the primary sample of each variant is given a verdict. The others show how both figures move with \
-         the strength of play.",
+        "Only the primary sample of each variant is given a verdict. The others show how both \
+         figures move with the strength of play.",
     );
     trend(analysis, report)?;
     contrasts(analysis, report)?;
@@ -111,8 +112,9 @@ fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     report.charts([("contrasts", chart)])?;
     report.table("contrasts", &table);
     report.page.caption(format!(
-        "Holm's correction is over these {}. The intervals are not adjusted, and a p-value below 0.0001 is shown \
-         as 0.0001. No clear difference is not evidence of none: the interval says how large one could be.",
+        "Holm's correction is over these {}. The intervals are not adjusted, and a p-value below \
+         0.0001 is shown as 0.0001. No clear difference is not evidence of none: the interval says \
+         how large one could be.",
         text::counted(analysis.contrasts.len() as u64, "contrast"),
     ));
     Ok(())
@@ -142,8 +144,8 @@ fn armies(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         ]));
     }
     report.page.heading("Army against army").paragraph(
-        "Exploratory. In one colour order, White's score mixes the worth of the army with that of the first move. \
-         Averaging the two orders separates them.",
+        "Exploratory. In one colour order, White's score mixes the worth of the army with that of \
+         the first move. Averaging the two orders separates them.",
     );
     let level = |chart: CategoryChart| chart.percent().reference(0.5, "level");
     report.charts([("armies", level(army_chart)), ("armies-first-move", level(move_chart))])?;

@@ -8,8 +8,8 @@ use super::{Report, percent_cell, row_of};
 use crate::Error;
 use crate::measure::{Analysis, Facts};
 
-/// A board map of where the defender holds king and pawn against king: for each square of a white pawn, the
-/// percentage of the kings' placements that are drawn with this side to move.
+/// A board map of where the defender holds king and pawn against king: for each square of a white
+/// pawn, the percentage of the kings' placements that are drawn with this side to move.
 pub fn defence_map(pawn: &Pawn, turn: Color) -> HeatMap {
     let shares = endgame::king_and_pawn(pawn.kind()).draw_shares(turn);
     HeatMap::new(
@@ -47,12 +47,14 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         ));
     }
     report.page.heading("King and pawn against king").paragraph(
-        "White has the pawn. Every legal placement is solved, so these figures are exact and have no intervals. \
-         Mates are counted in moves.",
+        "White has the pawn. Every legal placement is solved, so these figures are exact and have \
+         no intervals. Mates are counted in moves.",
     );
     report.table("king-and-pawn", &table);
     report.charts(maps)?;
-    report.page.caption("Where the defender holds: for each square of the pawn, the percentage of placements drawn.");
+    report.page.caption(
+        "Where the defender holds: the percentage of placements drawn, by the pawn's square.",
+    );
 
     let mut in_play = Table::new([
         "Variant",

@@ -52,7 +52,8 @@ fn balance(sample: &Sample, margin: f64) -> String {
                 format!("About {games} would decide, if the true score is {:.1}%.", 100.0 * assumed)
             };
             format!(
-                "The sample cannot tell whether {name} is balanced, to within {range}. {results} {remedy}"
+                "The sample cannot tell whether {name} is balanced, to within {range}. {results} \
+                 {remedy}"
             )
         }
     }
@@ -79,7 +80,8 @@ fn results(sample: &Sample) -> String {
     let (score, draws) = (percent(score), percent(draws));
     if sample.count(GameResult::Draw) == games {
         format!(
-            "All {played}{budget} were drawn: a draw rate of {draws}, and for White a score of {score}."
+            "All {played}{budget} were drawn: a draw rate of {draws}, and for White a score of \
+             {score}."
         )
     } else {
         format!("In {played}{budget}, White scored {score} and {draws} were drawn.")
@@ -111,8 +113,12 @@ fn contrasts(analysis: &Analysis, measure: Measure) -> Vec<String> {
             .into_iter()
             .map(|it| format!("{} in {}", text::signed(points(it), 1, " points"), it.variant)),
     );
-    let unclear = (!unclear.is_empty())
-        .then(|| format!("{subject} is not clearly different from that of chess, after Holm's correction, at {unclear}."));
+    let unclear = (!unclear.is_empty()).then(|| {
+        format!(
+            "{subject} is not clearly different from that of chess, after Holm's correction: \
+             {unclear}."
+        )
+    });
     clear.chain(unclear).collect()
 }
 
@@ -189,7 +195,8 @@ fn armies(armies: &Armies) -> String {
         _ => "Neither army was clearly the stronger.".to_owned(),
     };
     format!(
-        "With both colours{}, the {first} army scored {} against the {second} army, or {}. {conclusion}",
+        "With both colours{}, the {first} army scored {} against the {second} army, or {}. \
+         {conclusion}",
         at_budget(armies.nodes),
         percent(score),
         text::signed(score.map(elo_from_score), 0, " Elo"),

@@ -1,4 +1,5 @@
-//! The course of the games: their length, their endings, changes of lead, and what more search is worth.
+//! The course of the games: their length, their endings, changes of lead, and what more search is
+//! worth.
 
 use berolina_plot::{CategoryChart, Cell, Chart, Point, Table, XyChart};
 
@@ -91,8 +92,9 @@ fn lead_changes(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
         table.row(row_of(sample, [number_cell(sample.lead_changes(), 2), percent_cell(any)]));
     }
     report.page.paragraph(format!(
-        "Exploratory. A side leads when two searches in a row give it {LEAD} centipawns or more. A change of lead \
-         may be a swing in the game or an error of the engine, and each engine has its own centipawn."
+        "Exploratory. A side leads when two searches in a row give it {LEAD} centipawns or more. A \
+         change of lead may be a swing in the game or an error of the engine, and each engine has \
+         its own centipawn."
     ));
     let chart = CategoryChart::new("Lead changes", "Changes a game").include(0.0, 0.0);
     report.charts([("lead-changes", by_budget(chart, samples, Sample::lead_changes))])?;
@@ -115,8 +117,9 @@ fn doubling(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
         table.row(row_of(sample, [Cell::count(pairs), number_cell(lead, 0)]));
     }
     report.page.subheading("Doubling the search").paragraph(format!(
-        "The engine at {} played itself at half that, each opening with both colours. The more a deeper search \
-         gains, the more the game rewards calculation. A dash means that the pairs were too few or too much alike.",
+        "The engine at {} played itself at half that, each opening with both colours. The more a \
+         deeper search gains, the more the game rewards calculation. A dash means that the pairs \
+         were too few or too much alike.",
         text::budget(first.nodes.map(|nodes| 2 * nodes)),
     ));
     report.charts([("doubling", chart)])?;

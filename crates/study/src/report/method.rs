@@ -22,8 +22,8 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
 
     caution(
         origin.is_preview(),
-        "This is a preview: its samples are small, so only large effects show. The preset study-long is sized for \
-         publication."
+        "This is a preview: its samples are small, so only large effects show. The preset \
+         study-long is sized for publication."
             .to_owned(),
     );
     match origin {
@@ -32,27 +32,28 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             caution(
                 *missing > 0,
                 format!(
-                    "This study is unfinished, with {missing_games} still to play. Draw no conclusion yet."
+                    "This study is unfinished, with {missing_games} still to play. Draw no \
+                     conclusion yet."
                 ),
             );
             caution(
                 !same_training(engines),
-                "The variants' engines did not get the same training, so a difference between variants may be a \
-                 difference between engines. The method lists them."
+                "The variants' engines did not get the same training, so a difference between \
+                 variants may be a difference between engines. The method lists them."
                     .to_owned(),
             );
         }
         Origin::Files { between_rivals, .. } => {
             caution(
                 true,
-                "These games were read from files. The study did not choose their number, openings or players, and \
-                 each of those can bias every figure."
+                "These games were read from files. The study did not choose their number, openings \
+                 or players, and each of those can bias every figure."
                     .to_owned(),
             );
             caution(
                 *between_rivals,
-                "Some games are between different players. A gap in strength lowers the draw rate, and biases White's \
-                 score unless the colours were shared evenly."
+                "Some games are between different players. A gap in strength lowers the draw rate, \
+                 and biases White's score unless the colours were shared evenly."
                     .to_owned(),
             );
             let has_control = analysis.primaries().all(|sample| {
@@ -86,7 +87,8 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
         caution(
             samples.iter().all(|other| other.variant != swapped),
             format!(
-                "Without games of {swapped}, White's score in {} mixes the army's worth with the first move's.",
+                "Without games of {swapped}, White's score in {} mixes the army's worth with the \
+                 first move's.",
                 sample.variant
             ),
         );
@@ -100,24 +102,31 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
     let mut points = match origin {
         Origin::Played { design, .. } => how_played(design),
         Origin::Files { names, .. } => vec![
-            format!("The games come from {}. A game that two files hold counts once.", series(names.iter().cloned())),
-            "They are grouped by variant, and by nodes a move where a file says. Each variant's largest group is its \
-             primary sample. Its size was not fixed by this study."
+            format!(
+                "The games come from {}. A game that two files hold counts once.",
+                series(names.iter().cloned())
+            ),
+            "They are grouped by variant, and by nodes a move where a file says. Each variant's \
+             largest group is its primary sample. Its size was not fixed by this study."
                 .to_owned(),
         ],
     };
     points.extend([
-        format!("\"Balanced\" means that the 95% interval for White's score lies within {range}. Where it crosses an \
-                 edge, the report gives the games that would decide four times in five."),
-        "The primary contrasts are White's score and the draw rate of each variant against orthodox chess, with Holm's \
-         correction. Everything else is exploratory."
+        format!(
+            "\"Balanced\" means that the 95% interval for White's score lies within {range}. Where \
+             it crosses an edge, the report gives the games that would decide four times in five."
+        ),
+        "The primary contrasts are White's score and the draw rate of each variant against \
+         orthodox chess, with Holm's correction. Everything else is exploratory."
             .to_owned(),
-        "Errors are taken between openings, never between positions, so games that share an opening count as one \
-         piece of evidence. With fewer than 30 openings they are taken between distinct games. Scores and rates \
-         have Wilson's interval, other means Student's, and piece values the jackknife's."
+        "Errors are taken between openings, never between positions, so games that share an \
+         opening count as one piece of evidence. With fewer than 30 openings they are taken \
+         between distinct games. Scores and rates have Wilson's interval, other means Student's, \
+         and piece values the jackknife's."
             .to_owned(),
-        "The intervals cover the luck of sampling and nothing else. The figures describe these players at this \
-         strength: they may not hold for stronger engines, for people, or for perfect play."
+        "The intervals cover the luck of sampling and nothing else. The figures describe these \
+         players at this strength: they may not hold for stronger engines, for people, or for \
+         perfect play."
             .to_owned(),
     ]);
     report.page.list(points);
@@ -142,23 +151,25 @@ fn how_played(design: &Design) -> Vec<String> {
     let opening = match rule.plies {
         0 => "No further moves are drawn, so each start is played at most once.".to_owned(),
         plies => format!(
-            "Each of the next {plies} plies is drawn evenly from the moves that a search of depth {} scores within {} \
-             centipawns of the best. The rule is the same for every variant, and no opening is discarded for being \
-             unequal, since that would remove the edge being measured.",
+            "Each of the next {plies} plies is drawn evenly from the moves that a search of depth \
+             {} scores within {} centipawns of the best. The rule is the same for every variant, \
+             and no opening is discarded for being unequal, since that would remove the edge being \
+             measured.",
             rule.depth, rule.margin,
         ),
     };
     vec![
         format!(
-            "The plan was stored before play began, and no result stops it early. For each variant: {}. The primary \
-             budget is {} a move, and the seed is {}.",
+            "The plan was stored before play began, and no result stops it early. For each \
+             variant: {}. The primary budget is {} a move, and the seed is {}.",
             series(budgets),
             counted(design.primary_nodes, "node"),
             design.seed,
         ),
         format!("{start} {opening}"),
-        "One engine plays both sides, so an opening is played once and not again with the colours changed. Every game \
-         goes on until the rules end it: there is no adjudication and no limit on length."
+        "One engine plays both sides, so an opening is played once and not again with the colours \
+         changed. Every game goes on until the rules end it: there is no adjudication and no limit \
+         on length."
             .to_owned(),
     ]
 }

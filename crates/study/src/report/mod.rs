@@ -22,8 +22,8 @@ use crate::engines::Pedigree;
 use crate::measure::{Analysis, Sample};
 use crate::{Error, Summary};
 
-/// A study with fewer games than this in some primary sample is a preview. At this size the interval for a
-/// score is about two points each way, well inside the usual margin.
+/// A study with fewer games than this in some primary sample is a preview. At this size the
+/// interval for a score is about two points each way, well inside the usual margin.
 const FULL_STUDY_GAMES: u64 = 2000;
 
 /// Where the games came from.
@@ -47,7 +47,8 @@ impl Origin {
     }
 }
 
-/// Writes the report and everything beside it. The summary comes last, so that it marks a whole report.
+/// Writes the report and everything beside it. The summary comes last, so that it marks a whole
+/// report.
 pub(crate) fn write(
     analysis: &Analysis,
     origin: &Origin,
@@ -65,8 +66,8 @@ pub(crate) fn write(
         report.page.subheading("Exploratory findings").list(&exploratory);
     }
     report.page.caption(
-        "Ranges in brackets, and all error bars, are 95% intervals. Exploratory figures have no correction for \
-         their number, so about one interval in twenty will miss.",
+        "Ranges in brackets, and all error bars, are 95% intervals. Exploratory figures have no \
+         correction for their number, so about one interval in twenty will miss.",
     );
 
     balance::write(analysis, &mut report)?;

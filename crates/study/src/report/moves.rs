@@ -30,15 +30,16 @@ const MAPS: [Map; 2] = [
         title: "Pawn moves",
         events: &[Event::PawnMove],
         decimals: 0,
-        caption: "Pawn moves onto each square, for one army in 100 games. Each army is seen from its own side.",
+        caption: "Pawn moves onto each square, for one army in 100 games. Each army is seen from \
+                  its own side.",
     },
     Map {
         name: "special-moves",
         title: "Special moves",
         events: &[Event::Promotion, Event::EnPassant, Event::Castling],
         decimals: 1,
-        caption: "For one army in 100 games: promotions on the last rank, captures en passant on the sixth, and the \
-                  king's square after castling on the first.",
+        caption: "For one army in 100 games: promotions on the last rank, captures en passant on \
+                  the sixth, and the king's square after castling on the first.",
     },
 ];
 

@@ -42,8 +42,9 @@ fn variety(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         return Ok(());
     }
     report.page.paragraph(
-        "Exploratory. The effective number of lines is one over the chance that two games begin alike. It describes \
-         how these games were opened, so it compares variants only where one rule opened them all.",
+        "Exploratory. The effective number of lines is one over the chance that two games begin \
+         alike. It describes how these games were opened, so it compares variants only where one \
+         rule opened them all.",
     );
     report.charts([("opening-variety", chart)])?;
     report.details("opening-variety", &table);
@@ -84,15 +85,16 @@ fn first_moves(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Res
     }
     let source = match origin.design().filter(|_| !analysis.evidence.first_moves.is_empty()) {
         Some(design) => format!(
-            "Every legal first move was assigned {}{}, and the rest of the opening was drawn as usual.",
+            "Every legal first move was assigned {}{}, and the rest of the opening was drawn as \
+             usual.",
             text::counted(design.first_moves.games, "game"),
             text::at_budget(Some(design.first_moves.nodes)),
         ),
         None => "These are the first moves that occur in the games.".to_owned(),
     };
     report.page.subheading("The score of each first move").paragraph(format!(
-        "Exploratory. {source} Among so many moves, the best and worst scores are partly luck, so they are shown in \
-         alphabetical order and not ranked."
+        "Exploratory. {source} Among so many moves, the best and worst scores are partly luck, so \
+         they are shown in alphabetical order and not ranked."
     ));
     report.charts(charts)?;
     report.data("first-moves", &table);

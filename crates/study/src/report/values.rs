@@ -8,23 +8,25 @@ use crate::measure::{Analysis, PieceValues, Worth};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     report.page.heading("Piece values").paragraph(
-        "Exploratory. The result of each game, with a draw as half a point, is regressed on the material in its \
-         quiet positions. Each set of material counts once in a game, and the errors are taken between games. \
-         Where the armies differ, the unit is the second-named pawn.",
+        "Exploratory. The result of each game, with a draw as half a point, is regressed on the \
+         material in its quiet positions. Each set of material counts once in a game, and the \
+         errors are taken between games. Where the armies differ, the unit is the second-named \
+         pawn.",
     );
     let mut table = Table::new(["Armies", "Games from", "Games", "Piece", "Elo", "Pawns"]);
     show(&analysis.values, "play", &mut table, report)?;
 
     if analysis.odds_values.is_empty() {
         report.page.paragraph(
-            "These are associations: a side that is behind in material often has something for it. No games at \
-             assigned odds were played to check them.",
+            "These are associations: a side that is behind in material often has something for it. \
+             No games at assigned odds were played to check them.",
         );
     } else {
         report.page.subheading("The check: games at material odds").paragraph(
-            "In ordinary play the players choose their material, so the values above are associations. Here men \
-             were taken off the usual start by lot, and the result is regressed on what was taken. That measures \
-             cause, but only at the start, where a missing pawn also opens lines and has all game to be made good.",
+            "In ordinary play the players choose their material, so the values above are \
+             associations. Here men were taken off the usual start by lot, and the result is \
+             regressed on what was taken. That measures cause, but only at the start, where a \
+             missing pawn also opens lines and has all game to be made good.",
         );
         show(&analysis.odds_values, "odds", &mut table, report)?;
         report.page.list(analysis.odds_values.iter().filter_map(|odds| agreement(analysis, odds)));
@@ -32,8 +34,9 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     if !table.is_empty() {
         report.table("piece-values", &table);
         report.page.caption(
-            "A piece is left out if it was seldom out of balance, or decided every game in which it was. Values in \
-             pawns are left out unless the pawn itself is clearly worth something.",
+            "A piece is left out if it was seldom out of balance, or decided every game in which \
+             it was. Values in pawns are left out unless the pawn itself is clearly worth \
+             something.",
         );
     }
     Ok(())
@@ -80,8 +83,9 @@ fn show(
     Ok(())
 }
 
-/// Whether the two methods, which rest on different games, give the same values. Pieces are compared in
-/// pawns where both methods give that, since a lead is worth more Elo late in a game than at its start.
+/// Whether the two methods, which rest on different games, give the same values. Pieces are
+/// compared in pawns where both methods give that, since a lead is worth more Elo late in a game
+/// than at its start.
 fn agreement(analysis: &Analysis, odds: &PieceValues) -> Option<String> {
     let play = analysis.values.iter().find(|values| values.armies == odds.armies)?;
     let (mut agreeing, mut differing) = (Vec::new(), Vec::new());
