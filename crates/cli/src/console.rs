@@ -24,11 +24,6 @@ impl Console {
         Self { json, progress: Arc::new(Progress::new()), control: OnceLock::new() }
     }
 
-    /// Whether `--json` was given.
-    pub(crate) fn is_json(&self) -> bool {
-        self.json
-    }
-
     /// The control to hand to a long job. From the first call on, Ctrl-C and SIGTERM set its
     /// cancel flag; before it, or at a second signal, they end the program at once.
     pub(crate) fn control(&self) -> &Control {
@@ -56,11 +51,6 @@ impl Console {
     /// Prints the command's result: `json` with `--json`, and otherwise `text`.
     pub(crate) fn result(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
         if self.json { self.print(serde_json::to_string(json)?) } else { self.print(text) }
-    }
-
-    /// Prints part of a result that comes line by line, except with `--json`.
-    pub(crate) fn line(&self, text: impl Display) -> Result<()> {
-        if self.json { Ok(()) } else { self.print(text) }
     }
 
     /// Prints a remark on standard error.

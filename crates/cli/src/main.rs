@@ -1,8 +1,5 @@
 //! The `berolina` program: arguments, config files and progress bars around the library crates.
 
-// Each command is being added with the flags it needs.
-#![allow(dead_code, unused_imports)]
-
 mod commands;
 mod console;
 mod exit;

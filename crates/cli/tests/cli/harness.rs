@@ -1,8 +1,6 @@
 //! Runs the program in an empty folder of its own. Command lines are split at spaces, except
 //! within single quotes.
 
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
