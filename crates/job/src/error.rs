@@ -19,6 +19,9 @@ pub enum Error {
     #[error("{} exists and is not the folder of a run; choose a new or empty folder", path.display())]
     NotARun { path: PathBuf },
 
+    #[error("no run has been set up in {}", path.display())]
+    NotStarted { path: PathBuf },
+
     #[error("{} holds a `{found}` run, not a `{wanted}` run; choose another folder", path.display())]
     OtherJob { path: PathBuf, found: String, wanted: String },
 

@@ -129,8 +129,7 @@ impl RunFile {
 }
 
 fn read_existing_run_file(folder: &Path) -> Result<RunFile, Error> {
-    let path = folder.join(RUN_FILE);
-    read_run_file(folder)?.ok_or_else(|| Error::io("read", &path)(io::ErrorKind::NotFound.into()))
+    read_run_file(folder)?.ok_or_else(|| Error::NotStarted { path: folder.to_owned() })
 }
 
 fn read_run_file(folder: &Path) -> Result<Option<RunFile>, Error> {

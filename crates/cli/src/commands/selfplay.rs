@@ -4,7 +4,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use berolina_records::Shard;
 use berolina_selfplay::{DrawRule, Openings, RandomOpenings, ResignRule, SelfPlay, Summary};
 use serde::{Deserialize, Serialize};
@@ -76,8 +76,16 @@ struct Config {
 }
 
 const DEFAULT_NODES: u64 = 5000;
+/// A low guess at how many times each random ply multiplies the playable openings.
+const FEW_MOVES: u64 = 10;
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "pgn" || extension == "epd" {
+        bail!(Usage::new(
+            "selfplay writes NAME.games, which `berolina records convert` turns into PGN or EPD"
+        ));
+    }
     let (config, file): (Config, _) = args.config.load("selfplay")?;
     let games = args.games.or(config.games);
     let games = games.ok_or_else(|| Usage::new("--games is needed, or `games` in the config"))?;
@@ -97,8 +105,9 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (book, book_file) = book.unzip();
     let random = args.openings.over(config.openings);
     let openings = Openings::varied(&loaded.variant, book.as_ref(), seed, random);
-    if let Some(count) = openings.count().filter(|&count| games.get() > count as u64) {
-        console.warn(format_args!("with no random plies, only {count} of the games can differ"));
+    let lines = book.as_ref().map_or(1, |book| book.openings().len() as u64);
+    if games.get() > lines.saturating_mul(FEW_MOVES.saturating_pow(random.plies.into())) {
+        console.warn(format_args!("{} random plies are too few: games will repeat", random.plies));
     }
 
     let started = Instant::now();

@@ -82,7 +82,14 @@ fn bad_input_is_named_before_any_game() {
     sandbox.fails(&line("--pawn pawn.toml"), &["pawn.toml", "line 5", "takes_en_passant"]);
     sandbox.misused(&line("--threads 100000"), &["1024"]);
     sandbox.misused(&line("--shard 4/4"), &["4/4"]);
+    sandbox.misused(&format!("{SMALL} --out a.pgn"), &["records convert"]);
     assert!(!sandbox.path("a.games").exists());
+}
+
+#[test]
+fn too_few_openings_get_a_warning() {
+    let stderr = Sandbox::new().run(&format!("{SMALL} --plies 0 --out a.games")).stderr;
+    assert_contains(&stderr, &["warning: ", "games will repeat"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use berolina_engine::Weights;
-use berolina_job::{Control, RunFolder, derive_seed, named_seed};
+use berolina_job::{Control, Event, RunFolder, derive_seed, named_seed};
 use berolina_records::{ReadOptions, Shard};
 use berolina_selfplay::{Duel, Openings, RandomOpenings, SelfPlay};
 use berolina_stats::PairCounts;
@@ -175,7 +175,13 @@ impl<'a> Steps<'a> {
 
     fn control(&self, step: &str) -> Control {
         let generations = self.training.plan.generations;
-        self.control.part(&format!("Generation {}/{generations}, {step}", self.number))
+        let part = self.control.part(&format!("Generation {}/{generations}, {step}", self.number));
+        // A step's own notes would bury the one line that each generation reports.
+        self.control.with_listener(move |event| {
+            if !matches!(event, Event::Note(_)) {
+                part.report(event);
+            }
+        })
     }
 
     fn seed(&self, step: &str) -> u64 {

@@ -35,13 +35,16 @@ pub(super) fn page(summary: &Summary, plan: &Plan, walk: &Walk<'_>) -> Page {
     page.heading("Constants").table(&table);
 
     let charts = summary.constants.iter().enumerate().map(|(axis, constant)| {
+        let (start, push) = (f64::from(constant.start), walk.push_of(axis));
         XyChart::new(&constant.name, "Games", "Value")
             .line("", walk.path_of(axis, POINTS_IN_A_PATH))
-            .horizontal(constant.start.into(), "start")
+            .horizontal(start, "start")
+            .include_y(start - push, start + push)
     });
     page.heading("Paths").charts(charts).caption(
-        "A path that keeps its direction has not arrived, and more games will move it further. \
-         One that wanders is near its best value, or does not matter at this limit.",
+        "Each chart spans at least the push that its constant gets each way. A path that keeps its \
+         direction has not arrived, and more games will move it further. One that wanders is \
+         near its best value, or does not matter at this limit.",
     );
     page
 }

@@ -244,3 +244,33 @@ fn remove_if_present(path: &Path) -> Result<(), berolina_job::Error> {
         other => other.map_err(berolina_job::Error::io("remove", path)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use berolina_records::Ending;
+    use berolina_rules::GameResult::{BlackWins, WhiteWins};
+
+    use super::*;
+
+    #[test]
+    fn the_constants_move_towards_the_player_who_won_with_both_colours() {
+        let plan = Plan { learning_rate: 0.5, ..Plan::default() };
+        let after = |results: [_; 2]| {
+            let axis = Axis { start: 100, least: 0, most: 200, step: 10.0 };
+            let mut learner =
+                Learner { walk: Walk::new(&plan, vec![axis], 1), games: 0, first_leg: 0.0 };
+            let players = learner.walk.batch().players(0);
+            for result in results {
+                let mut game = GameRecord::new(Variant::chess(), Variant::chess().start());
+                game.finish(Some(result), Ending::Resignation);
+                learner.add(&game);
+            }
+            (learner.walk.values().collect::<Vec<_>>(), players)
+        };
+        // Two wins at half a push each go the whole way.
+        let (values, [first, second]) = after([WhiteWins, BlackWins]);
+        assert_eq!(values, first);
+        assert_eq!(after([BlackWins, WhiteWins]).0, second);
+        assert_eq!(after([WhiteWins, WhiteWins]).0, [100]);
+    }
+}

@@ -90,6 +90,11 @@ impl<'a> Walk<'a> {
         self.values.iter().map(|value| value.round() as i32)
     }
 
+    /// How far one constant is pushed each way.
+    pub(super) fn push_of(&self, axis: usize) -> f64 {
+        self.plan.perturbation * self.batch.axes[axis].step
+    }
+
     /// Up to about `most` points of one constant's path, as games played and value.
     pub(super) fn path_of(&self, axis: usize, most: usize) -> Vec<(f64, f64)> {
         let earlier = self.path.iter().step_by(self.path.len().div_ceil(most));
