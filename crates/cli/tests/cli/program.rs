@@ -36,3 +36,16 @@ fn a_closed_pipe_is_no_error() {
     assert!(output.status.success());
     assert_eq!(output.stderr, b"");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hash_table_past_a_memory_cap_is_refused() {
+    let sandbox = Sandbox::new();
+    let line =
+        "ulimit -v 1048576; exec \"$0\" match material builtin --games 2 --nodes 1 --hash 4096";
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(sandbox.path("")).args(["-c", line, env!("CARGO_BIN_EXE_berolina")]);
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot spare so much memory"));
+}

@@ -29,6 +29,9 @@ impl SearchOptions {
         let offers: Vec<_> = offers().collect();
         let offer = find(&offers, name)?;
         if let Value::Number(number) = offer.read(value)? {
+            if offer.name == HASH && !can_allocate(number as usize) {
+                return Err(offer.refuse(value, "the system cannot spare so much memory"));
+            }
             self.values.insert(offer.name.clone(), number);
         }
         Ok(())
@@ -63,6 +66,15 @@ impl SearchOptions {
             SearchConstant::all().map(move |constant| weights.constant(constant).into());
         offers().zip(sizes.into_iter().chain(constants).map(Value::Number))
     }
+}
+
+/// Asks for the memory without touching it, since a table that cannot be had aborts the process.
+fn can_allocate(megabytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let granted = probe.try_reserve_exact(megabytes.saturating_mul(1 << 20)).is_ok();
+    // The compiler may otherwise drop the request and assume that it was granted.
+    std::hint::black_box(probe);
+    granted
 }
 
 fn offers() -> impl Iterator<Item = Offer> {
