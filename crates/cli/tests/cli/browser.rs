@@ -103,3 +103,35 @@ fn the_viewer_replays_games_on_a_desk_and_on_a_phone() {
         assert_eq!(evaluate(&sandbox, "a.html#2.1", width, script), expected, "{width} pixels");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn reports_fit_the_screen_and_link_to_games_that_replay() {
+    let sandbox = Sandbox::new();
+    let player = |name| format!("[[players]]\nname = '{name}'\nweights = 'material'\n");
+    sandbox.write("match.toml", player("</script><b>") + &player("a\"b"));
+    sandbox.run("match --config match.toml --games 4 --nodes 30 --out match");
+    sandbox.run("selfplay --games 6 --nodes 30 --out a.games");
+    sandbox.run("study --from a.games --out study");
+    sandbox.write("train.toml", crate::train::TINY);
+    sandbox.run("train --config train.toml --generations 1 --out train");
+
+    let script = r#"
+        const link = find("a[href*='.html']")?.getAttribute("href");
+        return { fits, link, injected: find("b") !== null, drawn: find("svg") !== null };"#;
+    for (folder, has_games) in [("match", true), ("study", true), ("train", false)] {
+        let [desk, phone] =
+            WIDTHS.map(|width| evaluate(&sandbox, &format!("{folder}/report.html"), width, script));
+        assert_eq!(desk, phone, "{folder}");
+        assert_eq!(
+            [&phone["fits"], &phone["drawn"], &phone["injected"]],
+            [true, true, false],
+            "{folder}"
+        );
+        if has_games {
+            let address = format!("{folder}/{}", phone["link"].as_str().expect("a link to a game"));
+            let script = r##"return fits && find("#board use") !== null && find("#moves button") !== null;"##;
+            assert_eq!(evaluate(&sandbox, &address, WIDTHS[1], script), true, "{address}");
+        }
+    }
+}
