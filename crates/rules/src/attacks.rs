@@ -51,6 +51,36 @@ static KING: [Bitboard; 64] = reach_table(&KING_STEPS, !0);
 static RISING: [Bitboard; 64] = reach_table(&[(1, 1), (-1, -1)], 0);
 static FALLING: [Bitboard; 64] = reach_table(&[(1, -1), (-1, 1)], 0);
 
+/// For a king's square: where an enemy piece must stand to attack a square next to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Approaches {
+    pub(crate) knight: Bitboard,
+    pub(crate) diagonal: Bitboard,
+    pub(crate) straight: Bitboard,
+}
+
+static APPROACHES: [Approaches; 64] = {
+    let none = Bitboard::EMPTY;
+    let mut table = [Approaches { knight: none, diagonal: none, straight: none }; 64];
+    let mut i = 0;
+    while i < 64 * 8 {
+        let (files, ranks) = KING_STEPS[i % 8];
+        if let Some(next) = Square::from_index(i / 8).offset(files, ranks) {
+            let approaches = &mut table[i / 8];
+            approaches.knight.0 |= KNIGHT[next.index()].0;
+            approaches.diagonal.0 |= RISING[next.index()].0 | FALLING[next.index()].0;
+            approaches.straight.0 |= both_rays(next, (1, 0), 0) | both_rays(next, (0, 1), 0);
+        }
+        i += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub(crate) fn approaches(king: Square) -> &'static Approaches {
+    &APPROACHES[king.index()]
+}
+
 /// By file and inner occupancy: the files that a slider reaches, repeated on every rank.
 static FILES_REACHED: [[u64; 64]; 8] = {
     let mut table = [[0; 64]; 8];

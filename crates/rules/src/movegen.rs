@@ -190,8 +190,7 @@ impl Position {
             sink.piece_moves(from, reach & targets & self.pin_line(us, from));
         }
 
-        let king = self.king(us);
-        sink.piece_moves(king, self.safe_for_king(us, attacks::king(king) & landing));
+        sink.piece_moves(self.king(us), self.king_steps(us, landing));
         if wanted.quiet {
             self.castling_move(Castling { color: us, short: true }, sink);
             self.castling_move(Castling { color: us, short: false }, sink);
@@ -228,33 +227,36 @@ impl Position {
     #[inline(always)]
     fn can_castle(&self, castling: Castling) -> bool {
         let gap = attacks::between(castling.king_from(), castling.rook_from());
-        let path = Bitboard::of(castling.rook_to()) | Bitboard::of(castling.king_to());
+        let (them, occupied) = (!castling.color, self.board().occupied());
         self.castling.has(castling)
-            && !gap.meets(self.board().occupied())
+            && !gap.meets(occupied)
             && !self.in_check()
-            && self.safe_for_king(castling.color, path) == path
+            && self.attackers(them, castling.rook_to(), occupied).is_empty()
+            && self.attackers(them, castling.king_to(), occupied).is_empty()
     }
 
-    /// Those of `squares` that the enemy would not attack once the king had left its own.
+    /// The squares among `landing` that the king can step to in safety.
     #[inline(always)]
-    fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
-        if squares.is_empty() {
-            return squares;
+    fn king_steps(&self, us: Color, landing: Bitboard) -> Bitboard {
+        let (board, king) = (self.board(), self.king(us));
+        let steps = attacks::king(king) & landing;
+        if steps.is_empty() {
+            return steps;
         }
-        let (board, theirs) = (self.board(), self.board().by_color(!us));
+        let (theirs, approaches) = (board.by_color(!us), attacks::approaches(king));
         let without_king = board.occupied() ^ board.pieces(us, Role::King);
         let mut attacked = attacks::king(self.king(!us))
             | self.pawn_kind(!us).attacks(!us, board.pieces(!us, Role::Pawn));
-        for from in board.pieces(!us, Role::Knight) {
+        for from in theirs & board.by_role(Role::Knight) & approaches.knight {
             attacked |= attacks::knight(from);
         }
-        for from in theirs & board.diagonal_sliders() {
+        for from in theirs & board.diagonal_sliders() & approaches.diagonal {
             attacked |= attacks::bishop(from, without_king);
         }
-        for from in theirs & board.straight_sliders() {
+        for from in theirs & board.straight_sliders() & approaches.straight {
             attacked |= attacks::rook(from, without_king);
         }
-        squares & !attacked
+        steps & !attacked
     }
 
     /// Where a piece other than the king must land so as not to leave it in check.

@@ -16,12 +16,14 @@ fn count_paths(cpu: Cpu, position: &Position, depth: u32) -> u64 {
             let mut moves = MoveList::default();
             position.for_each_move(|mv| moves.0.push(mv));
             let mut paths = 0;
-            for &mv in &moves {
-                let next = position.play(mv);
-                paths += match depth {
-                    2 => next.count_moves() as u64,
-                    _ => count_paths(cpu, &next, depth - 1),
-                };
+            if depth == 2 {
+                for &mv in &moves {
+                    paths += position.play(mv).count_moves() as u64;
+                }
+            } else {
+                for &mv in &moves {
+                    paths += count_paths(cpu, &position.play(mv), depth - 1);
+                }
             }
             paths
         },
