@@ -116,6 +116,21 @@ impl Position {
         self.hash
     }
 
+    /// A quick guess at the hash after `mv`, for prefetching. It is wrong for a promotion, and
+    /// when a castling or en passant right changes.
+    #[inline(always)]
+    pub fn likely_hash_after(&self, mv: Move) -> u64 {
+        let key = |color, role: Option<Role>, square| {
+            role.map_or(0, |role| zobrist::piece(color, role, square))
+        };
+        let (us, mover) = (self.turn, self.board.role_at(mv.from()));
+        self.hash
+            ^ zobrist::BLACK_TO_MOVE
+            ^ key(us, mover, mv.from())
+            ^ key(us, mover, mv.to())
+            ^ key(!us, self.board.role_at(mv.to()), mv.to())
+    }
+
     /// A Zobrist hash of the pawns alone.
     #[inline(always)]
     pub fn pawn_hash(&self) -> u64 {

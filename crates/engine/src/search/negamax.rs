@@ -141,6 +141,7 @@ impl Worker<'_> {
             if Some(mv) == excluded {
                 continue;
             }
+            self.table.prefetch(node.position.likely_hash_after(mv));
             let candidate = self.candidate(node, mv, order);
             order += 1;
             // Until some move avoids mate, every move must be tried.

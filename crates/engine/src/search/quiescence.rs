@@ -59,6 +59,7 @@ impl Worker<'_> {
                 picker.skip_all_but_good_noisy_moves();
             }
             let Some(mv) = picker.next(position, &self.memory.history, context) else { break };
+            self.table.prefetch(position.likely_hash_after(mv));
             let hope = standing
                 + exchange::immediate_gain(position, mv)
                 + self.constants.quiescence_margin();
