@@ -24,7 +24,7 @@ fn the_terms_add_up_to_the_evaluation() {
     let terms = json["terms"].as_object().unwrap().values();
     let sum: f64 = terms.map(|term| term["blended"].as_f64().unwrap()).sum();
     assert!((sum - json["evaluation"].as_f64().unwrap()).abs() < 1.0);
-    assert_eq!(sandbox.json("board --weights material d2b4 a7c5 Qxd8")["evaluation"], 900);
+    assert_eq!(sandbox.json("board --weights material d2b4 d7c6 Qxd8")["evaluation"], 900);
 }
 
 #[test]
