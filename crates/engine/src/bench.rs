@@ -8,8 +8,8 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 use crate::{Limits, Searcher, Weights};
 
 /// What [`bench`] counts. A test keeps it true, so any change to play must change it.
-const SIGNATURE: u64 = 285_228;
-const DEPTH: u32 = 9;
+const SIGNATURE: u64 = 2_929_860;
+const DEPTH: u32 = 13;
 const HASH_MB: usize = 16;
 
 /// Openings, middlegames and endings; most are Berolina, as most use is.
