@@ -8,7 +8,7 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 use crate::{Limits, Searcher, Weights};
 
 /// What [`bench`] counts. A test keeps it true, so any change to play must change it.
-const SIGNATURE: u64 = 2_929_860;
+const SIGNATURE: u64 = 3_250_403;
 const DEPTH: u32 = 13;
 const HASH_MB: usize = 16;
 

@@ -1,13 +1,15 @@
 //! Hands out moves best first, in stages, so that an early cutoff saves generating the rest.
 
 use arrayvec::ArrayVec;
-use berolina_rules::{MAX_MOVES, Move, Position, Role};
+use berolina_rules::{Bitboard, MAX_MOVES, Move, Position, Role, attacks};
 
 use super::exchange;
 use super::history::{Context, History};
 
 /// In history points: moving a piece off a square that a pawn attacks, or the cost of moving onto one.
 const PAWN_ATTACK: i32 = 12_000;
+/// In history points: giving check.
+const CHECK: i32 = 14_000;
 /// In history points, for each centipawn that a noisy move wins at once.
 const GAIN_WEIGHT: i32 = 24;
 /// A rank holds a move's merit above its place in the list.
@@ -146,14 +148,18 @@ impl Picker {
             |mv| self.moves.push(mv),
         );
         let attacked = position.pawn_kind(them).attacks(them, board.pieces(them, Role::Pawn));
+        let checking = checking_squares(position);
         self.rank_from(
             first,
             #[inline(always)]
             |mv| {
-                let is_piece = !board.by_role(Role::Pawn).contains(mv.from());
+                let role = board.role_at(mv.from()).unwrap_or(Role::Pawn);
+                let checks = checking[role as usize].contains(mv.to());
                 let escapes =
                     i32::from(attacked.contains(mv.from())) - i32::from(attacked.contains(mv.to()));
-                history.quiet(position, mv, context) + PAWN_ATTACK * escapes * i32::from(is_piece)
+                history.quiet(position, mv, context)
+                    + PAWN_ATTACK * escapes * i32::from(role != Role::Pawn)
+                    + CHECK * i32::from(checks)
             },
         );
     }
@@ -186,4 +192,14 @@ impl Picker {
 fn is_good(position: &Position, mv: Move) -> bool {
     mv.promotion().is_none_or(|role| role == Role::Queen)
         && exchange::wins_at_least(position, mv, 0)
+}
+
+/// By role: the squares from which a piece of the side to move would attack the enemy king.
+#[inline(always)]
+pub(super) fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let (us, occupied) = (position.turn(), position.board().occupied());
+    let king = position.king(!us);
+    let pawn = position.pawn_kind(us).attackers(us, Bitboard::of(king));
+    let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    [pawn, attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
 }

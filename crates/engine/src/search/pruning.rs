@@ -5,9 +5,14 @@ use berolina_rules::{Position, Role};
 use super::exchange;
 use super::node::Candidate;
 use super::node::{Node, Window};
+use super::picker::checking_squares;
 use super::table::Entry;
 use super::worker::Worker;
 use crate::score::is_mate;
+
+/// Beyond this lead the game is decided, and what is left to find is the mate. Margins of material
+/// say nothing about that, so nothing is pruned by them.
+const DECIDED: i32 = 1200;
 
 /// What to do with a move.
 pub(super) enum Verdict {
@@ -37,11 +42,13 @@ impl Worker<'_> {
             return None;
         }
         let estimate = entry.map_or(node.evaluation, |entry| entry.refine(node.evaluation));
-        if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
-            return Some(score);
-        }
-        if let Some(score) = self.razoring(node, estimate, window) {
-            return Some(score);
+        if window.beta.abs() < DECIDED {
+            if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
+                return Some(score);
+            }
+            if let Some(score) = self.razoring(node, estimate, window) {
+                return Some(score);
+            }
         }
         self.null_move(node, estimate, window.beta)
     }
@@ -92,7 +99,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn prune_move(&self, node: &Node<'_>, candidate: Candidate, alpha: i32) -> Verdict {
         let (position, depth, constants) = (node.position, node.depth, self.constants);
-        if !has_pieces(position) {
+        if !has_pieces(position) || alpha >= DECIDED {
             return Verdict::Search;
         }
         let affordable_loss = if candidate.is_quiet {
@@ -105,7 +112,11 @@ impl Worker<'_> {
             let is_futile =
                 reduced <= constants.futility_depth() && !position.in_check() && hope <= alpha;
             if candidate.order > enough_moves || is_futile {
-                return Verdict::SkipQuietMoves;
+                // A check is forcing, whatever the evaluation says. The picker offers checks early.
+                let role = position.board().role_at(candidate.mv.from()).unwrap_or(Role::Pawn);
+                if !checking_squares(position)[role as usize].contains(candidate.mv.to()) {
+                    return Verdict::SkipQuietMoves;
+                }
             }
             if candidate.history < -constants.history_pruning() * depth {
                 return Verdict::Skip;

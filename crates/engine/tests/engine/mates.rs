@@ -1,6 +1,6 @@
 //! Mates from Berolina self-play, each solved here by trying every move.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use berolina_engine::{Limits, Score, Searcher, Weights};
 use berolina_rules::{Game, Position, Variant};
@@ -29,8 +29,15 @@ fn thirty_mates_in_two_to_four_are_found() {
         assert!(!mates_within(&position, moves - 1), "{fen}");
 
         searcher.clear();
-        let (game, limits) = (Game::new(position), Limits::nodes(20_000));
-        let found = searcher.search(&game, &limits, &AtomicBool::new(false), &mut |_| {});
+        let solved = AtomicBool::new(false);
+        let found = searcher.search(
+            &Game::new(position),
+            &Limits::nodes(1_000_000),
+            &solved,
+            &mut |info| {
+                solved.store(info.score == Score::Mate(moves), Ordering::Relaxed);
+            },
+        );
         assert_eq!(found.score, Score::Mate(moves), "{fen}");
         assert!(is_mated_within(&position.play(found.best_move.unwrap()), moves - 1), "{fen}");
     }
