@@ -15,6 +15,9 @@ type Man = (Square, Piece);
 const EXTRAS: [[&str; 3]; 4] =
     [["a1", "h8", "h2"], ["h3", "b8", "a2"], ["b7", "h5", "g2"], ["g8", "f1", "b2"]];
 
+/// A king that is left out may spoil the term on this many squares, as by standing in a pawn's way.
+const MOST_KING_MISSES: usize = 4;
+
 pub(super) struct Illustrator {
     tracer: Tracer,
     /// With the army as White.
@@ -65,10 +68,10 @@ impl Illustrator {
         let named: Vec<String> =
             men.iter().map(|(square, piece)| format!("{}{square}", piece.letter())).collect();
         let inverted = self.variant.kinds().map(|kind| kind != PawnKind::CHESS);
-        Some(
-            Diagram::new(named.join(" "), &board.placement())
-                .inverted_pawns(inverted[White], inverted[Black]),
-        )
+        let diagram = Diagram::new(named.join(" "), &board.placement())
+            .inverted_pawns(inverted[White], inverted[Black]);
+        let steps = self.variant.kinds()[White].steps(White, board.pieces(White, Role::Pawn));
+        Some(steps.into_iter().map(Square::index).fold(diagram, Diagram::highlight))
     }
 
     /// A pawn on the d-file, and up to two more men, for which the slot counts for White.
@@ -82,15 +85,28 @@ impl Illustrator {
             .clone()
             .flat_map(|two| pawns.clone().map(move |third| [&two[..], &[third]].concat()));
         let mut placements = ones.clone().map(|first| vec![first]).chain(twos).chain(threes);
-        placements
-            .find(|men| (0..EXTRAS.len()).all(|set| self.counts(slot, men, set) == Some(true)))
+        placements.find(|men| self.shows(slot, men))
     }
 
-    /// Whether the slot counts for White, unless the men and this set of extras make no position.
-    fn counts(&mut self, slot: usize, men: &[Man], set: usize) -> Option<bool> {
+    /// Whether the slot counts for these men, wherever the others stand.
+    fn shows(&mut self, slot: usize, men: &[Man]) -> bool {
+        let extras = self.extras;
+        extras.iter().all(|extras| self.counts(slot, men, extras) == Some(true))
+            && [0, 1].into_iter().all(|king| {
+                let mut moved = extras[0];
+                let misses = Square::all().filter(|&square| {
+                    moved[king].0 = square;
+                    self.counts(slot, men, &moved) == Some(false)
+                });
+                misses.count() <= MOST_KING_MISSES
+            })
+    }
+
+    /// Whether the slot counts for White, unless the men and the extras make no position.
+    fn counts(&mut self, slot: usize, men: &[Man], extras: &[Man]) -> Option<bool> {
         let is_drawn =
             |piece: Piece| piece.role == Role::King && men.iter().any(|man| man.1 == piece);
-        let extras = self.extras[set].into_iter().filter(|&(_, piece)| !is_drawn(piece));
+        let extras = extras.iter().copied().filter(|&(_, piece)| !is_drawn(piece));
         let mut board = Board::EMPTY;
         for (square, piece) in men.iter().copied().chain(extras) {
             board.piece_at(square).is_none().then(|| board.set(square, Some(piece)))?;

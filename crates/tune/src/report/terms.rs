@@ -9,7 +9,8 @@ use super::diagram::Illustrator;
 pub(super) fn pawn_structure(page: &mut Page, armies: &[Army]) {
     page.heading("Pawn structure").paragraph(
         "Each term in the case that matters most, with a smallest position in which it counts for \
-         White. Unorthodox pawns are drawn upside down, and a king only where its square matters. \
+         White. Unorthodox pawns are drawn upside down, White's step to the blue squares, and a \
+         king appears only where its square matters. \
          Terms overlap, so read a value together with the others that the same pawn earns.",
     );
     for army in armies {
@@ -18,15 +19,14 @@ pub(super) fn pawn_structure(page: &mut Page, armies: &[Army]) {
             page.subheading(format!("The {} army", army.pawn().name()));
         }
         let mut illustrator = Illustrator::new(army);
-        let mut table = army.table(&["", "Term", "Case"]);
+        let mut table = army.table(&["", "Term"]);
         for term in terms.clone() {
             let cases = by_importance(army, term);
             let drawn = cases
                 .iter()
                 .find_map(|&case| Some((case, Cell::picture(illustrator.diagram(term, case)?))));
             let (case, picture) = drawn.unwrap_or((cases[0], Cell::text("")));
-            let about = Cell::text(readable(term.name())).noted(term.description());
-            let leading = [picture, about, term.case_name(case).into()];
+            let leading = [picture, about(term, case)];
             table.row(leading.into_iter().chain(army.cells(term, case)));
         }
         page.table(&table).subheading(army.title("every case of the pawn terms"));
@@ -44,8 +44,7 @@ pub(super) fn others(page: &mut Page, armies: &[Army]) {
         let terms = Term::all().filter(is_other);
         let mut table = army.table(&["Term"]);
         for term in terms.clone().filter(|term| term.shape() == Shape::Scalar) {
-            let about = Cell::text(readable(term.name())).noted(term.description());
-            table.row([about].into_iter().chain(army.cells(term, 0)));
+            table.row([about(term, 0)].into_iter().chain(army.cells(term, 0)));
         }
         if armies.len() > 1 {
             page.subheading(format!("The {} army", army.pawn().name()));
@@ -53,6 +52,14 @@ pub(super) fn others(page: &mut Page, armies: &[Army]) {
         page.table(&table);
         every_case(page, army, terms);
     }
+}
+
+fn about(term: Term, case: usize) -> Cell {
+    let name = match (readable(term.name()), term.case_name(case)) {
+        (term, case) if case.is_empty() => term,
+        (term, case) => format!("{term} ({case})"),
+    };
+    Cell::text(name).noted(term.description())
 }
 
 /// A term's cases, those that move the evaluation most coming first.
