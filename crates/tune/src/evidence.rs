@@ -6,7 +6,7 @@ use berolina_engine::Term;
 use berolina_job::{Cancelled, Control, Random, named_seed};
 use serde::{Deserialize, Serialize};
 
-use crate::descent::{Descent, MAX_COPIES};
+use crate::descent::Descent;
 use crate::problem::Problem;
 use crate::values::{centre, flatten, slots_of};
 use crate::{Dataset, Fit, Tuner};
@@ -114,7 +114,7 @@ pub(crate) fn gather(
 /// How many times a game is drawn when as many games are drawn, with replacement, as there are.
 fn poisson(random: &mut Random) -> u8 {
     let (mut copies, mut product) = (0, random.unit());
-    while product > 1.0 / std::f64::consts::E && copies < MAX_COPIES {
+    while product > 1.0 / std::f64::consts::E {
         copies += 1;
         product *= random.unit();
     }

@@ -1,17 +1,17 @@
 //! Positions stored in blocks that the fit reads from end to end.
+//!
+//! Most terms outlast a move, so a position is usually stored as the change from the one before
+//! it. Its evaluation is then a running sum, and a change's gradient is that of all the positions
+//! that build on it.
 
-use berolina_job::derive_seed;
-
-use super::dictionary::{BLANK, Code};
+use super::dictionary::Code;
 
 /// The positions in a block.
 pub(crate) const LANES: usize = 64;
 
-/// Each position's codes are padded to a multiple of this, so that loops over them unroll.
-pub(crate) const STRIDE: usize = 4;
-
-/// The positions mixed together before they are cut into blocks: several hundred games.
-const WINDOW: usize = 1024 * LANES;
+/// A few codes of one position. Loops run over all the groups of a block, and so have no branch
+/// that depends on how many codes a position has.
+pub(crate) type Group = [Code; 4];
 
 /// What a position is known by, apart from its terms.
 #[derive(Clone, Copy, Default)]
@@ -54,84 +54,20 @@ impl Taper {
     }
 }
 
-/// Up to [`LANES`] positions, padded to one number of codes so that no loop's end is a surprise.
+/// Up to [`LANES`] positions.
 pub(crate) struct Block {
-    codes: Box<[Code]>,
-    width: usize,
-    labels: [Label; LANES],
+    pub(crate) groups: Box<[Group]>,
+    /// The lane of each group, in rising order. Every position has at least one group.
+    pub(crate) owners: Box<[u8]>,
+    /// Whether each position is stored whole, and not as a change.
+    pub(crate) whole: [bool; LANES],
     pub(crate) mg_share: [u16; LANES],
     pub(crate) eg_share: [u16; LANES],
+    pub(super) labels: [Label; LANES],
 }
 
 impl Block {
-    pub(crate) fn len(&self) -> usize {
-        self.codes.len() / self.width
-    }
-
     pub(crate) fn labels(&self) -> &[Label] {
-        &self.labels[..self.len()]
-    }
-
-    /// Each position's codes.
-    #[inline(always)]
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[[Code; STRIDE]]> {
-        self.codes.as_chunks().0.chunks_exact(self.width / STRIDE)
-    }
-}
-
-/// Turns positions that arrive game by game into blocks that each mix many games.
-#[derive(Default)]
-pub(crate) struct BlockWriter {
-    blocks: Vec<Block>,
-    waiting: Vec<Waiting>,
-    codes: Vec<Code>,
-}
-
-struct Waiting {
-    start: usize,
-    len: usize,
-    label: Label,
-    taper: Taper,
-}
-
-impl BlockWriter {
-    pub(crate) fn push(&mut self, codes: &[Code], label: Label, taper: Taper) {
-        self.waiting.push(Waiting { start: self.codes.len(), len: codes.len(), label, taper });
-        self.codes.extend_from_slice(codes);
-        if self.waiting.len() == WINDOW {
-            self.flush();
-        }
-    }
-
-    pub(crate) fn finish(mut self) -> Vec<Block> {
-        self.flush();
-        self.blocks
-    }
-
-    fn flush(&mut self) {
-        let padded = |position: &Waiting| position.len.max(1).next_multiple_of(STRIDE);
-        self.waiting.sort_by_cached_key(|position| {
-            (padded(position), derive_seed(0, position.start as u64))
-        });
-        for positions in self.waiting.chunks(LANES) {
-            let width = positions.iter().map(padded).max().unwrap_or(STRIDE);
-            let mut block = Block {
-                codes: vec![BLANK; width * positions.len()].into(),
-                width,
-                labels: [Label::default(); LANES],
-                mg_share: [0; LANES],
-                eg_share: [0; LANES],
-            };
-            for (lane, position) in positions.iter().enumerate() {
-                block.codes[lane * width..][..position.len]
-                    .copy_from_slice(&self.codes[position.start..][..position.len]);
-                block.labels[lane] = position.label;
-                block.mg_share[lane] = position.taper.mg;
-                block.eg_share[lane] = position.taper.eg;
-            }
-            self.blocks.push(block);
-        }
-        self.waiting.clear();
-        self.codes.clear();
+        &self.labels[..self.owners.last().map_or(0, |&lane| usize::from(lane) + 1)]
     }
 }

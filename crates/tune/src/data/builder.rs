@@ -5,9 +5,9 @@ use berolina_job::Control;
 use berolina_records::LabelledPosition;
 use rayon::prelude::*;
 
-use super::block::BlockWriter;
 use super::tracing::{GameTracer, TracedGame};
-use super::{Code, Dataset, Dictionary, Label, Part, Usage};
+use super::writer::BlockWriter;
+use super::{Dataset, Dictionary, Label, Part, Usage};
 use crate::Error;
 
 /// The positions of one game, which are held out or fitted together.
@@ -72,7 +72,6 @@ struct Store {
     validation: (Part, BlockWriter),
     validation_share: f64,
     seen: u64,
-    codes: Vec<Code>,
 }
 
 impl Store {
@@ -80,11 +79,10 @@ impl Store {
         Self {
             dictionary: Dictionary::new(slots),
             usage: vec![Usage::default(); slots],
-            training: Default::default(),
-            validation: Default::default(),
+            training: (Part::default(), BlockWriter::new(slots)),
+            validation: (Part::default(), BlockWriter::new(slots)),
             validation_share,
             seen: 0,
-            codes: Vec::new(),
         }
     }
 
@@ -112,14 +110,11 @@ impl Store {
         part.games += 1;
         part.positions += game.len();
         for (counts, label, taper) in game.positions() {
-            self.codes.clear();
-            for &(slot, count) in counts {
-                self.dictionary.encode(slot, count, &mut self.codes)?;
-                if !held_out {
-                    self.usage[slot].add(count, part.games);
-                }
+            if !held_out {
+                counts.iter().for_each(|&(slot, count)| self.usage[slot].add(count, part.games));
             }
-            writer.push(&self.codes, Label { game: part.games as u16, ..label }, taper);
+            let label = Label { game: part.games as u16, ..label };
+            writer.push(counts, label, taper, &mut self.dictionary)?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Training data in memory, at about two bytes for each term of each position.
+//! Training data in memory.
 
 mod block;
 mod builder;
@@ -6,6 +6,7 @@ mod dictionary;
 mod files;
 mod lookahead;
 mod tracing;
+mod writer;
 
 use berolina_rules::Variant;
 

@@ -4,18 +4,21 @@
 //! addition then serves both halves, and since integer addition is associative, the result does
 //! not depend on how the blocks are shared among threads.
 
+use std::hint::select_unpredictable;
+
+use super::prefetch::{prefetch, prefetch_all};
 use crate::data::{Block, Code, Dictionary, LANES, Label, Taper};
 use crate::logistic::Logistic;
 
 /// The fixed-point value of one centipawn.
 const CENTIPAWN: f32 = 256.0;
 /// The fixed-point value of 1 in a position's gradient, which is below 0.15 times its copies.
-const GRADIENT_UNIT: f32 = 65_536.0;
+const GRADIENT_UNIT: f32 = 32_768.0;
 /// The fixed-point value of 1 in a position's squared error.
 const LOSS_UNIT: f32 = (1u64 << 32) as f32;
-/// With at most this many blocks in a batch, and [`MAX_COPIES`], no half of a sum overflows.
-pub(crate) const MAX_BATCH_BLOCKS: usize = 256;
-pub(crate) const MAX_COPIES: u8 = 8;
+/// A half of a code's sum then stays below 2³¹: a position's gradient counts at most once for each
+/// earlier position of its chain, 8.5 times on average, and resampled games average one copy.
+pub(crate) const MAX_BATCH_BLOCKS: usize = 512;
 
 /// What each position of a block should predict, and how many times it counts.
 #[derive(Clone)]
@@ -102,13 +105,7 @@ impl Kernel {
     /// Each position's evaluation for White, in centipawns.
     #[inline(always)]
     pub(crate) fn evaluate(&self, block: &Block) -> [f32; LANES] {
-        let mut sums = [0; LANES];
-        for (sum, row) in sums.iter_mut().zip(block.rows()) {
-            let product = |code: Code| self.products[usize::from(code)];
-            *sum = row.iter().fold(0i64, |sum, codes| {
-                sum.wrapping_add(codes.map(product).into_iter().fold(0, i64::wrapping_add))
-            });
-        }
+        let sums = sum_products(&self.products, block);
         let mut evaluations = [0.0; LANES];
         for lane in 0..LANES {
             let (mg, eg) = unpack(sums[lane]);
@@ -147,9 +144,15 @@ impl Kernel {
         (loss, pulls)
     }
 
-    /// Adds a block's gradient to the sums, and returns its loss.
+    /// Adds a block's gradient to the sums, and returns its loss. Meanwhile it fetches the `next`.
     #[inline(always)]
-    pub(crate) fn accumulate(&mut self, block: &Block, targets: &Targets, curve: Logistic) -> Loss {
+    pub(crate) fn accumulate(
+        &mut self,
+        block: &Block,
+        targets: &Targets,
+        curve: Logistic,
+        next: &Block,
+    ) -> Loss {
         let (loss, pulls) = self.errors(block, targets, curve);
         let mut gradients = [0; LANES];
         for lane in 0..LANES {
@@ -157,14 +160,7 @@ impl Kernel {
             let share = |shares: &[u16; LANES]| nearest(pull * f32::from(shares[lane]));
             gradients[lane] = pack(share(&block.mg_share), share(&block.eg_share));
         }
-        for (gradient, row) in gradients.into_iter().zip(block.rows()) {
-            for codes in row {
-                for &code in codes {
-                    let sum = &mut self.sums[usize::from(code)];
-                    *sum = sum.wrapping_add(gradient);
-                }
-            }
-        }
+        spread_gradients(&mut self.sums, block, gradients, next);
         loss
     }
 
@@ -187,5 +183,43 @@ impl Kernel {
         }
         let factor = (2.0 * curve.slope() / positions) as f32 / GRADIENT_UNIT;
         totals.iter().map(|&total| total as f32 * factor).collect()
+    }
+}
+
+/// Each position's sum of products.
+#[inline(always)]
+fn sum_products(products: &Table, block: &Block) -> [i64; LANES] {
+    let (mut sums, mut running) = ([0; LANES], 0i64);
+    for (&group, &lane) in block.groups.iter().zip(&block.owners) {
+        running = group
+            .into_iter()
+            .fold(running, |sum, code| sum.wrapping_add(products[usize::from(code)]));
+        sums[usize::from(lane) % LANES] = running;
+    }
+    let (mut base, mut before) = (0, 0);
+    for (sum, &whole) in sums.iter_mut().zip(&block.whole) {
+        base = select_unpredictable(whole, before, base);
+        (before, *sum) = (*sum, sum.wrapping_sub(base));
+    }
+    sums
+}
+
+/// Adds each position's gradient to the sum of every code that it is made of.
+#[inline(always)]
+fn spread_gradients(sums: &mut Table, block: &Block, mut gradients: [i64; LANES], next: &Block) {
+    let mut later = 0;
+    for (gradient, &whole) in gradients.iter_mut().zip(&block.whole).rev() {
+        *gradient += later;
+        later = select_unpredictable(whole, 0, *gradient);
+    }
+    let next_groups = next.groups.as_ptr();
+    prefetch_all(&*next.owners);
+    for (at, (&group, &lane)) in block.groups.iter().zip(&block.owners).enumerate() {
+        prefetch(next_groups.wrapping_add(at));
+        let gradient = gradients[usize::from(lane) % LANES];
+        for code in group {
+            let sum = &mut sums[usize::from(code)];
+            *sum = sum.wrapping_add(gradient);
+        }
     }
 }

@@ -3,20 +3,21 @@
 mod adam;
 mod kernel;
 mod objective;
+mod prefetch;
 #[cfg(test)]
 mod tests;
 
 use berolina_job::{Cancelled, Control, Random};
 
 use self::adam::Adam;
-pub(crate) use self::kernel::MAX_COPIES;
 use self::kernel::{Loss, MAX_BATCH_BLOCKS};
+use self::objective::RUN;
 pub(crate) use self::objective::{Objective, Sample};
 use crate::logistic::Logistic;
 use crate::prior::Prior;
 
 /// An epoch has about this many steps, or more once batches have reached their largest size.
-const STEPS_PER_EPOCH: usize = 64;
+const STEPS_PER_EPOCH: usize = 32;
 
 /// Weights on their way downhill.
 pub(crate) struct Descent<'a> {
@@ -43,20 +44,21 @@ impl<'a> Descent<'a> {
         rate: f64,
         control: &Control,
     ) -> Result<(Vec<f32>, f64), Cancelled> {
-        let mut order: Vec<usize> = (0..sample.blocks.len()).collect();
+        let mut order = sample.runs();
         self.random.shuffle(&mut order);
-        let steps = STEPS_PER_EPOCH.max(order.len().div_ceil(MAX_BATCH_BLOCKS)).min(order.len());
+        let steps =
+            STEPS_PER_EPOCH.max(order.len().div_ceil(MAX_BATCH_BLOCKS / RUN)).min(order.len());
 
         let mut total = Loss::default();
         let mut sums = vec![0.0; self.values.len()];
         for step in 0..steps {
             control.check()?;
             let batch = &order[step * order.len() / steps..(step + 1) * order.len() / steps];
-            let (loss, mut gradient) = objective.gradient(sample, batch, &self.values, self.curve);
-            gradient
-                .iter_mut()
-                .zip(self.prior.gradient(&self.values))
-                .for_each(|(sum, x)| *sum += x);
+            let (pull, (loss, mut gradient)) = rayon::join(
+                || self.prior.gradient(&self.values),
+                || objective.gradient(sample, batch, &self.values, self.curve),
+            );
+            gradient.iter_mut().zip(pull).for_each(|(sum, pull)| *sum += pull);
             self.adam.step(&mut self.values, &gradient, self.prior, rate as f32);
             sums.iter_mut().zip(&self.values).for_each(|(sum, &value)| *sum += f64::from(value));
             total = total + loss;

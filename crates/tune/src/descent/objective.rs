@@ -1,14 +1,24 @@
 //! The mean squared error of a set of positions, and its gradient, on all threads.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use berolina_rules::Cpu;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Loss, Packed, Targets};
+use super::prefetch::prefetch_all;
 use crate::data::{Block, Dataset, Dictionary, LANES, Label};
 use crate::logistic::Logistic;
 
 /// With fewer blocks than this, waking another thread costs more than it saves.
-const MIN_BLOCKS_PER_THREAD: usize = 16;
+const MIN_BLOCKS_PER_THREAD: usize = 32;
+
+/// The most blocks in a run.
+pub(crate) const RUN: usize = 8;
+
+/// Runs are shorter if there would be fewer than this, so that batches still vary.
+const MIN_RUNS: usize = 1024;
 
 /// Positions with the scores that they should predict.
 #[derive(Clone)]
@@ -28,6 +38,15 @@ impl<'a> Sample<'a> {
             targets
         });
         Self { blocks, targets: targets.collect() }
+    }
+
+    /// All the blocks, in runs of neighbours, which the processor fetches ahead by itself.
+    pub(crate) fn runs(&self) -> Vec<Range<usize>> {
+        let len = (self.blocks.len() / MIN_RUNS).clamp(1, RUN);
+        (0..self.blocks.len())
+            .step_by(len)
+            .map(|first| first..self.blocks.len().min(first + len))
+            .collect()
     }
 
     /// Counts each position as many times as its game was drawn.
@@ -73,65 +92,58 @@ impl<'a> Objective<'a> {
 
     /// The mean squared error, unless there are no positions.
     pub(crate) fn loss(&mut self, sample: &Sample, values: &[f32], curve: Logistic) -> Option<f64> {
-        let all: Vec<usize> = (0..sample.blocks.len()).collect();
-        let cpu = self.cpu;
-        let (loss, _) = self.share_out(&all, values, |kernel, blocks| {
-            cpu.run(
-                #[inline(always)]
-                || {
-                    let mut loss = Loss::default();
-                    for &at in blocks {
-                        loss =
-                            loss + kernel.errors(&sample.blocks[at], &sample.targets[at], curve).0;
-                    }
-                    loss
-                },
-            )
-        });
-        loss.mean()
+        self.pass::<false>(sample, &sample.runs(), values, curve).0.mean()
     }
 
     /// The loss of the blocks in `batch`, and the gradient of its mean.
     pub(crate) fn gradient(
         &mut self,
         sample: &Sample,
-        batch: &[usize],
+        batch: &[Range<usize>],
         values: &[f32],
         curve: Logistic,
     ) -> (Loss, Vec<f32>) {
-        let (cpu, dictionary) = (self.cpu, self.dictionary);
-        let (loss, used) = self.share_out(batch, values, |kernel, blocks| {
-            cpu.run(
-                #[inline(always)]
-                || {
-                    let mut loss = Loss::default();
-                    for &at in blocks {
-                        loss = loss
-                            + kernel.accumulate(&sample.blocks[at], &sample.targets[at], curve);
-                    }
-                    kernel.gather(dictionary);
-                    loss
-                },
-            )
-        });
+        let (loss, used) = self.pass::<true>(sample, batch, values, curve);
         let positions = loss.positions.max(1) as f64;
         (loss, Kernel::mean_gradient(&mut self.kernels[..used], curve, positions))
     }
 
-    /// Gives each kernel a part of the blocks. Returns the total loss and how many kernels worked.
-    fn share_out(
+    /// Lets kernels take runs until none is left. Returns the loss, and how many kernels took part.
+    fn pass<const GRADIENT: bool>(
         &mut self,
-        blocks: &[usize],
+        sample: &Sample,
+        runs: &[Range<usize>],
         values: &[f32],
-        work: impl Fn(&mut Kernel, &[usize]) -> Loss + Sync,
+        curve: Logistic,
     ) -> (Loss, usize) {
-        let weights = Packed::new(values);
-        let each = blocks.len().div_ceil(self.kernels.len()).max(MIN_BLOCKS_PER_THREAD);
-        let losses =
-            self.kernels.par_iter_mut().zip(blocks.par_chunks(each)).map(|(kernel, part)| {
-                kernel.set_weights(self.dictionary, &weights);
-                work(kernel, part)
-            });
-        (losses.reduce(Loss::default, |a, b| a + b), blocks.len().div_ceil(each))
+        let blocks: usize = runs.iter().map(Range::len).sum();
+        let used = (blocks / MIN_BLOCKS_PER_THREAD).clamp(1, self.kernels.len());
+        let (weights, taken) = (Packed::new(values), AtomicUsize::new(0));
+        let losses = self.kernels[..used].par_iter_mut().map(|kernel| {
+            kernel.set_weights(self.dictionary, &weights);
+            let mut loss = Loss::default();
+            while let Some(run) = runs.get(taken.fetch_add(1, Ordering::Relaxed)) {
+                for at in run.clone() {
+                    let (block, targets) = (&sample.blocks[at], &sample.targets[at]);
+                    let following = (at + 1).min(run.end - 1);
+                    let next = &sample.blocks[following];
+                    prefetch_all(next);
+                    prefetch_all(&sample.targets[following]);
+                    loss = loss
+                        + self.cpu.run(
+                            #[inline(always)]
+                            || match GRADIENT {
+                                true => kernel.accumulate(block, targets, curve, next),
+                                false => kernel.errors(block, targets, curve).0,
+                            },
+                        );
+                }
+            }
+            if GRADIENT {
+                kernel.gather(self.dictionary);
+            }
+            loss
+        });
+        (losses.reduce(Loss::default, |a, b| a + b), used)
     }
 }

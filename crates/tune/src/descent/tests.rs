@@ -76,9 +76,8 @@ fn the_gradient_matches_finite_differences() {
     game.retain(|line| !line.position.in_check() && tracer.trace(&line.position).is_some());
     let (data, curve) = (dataset(&weights, &game), Logistic { k: 0.5 });
     let sample = Sample::new(&data.training.blocks, results);
-    let all: Vec<usize> = (0..sample.blocks.len()).collect();
     let (loss, gradient) =
-        Objective::new(&data, 1).gradient(&sample, &all, &flatten(&weights), curve);
+        Objective::new(&data, 1).gradient(&sample, &sample.runs(), &flatten(&weights), curve);
 
     // The loss in plain floating point, from the engine's traces alone.
     let traces: Vec<_> =
