@@ -17,3 +17,6 @@ mod study;
 mod tournament;
 mod train;
 mod view;
+mod plot;
+mod tune;
+mod weights;
