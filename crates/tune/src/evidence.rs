@@ -18,7 +18,7 @@ pub const DEFAULT_RESAMPLES: u32 = 24;
 const MIN_GAMES: u64 = 20;
 
 /// The step sizes of the epochs that take the fitted weights to those of a resample.
-const REFIT_RATES: [f64; 6] = [2.0, 2.0, 2.0, 1.0, 0.5, 0.25];
+const REFIT_RATES: [f64; 8] = [8.0, 8.0, 4.0, 4.0, 2.0, 2.0, 1.0, 0.5];
 
 const CALIBRATION_BINS: usize = 10;
 

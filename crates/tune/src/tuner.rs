@@ -73,7 +73,7 @@ impl Tuner {
 
     /// Finds how often each weight counted, its interval, and how well the weights predict.
     ///
-    /// Each of the `resamples` costs six epochs; see [`DEFAULT_RESAMPLES`](crate::DEFAULT_RESAMPLES).
+    /// Each of the `resamples` costs eight epochs; see [`DEFAULT_RESAMPLES`](crate::DEFAULT_RESAMPLES).
     pub fn evidence(
         &self,
         data: &Dataset,

@@ -77,7 +77,7 @@ fn every_pawn_term_has_a_diagram_that_suits_the_pawn() {
     let supported = pawn_terms.iter().position(|term| term.name() == "supported").unwrap();
     let expected = [
         ("berolina-vs-chess", ["Pd3 Pd4", "Pc4 Pd3"]),
-        ("sergeant-vs-berolina-plus", ["Pd3 Pd4", "Pc4 Pd4"]),
+        ("sergeant-vs-berolina-plus", ["Pd3 Pd4", "Pd3 Pd4"]),
     ];
     for (name, expected) in expected {
         let mut weights = Weights::material(&Variant::parse(name, &[]).unwrap());
