@@ -1,13 +1,14 @@
 //! The programs, run as a user runs them. One module a command.
 
 mod board;
-#[cfg(unix)]
 mod book;
+#[cfg(unix)]
 mod browser;
 mod endgame;
 mod harness;
 mod interruptions;
 mod other_engines;
+mod plot;
 mod program;
 mod rate;
 mod records;
@@ -16,7 +17,6 @@ mod spsa;
 mod study;
 mod tournament;
 mod train;
-mod view;
-mod plot;
 mod tune;
+mod view;
 mod weights;
