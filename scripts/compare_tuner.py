@@ -4,6 +4,7 @@
 Give it a texel-tuner built with its `fourku` example and as many threads as
 --threads here. It prints each tuner's position-gradients a second and peak
 memory, and then how our time and memory grow with ten times the positions.
+Use an idle machine: our threads meet at every batch, and the peer's once an epoch.
 """
 
 import argparse
@@ -78,6 +79,10 @@ def run_ours(berolina: str, positions: Path, threads: int) -> Run:
     return Run(speed, peak, fit["load_seconds"] + fit["fit_seconds"])
 
 
+def median(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.gradients_per_second)[len(runs) // 2]
+
+
 def show(name: str, run: Run, count: int) -> None:
     print(
         f"{name:12} {run.gradients_per_second / 1e6:6.1f}M position-gradients/s"
@@ -92,6 +97,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="lines of `FEN [1.0]`; else self-play")
     parser.add_argument("--positions", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-scaling", action="store_true", help="skip the tenfold run")
     args = parser.parse_args()
 
@@ -100,11 +106,15 @@ def main() -> None:
         once, tenfold = folder / "once.epd", folder / "tenfold.epd"
         copy_lines(args.data or make_positions(args.berolina, count, folder), count, once)
 
-        peer = run_peer(args.peer, once, count)
-        ours = run_ours(args.berolina, once, args.threads)
-        show("texel-tuner", peer, count)
-        show("berolina", ours, count)
-        print(f"speed ratio  {ours.gradients_per_second / peer.gradients_per_second:6.2f}")
+        peers, runs = [], []
+        for _ in range(args.repeats):
+            peers.append(run_peer(args.peer, once, count))
+            show("texel-tuner", peers[-1], count)
+            runs.append(run_ours(args.berolina, once, args.threads))
+            show("berolina", runs[-1], count)
+        peer, ours = median(peers), median(runs)
+        ratio = ours.gradients_per_second / peer.gradients_per_second
+        print(f"ratio of the median speeds: {ratio:.2f}")
         if args.no_scaling:
             return
 
