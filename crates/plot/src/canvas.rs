@@ -63,7 +63,7 @@ impl Legend {
         let mut keys = Vec::new();
         for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             let name = fitted(name, 12, width - 50);
-            let needed = 28 + text_width(name.chars().count(), 12);
+            let needed = 34 + text_width(name.chars().count(), 12);
             if x > 12 && x + needed > width {
                 (x, y) = (12, y + LEGEND_ROW_HEIGHT);
             }

@@ -74,7 +74,7 @@ impl<'a> Army<'a> {
     /// Whether a value means something: it was seen in the games, or someone has set it.
     pub(super) fn is_known(&self, term: Term, case: usize) -> bool {
         self.values(term)[case] != Value::default()
-            || self.support(term, case).is_none_or(|support| support.occurrences > 0)
+            || self.support(term, case).is_some_and(|support| support.occurrences > 0)
     }
 
     /// A value and its interval, whose ends are NaN if it has none.

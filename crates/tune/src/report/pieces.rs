@@ -11,7 +11,8 @@ pub(super) fn values(page: &mut Page, armies: &[Army]) {
     page.heading("Piece values").paragraph(
         "In centipawns, with all pieces on the board (middlegame) and with none (endgame). The \
          tuner centres every table of squares, mobility and the like, so each value is that of a \
-         piece on an average square of the games.",
+         piece on an average square of the games. Terms that only some pieces earn, such as \
+         threats or pawns on a bishop's colour, come on top of it.",
     );
     for army in armies {
         let worth = |case: usize| {

@@ -137,11 +137,21 @@ fn numbers(axis: Axis) -> Option<Vec<f64>> {
 
 /// A row with error bars for each case.
 fn rows(army: &Army, term: Term) -> CategoryChart {
-    let mut chart = CategoryChart::new(army.title(term.name()), "Centipawns").reference(0.0, "");
+    let axes = match term.shape() {
+        Shape::List(axis) => vec![axis],
+        Shape::Table { rows, columns } => vec![rows, columns],
+        _ => Vec::new(),
+    };
+    // The axes are named once, in the title, to leave the rows' labels short.
+    let titles: Vec<&str> = axes.iter().map(|axis| axis.title()).collect();
+    let title = army.title(&format!("{}, by {}", term.name(), titles.join(" and ")));
+    let mut chart = CategoryChart::new(title, "Centipawns").reference(0.0, "");
     for case in known_cases(army, term) {
+        let unnamed = |name: String, title| name.replace(&format!("{title}: "), "");
+        let label = titles.iter().fold(term.case_name(case), unnamed);
         for phase in Phase::BOTH {
             let (value, interval) = army.estimate(term, case, phase);
-            chart = chart.estimate(&term.case_name(case), phase.name(), value, interval);
+            chart = chart.estimate(&label, phase.name(), value, interval);
         }
     }
     chart
