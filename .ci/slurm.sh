@@ -102,7 +102,7 @@ test_training() {
 generations = 2
 selfplay = { games = [300, 60], nodes = 200 }
 tune = { epochs = 10 }
-test = { nodes = 1 }
+test = { pairs = 100, nodes = 1 }
 measure = { pairs = 10, nodes = 1, resamples = 0 }
 CONF
     local folder="a cluster's run" jobs

@@ -17,8 +17,8 @@
 //! plan.generations = 1;
 //! plan.selfplay.games = 20.into();
 //! plan.selfplay.nodes = 50.into();
-//! plan.test.nodes = 10;
-//! plan.measure.nodes = 10;
+//! (plan.test.pairs, plan.test.nodes) = (100, 1);
+//! (plan.measure.pairs, plan.measure.nodes) = (10, 1);
 //! plan.measure.resamples = 0;
 //!
 //! let variant = Variant::berolina();

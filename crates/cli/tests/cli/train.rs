@@ -4,7 +4,7 @@ use crate::harness::{Sandbox, assert_contains};
 pub(crate) const TINY: &str = "generations = 2
 selfplay = { games = [30, 20], nodes = 40 }
 tune = { epochs = 3 }
-test = { nodes = 1 }
+test = { pairs = 100, nodes = 1 }
 measure = { pairs = 10, nodes = 1, resamples = 2 }
 ";
 

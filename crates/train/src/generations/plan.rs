@@ -110,7 +110,7 @@ impl Default for SelfPlayPlan {
         let mut openings = RandomOpenings::default();
         openings.max_imbalance = 400;
         Self {
-            games: Schedule::new([600, 800, 1000, 1400]).expect("the list is not empty"),
+            games: Schedule::new([600, 1000, 1600, 2800]).expect("the list is not empty"),
             nodes: 500.into(),
             window: 4,
             openings,
@@ -123,14 +123,14 @@ impl Default for SelfPlayPlan {
 
 impl Default for TestPlan {
     fn default() -> Self {
-        Self { pairs: LEAST_TEST_PAIRS, nodes: 500, los: LEAST_LOS }
+        Self { pairs: 150, nodes: 500, los: LEAST_LOS }
     }
 }
 
 impl Default for MeasurePlan {
     fn default() -> Self {
         let resamples = berolina_tune::DEFAULT_RESAMPLES;
-        Self { pairs: 100, nodes: 500, against: Baseline::Start, resamples }
+        Self { pairs: 150, nodes: 500, against: Baseline::Previous, resamples }
     }
 }
 

@@ -36,9 +36,15 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
     if *best_generation == 0 {
         page.paragraph("No candidate has passed its test, so these are the starting weights.");
     } else {
+        let method = match plan.measure.against {
+            Baseline::Start => "",
+            Baseline::Previous => {
+                " That is the sum of the generations' gains; a direct match often shows less."
+            }
+        };
         page.paragraph(format!(
-            "The weights of generation {best_generation} measure {strength} against the starting \
-             weights, at {} nodes a move.",
+            "The weights of generation {best_generation} are {strength} over the starting \
+             weights, at {} nodes a move.{method}",
             plan.measure.nodes
         ));
     }

@@ -10,7 +10,7 @@ fn small_plan(games: u64) -> Plan {
     plan.generations = 1;
     (plan.selfplay.games, plan.selfplay.nodes) = (games.into(), 100.into());
     plan.tune.epochs = 10;
-    plan.test.nodes = 1;
+    (plan.test.pairs, plan.test.nodes) = (100, 1);
     (plan.measure.pairs, plan.measure.nodes, plan.measure.resamples) = (30, 1, 0);
     plan
 }
