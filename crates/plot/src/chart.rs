@@ -4,10 +4,9 @@ use plotters::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::canvas::{Canvas, PNG_ZOOM};
-use crate::error::{Drawn, PlotError};
+use crate::error::{MAX_PIXELS, Drawn, PlotError};
 use crate::{CategoryChart, Diagram, HeatMap, XyChart};
 
-pub(crate) const MAX_PIXELS: u64 = 150_000_000;
 const SHEET_WIDTH: i32 = 1440;
 
 /// A finished chart of any kind.

@@ -1,5 +1,7 @@
 use plotters::drawing::DrawingAreaErrorKind;
 
+pub(crate) const MAX_PIXELS: u64 = 150_000_000;
+
 /// Why a chart could not be drawn or read back.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -8,7 +10,7 @@ pub enum PlotError {
     #[error("cannot draw the chart: {0}")]
     Draw(String),
     /// The picture would take too much memory.
-    #[error("a picture of {0} pixels is past the limit of {limit}", limit = crate::chart::MAX_PIXELS)]
+    #[error("a picture of {0} pixels is past the limit of {MAX_PIXELS}")]
     TooLarge(u64),
     /// The page was not written by [`Page`](crate::Page).
     #[error("the page holds no chart data")]

@@ -279,7 +279,7 @@ impl Position {
         self.turn = !self.turn;
         self.hash ^= zobrist::BLACK_TO_MOVE;
         let lapsed = self.en_passant.take()?;
-        self.hash ^= zobrist::en_passant(lapsed);
+        self.hash ^= zobrist::en_passant(lapsed.skipped, lapsed.pawn);
         Some(lapsed)
     }
 
@@ -288,7 +288,7 @@ impl Position {
     pub(crate) fn offer_en_passant(&mut self, right: EnPassant) {
         if self.en_passant_takers(right).any() {
             self.en_passant = Some(right);
-            self.hash ^= zobrist::en_passant(right);
+            self.hash ^= zobrist::en_passant(right.skipped, right.pawn);
         }
     }
 

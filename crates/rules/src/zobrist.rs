@@ -1,7 +1,6 @@
 //! The random keys whose exclusive-or is a position's hash.
 
 use crate::castling::CastlingRights;
-use crate::position::EnPassant;
 use crate::{Color, Role, Square};
 
 /// The output function of SplitMix64 (Steele, Lea and Flood, 2014) at step `index`.
@@ -38,6 +37,6 @@ pub(crate) fn castling(rights: CastlingRights) -> u64 {
 }
 
 #[inline(always)]
-pub(crate) fn en_passant(right: EnPassant) -> u64 {
-    EN_PASSANT[right.skipped.file() as usize * 8 + right.pawn.file() as usize]
+pub(crate) fn en_passant(skipped: Square, pawn: Square) -> u64 {
+    EN_PASSANT[skipped.file() as usize * 8 + pawn.file() as usize]
 }
