@@ -7,8 +7,8 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 
 use crate::{Limits, Searcher, Weights};
 
-/// What [`bench`] counts. A test keeps it true, so any change to play must change it.
-const SIGNATURE: u64 = 3_250_403;
+/// What [`bench()`] counts. A test keeps it true, so any change to play must change it.
+const SIGNATURE: u64 = 3_270_089;
 const DEPTH: u32 = 13;
 const HASH_MB: usize = 16;
 
@@ -28,7 +28,7 @@ const POSITIONS: [(&str, &str); 12] = [
     ("chess", "8/5pk1/4b1p1/p2p3p/P2N3P/1P3PP1/5K2/8 w - - 0 38"),
 ];
 
-/// The outcome of [`bench`].
+/// The outcome of [`bench()`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Bench {
@@ -43,7 +43,7 @@ pub fn bench() -> Bench {
     bench_on(Cpu::detect())
 }
 
-/// The node count of [`bench`], without running it. Runs store it, so that none is resumed by an
+/// The node count of [`bench()`], without running it. Runs store it, so that none is resumed by an
 /// engine that plays differently.
 pub fn search_signature() -> u64 {
     SIGNATURE

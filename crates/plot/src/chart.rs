@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::canvas::{Canvas, PNG_ZOOM};
-use crate::error::{MAX_PIXELS, Drawn, PlotError};
+use crate::error::{Drawn, MAX_PIXELS, PlotError};
 use crate::{CategoryChart, Diagram, HeatMap, XyChart};
 
 const SHEET_WIDTH: i32 = 1440;
