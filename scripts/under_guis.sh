@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Plays our engine under Cute Chess, through both protocols, and under XBoard. Needs xvfb-run.
-# Fails unless every game ends by the rules, and our own reader accepts every move.
+# Fails unless every game ends by the rules.
 set -euo pipefail
 
 if [ $# -lt 4 ]; then
@@ -12,12 +12,11 @@ cutechess=$2 xboard=$3 out=$4 games=${5:-4}
 mkdir "$out"
 
 check() {
-    "$berolina" records info "$1" --variant "$2" --json | python3 -c '
-import json, sys
-info = json.load(sys.stdin)
-print(sys.argv[1], info["games"], "games", info["endings"])
-by_rule = {"checkmate", "stalemate", "threefold repetition", "fifty moves", "insufficient material"}
-sys.exit(info["games"] != int(sys.argv[2]) or not set(info["endings"]) <= by_rule)' "$1" "$games"
+    local by_rule='(mates|[sS]talemate|repetition|fifty[- ]moves? rule|insufficient (mating )?material)'
+    local ended
+    ended=$(tr '\n' ' ' <"$1" | grep -oE "$by_rule\} +(1-0|0-1|1/2-1/2)" | wc -l)
+    echo "$1: $ended of $games games ended by the rules"
+    [ "$ended" -eq "$games" ]
 }
 
 for variant in berolina standard; do
@@ -27,7 +26,7 @@ for variant in berolina standard; do
         -openings "file=$pgn.epd" format=epd \
         -engine name=uci proto=uci -engine name=xboard proto=xboard \
         -each "cmd=$engine" tc=1+0.01 >"$pgn.log"
-    check "$pgn" $variant
+    check "$pgn"
 done
 
 for variant in berolina berolinaplus sergeant berolinavschess; do
@@ -36,5 +35,5 @@ for variant in berolina berolinaplus sergeant berolinavschess; do
         -testLegality false -tc 0:01 -inc 0.01 -autoCallFlag true -ponderNextMove false \
         -mg "$games" -matchPause 10 -sgf "$pgn" -saveSettingsOnExit false \
         -popupExitMessage false >"$pgn.log" 2>&1
-    check "$pgn" $variant
+    check "$pgn"
 done

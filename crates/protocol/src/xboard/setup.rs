@@ -8,12 +8,9 @@ pub(crate) fn describe_variant(variant: &Variant) -> Option<String> {
         return None;
     }
     let [white, black] = Color::ALL.map(|color| betza(variant.pawn(color).kind()));
-    // Under any other parent, XBoard takes a diagonal step past an enemy pawn for en passant.
-    let steps_aside =
-        |&color| variant.pawn(color).kind().step_directions().contains(&Direction::Diagonal);
-    let parent = if Color::ALL.iter().any(steps_aside) { "berolina" } else { "fairy" };
+    // With `berolina` as the parent, XBoard would take a straight step for en passant.
     let start = Position::START_FEN;
-    Some(format!("setup (PNBRQKpnbrqk) 8x8+0_{parent} {start}\npiece P {white}\npiece p {black}"))
+    Some(format!("setup (PNBRQKpnbrqk) 8x8+0_fairy {start}\npiece P {white}\npiece p {black}"))
 }
 
 /// A pawn's moves in Betza's notation.

@@ -34,7 +34,7 @@ fn new_means_orthodox_chess_until_a_variant_follows() {
 #[test]
 fn other_variants_are_described() {
     let lines = started().ask("new\nvariant berolinavschess\nping 1", "pong 1");
-    assert!(lines[0].starts_with("setup (PNBRQKpnbrqk) 8x8+0_berolina rnbqkbnr/"));
+    assert!(lines[0].starts_with("setup (PNBRQKpnbrqk) 8x8+0_fairy rnbqkbnr/"));
     assert_eq!(lines[1..3], ["piece P fmFfceWifmnA", "piece p fmWfceFifmnD"]);
 }
 
