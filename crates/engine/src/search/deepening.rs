@@ -8,8 +8,7 @@ use super::node::{Expected, Window};
 use super::time::Stability;
 use super::worker::Worker;
 use super::{Limits, SearchInfo};
-use crate::score::is_mate;
-use crate::score::{INFINITE, MAX_PLY, published};
+use crate::score::{INFINITE, MAX_PLY, is_mate, published};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
 /// The first iteration may use this many nodes whatever the limit, so that a move has a score.

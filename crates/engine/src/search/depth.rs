@@ -3,9 +3,7 @@
 use berolina_rules::Position;
 
 use super::exchange;
-use super::node::Expected;
-use super::node::Window;
-use super::node::{Candidate, Node};
+use super::node::{Candidate, Expected, Node, Window};
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::score::{INFINITE, is_mate};

@@ -10,8 +10,7 @@ use super::picker::Picker;
 use super::pruning::Verdict;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
-use crate::score::FIRST_MATE;
-use crate::score::{INFINITE, mated_at};
+use crate::score::{FIRST_MATE, INFINITE, mated_at};
 
 /// Near the fifty-move limit, a score from another path to the same position cannot be trusted.
 const TRUSTED_CLOCK: u32 = 90;

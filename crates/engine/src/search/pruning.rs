@@ -3,8 +3,7 @@
 use berolina_rules::{Position, Role};
 
 use super::exchange;
-use super::node::Candidate;
-use super::node::{Node, Window};
+use super::node::{Candidate, Node, Window};
 use super::picker::checking_squares;
 use super::table::Entry;
 use super::worker::Worker;

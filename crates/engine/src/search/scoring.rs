@@ -1,15 +1,12 @@
 //! The scores that a node has before any search: by rule, by solved ending or by evaluation.
 
-use berolina_rules::Move;
-use berolina_rules::Position;
+use berolina_rules::{Color, Move, Position};
 
 use super::node::Node;
-use super::table::Bound;
-use super::table::Entry;
+use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::endgame::{self, Verdict};
-use crate::score::{MAX_EVALUATION, is_mate};
-use crate::score::{MAX_PLY, mated_at};
+use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
 
 impl Worker<'_> {
     /// Starts a node, and scores it if it is drawn, solved or too deep.
@@ -50,6 +47,11 @@ impl Worker<'_> {
     /// Adds what the table cannot hold, because it depends on more than the position.
     #[inline(always)]
     pub(super) fn adjusted(&self, position: &Position, raw_evaluation: i32) -> i32 {
+        // Against a bare king each step towards mate is worth little beside the whole score. Fading
+        // would outweigh it, and make the table's older, unfaded positions look better than progress.
+        if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {
+            return raw_evaluation;
+        }
         // An advantage fades as the fifty-move limit nears.
         let faded = raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256;
         let correction =
