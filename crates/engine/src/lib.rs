@@ -22,6 +22,7 @@
 mod bench;
 pub mod endgame;
 mod eval;
+mod memory;
 mod score;
 mod search;
 mod weights;

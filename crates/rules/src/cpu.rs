@@ -30,24 +30,38 @@ impl Cpu {
     /// `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run_on(
+            (),
+            (),
+            #[inline(always)]
+            |(), ()| work(),
+        )
+    }
+
+    /// Like [`run`](Cpu::run), with two arguments. The compiler knows that references passed this
+    /// way do not overlap, which it forgets of those that a closure captures.
+    #[inline(always)]
+    pub fn run_on<A, B, R>(self, a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if self.modern {
             // SAFETY: only `detect` sets `modern`, after finding every feature that the callee
             // enables. The gain is one instruction, not a dozen, for each population count.
-            return unsafe { with_modern_instructions(work) };
+            return unsafe { with_modern_instructions(a, b, work) };
         }
-        with_baseline_instructions(work)
+        with_baseline_instructions(a, b, work)
     }
 }
 
+/// Kept out of line, so that callers share one copy and the instruction cache holds them all.
 #[cfg(target_arch = "x86_64")]
+#[inline(never)]
 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-fn with_modern_instructions<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn with_modern_instructions<A, B, R>(a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
+    work(a, b)
 }
 
 /// Kept out of line, so that callers do not pay for a second copy's stack frame.
 #[inline(never)]
-fn with_baseline_instructions<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn with_baseline_instructions<A, B, R>(a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
+    work(a, b)
 }

@@ -25,6 +25,7 @@ mod color;
 mod cpu;
 mod fen;
 mod game;
+mod move_sets;
 mod movegen;
 mod moves;
 mod pawn;

@@ -1,22 +1,26 @@
 //! Legal move generation. One generator serves lists, counts and the search's two stages.
 
+use crate::Color::{Black, White};
 use crate::castling::Castling;
-use crate::{Bitboard, Color, Direction, Move, MoveList, Position, Role, Square, attacks};
+use crate::move_sets::MoveSets;
+use crate::{
+    Bitboard, Color, Direction, Move, MoveList, PawnKind, Position, Role, Square, attacks,
+};
 
 /// Receives moves a set at a time, so that counting them needs no loop.
 trait Sink {
-    fn piece_moves(&mut self, from: Square, targets: Bitboard);
+    fn piece_moves(&mut self, mover: Role, from: Square, targets: Bitboard);
     /// Each pawn came from its target's index minus `offset`.
     fn pawn_moves(&mut self, offset: isize, targets: Bitboard);
     fn promotions(&mut self, offset: isize, targets: Bitboard);
-    fn single(&mut self, mv: Move);
+    fn single(&mut self, mover: Role, mv: Move);
 }
 
 struct Count(usize);
 
 impl Sink for Count {
     #[inline(always)]
-    fn piece_moves(&mut self, _: Square, targets: Bitboard) {
+    fn piece_moves(&mut self, _: Role, _: Square, targets: Bitboard) {
         self.0 += targets.count();
     }
 
@@ -31,45 +35,32 @@ impl Sink for Count {
     }
 
     #[inline(always)]
-    fn single(&mut self, _: Move) {
+    fn single(&mut self, _: Role, _: Move) {
         self.0 += 1;
     }
 }
 
-struct Each<F>(F);
-
-#[inline(always)]
-fn origin(to: Square, offset: isize) -> Square {
-    Square::from_index(to.index().wrapping_add_signed(-offset))
-}
-
-impl<F: FnMut(Move)> Sink for Each<F> {
+impl Sink for MoveSets {
     #[inline(always)]
-    fn piece_moves(&mut self, from: Square, targets: Bitboard) {
-        for to in targets {
-            self.0(Move::plain(from, to));
-        }
+    fn piece_moves(&mut self, mover: Role, from: Square, targets: Bitboard) {
+        self.add_piece(mover, from, targets);
     }
 
     #[inline(always)]
     fn pawn_moves(&mut self, offset: isize, targets: Bitboard) {
-        for to in targets {
-            self.0(Move::plain(origin(to, offset), to));
-        }
+        self.add_pawns(offset, targets);
     }
 
     #[inline(always)]
     fn promotions(&mut self, offset: isize, targets: Bitboard) {
-        for to in targets {
-            for role in Role::PROMOTIONS {
-                self.0(Move::promoting(origin(to, offset), to, role));
-            }
+        if targets.any() {
+            self.add_promotions(offset, targets);
         }
     }
 
     #[inline(always)]
-    fn single(&mut self, mv: Move) {
-        self.0(mv);
+    fn single(&mut self, mover: Role, mv: Move) {
+        self.add_one(mover, mv);
     }
 }
 
@@ -95,26 +86,34 @@ impl Position {
     #[inline(always)]
     pub fn count_moves(&self) -> usize {
         let mut count = Count(0);
-        self.generate(EVERY_MOVE, &mut count);
+        // Counting is all that perft does, so each colour has its own copy.
+        match self.turn() {
+            White => self.generate(White, EVERY_MOVE, &mut count),
+            Black => self.generate(Black, EVERY_MOVE, &mut count),
+        }
         count.0
     }
 
     /// Visits every legal move.
     #[inline(always)]
-    pub fn for_each_move(&self, visit: impl FnMut(Move)) {
-        self.generate(EVERY_MOVE, &mut Each(visit));
+    pub fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        self.list(
+            EVERY_MOVE,
+            #[inline(always)]
+            |_, mv| visit(mv),
+        );
     }
 
-    /// Visits the legal captures and promotions.
+    /// Visits the legal captures and promotions, each with its [`mover`](Position::mover).
     #[inline(always)]
-    pub fn for_each_noisy_move(&self, visit: impl FnMut(Move)) {
-        self.generate(Wanted { noisy: true, quiet: false }, &mut Each(visit));
+    pub fn for_each_noisy_move(&self, visit: impl FnMut(Role, Move)) {
+        self.list(Wanted { noisy: true, quiet: false }, visit);
     }
 
-    /// Visits the legal moves that neither capture nor promote.
+    /// Visits the other legal moves, likewise.
     #[inline(always)]
-    pub fn for_each_quiet_move(&self, visit: impl FnMut(Move)) {
-        self.generate(Wanted { noisy: false, quiet: true }, &mut Each(visit));
+    pub fn for_each_quiet_move(&self, visit: impl FnMut(Role, Move)) {
+        self.list(Wanted { noisy: false, quiet: true }, visit);
     }
 
     /// The legal move with these [bits](Move::to_bits), if there is one.
@@ -125,7 +124,6 @@ impl Position {
     }
 
     /// Whether a move, perhaps from another position, is legal here.
-    #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let (us, board, from, to) = (self.turn(), self.board(), mv.from(), mv.to());
         let Some(role) = board.role_at(from) else { return false };
@@ -162,35 +160,46 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate(&self, wanted: Wanted, sink: &mut impl Sink) {
-        // A copy for each colour turns every shift and rank into a constant.
-        match self.turn() {
-            Color::White => self.generate_for(Color::White, wanted, sink),
-            Color::Black => self.generate_for(Color::Black, wanted, sink),
-        }
+    fn list(&self, wanted: Wanted, visit: impl FnMut(Role, Move)) {
+        let mut sets = MoveSets::new();
+        self.generate(self.turn(), wanted, &mut sets);
+        sets.for_each(visit);
     }
 
     #[inline(always)]
-    fn generate_for(&self, us: Color, wanted: Wanted, sink: &mut impl Sink) {
+    fn generate(&self, us: Color, wanted: Wanted, sink: &mut impl Sink) {
         let (board, occupied) = (self.board(), self.board().occupied());
         let landing = board.by_color(!us).only_if(wanted.noisy) | (!occupied).only_if(wanted.quiet);
         let answers = self.check_answers(us);
         let (ours, targets) = (board.by_color(us), landing & answers);
 
-        self.pawn_moves(us, wanted, answers, sink);
-        for from in ours & board.by_role(Role::Knight) & !self.pinned() {
-            sink.piece_moves(from, attacks::knight(from) & targets);
+        // A copy for each colour, and for the usual pawn, turns shifts and directions into constants.
+        const USUAL: PawnKind = PawnKind::BEROLINA;
+        match (us, self.pawn_kind(us)) {
+            (White, USUAL) => self.pawn_moves(White, USUAL, wanted, answers, sink),
+            (Black, USUAL) => self.pawn_moves(Black, USUAL, wanted, answers, sink),
+            (White, kind) => self.pawn_moves(White, kind, wanted, answers, sink),
+            (Black, kind) => self.pawn_moves(Black, kind, wanted, answers, sink),
         }
+        if let Some(right) = self.en_passant.filter(|_| wanted.noisy) {
+            for from in self.en_passant_takers(right) {
+                sink.single(Role::Pawn, Move::taking_en_passant(from, right.skipped));
+            }
+        }
+        for from in ours & board.by_role(Role::Knight) & !self.pinned() {
+            sink.piece_moves(Role::Knight, from, attacks::knight(from) & targets);
+        }
+        let slider = |from| board.role_at(from).unwrap_or(Role::Queen);
         for from in ours & board.diagonal_sliders() {
             let reach = attacks::bishop(from, occupied);
-            sink.piece_moves(from, reach & targets & self.pin_line(us, from));
+            sink.piece_moves(slider(from), from, reach & targets & self.pin_line(us, from));
         }
         for from in ours & board.straight_sliders() {
             let reach = attacks::rook(from, occupied);
-            sink.piece_moves(from, reach & targets & self.pin_line(us, from));
+            sink.piece_moves(slider(from), from, reach & targets & self.pin_line(us, from));
         }
 
-        sink.piece_moves(self.king(us), self.king_steps(us, landing));
+        sink.piece_moves(Role::King, self.king(us), self.king_steps(us, landing));
         if wanted.quiet {
             self.castling_move(Castling { color: us, short: true }, sink);
             self.castling_move(Castling { color: us, short: false }, sink);
@@ -198,8 +207,15 @@ impl Position {
     }
 
     #[inline(always)]
-    fn pawn_moves(&self, us: Color, wanted: Wanted, answers: Bitboard, sink: &mut impl Sink) {
-        let moves = PawnMoves { position: self, us, wanted, answers };
+    fn pawn_moves(
+        &self,
+        us: Color,
+        kind: PawnKind,
+        wanted: Wanted,
+        answers: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let moves = PawnMoves { position: self, us, kind, wanted, answers };
         let king = self.king(us);
         let (rising, falling) = (attacks::rising_diagonal(king), attacks::falling_diagonal(king));
         let rank = Bitboard::rank(Color::White, king.rank());
@@ -209,30 +225,29 @@ impl Position {
         moves.along(Direction::Diagonal, -1, us.pick(falling, rising), sink);
         moves.along(Direction::Sideways, 1, rank, sink);
         moves.along(Direction::Sideways, -1, rank, sink);
-
-        if let Some(right) = self.en_passant.filter(|_| wanted.noisy) {
-            for from in self.en_passant_takers(right) {
-                sink.single(Move::taking_en_passant(from, right.skipped));
-            }
-        }
     }
 
     #[inline(always)]
     fn castling_move(&self, castling: Castling, sink: &mut impl Sink) {
         if self.can_castle(castling) {
-            sink.single(Move::castling(castling));
+            sink.single(Role::King, Move::castling(castling));
         }
     }
 
     #[inline(always)]
     fn can_castle(&self, castling: Castling) -> bool {
         let gap = attacks::between(castling.king_from(), castling.rook_from());
-        let (them, occupied) = (!castling.color, self.board().occupied());
         self.castling.has(castling)
-            && !gap.meets(occupied)
+            && !gap.meets(self.board().occupied())
             && !self.in_check()
-            && self.attackers(them, castling.rook_to(), occupied).is_empty()
-            && self.attackers(them, castling.king_to(), occupied).is_empty()
+            && self.has_safe_passage(castling)
+    }
+
+    #[inline(never)]
+    fn has_safe_passage(&self, castling: Castling) -> bool {
+        let is_safe =
+            |square| self.attackers(!castling.color, square, self.board().occupied()).is_empty();
+        is_safe(castling.rook_to()) && is_safe(castling.king_to())
     }
 
     /// The squares among `landing` that the king can step to in safety.
@@ -284,6 +299,7 @@ impl Position {
 struct PawnMoves<'a> {
     position: &'a Position,
     us: Color,
+    kind: PawnKind,
     wanted: Wanted,
     answers: Bitboard,
 }
@@ -294,7 +310,7 @@ impl PawnMoves<'_> {
     #[inline(always)]
     fn along(&self, direction: Direction, files: isize, king_line: Bitboard, sink: &mut impl Sink) {
         let (us, board, Wanted { noisy, quiet }) = (self.us, self.position.board(), self.wanted);
-        let kind = self.position.pawn_kind(us);
+        let kind = self.kind;
         let advances = direction != Direction::Sideways;
         let (steps, captures) =
             (advances && kind.steps.has(direction), kind.captures.has(direction));

@@ -22,12 +22,17 @@ pub struct Move(NonZeroU16);
 impl Move {
     #[inline(always)]
     fn with_flag(from: Square, to: Square, flag: u16) -> Move {
-        // The top bit is always set, so that `Option<Move>` needs no more room.
-        const PRESENT: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
-        Move(PRESENT | (from.index() as u16 | (to.index() as u16) << 6 | flag << 12))
+        Move::from_own_bits(from.index() as u16 | (to.index() as u16) << 6 | flag << 12)
     }
 
+    /// The move with these bits, which the generator has put together.
     #[inline(always)]
+    pub(crate) fn from_own_bits(bits: u16) -> Move {
+        // The top bit is always set, so that `Option<Move>` needs no more room.
+        const PRESENT: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
+        Move(PRESENT | bits)
+    }
+
     pub(crate) fn plain(from: Square, to: Square) -> Move {
         Move::with_flag(from, to, 0)
     }

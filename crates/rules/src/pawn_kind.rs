@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bitboard, Color, PawnError};
+use crate::{Bitboard, Color, PawnError, Square};
 
 /// A way in which a pawn moves, to both left and right where that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,13 +50,43 @@ impl Directions {
 
     /// The squares one move away from `from` in any of these directions.
     #[inline(always)]
-    fn reach(self, color: Color, from: Bitboard) -> Bitboard {
-        let beside = from.east() | from.west();
-        let level = from.only_if(self.has(Direction::Forward))
-            | beside.only_if(self.has(Direction::Diagonal));
-        level.forward(color) | beside.only_if(self.has(Direction::Sideways))
+    const fn reach(self, color: Color, from: Bitboard) -> Bitboard {
+        let [forward, diagonal, sideways] = MASKS[self.index()];
+        let beside = from.east().0 | from.west().0;
+        Bitboard(
+            Bitboard(from.0 & forward | beside & diagonal).forward(color).0 | beside & sideways,
+        )
+    }
+
+    #[inline(always)]
+    const fn index(self) -> usize {
+        self.0 as usize % SETS
     }
 }
+
+const SETS: usize = 1 << Direction::ALL.len();
+
+/// By set and direction: every square if the set has the direction, and otherwise none.
+const MASKS: [[u64; 3]; SETS] = {
+    let (mut masks, mut i) = ([[0; 3]; SETS], 0);
+    while i < 3 * SETS {
+        masks[i / 3][i % 3] = Bitboard::ALL.only_if((i / 3) >> (i % 3) & 1 != 0).0;
+        i += 1;
+    }
+    masks
+};
+
+/// [`Directions::reach`] from one square, by set, colour and square.
+static REACH: [[[Bitboard; 64]; 2]; SETS] = {
+    let (mut table, mut i) = ([[[Bitboard::EMPTY; 64]; 2]; SETS], 0);
+    while i < SETS * 2 * 64 {
+        let (set, color, from) = (i / 128, i / 64 % 2, i % 64);
+        table[set][color][from] =
+            Directions(set as u8).reach(Color::ALL[color], Bitboard(1 << from));
+        i += 1;
+    }
+    table
+};
 
 /// How a pawn moves. Move generation and evaluation derive everything from this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,6 +168,12 @@ impl PawnKind {
         self.steps.list()
     }
 
+    /// Whether `direction` is one of its [`step_directions`](PawnKind::step_directions).
+    #[inline(always)]
+    pub const fn steps_in(self, direction: Direction) -> bool {
+        self.steps.has(direction)
+    }
+
     /// The directions of its captures.
     pub fn capture_directions(self) -> Vec<Direction> {
         self.captures.list()
@@ -170,6 +206,12 @@ impl PawnKind {
     #[inline(always)]
     pub fn attackers(self, color: Color, targets: Bitboard) -> Bitboard {
         self.captures.reach(!color, targets)
+    }
+
+    /// The squares from which a pawn of `color` would attack `target`.
+    #[inline(always)]
+    pub fn attackers_of(self, color: Color, target: Square) -> Bitboard {
+        REACH[self.captures.index()][!color as usize][target.index()]
     }
 
     /// The squares that any of `pawns` reaches by a double step through `empty` squares.

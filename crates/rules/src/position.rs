@@ -116,21 +116,6 @@ impl Position {
         self.hash
     }
 
-    /// A quick guess at the hash after `mv`, for prefetching. It is wrong for a promotion, and
-    /// when a castling or en passant right changes.
-    #[inline(always)]
-    pub fn likely_hash_after(&self, mv: Move) -> u64 {
-        let key = |color, role: Option<Role>, square| {
-            role.map_or(0, |role| zobrist::piece(color, role, square))
-        };
-        let (us, mover) = (self.turn, self.board.role_at(mv.from()));
-        self.hash
-            ^ zobrist::BLACK_TO_MOVE
-            ^ key(us, mover, mv.from())
-            ^ key(us, mover, mv.to())
-            ^ key(!us, self.board.role_at(mv.to()), mv.to())
-    }
-
     /// A Zobrist hash of the pawns alone.
     #[inline(always)]
     pub fn pawn_hash(&self) -> u64 {
@@ -159,6 +144,12 @@ impl Position {
         self.en_passant.map(|right| right.pawn)
     }
 
+    /// What a legal move moves: the king in castling, and the pawn in a promotion.
+    #[inline(always)]
+    pub fn mover(&self, mv: Move) -> Role {
+        self.board.role_at(mv.from()).unwrap_or(Role::King)
+    }
+
     /// What a legal move captures.
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<Role> {
@@ -175,7 +166,7 @@ impl Position {
     #[inline(always)]
     pub fn attackers(&self, color: Color, target: Square, occupied: Bitboard) -> Bitboard {
         let board = &self.board;
-        let pawns = self.kinds[color].attackers(color, Bitboard::of(target));
+        let pawns = self.kinds[color].attackers_of(color, target);
         board.by_color(color)
             & (pawns & board.by_role(Role::Pawn)
                 | attacks::knight(target) & board.by_role(Role::Knight)
@@ -205,10 +196,11 @@ impl Position {
         next
     }
 
+    /// Like [`play`](Position::play), without the copy.
     #[inline(always)]
-    fn play_in_place(&mut self, mv: Move) {
+    pub fn play_in_place(&mut self, mv: Move) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let role = self.board.role_at(from).unwrap_or(Role::Pawn);
+        let role = self.mover(mv);
         let old_right = self.hand_over();
 
         if let Some(victim) = self.board.role_at(to) {
@@ -286,18 +278,21 @@ impl Position {
     /// Records the right if the side to move can use it.
     #[inline(always)]
     pub(crate) fn offer_en_passant(&mut self, right: EnPassant) {
-        if self.en_passant_takers(right).any() {
+        let posts = self.kinds[self.turn].attackers_of(self.turn, right.skipped);
+        if posts.meets(self.board.pieces(self.turn, Role::Pawn))
+            && self.en_passant_takers(right).any()
+        {
             self.en_passant = Some(right);
             self.hash ^= zobrist::en_passant(right.skipped, right.pawn);
         }
     }
 
     /// The pawns of the side to move that can legally use `right`.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn en_passant_takers(&self, right: EnPassant) -> Bitboard {
         let (us, kind) = (self.turn, self.kinds[self.turn]);
         let (skipped, victim) = (Bitboard::of(right.skipped), Bitboard::of(right.pawn));
-        let candidates = kind.attackers(us, skipped) & self.board.pieces(us, Role::Pawn);
+        let candidates = kind.attackers_of(us, right.skipped) & self.board.pieces(us, Role::Pawn);
         let mut takers = Bitboard::EMPTY;
         for from in candidates.only_if(kind.takes_en_passant()) {
             // Two pawns leave their squares at once, so the cached pins do not decide this.
@@ -331,7 +326,7 @@ impl Position {
     fn find_checks_and_pins(&mut self, us: Color) {
         let (board, king) = (&self.board, self.king(us));
         let theirs = board.by_color(!us);
-        let pawns = self.kinds[!us].attackers(!us, Bitboard::of(king)) & board.by_role(Role::Pawn);
+        let pawns = self.kinds[!us].attackers_of(!us, king) & board.by_role(Role::Pawn);
         let mut checkers = theirs & (pawns | attacks::knight(king) & board.by_role(Role::Knight));
         let mut pinned = Bitboard::EMPTY;
 

@@ -22,7 +22,7 @@ mod tests;
 
 use std::sync::{LazyLock, OnceLock};
 
-use berolina_rules::{Color, Move, PawnKind, Position, Role};
+use berolina_rules::{Bitboard, Color, Move, PawnKind, Position, Role};
 
 use solver::Attacker;
 pub use table::{Census, Table};
@@ -75,13 +75,18 @@ pub fn king_and_pawn(kind: PawnKind) -> &'static Table {
 ///
 /// Promotions are covered too, so a search can follow a won ending all the way to mate. A rook that
 /// may still castle is not.
-#[inline]
+#[inline(always)]
 pub fn probe(position: &Position) -> Option<Verdict> {
     let board = position.board();
     let others = board.occupied() ^ board.by_role(Role::King);
     if others.several() || position.has_castling_rights() {
         return None;
     }
+    look_up(position, others)
+}
+
+fn look_up(position: &Position, others: Bitboard) -> Option<Verdict> {
+    let board = position.board();
     let Some(square) = others.first() else { return Some(Verdict::Draw) };
     let piece = board.piece_at(square)?;
     let strong = piece.color;

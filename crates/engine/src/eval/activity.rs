@@ -71,6 +71,9 @@ pub(super) fn count(
     survey.visit(Role::Queen, QUEEN_MOBILITY, sink);
 
     let bishops = board.pieces(us, Role::Bishop);
+    for square in (board.pieces(us, Role::Knight) | bishops) & OUTPOST_RANKS.relative_to(us) {
+        survey.outpost(usize::from(bishops.contains(square)), square, sink);
+    }
     sink.when(
         us,
         BISHOP_PAIR.at(0),
@@ -98,26 +101,20 @@ impl Survey<'_> {
             self.attacks.king_attackers += usize::from(reach.meets(self.king_zone));
             sink.one(us, mobility.at((reach & self.safe).count()));
             sink.each(us, KING_ZONE_ATTACKS.at(officer_index(role)), reach & self.king_zone);
-            match role {
-                Role::Knight | Role::Bishop => self.outpost(role, square, sink),
-                Role::Rook => sink.one(us, ROOK_FILE.at(self.pawns.on_file(us, square))),
-                _ => {}
+            if role == Role::Rook {
+                sink.one(us, ROOK_FILE.at(self.pawns.on_file(us, square)));
             }
         }
     }
 
+    /// `row` is 0 for a knight and 1 for a bishop.
     #[inline(always)]
-    fn outpost(&self, role: Role, square: Square, sink: &mut impl Sink) {
+    fn outpost(&self, row: usize, square: Square, sink: &mut impl Sink) {
         let (us, pawns) = (self.us, self.pawns);
         let defended = pawns.attacks[us].contains(square);
         let out_of_reach =
             !pawns.geometry[!us].assailants[square.index()].meets(pawns.squares[!us]);
-        let advanced = OUTPOST_RANKS.relative_to(us).contains(square);
         let column = usize::from(out_of_reach) + usize::from(out_of_reach & defended);
-        sink.when(
-            us,
-            OUTPOST.cell(officer_index(role), column),
-            advanced & (defended | out_of_reach),
-        );
+        sink.when(us, OUTPOST.cell(row, column), defended | out_of_reach);
     }
 }

@@ -4,14 +4,17 @@ use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, PawnKind, Position};
 
 use super::geometry::PawnGeometry;
 use super::sink::{Packed, PackedWeights};
-use super::{Pawns, count_play, count_structure, known, material, scale};
+use super::{Pawns, count_activity, count_play, count_structure, known, material, scale};
 use crate::Weights;
+use crate::memory::prefetch;
 use crate::score::{MAX_EVALUATION, MAX_PLY};
 
 const CACHE_ENTRIES: usize = 1 << 13;
+const RECENT_ENTRIES: usize = 1 << 14;
 
 /// The sum of the terms that depend on pawns and kings alone.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Structure {
     key: u64,
     sum: Packed,
@@ -25,6 +28,8 @@ pub(crate) struct Evaluator {
     weights: Box<PackedWeights>,
     geometry: Box<ByColor<PawnGeometry>>,
     cache: Box<[Structure; CACHE_ENTRIES]>,
+    /// Recent results, each in place of the low 16 bits of its position's hash.
+    recent: Box<[u64; RECENT_ENTRIES]>,
     /// The sum of material and squares for each position on the line.
     line: [Packed; MAX_PLY + 1],
     ply: usize,
@@ -38,6 +43,7 @@ impl Evaluator {
             weights: Box::new(PackedWeights::new(weights, weights.armies_for(kinds))),
             geometry: Box::new(PawnGeometry::of_both(kinds)),
             cache: crate::boxed_array(Structure::default()),
+            recent: crate::boxed_array(0),
             line: [Packed::default(); MAX_PLY + 1],
             ply: 0,
         }
@@ -70,29 +76,56 @@ impl Evaluator {
     }
 
     /// The value of the line's last position, in centipawns for the side to move.
-    #[inline]
+    ///
+    /// Each iteration meets most of the last one's positions again, so results are kept.
+    #[inline(always)]
     pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
+        let (hash, place) = (position.hash(), position.hash() as usize % RECENT_ENTRIES);
+        if (self.recent[place] ^ hash) >> 16 != 0 {
+            self.recent[place] = hash & !0xFFFF | u64::from(self.compute(position) as u16);
+        }
+        i32::from(self.recent[place] as i16)
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, position: &Position) -> i32 {
         let for_white = known::evaluate(position).unwrap_or_else(|| {
-            self.cpu.run(
-                #[inline(always)]
-                || self.sum_terms(position),
-            )
+            // A copy for the usual pawns turns their directions into constants.
+            const USUAL: ByColor<PawnKind> = ByColor::new(PawnKind::BEROLINA, PawnKind::BEROLINA);
+            match self.kinds {
+                USUAL => self.cpu.run_on(
+                    self,
+                    position,
+                    #[inline(always)]
+                    |this, position| this.sum_terms(position, &USUAL),
+                ),
+                _ => self.cpu.run_on(
+                    self,
+                    position,
+                    #[inline(always)]
+                    |this, position| this.sum_terms(position, &position.kinds()),
+                ),
+            }
         });
         for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
     }
 
     #[inline(always)]
-    fn sum_terms(&mut self, position: &Position) -> i32 {
-        let pawns = Pawns::of(position, &self.geometry);
+    fn sum_terms(&mut self, position: &Position, kinds: &ByColor<PawnKind>) -> i32 {
+        let pawns = Pawns::of(position, kinds, &self.geometry);
         let key = structure_key(position);
         let entry = &mut self.cache[(key >> 32) as usize % CACHE_ENTRIES];
+        // The pieces are counted while the entry loads.
+        prefetch(entry);
+        let mut sum = self.weights.sum_from(self.line[self.ply]);
+        let attacks = count_activity(position, &pawns, &mut sum);
         if entry.key != key {
             let mut sum = self.weights.sum_from(Packed::default());
             let runners = count_structure(position, &pawns, &mut sum);
             *entry = Structure { key, sum: sum.total, runners };
         }
-        let mut sum = self.weights.sum_from(self.line[self.ply] + entry.sum);
-        count_play(position, &pawns, entry.runners, &mut sum);
+        sum.total += entry.sum;
+        count_play(position, &pawns, entry.runners, &attacks, &mut sum);
         sum.total.taper(scale::phase(position.board()), scale::endgame_scale(position))
     }
 }

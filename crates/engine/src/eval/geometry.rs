@@ -4,7 +4,7 @@
 //! A pawn's *reach* is every square it can get to by steps, its own included. Its *attack span* is
 //! every square it attacks from its reach.
 
-use berolina_rules::{Bitboard, ByColor, Color, Direction, PawnKind, Square, attacks};
+use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Square, attacks};
 
 /// For a pawn on one square: where other pawns must stand to matter to it.
 #[derive(Clone, Copy, Default)]
@@ -27,8 +27,6 @@ pub(super) struct PawnGeometry {
     pub(super) assailants: [Bitboard; 64],
     /// Where a lone enemy king is too late to catch the pawn, by the side to move.
     pub(super) outruns: [ByColor<Bitboard>; 64],
-    pub(super) steps_forward: bool,
-    pub(super) steps_diagonally: bool,
 }
 
 impl PawnGeometry {
@@ -56,8 +54,6 @@ impl PawnGeometry {
             relations,
             assailants: by_square(|square| can_attack(ours, us, square)),
             outruns: solve_races(ours, us),
-            steps_forward: ours.step_directions().contains(&Direction::Forward),
-            steps_diagonally: ours.step_directions().contains(&Direction::Diagonal),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Danger to the enemy king. Tables indexed by counts let it grow faster than the counts do.
 
-use berolina_rules::{ByColor, Color, Position, Role, attacks};
+use berolina_rules::{Bitboard, ByColor, Color, Position, Role, attacks};
 
 use super::activity::{Attacks, officer_index};
 use super::sink::Sink;
@@ -22,14 +22,13 @@ pub(super) fn count(us: Color, position: &Position, maps: &ByColor<Attacks>, sin
     sink.when(us, KING_OPEN_LINES.at(open_lines.count() / 2), has_queen);
 
     let safe = !theirs.all | weak & ours.twice;
-    for (role, checking) in [
-        (Role::Knight, attacks::knight(king)),
-        (Role::Bishop, diagonals),
-        (Role::Rook, straights),
-        (Role::Queen, diagonals | straights),
-    ] {
+    let mut count_checks = |role, checking: Bitboard| {
         let checks = checking & ours.by(role) & !board.by_color(us);
         sink.each(us, CHECKS.cell(0, officer_index(role)), checks & !safe);
         sink.each(us, CHECKS.cell(1, officer_index(role)), checks & safe);
-    }
+    };
+    count_checks(Role::Knight, attacks::knight(king));
+    count_checks(Role::Bishop, diagonals);
+    count_checks(Role::Rook, straights);
+    count_checks(Role::Queen, diagonals | straights);
 }

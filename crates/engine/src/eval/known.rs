@@ -21,6 +21,7 @@ pub(super) fn evaluate(position: &Position) -> Option<i32> {
     against_bare_king(position, strong).map(|score| score * strong.pick(1, -1))
 }
 
+#[inline(never)]
 fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     let board = position.board();
     if position.count_moves() == 0 && !position.in_check() {

@@ -34,7 +34,7 @@ pub(super) fn count(position: &Position, sink: &mut impl Sink) {
 #[inline(always)]
 pub(super) fn count_change(position: &Position, mv: Move, sink: &mut impl Sink) {
     let (us, from, to) = (position.turn(), mv.from(), mv.to());
-    let role = position.board().role_at(from).unwrap_or(Role::Pawn);
+    let role = position.mover(mv);
     piece(sink, us, role, from, -1);
     piece(sink, us, mv.promotion().unwrap_or(role), to, 1);
 

@@ -21,6 +21,7 @@ mod trace;
 use berolina_rules::Color::{Black, White};
 use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Position, Role, Square};
 
+use activity::Attacks;
 pub(crate) use evaluator::Evaluator;
 use geometry::PawnGeometry;
 use sink::Sink;
@@ -30,7 +31,7 @@ pub use trace::{Trace, Tracer};
 
 /// What most terms need to know about both sides' pawns.
 struct Pawns<'a> {
-    kinds: ByColor<PawnKind>,
+    kinds: &'a ByColor<PawnKind>,
     geometry: &'a ByColor<PawnGeometry>,
     squares: ByColor<Bitboard>,
     attacks: ByColor<Bitboard>,
@@ -38,8 +39,11 @@ struct Pawns<'a> {
 
 impl<'a> Pawns<'a> {
     #[inline(always)]
-    fn of(position: &Position, geometry: &'a ByColor<PawnGeometry>) -> Pawns<'a> {
-        let kinds = position.kinds();
+    fn of(
+        position: &Position,
+        kinds: &'a ByColor<PawnKind>,
+        geometry: &'a ByColor<PawnGeometry>,
+    ) -> Pawns<'a> {
         let squares = ByColor::from_fn(|color| position.board().pieces(color, Role::Pawn));
         let attacks = ByColor::new(
             kinds[White].attacks(White, squares[White]),
@@ -75,15 +79,30 @@ fn count_structure(position: &Position, pawns: &Pawns<'_>, sink: &mut impl Sink)
         | passers::count_structure(Black, position, pawns, sink)
 }
 
-/// Counts the terms that any move can change, material and squares aside.
+/// Counts the pieces' mobility and placement, and returns what each side attacks.
 #[inline(always)]
-fn count_play(position: &Position, pawns: &Pawns<'_>, runners: Bitboard, sink: &mut impl Sink) {
-    let attacks = ByColor::new(
+fn count_activity(
+    position: &Position,
+    pawns: &Pawns<'_>,
+    sink: &mut impl Sink,
+) -> ByColor<Attacks> {
+    ByColor::new(
         activity::count(White, position, pawns, sink),
         activity::count(Black, position, pawns, sink),
-    );
-    count_side(White, position, pawns, runners, &attacks, sink);
-    count_side(Black, position, pawns, runners, &attacks, sink);
+    )
+}
+
+/// Counts the terms that depend on both sides' attacks.
+#[inline(always)]
+fn count_play(
+    position: &Position,
+    pawns: &Pawns<'_>,
+    runners: Bitboard,
+    attacks: &ByColor<Attacks>,
+    sink: &mut impl Sink,
+) {
+    count_side(White, position, pawns, runners, attacks, sink);
+    count_side(Black, position, pawns, runners, attacks, sink);
     sink.one(position.turn(), terms::TEMPO.at(0));
 }
 
@@ -93,7 +112,7 @@ fn count_side(
     position: &Position,
     pawns: &Pawns<'_>,
     runners: Bitboard,
-    attacks: &ByColor<activity::Attacks>,
+    attacks: &ByColor<Attacks>,
     sink: &mut impl Sink,
 ) {
     pawn_shape::count_with_pieces(us, position, pawns, sink);

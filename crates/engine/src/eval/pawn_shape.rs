@@ -1,8 +1,7 @@
 //! How pawns stand towards each other, towards blockers and towards bishops.
 
-use berolina_rules::{Bitboard, Color, Position, Role};
+use berolina_rules::{Bitboard, Color, Direction, PawnKind, Position, Role};
 
-use super::geometry::PawnGeometry;
 use super::sink::Sink;
 use super::terms::{BISHOP_PAWNS, BLOCKED, DOUBLED, ISOLATED, LEVER, PHALANX, SUPPORTED};
 use super::{Pawns, rank_index};
@@ -11,12 +10,13 @@ use super::{Pawns, rank_index};
 #[inline(always)]
 pub(super) fn count_structure(us: Color, pawns: &Pawns<'_>, sink: &mut impl Sink) {
     let ours = pawns.squares[us];
-    let levers = pawns.kinds[us].attackers(us, pawns.squares[!us]);
+    for pawn in ours & pawns.kinds[us].attackers(us, pawns.squares[!us]) {
+        sink.one(us, LEVER.at(rank_index(us, pawn)));
+    }
     for pawn in ours {
         let (rank, relations) = (rank_index(us, pawn), &pawns.geometry[us].relations[pawn.index()]);
         sink.when(us, SUPPORTED.at(rank), pawns.attacks[us].contains(pawn));
         sink.when(us, PHALANX.at(rank), relations.phalanx.meets(ours));
-        sink.when(us, LEVER.at(rank), levers.contains(pawn));
         sink.when(us, ISOLATED.at(0), !relations.helpers.meets(ours));
         sink.when(us, DOUBLED.at(0), relations.ahead.meets(ours));
     }
@@ -31,7 +31,7 @@ pub(super) fn count_with_pieces(
     sink: &mut impl Sink,
 ) {
     let board = position.board();
-    count_blocked(us, pawns.squares[us], !board.occupied(), &pawns.geometry[us], sink);
+    count_blocked(us, pawns.squares[us], !board.occupied(), pawns.kinds[us], sink);
 
     let bishops = board.pieces(us, Role::Bishop);
     let travelled = Bitboard::DARK.only_if(bishops.meets(Bitboard::DARK))
@@ -41,16 +41,10 @@ pub(super) fn count_with_pieces(
 }
 
 #[inline(always)]
-fn count_blocked(
-    us: Color,
-    ours: Bitboard,
-    empty: Bitboard,
-    geometry: &PawnGeometry,
-    sink: &mut impl Sink,
-) {
+fn count_blocked(us: Color, ours: Bitboard, empty: Bitboard, kind: PawnKind, sink: &mut impl Sink) {
     let behind_empty = empty.forward(!us);
-    let straight = behind_empty.only_if(geometry.steps_forward);
-    let slanted = behind_empty.only_if(geometry.steps_diagonally);
+    let straight = behind_empty.only_if(kind.steps_in(Direction::Forward));
+    let slanted = behind_empty.only_if(kind.steps_in(Direction::Diagonal));
     let (left, right) = (slanted.east(), slanted.west());
 
     // A full adder sums the three sets for every square at once.

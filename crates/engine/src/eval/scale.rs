@@ -30,6 +30,11 @@ pub(super) fn phase(board: &Board) -> i32 {
 pub(super) fn endgame_scale(position: &Position) -> i32 {
     let board = position.board();
     let pawns = ByColor::from_fn(|color| board.pieces(color, Role::Pawn).count() as i32);
+    let pawns_enough = pawns[Color::White].min(pawns[Color::Black]) >= 4;
+    if pawns_enough && board.straight_sliders().any() {
+        // Most positions end here, with what the rules below would give.
+        return FULL_SCALE;
+    }
     let pieces = ByColor::from_fn(|color| weigh(board, board.by_color(color), [3, 5, 9]));
     let strength = |color: Color| (pieces[color] + pawns[color], pawns[color]);
     let (white, black) = (strength(Color::White), strength(Color::Black));

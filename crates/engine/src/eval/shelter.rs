@@ -13,8 +13,8 @@ pub(super) fn count(us: Color, position: &Position, pawns: &Pawns<'_>, sink: &mu
     let four_ranks = Bitboard(0xFFFF_FFFF << (8 * king.rank()));
     let zone = widen(widen(Bitboard::file(king.file()))) & four_ranks;
 
-    for (term, owner) in [(SHELTER, us), (STORM, !us)] {
-        for pawn in pawns.squares[owner].relative_to(us) & zone {
+    for (term, owned) in [(SHELTER, pawns.squares[us]), (STORM, pawns.squares[!us])] {
+        for pawn in owned.relative_to(us) & zone {
             let (ahead, aside) = (pawn.rank() - king.rank(), pawn.file().abs_diff(king.file()));
             sink.one(us, term.cell(ahead.into(), aside.into()));
         }

@@ -1,6 +1,7 @@
 //! Each term is written once, as counts reported to a sink. Playing adds up their weights, and
 //! tuning records the counts.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign};
 
 use berolina_rules::{ByColor, Color};
@@ -99,5 +100,11 @@ impl Sink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, color: Color, slot: Slot, count: i32) {
         self.total += Packed(self.weights.0[color][slot.0 % PADDED_SLOTS].0 * i64::from(count));
+    }
+
+    #[inline(always)]
+    fn when(&mut self, color: Color, slot: Slot, condition: bool) {
+        let weight = self.weights.0[color][slot.0 % PADDED_SLOTS];
+        self.total += select_unpredictable(condition, weight, Packed::default());
     }
 }

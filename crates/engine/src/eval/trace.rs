@@ -5,7 +5,7 @@ use berolina_rules::{ByColor, Color, Cpu, PawnKind, Position};
 use super::geometry::PawnGeometry;
 use super::sink::Sink;
 use super::term::{SLOTS, Slot};
-use super::{Pawns, count_play, count_structure, known, material, scale};
+use super::{Pawns, count_activity, count_play, count_structure, known, material, scale};
 use crate::{Value, Weights};
 
 /// A position as the evaluation sees it: linear in the weights.
@@ -103,10 +103,11 @@ impl Tracer {
         let mut sink = Recorder { first_slots, by_side: &mut self.trace.by_side };
         Color::ALL.into_iter().for_each(|color| sink.by_side[color].clear());
 
-        let pawns = Pawns::of(position, &self.geometry);
+        let pawns = Pawns::of(position, &self.kinds, &self.geometry);
         material::count(position, &mut sink);
         let runners = count_structure(position, &pawns, &mut sink);
-        count_play(position, &pawns, runners, &mut sink);
+        let attacks = count_activity(position, &pawns, &mut sink);
+        count_play(position, &pawns, runners, &attacks, &mut sink);
         self.trace.phase = scale::phase(position.board());
         self.trace.scale = scale::endgame_scale(position);
     }

@@ -99,7 +99,7 @@ impl Worker<'_> {
     /// Searches each move, and brings the best to the front. Returns its score.
     fn search_root(&mut self, moves: &mut [RootMove], depth: u32, mut window: Window) -> i32 {
         let position = self.shared.game.position();
-        let evaluation = self.raw_evaluation(position, None);
+        let evaluation = self.evaluate(position);
         let root = self.open_node(position, depth as i32, Expected::Exact, evaluation, None);
         self.root_depth = root.depth;
         let mut best = -INFINITE;

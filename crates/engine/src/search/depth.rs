@@ -78,7 +78,7 @@ impl Worker<'_> {
         extension: i32,
     ) -> i32 {
         let is_forcing = next.in_check() && extension == 0 && self.may_extend();
-        i32::from(is_forcing && exchange::wins_at_least(node.position, candidate.mv, 0))
+        i32::from(is_forcing && exchange::wins_at_least(self.cpu, node.position, candidate.mv, 0))
     }
 
     /// Searches the other moves at half depth, to learn whether the table's move stands alone.
@@ -115,10 +115,12 @@ impl Worker<'_> {
     }
 
     /// Whether any move but the table's reaches `bar`, as a bound on their best score.
-    #[inline(never)]
     fn search_other_moves(&mut self, node: &Node<'_>, bar: i32) -> i32 {
         let expected = if node.is_pv() { Expected::FailLow } else { node.expected };
         let shallow = Node { depth: (node.depth - 1) / 2, expected, ..*node };
-        self.search_moves(&shallow, Window::above(bar - 1), 0, node.table_move).0
+        self.cpu.run(
+            #[inline(always)]
+            || self.search_moves(&shallow, Window::above(bar - 1), 0, node.table_move).0,
+        )
     }
 }

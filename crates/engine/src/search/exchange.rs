@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a run of captures on one square wins, least piece first.
 
-use berolina_rules::{Bitboard, Color, Move, Position, Role, attacks};
+use berolina_rules::{Bitboard, Color, Cpu, Move, Position, Role, attacks};
 
 const VALUES: [i32; 6] = [100, 300, 300, 500, 900, 0];
 
@@ -18,23 +18,32 @@ fn value(role: Role) -> i32 {
 
 /// Whether `mv` wins at least `threshold` if either side may stop capturing. Pins are ignored.
 #[inline(always)]
-pub(super) fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
-    let (board, target) = (position.board(), mv.to());
-    let mover = mv.promotion().or(board.role_at(mv.from())).unwrap_or(Role::Pawn);
+pub(super) fn wins_at_least(cpu: Cpu, position: &Position, mv: Move, threshold: i32) -> bool {
+    let mover = mv.promotion().unwrap_or(position.mover(mv));
     // How far the side that has just captured is above what it needs.
-    let mut surplus = immediate_gain(position, mv) - threshold;
-    let mut at_stake = value(mover);
+    let surplus = immediate_gain(position, mv) - threshold;
+    let at_stake = value(mover);
     if surplus < 0 || surplus >= at_stake {
         return surplus >= 0;
     }
+    cpu.run_on(
+        position,
+        mv,
+        #[inline(always)]
+        move |position, mv| survives_replies(position, mv, surplus, at_stake),
+    )
+}
 
+/// Plays out the captures after `mv`, which leaves `surplus` to spare and `at_stake` on the square.
+#[inline(always)]
+fn survives_replies(position: &Position, mv: Move, mut surplus: i32, mut at_stake: i32) -> bool {
+    let (board, target) = (position.board(), mv.to());
     let mut occupied = board.occupied() ^ Bitboard::of(mv.from());
     if let Some(pawn) = position.en_passant_pawn().filter(|_| mv.is_en_passant()) {
         occupied ^= Bitboard::of(pawn);
     }
     let pawns = |color| {
-        position.pawn_kind(color).attackers(color, Bitboard::of(target))
-            & board.pieces(color, Role::Pawn)
+        position.pawn_kind(color).attackers_of(color, target) & board.pieces(color, Role::Pawn)
     };
     let leapers = pawns(Color::White)
         | pawns(Color::Black)
@@ -90,8 +99,8 @@ mod tests {
         ] {
             let position = Position::from_fen(&Variant::parse(variant, &[]).unwrap(), fen).unwrap();
             let mv = position.parse_move(mv).unwrap();
-            assert!(wins_at_least(&position, mv, gain), "{variant} {fen}");
-            assert!(!wins_at_least(&position, mv, gain + 1), "{variant} {fen}");
+            assert!(wins_at_least(Cpu::detect(), &position, mv, gain), "{variant} {fen}");
+            assert!(!wins_at_least(Cpu::detect(), &position, mv, gain + 1), "{variant} {fen}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What earlier cutoffs say about a move, for ordering and reducing.
 
-use berolina_rules::{Move, Position};
+use berolina_rules::{Color, Move, Position, Role};
 
 /// Every counter stays within this, either way.
 const LIMIT: i32 = 16_384;
@@ -36,7 +36,7 @@ impl Default for Arrival {
 impl Arrival {
     #[inline(always)]
     pub(super) fn of(position: &Position, mv: Move) -> Arrival {
-        let role = position.board().role_at(mv.from()).map_or(0, |role| role as usize);
+        let role = position.mover(mv) as usize;
         Arrival(((position.turn() as usize * 6 + role) * 64 + mv.to().index()) as u16)
     }
 
@@ -51,16 +51,32 @@ pub(super) type Context = [Arrival; 2];
 
 pub(super) struct History {
     /// Quiet moves by side, origin and destination.
-    main: Box<[Counter; 2 * 64 * 64]>,
-    /// Quiet moves by an earlier move and their own arrival.
-    continuation: Box<[[Counter; ARRIVALS]; ARRIVALS + 1]>,
+    main: Box<[[Counter; 64 * 64]; 2]>,
+    /// Quiet moves by an earlier move, and their own side, role and destination.
+    continuation: Box<[[[[Counter; 64]; 6]; 2]; ARRIVALS + 1]>,
     /// Noisy moves by arrival and victim.
     capture: Box<[[Counter; 6]; ARRIVALS]>,
 }
 
 #[inline(always)]
-fn main_index(position: &Position, mv: Move) -> usize {
-    (position.turn() as usize * 64 + mv.from().index()) * 64 + mv.to().index()
+fn main_index(mv: Move) -> usize {
+    usize::from(mv.to_bits()) % (64 * 64)
+}
+
+/// The counters that rate one node's quiet moves.
+#[derive(Clone, Copy)]
+pub(super) struct QuietHistory<'a> {
+    main: &'a [Counter; 64 * 64],
+    continuations: [&'a [[Counter; 64]; 6]; 2],
+}
+
+impl QuietHistory<'_> {
+    #[inline(always)]
+    pub(super) fn of(self, role: Role, mv: Move) -> i32 {
+        let [last, before] = self.continuations;
+        let (role, to) = (role as usize, mv.to().index());
+        self.main[main_index(mv)].get() + last[role][to].get() + before[role][to].get()
+    }
 }
 
 /// A promotion that captures nothing takes the king's place, which no victim needs.
@@ -72,24 +88,26 @@ fn victim_index(position: &Position, mv: Move) -> usize {
 impl History {
     pub(super) fn new() -> History {
         History {
-            main: crate::boxed_array(Counter::default()),
-            continuation: crate::boxed_array([Counter::default(); ARRIVALS]),
+            main: crate::boxed_array([Counter::default(); 64 * 64]),
+            continuation: crate::boxed_array([[[Counter::default(); 64]; 6]; 2]),
             capture: crate::boxed_array([Counter::default(); 6]),
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.main.fill(Counter::default());
-        self.continuation.as_flattened_mut().fill(Counter::default());
+        self.main.as_flattened_mut().fill(Counter::default());
+        self.continuation
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .fill(Counter::default());
         self.capture.as_flattened_mut().fill(Counter::default());
     }
 
     #[inline(always)]
-    pub(super) fn quiet(&self, position: &Position, mv: Move, [last, before]: Context) -> i32 {
-        let arrival = Arrival::of(position, mv).index();
-        self.main[main_index(position, mv)].get()
-            + self.continuation[last.index()][arrival].get()
-            + self.continuation[before.index()][arrival].get()
+    pub(super) fn quiet(&self, us: Color, [last, before]: Context) -> QuietHistory<'_> {
+        let after = |earlier: Arrival| &self.continuation[earlier.index()][us as usize];
+        QuietHistory { main: &self.main[us as usize], continuations: [after(last), after(before)] }
     }
 
     #[inline(always)]
@@ -99,13 +117,14 @@ impl History {
 
     #[inline(always)]
     pub(super) fn reward(&mut self, position: &Position, mv: Move, context: Context, bonus: i32) {
-        let arrival = Arrival::of(position, mv).index();
         if position.is_noisy(mv) {
+            let arrival = Arrival::of(position, mv).index();
             return self.capture[arrival][victim_index(position, mv)].add(bonus);
         }
-        self.main[main_index(position, mv)].add(bonus);
+        let (us, role) = (position.turn() as usize, position.mover(mv) as usize);
+        self.main[us][main_index(mv)].add(bonus);
         for earlier in context.into_iter().filter(|&earlier| earlier != Arrival::default()) {
-            self.continuation[earlier.index()][arrival].add(bonus);
+            self.continuation[earlier.index()][us][role][mv.to().index()].add(bonus);
         }
     }
 }

@@ -13,6 +13,7 @@ mod node;
 mod picker;
 mod pruning;
 mod quiescence;
+mod ranked;
 mod scoring;
 mod table;
 mod time;
@@ -209,10 +210,18 @@ impl Searcher {
         let mut picker = picker::Picker::new(table_move, None);
 
         let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
-        std::iter::from_fn(|| picker.next(position, &memory.history, Default::default()))
-            .filter(|mv| !restricted || limits.root_moves.contains(mv))
-            .map(|mv| RootMove::new(mv, score))
-            .collect()
+        std::iter::from_fn(|| {
+            picker.next(
+                self.cpu,
+                position,
+                &mut memory.frames[0].lists,
+                &memory.history,
+                Default::default(),
+            )
+        })
+        .filter(|mv| !restricted || limits.root_moves.contains(mv))
+        .map(|mv| RootMove::new(mv, score))
+        .collect()
     }
 }
 

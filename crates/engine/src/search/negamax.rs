@@ -28,9 +28,11 @@ impl Worker<'_> {
         if depth <= 0 {
             return self.quiesce(position, window);
         }
-        self.cpu.run(
+        self.cpu.run_on(
+            self,
+            position,
             #[inline(always)]
-            || self.search_node(position, depth, window, expected),
+            move |worker, position| worker.search_node(position, depth, window, expected),
         )
     }
 
@@ -42,6 +44,7 @@ impl Worker<'_> {
         mut window: Window,
         expected: Expected,
     ) -> i32 {
+        self.table.prefetch(position.hash());
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -52,6 +55,8 @@ impl Worker<'_> {
             return window.alpha;
         }
 
+        // The evaluation comes first, to fill the wait for the table's memory.
+        let evaluation = self.evaluate(position);
         let entry = self.table.probe(position.hash(), self.ply);
         if let Some(entry) = entry
             && expected != Expected::Exact
@@ -62,8 +67,7 @@ impl Worker<'_> {
             return entry.score;
         }
 
-        let raw_evaluation = self.raw_evaluation(position, entry);
-        let mut node = self.open_node(position, depth, expected, raw_evaluation, entry);
+        let mut node = self.open_node(position, depth, expected, evaluation, entry);
         if let Some(score) = self.prune_node(&node, entry, window) {
             return score;
         }
@@ -88,8 +92,7 @@ impl Worker<'_> {
         };
         self.learn_correction(&node, best_move, score, bound);
         let move_bits = best_move.map_or(0, Move::to_bits);
-        let entry =
-            Entry { move_bits, score, evaluation: raw_evaluation, depth: node.depth, bound };
+        let entry = Entry { move_bits, score, depth: node.depth, bound };
         self.table.store(position.hash(), self.ply, entry);
         score
     }
@@ -101,10 +104,9 @@ impl Worker<'_> {
         position: &'p Position,
         depth: i32,
         expected: Expected,
-        raw_evaluation: i32,
+        evaluation: i32,
         entry: Option<Entry>,
     ) -> Node<'p> {
-        let evaluation = self.adjusted(position, raw_evaluation);
         let earlier = |plies| self.earlier_frame(plies).and_then(|frame| frame.evaluation);
         let improving = !position.in_check()
             && earlier(2).or_else(|| earlier(4)).is_none_or(|old| evaluation > old);
@@ -136,11 +138,10 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut order) = (-INFINITE, None, 0);
 
-        while let Some(mv) = picker.next(node.position, &self.memory.history, node.context) {
+        while let Some(mv) = self.next_move(&mut picker, node.position, node.context) {
             if Some(mv) == excluded {
                 continue;
             }
-            self.table.prefetch(node.position.likely_hash_after(mv));
             let candidate = self.candidate(node, mv, order);
             order += 1;
             // Until some move avoids mate, every move must be tried.
@@ -181,7 +182,7 @@ impl Worker<'_> {
     pub(super) fn candidate(&self, node: &Node<'_>, mv: Move, order: i32) -> Candidate {
         let (is_quiet, history) = (!node.position.is_noisy(mv), &self.memory.history);
         let history = if is_quiet {
-            history.quiet(node.position, mv, node.context)
+            history.quiet(node.position.turn(), node.context).of(node.position.mover(mv), mv)
         } else {
             history.noisy(node.position, mv)
         };
@@ -197,7 +198,8 @@ impl Worker<'_> {
         extension: i32,
         window: Window,
     ) -> i32 {
-        let next = &self.make(node.position, candidate.mv);
+        let next = &mut { *node.position };
+        self.make(next, candidate.mv);
         let depth =
             node.depth - 1 + extension + self.check_extension(node, candidate, next, extension);
         let scout = Window::above(window.alpha).flipped();

@@ -112,7 +112,7 @@ impl Worker<'_> {
                 reduced <= constants.futility_depth() && !position.in_check() && hope <= alpha;
             if candidate.order > enough_moves || is_futile {
                 // A check is forcing, whatever the evaluation says. The picker offers checks early.
-                let role = position.board().role_at(candidate.mv.from()).unwrap_or(Role::Pawn);
+                let role = position.mover(candidate.mv);
                 if !checking_squares(position)[role as usize].contains(candidate.mv.to()) {
                     return Verdict::SkipQuietMoves;
                 }
@@ -124,7 +124,7 @@ impl Worker<'_> {
         } else {
             constants.exchange_noisy() * depth
         };
-        if exchange::wins_at_least(position, candidate.mv, -affordable_loss) {
+        if exchange::wins_at_least(self.cpu, position, candidate.mv, -affordable_loss) {
             Verdict::Search
         } else {
             Verdict::Skip

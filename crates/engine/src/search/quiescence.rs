@@ -13,41 +13,38 @@ impl Worker<'_> {
     /// The score of `position` once the exchanges are over, or a bound on it outside the window.
     #[inline(always)]
     pub(super) fn quiesce(&mut self, position: &Position, window: Window) -> i32 {
-        self.cpu.run(
+        self.cpu.run_on(
+            self,
+            position,
             #[inline(always)]
-            || self.search_captures(position, window),
+            move |worker, position| worker.search_captures(position, window),
         )
     }
 
     #[inline(always)]
     fn search_captures(&mut self, position: &Position, mut window: Window) -> i32 {
+        self.table.prefetch(position.hash());
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
         let (ply, in_check) = (self.ply, position.in_check());
-        let entry = self.table.probe(position.hash(), ply);
-        if let Some(entry) = entry
-            && !window.is_open()
-            && entry.bound.decides(entry.score, window.alpha, window.beta)
-        {
-            return entry.score;
-        }
-
-        let evaluation = self.raw_evaluation(position, entry);
-        let standing = self.adjusted(position, evaluation);
+        let standing = self.evaluate(position);
         // Out of check, the side to move may decline every capture.
-        let mut best = if in_check {
-            mated_at(ply)
-        } else {
-            entry.map_or(standing, |entry| entry.refine(standing))
-        };
+        let mut best = if in_check { mated_at(ply) } else { standing };
         if best >= window.beta {
-            if entry.is_none() {
-                let entry =
-                    Entry { move_bits: 0, score: 0, evaluation, depth: 0, bound: Bound::None };
-                self.table.store(position.hash(), ply, entry);
-            }
             return best;
+        }
+        // Most nodes end above, so the table is asked only now, when its memory has had time to load.
+        if let Some(entry) = self.table.probe(position.hash(), ply) {
+            if !window.is_open() && entry.bound.decides(entry.score, window.alpha, window.beta) {
+                return entry.score;
+            }
+            if !in_check {
+                best = entry.refine(standing);
+            }
+            if best >= window.beta {
+                return best;
+            }
         }
         window.alpha = window.alpha.max(best);
 
@@ -58,8 +55,7 @@ impl Worker<'_> {
             if best > -FIRST_MATE {
                 picker.skip_all_but_good_noisy_moves();
             }
-            let Some(mv) = picker.next(position, &self.memory.history, context) else { break };
-            self.table.prefetch(position.likely_hash_after(mv));
+            let Some(mv) = self.next_move(&mut picker, position, context) else { break };
             let hope = standing
                 + exchange::immediate_gain(position, mv)
                 + self.constants.quiescence_margin();
@@ -68,7 +64,8 @@ impl Worker<'_> {
                 continue;
             }
 
-            let next = self.make(position, mv);
+            let mut next = *position;
+            self.make(&mut next, mv);
             let score = -self.quiesce(&next, window.flipped());
             self.unmake();
             if self.stopped {
@@ -85,11 +82,7 @@ impl Worker<'_> {
 
         let bound = if best >= window.beta { Bound::Lower } else { Bound::Upper };
         let move_bits = best_move.map_or(0, Move::to_bits);
-        self.table.store(
-            position.hash(),
-            ply,
-            Entry { move_bits, score: best, evaluation, depth: 0, bound },
-        );
+        self.table.store(position.hash(), ply, Entry { move_bits, score: best, depth: 0, bound });
         best
     }
 }

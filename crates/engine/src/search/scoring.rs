@@ -3,7 +3,7 @@
 use berolina_rules::{Color, Move, Position};
 
 use super::node::Node;
-use super::table::{Bound, Entry};
+use super::table::Bound;
 use super::worker::Worker;
 use crate::endgame::{self, Verdict};
 use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
@@ -19,7 +19,7 @@ impl Worker<'_> {
         if let Some(score) = self.solved_score(position) {
             return Some(score);
         }
-        (self.ply >= MAX_PLY - 1).then(|| self.raw_evaluation(position, None))
+        (self.ply >= MAX_PLY - 1).then(|| self.evaluate(position))
     }
 
     /// The exact score of a solved ending, unless the fifty-move rule might come first.
@@ -34,28 +34,22 @@ impl Worker<'_> {
         in_time.then(|| sign * mated_at(self.ply + usize::from(plies)))
     }
 
-    /// The evaluation, from the table if it is there. A position in check has none worth the time.
+    /// The static evaluation, corrected by experience. A position in check has none worth the time.
     #[inline(always)]
-    pub(super) fn raw_evaluation(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
-        match entry {
-            _ if position.in_check() => 0,
-            Some(entry) => entry.evaluation,
-            None => self.memory.evaluator.evaluate(position) + tie_break(position),
+    pub(super) fn evaluate(&mut self, position: &Position) -> i32 {
+        if position.in_check() {
+            return 0;
         }
-    }
-
-    /// Adds what the table cannot hold, because it depends on more than the position.
-    #[inline(always)]
-    pub(super) fn adjusted(&self, position: &Position, raw_evaluation: i32) -> i32 {
+        let correction = self.memory.corrections.get(position);
+        let raw_evaluation = self.memory.evaluator.evaluate(position) + tie_break(position);
         // Against a bare king each step towards mate is worth little beside the whole score. Fading
-        // would outweigh it, and make the table's older, unfaded positions look better than progress.
+        // would outweigh it.
         if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {
             return raw_evaluation;
         }
         // An advantage fades as the fifty-move limit nears.
         let faded = raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256;
-        let correction =
-            self.memory.corrections.get(position) * self.constants.correction_weight() / 16_384;
+        let correction = correction * self.constants.correction_weight() / 16_384;
         (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 

@@ -1,21 +1,23 @@
 //! The transposition table, which all threads share without locks.
 //!
-//! A race can pair one position's key with another's entry. That is as harmless as a hash
-//! collision, since a stored move is checked for legality before use.
+//! Each entry is one atomic word, so no race can tear it. Two positions may share a key, which is
+//! why a stored move is checked for legality before use.
 
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU16, AtomicU64};
 
+use crate::memory::{ask_for_huge_pages, prefetch};
 use crate::score::is_mate;
 
-const WAYS: usize = 3;
+const WAYS: usize = 4;
 const AGES: u8 = 64;
+/// The worth of a position's earlier entry: less than that of any other.
+const OUTDATED: i32 = -8 * AGES as i32;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// Nothing: the entry holds only an evaluation.
-    None,
     Lower,
     Upper,
     Exact,
@@ -32,7 +34,6 @@ impl Bound {
     #[inline(always)]
     pub(super) fn decides(self, score: i32, alpha: i32, beta: i32) -> bool {
         match self {
-            Bound::None => false,
             Bound::Lower => score >= beta,
             Bound::Upper => score <= alpha,
             Bound::Exact => true,
@@ -46,7 +47,6 @@ pub(super) struct Entry {
     /// The best move's bits, or 0.
     pub(super) move_bits: u16,
     pub(super) score: i32,
-    pub(super) evaluation: i32,
     pub(super) depth: i32,
     pub(super) bound: Bound,
 }
@@ -63,11 +63,11 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn pack(self, age: u8) -> u64 {
+    fn pack(self, hash: u64, age: u8) -> u64 {
         // Depth is stored plus one, so that no entry packs to the 0 of an empty way.
-        u64::from(self.move_bits)
-            | u64::from(self.score as u16) << 16
-            | u64::from(self.evaluation as u16) << 32
+        u64::from(hash as u16)
+            | u64::from(self.move_bits) << 16
+            | u64::from(self.score as u16) << 32
             | u64::from(self.depth as u8 + 1) << 48
             | (self.bound as u64) << 56
             | u64::from(age) << 58
@@ -76,12 +76,10 @@ impl Entry {
     #[inline(always)]
     fn unpack(bits: u64) -> Entry {
         Entry {
-            move_bits: bits as u16,
-            score: i32::from((bits >> 16) as i16),
-            evaluation: i32::from((bits >> 32) as i16),
+            move_bits: (bits >> 16) as u16,
+            score: i32::from((bits >> 32) as i16),
             depth: i32::from((bits >> 48) as u8) - 1,
-            bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact]
-                [(bits >> 56 & 3) as usize],
+            bound: [Bound::Lower, Bound::Upper, Bound::Exact][(bits >> 56 & 3).min(2) as usize],
         }
     }
 
@@ -96,32 +94,12 @@ impl Entry {
 
 #[derive(Default)]
 #[repr(align(32))]
-struct Bucket {
-    entries: [AtomicU64; WAYS],
-    keys: [AtomicU16; WAYS],
-}
+struct Bucket([AtomicU64; WAYS]);
 
 pub(super) struct Table {
     buckets: Box<[Bucket]>,
     age: u8,
 }
-
-/// Probes land anywhere in the table, so with small pages most of them also miss the TLB.
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies within `memory`, and the advice changes how it is paged but not
-        // what it holds. If the system declines, the table is only slower.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
 impl Table {
     pub(super) fn new(megabytes: usize) -> Table {
@@ -150,49 +128,43 @@ impl Table {
     /// Starts loading the bucket for `hash`, so that a probe soon after need not wait for memory.
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        let address = std::ptr::from_ref(self.bucket(hash));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes no visible state. It
-        // hides most of a cache miss at each node.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = address;
+        prefetch(self.bucket(hash));
     }
 
     #[inline(always)]
     pub(super) fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
-        let bucket = self.bucket(hash);
-        let bits = bucket.entries[bucket.way_of(hash)?].load(Relaxed);
-        (bits != 0).then(|| Entry::unpack(bits).with_mate_delayed(ply as i32))
+        let mut found = 0;
+        for way in &self.bucket(hash).0 {
+            let bits = way.load(Relaxed);
+            found = select_unpredictable(bits as u16 == hash as u16, bits, found);
+        }
+        (found != 0).then(|| Entry::unpack(found).with_mate_delayed(ply as i32))
     }
 
+    /// Replaces the position's own entry, or else the shallowest and stalest in its bucket.
     #[inline(always)]
     pub(super) fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
-        let bucket = self.bucket(hash);
-        let way = if let Some(way) = bucket.way_of(hash) {
-            let bits = bucket.entries[way].load(Relaxed);
+        let ways = &self.bucket(hash).0;
+        let mut least = i32::MAX;
+        for (index, way) in (0..).zip(ways) {
+            let bits = way.load(Relaxed);
+            let worth = Entry::unpack(bits).depth - 4 * self.staleness(bits);
+            let worth = select_unpredictable(bits as u16 == hash as u16, OUTDATED, worth);
+            least = least.min(worth * WAYS as i32 + index);
+        }
+        let way = &ways[least as usize % WAYS];
+        let bits = way.load(Relaxed);
+        if bits as u16 == hash as u16 {
             let old = Entry::unpack(bits);
-            if entry.bound != Bound::Exact
-                && self.staleness(bits) == 0
-                && old.depth > entry.depth + 3
-            {
+            let is_fresh = self.staleness(bits) == 0;
+            if entry.bound != Bound::Exact && is_fresh && old.depth > entry.depth + 3 {
                 return;
             }
             if entry.move_bits == 0 {
                 entry.move_bits = old.move_bits;
             }
-            way
-        } else {
-            let worth = |way: &usize| {
-                let bits = bucket.entries[*way].load(Relaxed);
-                Entry::unpack(bits).depth - 4 * self.staleness(bits)
-            };
-            (0..WAYS).min_by_key(worth).unwrap_or(0)
-        };
-        bucket.keys[way].store(hash as u16, Relaxed);
-        bucket.entries[way].store(entry.with_mate_delayed(-(ply as i32)).pack(self.age), Relaxed);
+        }
+        way.store(entry.with_mate_delayed(-(ply as i32)).pack(hash, self.age), Relaxed);
     }
 
     /// How many searches ago an entry was stored.
@@ -203,16 +175,9 @@ impl Table {
 
     /// The share of the table that this search has filled, in thousandths.
     pub(super) fn fullness(&self) -> u32 {
-        let sample = self.buckets.iter().flat_map(|bucket| &bucket.entries).take(1000);
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.0).take(1000);
         let current = |bits: &u64| *bits != 0 && self.staleness(*bits) == 0;
         sample.map(|entry| entry.load(Relaxed)).filter(current).count() as u32
-    }
-}
-
-impl Bucket {
-    #[inline(always)]
-    fn way_of(&self, hash: u64) -> Option<usize> {
-        (0..WAYS).find(|&way| self.keys[way].load(Relaxed) == hash as u16)
     }
 }
 
@@ -224,8 +189,7 @@ mod tests {
     #[test]
     fn a_mate_keeps_its_distance_from_the_stored_position() {
         let table = Table::new(1);
-        let entry =
-            |score| Entry { move_bits: 77, score, evaluation: -5, depth: 9, bound: Bound::Upper };
+        let entry = |score| Entry { move_bits: 77, score, depth: 9, bound: Bound::Upper };
         table.store(12345, 4, entry(mated_at(10)));
         assert_eq!(table.probe(12345, 1), Some(entry(mated_at(7))));
         assert_eq!(table.probe(12346, 1), None);

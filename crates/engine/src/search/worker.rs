@@ -10,6 +10,8 @@ use berolina_rules::{Cpu, Game, Move, Position};
 use super::Constants;
 use super::correction::Corrections;
 use super::history::{Arrival, Context, History};
+use super::picker::Picker;
+use super::ranked::Lists;
 use super::table::Table;
 use super::time::TimeBudget;
 use crate::Weights;
@@ -46,6 +48,7 @@ pub(super) struct Frame {
     /// The last quiet move that caused a cutoff at this ply.
     pub(super) killer: Option<Move>,
     pub(super) best_line: ArrayVec<Move, MAX_PLY>,
+    pub(super) lists: Lists,
 }
 
 /// What a thread keeps from one search to the next.
@@ -130,11 +133,33 @@ impl<'a> Worker<'a> {
         [arrival(1), arrival(2)]
     }
 
-    /// Steps down the tree. Each call is one node.
     #[inline(always)]
-    pub(super) fn make(&mut self, position: &Position, mv: Move) -> Position {
-        let next = position.play(mv);
-        self.table.prefetch(next.hash());
+    pub(super) fn next_move(
+        &mut self,
+        picker: &mut Picker,
+        position: &Position,
+        context: Context,
+    ) -> Option<Move> {
+        let lists = &mut self.memory.frames[self.ply].lists;
+        picker.next(self.cpu, position, lists, &self.memory.history, context)
+    }
+
+    /// Steps down the tree, on a copy of the node's position. Each call is one node.
+    #[inline(always)]
+    pub(super) fn make(&mut self, position: &mut Position, mv: Move) {
+        self.cpu.run_on(
+            self,
+            position,
+            #[inline(always)]
+            move |worker, next| {
+                worker.record_move(next, mv);
+                next.play_in_place(mv);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn record_move(&mut self, position: &Position, mv: Move) {
         self.memory.evaluator.push(position, mv);
         self.descend(position, Some(mv));
         self.nodes += 1;
@@ -142,7 +167,6 @@ impl<'a> Worker<'a> {
             self.poll();
         }
         self.stopped |= self.nodes >= self.node_limit;
-        next
     }
 
     #[inline(always)]

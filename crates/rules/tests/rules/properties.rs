@@ -83,8 +83,14 @@ proptest! {
     fn stages_counts_and_legality_agree(variant in any_variant(), choices in choices()) {
         for position in playout(&variant, &choices).into_iter().step_by(5) {
             let (all, mut noisy, mut quiet) = (position.legal_moves(), vec![], vec![]);
-            position.for_each_noisy_move(|mv| noisy.push(mv));
-            position.for_each_quiet_move(|mv| quiet.push(mv));
+            position.for_each_noisy_move(|mover, mv| {
+assert_eq!(mover, position.mover(mv));
+noisy.push(mv);
+});
+            position.for_each_quiet_move(|mover, mv| {
+assert_eq!(mover, position.mover(mv));
+quiet.push(mv);
+});
             prop_assert!(noisy.iter().all(|&mv| position.is_noisy(mv)));
             prop_assert!(quiet.iter().all(|&mv| !position.is_noisy(mv)));
             prop_assert_eq!(position.count_moves(), all.len());
