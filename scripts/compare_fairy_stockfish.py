@@ -2,7 +2,8 @@
 """Compares our engine with Fairy-Stockfish: perft, search speed and matches.
 
 Give it a bmi2 build, and keep the machine quiet. Each engine has one thread and 16 MB of hash,
-and the peer uses its classical evaluation. Matches resume from their folders under --out.
+and the peer uses its classical evaluation. Two more tests need no peer: two threads against one,
+and spsa from detuned constants. Matches resume from their folders under --out.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 # Training draws its openings from seed 1, so these are others.
@@ -31,17 +32,20 @@ enPassantTypes = -
 class Match:
     variant: str
     games: int
-    our_clock: str
-    peer_clock: str
+    # Each side's time, in seconds; the increment is a hundredth of it.
+    our_time: float
+    peer_time: float
 
 
 MATCHES = {
-    "odds": Match("berolina", 200, "1+0.01", "10+0.1"),
-    "equal": Match("berolina", 200, "2+0.02", "2+0.02"),
-    "plus": Match("berolina-plus", 100, "2+0.02", "2+0.02"),
-    "sergeant": Match("sergeant", 100, "2+0.02", "2+0.02"),
-    "chess": Match("chess", 100, "2+0.02", "2+0.02"),
+    "odds": Match("berolina", 200, 1, 10),
+    "equal": Match("berolina", 200, 2, 2),
+    "plus": Match("berolina-plus", 100, 2, 2),
+    "sergeant": Match("sergeant", 100, 2, 2),
+    "chess": Match("chess", 100, 2, 2),
 }
+THREADS_MATCH = Match("berolina", 200, 0.3, 0.3)
+DETUNED = {"reverse_futility_margin": 10, "futility_base": 0, "move_count_base": 0}
 
 
 def ask(engine: Path, command: str, last: str) -> tuple[list[str], float]:
@@ -94,38 +98,69 @@ def compare_speeds(name: str, ours: Callable[[], float], theirs: Callable[[], fl
     )
 
 
-def play(name: str, match: Match, games: int, programs: Path, peer: Path, out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    definitions, config = out / "pawns.ini", out / f"{name}.toml"
-    definitions.write_text(PAWN_DEFINITIONS)
+def player(title: str, program: Path, seconds: float, options: str) -> str:
+    """One player's table in a match config."""
+    return f"""\
+[[players]]
+name = "{title}"
+cmd = {json.dumps(program.as_posix())}
+protocol = "uci"
+tc = "{seconds:g}+{seconds / 100:g}"
+options = {{ Hash = 16, {options} }}
+"""
 
-    def player(title: str, program: Path, clock: str, options: str) -> str:
-        command = json.dumps(program.as_posix())
-        return f'[[players]]\nname = "{title}"\ncmd = {command}\nprotocol = "uci"\ntc = "{clock}"\noptions = {{ Hash = 16, Threads = 1{options} }}\n'
 
-    classical = f', "Use NNUE" = false, VariantPath = {json.dumps(definitions.as_posix())}'
-    config.write_text(
-        player("Berolina", programs / "berolina-engine", match.our_clock, "")
-        + player("Fairy-Stockfish", peer, match.peer_clock, classical)
-    )
-    print(f"{name}: {match.variant}, {match.our_clock} against {match.peer_clock}", flush=True)
-    flags = [f"--variant={match.variant}", f"--games={games}", f"--seed={OPENING_SEED}"]
+def play(match: Match, players: list[str], programs: Path, out: Path, *flags: str) -> None:
+    config = out.with_name(f"{out.name}.toml")
+    config.write_text("\n".join(players))
+    print(f"{out.name}: {match}", flush=True)
+    flags += (f"--variant={match.variant}", f"--games={match.games}", f"--seed={OPENING_SEED}")
     subprocess.run(
-        [programs / "berolina", "match", "--config", config, *flags, "--out", out / name],
-        check=True,
+        [programs / "berolina", "match", "--config", config, *flags, "--out", out], check=True
     )
+
+
+def play_peer(match: Match, programs: Path, peer: Path, out: Path) -> None:
+    definitions = out.with_name("pawns.ini")
+    definitions.write_text(PAWN_DEFINITIONS)
+    classical = f'"Use NNUE" = false, VariantPath = {json.dumps(definitions.as_posix())}'
+    players = [
+        player("Berolina", programs / "berolina-engine", match.our_time, "Threads = 1"),
+        player("Fairy-Stockfish", peer, match.peer_time, f"Threads = 1, {classical}"),
+    ]
+    play(match, players, programs, out)
+
+
+def play_threads(match: Match, programs: Path, out: Path) -> None:
+    players = [
+        player("two threads", programs / "berolina-engine", match.our_time, "Threads = 2"),
+        player("one thread", programs / "berolina-engine", match.peer_time, "Threads = 1"),
+    ]
+    play(match, players, programs, out, "--threads=1")
+
+
+def retune(programs: Path, out: Path) -> None:
+    flags = [f"--set={name}={value}" for name, value in DETUNED.items()]
+    flags += [f"--only={','.join(DETUNED)}", "--games=2000", "--measure-pairs=500"]
+    subprocess.run([programs / "berolina", "spsa", *flags, "--out", out], check=True)
 
 
 def main() -> None:
-    tests = ["perft", "speed", *MATCHES]
+    tests = ["perft", "speed", *MATCHES, "threads", "spsa"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=Path, help="the folder of berolina and berolina-engine")
     parser.add_argument("fairy_stockfish", type=Path)
     parser.add_argument("--only", nargs="+", choices=tests, default=tests)
     parser.add_argument("--games", type=int, help="replaces each match's number of games")
+    parser.add_argument("--odds", type=int, default=10, help="the peer's clock over ours, in odds")
     parser.add_argument("--out", type=Path, default=Path("runs/fairy-stockfish"))
     args = parser.parse_args()
     programs, peer = args.bin_dir.resolve(), args.fairy_stockfish.resolve()
+    out = args.out.resolve()
+    out.mkdir(parents=True, exist_ok=True)
+
+    def sized(match: Match) -> Match:
+        return replace(match, games=args.games or match.games)
 
     for name in args.only:
         if name == "perft":
@@ -136,9 +171,15 @@ def main() -> None:
             compare_speeds(
                 name, lambda: search_speed(programs / "berolina-engine"), lambda: search_speed(peer)
             )
+        elif name == "threads":
+            play_threads(sized(THREADS_MATCH), programs, out / name)
+        elif name == "spsa":
+            retune(programs, out / name)
+        elif name == "odds":
+            match = replace(MATCHES[name], our_time=MATCHES[name].peer_time / args.odds)
+            play_peer(sized(match), programs, peer, out / f"odds-{args.odds}")
         else:
-            match = MATCHES[name]
-            play(name, match, args.games or match.games, programs, peer, args.out.resolve())
+            play_peer(sized(MATCHES[name]), programs, peer, out / name)
 
 
 if __name__ == "__main__":
