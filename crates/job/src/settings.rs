@@ -109,7 +109,13 @@ impl Settings {
     }
 
     fn difference(&self, key: &str, stored: &Value, wanted: &Value) -> Difference {
-        let (was, now) = (describe(stored), describe(wanted));
+        let (was, now) = match (stored, wanted) {
+            // Long lists that begin alike would be cut to the same text.
+            (Value::Array(old), Value::Array(new)) if describe(stored) == describe(wanted) => {
+                (format!("a list of {}", old.len()), format!("a list of {}", new.len()))
+            }
+            _ => (describe(stored), describe(wanted)),
+        };
         let change = match self.files.get(key) {
             Some(file) => format!("has changed: {} is not what the run used", file.display()),
             None if self.extendable.contains(key) => {

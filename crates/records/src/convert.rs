@@ -57,6 +57,7 @@ fn header_for(input: &Path, options: &ReadOptions) -> Result<Header> {
 
 /// Which sound games [`recover`] keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Keep {
     /// All of them, leaving gaps where the damage was.
     All,

@@ -101,7 +101,7 @@ impl Error {
 
     /// Names the line, unless the error already has a place.
     #[must_use]
-    pub fn at_line(self, line: u64) -> Self {
+    pub(crate) fn at_line(self, line: u64) -> Self {
         self.at(Place::Line(line))
     }
 

@@ -194,7 +194,7 @@ pub fn between(a: Square, b: Square) -> Bitboard {
 
 /// The ray that leaves `from` and passes through `through`; none if they share no line.
 #[inline(always)]
-pub fn ray_through(from: Square, through: Square) -> Bitboard {
+pub(crate) fn ray_through(from: Square, through: Square) -> Bitboard {
     RAY_THROUGH[from.index()][through.index()]
 }
 

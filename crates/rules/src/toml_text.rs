@@ -37,7 +37,7 @@ impl TomlError {
     }
 }
 
-/// Parses `text`. An unknown key or choice is reported with the nearest valid one.
+/// Parses `text`. An unknown key or choice is reported with the valid ones, and the likely one.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let root = DeTable::parse(text).map_err(|error| explain(text, &error))?;
@@ -49,8 +49,12 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
 
 /// The candidate that is fewest edits from `word`.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    candidates.into_iter().min_by_key(|candidate| edits(word, candidate))
+}
+
+fn edits(word: &str, candidate: &str) -> usize {
     let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
-    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&word, candidate))
+    strsim::osa_distance(&word, candidate)
 }
 
 fn explain(text: &str, error: &toml::de::Error) -> TomlError {
@@ -65,11 +69,10 @@ fn explain(text: &str, error: &toml::de::Error) -> TomlError {
         if let Some(stranger) = names.next() {
             let valid: Vec<&str> = names.collect();
             let what = if message.starts_with("unknown field") { "key" } else { "choice" };
-            if let Some(best) = nearest(stranger, valid.iter().copied()) {
-                let all = valid.join(", ");
-                message =
-                    format!("unknown {what} `{stranger}`; did you mean `{best}`? (valid: {all})");
-            }
+            let is_close = |best: &&str| edits(stranger, best) <= 1 + best.len() / 4;
+            let hint = nearest(stranger, valid.iter().copied()).filter(is_close);
+            let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
+            message = format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", "));
         }
     } else if line.contains('\\') && (message.contains("escape") || message.contains("unicode")) {
         message = BACKSLASH_ADVICE.to_owned();

@@ -46,7 +46,7 @@ pub struct Summary {
     /// The games that Black won.
     pub black_wins: u64,
     /// The games stopped by the limit on length.
-    pub unfinished: u64,
+    pub length_limited: u64,
     /// The games that an earlier run had played.
     pub resumed_games: u64,
     /// The nodes that an earlier run had searched.
@@ -104,7 +104,7 @@ impl Summary {
             Some(GameResult::WhiteWins) => &mut self.white_wins,
             Some(GameResult::Draw) => &mut self.draws,
             Some(GameResult::BlackWins) => &mut self.black_wins,
-            None => &mut self.unfinished,
+            None => &mut self.length_limited,
         } += 1;
         if source == Source::Stored {
             (self.resumed_games, self.resumed_nodes) = (self.games, self.nodes);

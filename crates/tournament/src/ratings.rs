@@ -53,7 +53,8 @@ impl Ratings {
     /// Rates the players in PGN or record files of any variant. `anchor` fixes one player's rating.
     ///
     /// Two games in a row with colours reversed and the same `Round`, up to any full stop, count as
-    /// a pair from one opening. Games without a result are left out, with a warning.
+    /// a pair from one opening. Games without a result, and a player's games against itself, are
+    /// left out, with a warning.
     ///
     /// # Errors
     /// If a file cannot be read, no game has a result, or no player has the anchor's name.
@@ -71,6 +72,12 @@ impl Ratings {
         files.take_notes().iter().for_each(|note| control.warn(note.to_string()));
         if reader.unfinished > 0 {
             control.warn(format!("left out {} games that have no result", reader.unfinished));
+        }
+        if reader.self_played > 0 {
+            control.warn(format!(
+                "left out {} games whose players have the same name",
+                reader.self_played
+            ));
         }
         reader.flush();
         let tally = reader.tally;
@@ -100,6 +107,7 @@ struct Reader {
     /// The last game, if it may be the first of a pair: White and Black, White's points, the round.
     waiting: Option<([usize; 2], f64, String)>,
     unfinished: u64,
+    self_played: u64,
 }
 
 impl Reader {
@@ -108,6 +116,10 @@ impl Reader {
             self.unfinished += 1;
             return Ok(());
         };
+        if game.player(Color::White) == game.player(Color::Black) {
+            self.self_played += 1;
+            return Ok(());
+        }
         let [white, black] = Color::ALL.map(|color| self.number(game.player(color)));
         let players = self.tally.names.len();
         if players > Results::MAX_PLAYERS {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
-use berolina_engine::{Limits, Searcher, Term, Tracer, Weights};
+use berolina_engine::{Limits, Score, Searcher, Term, Tracer, Weights};
 use berolina_rules::{Game, Move, Position};
 use serde_json::{Map, Value, json};
 
@@ -149,6 +149,17 @@ fn analyse(
     )?;
     writeln!(text, "Line     {}", sans.join(" "))?;
     let line: Vec<String> = best.line.iter().map(Move::to_string).collect();
-    json["search"] = json!({ "score": score.to_string(), "depth": best.depth, "nodes": found.nodes, "line": line });
+    let for_white = |value: i32| Some(value * mover.pick(1, -1));
+    let (centipawns, mate_in) = match score {
+        Score::Centipawns(centipawns) => (for_white(centipawns), None),
+        Score::Mate(moves) => (None, for_white(moves)),
+    };
+    json["search"] = json!({
+        "centipawns": centipawns,
+        "mate_in": mate_in,
+        "depth": best.depth,
+        "nodes": found.nodes,
+        "line": line,
+    });
     Ok(())
 }

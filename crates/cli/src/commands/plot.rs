@@ -20,7 +20,7 @@ const MAX_PAGE_BYTES: usize = 64 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   berolina plot builtin --chart 'pawn, ' --out pawns.png
-  berolina plot runs/train-1a2b3c --out charts/")]
+  berolina plot runs/sergeant --out charts/")]
 pub(crate) struct Args {
     /// A weights file, `builtin`, or a run's folder, report or summary
     file: PathBuf,

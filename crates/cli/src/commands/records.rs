@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{Force, PgnFlags};
+use crate::flags::{Force, PgnFlags, check_name_of_records};
 
 /// Check, convert, merge and recover files of games
 #[derive(clap::Args)]
@@ -96,11 +96,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             console.result(&totals, format_args!("Wrote {what} to {}", out.display()))
         }
         Action::Merge { files, out, force } => {
+            check_name_of_records(&out)?;
             let games = write(&out, &force, |sink| berolina_records::merge(&files, sink, control))?;
             let text = format!("Wrote {} to {}", count(games, "game"), out.display());
             console.result(&json!({ "games": games }), text)
         }
         Action::Recover { file, out, resumable, force } => {
+            check_name_of_records(&out)?;
             let keep = if resumable { Keep::BeforeDamage } else { Keep::All };
             let found =
                 write(&out, &force, |sink| berolina_records::recover(&file, keep, sink, control))?;

@@ -4,7 +4,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use berolina_records::Shard;
 use berolina_selfplay::{DrawRule, Openings, RandomOpenings, ResignRule, SelfPlay, Summary};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
     BUILTIN, BookFlag, ConfigFlag, OpeningFlags, Seed, Threads, VariantFlags, WeightsFlag,
+    check_name_of_records,
 };
 
 /// Play the engine against itself, and store the games
@@ -80,12 +81,7 @@ const DEFAULT_NODES: u64 = 5000;
 const FEW_MOVES: u64 = 10;
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension == "pgn" || extension == "epd" {
-        bail!(Usage::new(
-            "selfplay writes NAME.games, which `berolina records convert` turns into PGN or EPD"
-        ));
-    }
+    check_name_of_records(&args.out)?;
     let (config, file): (Config, _) = args.config.load("selfplay")?;
     let games = args.games.or(config.games);
     let games = games.ok_or_else(|| Usage::new("--games is needed, or `games` in the config"))?;
@@ -139,13 +135,13 @@ pub(super) fn report(summary: &Summary, seconds: f64, console: &Console) -> Resu
         seconds: f64,
     }
 
-    let Summary { games, positions, white_wins, draws, black_wins, unfinished, .. } = *summary;
+    let Summary { games, positions, white_wins, draws, black_wins, length_limited, .. } = *summary;
     let mut text = format!(
         "{games} games, {positions} positions: {white_wins} won by White, {draws} drawn, \
          {black_wins} won by Black"
     );
-    if unfinished > 0 {
-        text += &format!(", {unfinished} stopped by the limit on length");
+    if length_limited > 0 {
+        text += &format!(", {length_limited} stopped by the limit on length");
     }
     let played = games - summary.resumed_games;
     if played > 0 {

@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
 
-    /// A clock instead, such as 1+0.01
+    /// A clock, such as 1+0.01, in place of the default nodes
     #[arg(long, value_name = "TC")]
     tc: Option<TimeControl>,
 

@@ -8,7 +8,7 @@ use berolina_rules::{Color, Pawn, Variant};
 use berolina_study::{
     Budget, EngineSource, Error, Experiment, OpeningRule, Plan, Review, Study, Summary,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
 use crate::console::Console;
@@ -19,8 +19,18 @@ use crate::flags::{
 };
 
 /// The flags that only matter when the study plays its own games.
-const PLAYING: [&str; 9] =
-    ["games", "nodes", "fen", "book", "weights", "train", "no_control", "until", "shard"];
+const PLAYING: [&str; 10] = [
+    "games",
+    "nodes",
+    "primary_nodes",
+    "fen",
+    "book",
+    "weights",
+    "train",
+    "no_control",
+    "until",
+    "shard",
+];
 
 /// Measure whether variants are balanced, beside orthodox chess
 #[derive(clap::Args)]
@@ -52,9 +62,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     games: Option<u64>,
 
-    /// The budgets, in nodes a move; the middle one is primary
+    /// The budgets, in nodes a move
     #[arg(long, value_name = "N,N,N", value_delimiter = ',')]
     nodes: Vec<u64>,
+
+    /// The budget of the verdicts [default: the middle one, or the larger of two in the middle]
+    #[arg(long, value_name = "N")]
+    primary_nodes: Option<u64>,
 
     /// How far from 0.5 White's score may lie in a balanced game [default: 0.05]
     #[arg(long, value_name = "X")]
@@ -118,6 +132,7 @@ struct Config {
     variants: Vec<String>,
     pawns: Vec<PathBuf>,
     control: Option<bool>,
+    #[serde(deserialize_with = "one_or_more")]
     weights: Vec<PathBuf>,
     book: Option<PathBuf>,
     seed: Option<u64>,
@@ -132,6 +147,20 @@ struct Config {
     first_moves: Option<Experiment>,
     engines: EngineSource,
     training: Option<berolina_train::Plan>,
+}
+
+/// Other commands take one file under this key, so a study does too.
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathBuf>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a file or a list of files")]
+    enum Files {
+        One(PathBuf),
+        More(Vec<PathBuf>),
+    }
+    Ok(match Files::deserialize(deserializer)? {
+        Files::One(file) => vec![file],
+        Files::More(files) => files,
+    })
 }
 
 impl Config {
@@ -243,6 +272,7 @@ impl Args {
         if !self.nodes.is_empty() {
             plan.set_nodes(&self.nodes);
         }
+        plan.primary_nodes = self.primary_nodes.or(plan.primary_nodes);
         if let Some(games) = self.games {
             plan.set_games(games);
         }

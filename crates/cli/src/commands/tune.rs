@@ -210,7 +210,9 @@ fn variant_of_games(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<V
 }
 
 fn facts(summary: &Summary) -> [(&'static str, String); 5] {
-    let sizes = |positions, games| format!("{positions} positions of {games} games");
+    let sizes = |positions, games| {
+        format!("{positions} positions of {games} game{}", if games == 1 { "" } else { "s" })
+    };
     let losses = summary.start_loss.zip(summary.validation_loss);
     [
         ("Fitted", sizes(summary.positions, summary.games)),

@@ -12,7 +12,7 @@ use crate::presets;
 
 #[derive(clap::Args)]
 pub(crate) struct ConfigFlag {
-    /// A config file, or a preset's name; flags override it
+    /// A config file, or the name of a preset if the command has any; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -33,14 +33,17 @@ impl ConfigFlag {
         let Some(path) = &self.config else { return Ok((T::default(), ConfigFile::default())) };
         let (name, prefix) = (path.to_string_lossy(), format!("{command}-"));
         let preset = presets::find(&format!("{prefix}{}", name.trim_start_matches(&prefix)));
+        let known = presets::names_after(&prefix).join(", ");
         let text = match preset {
             Some(text) if !path.is_file() => text.to_owned(),
-            _ if !path.exists() && path.extension().is_none() => {
-                let known = presets::names_after(&prefix).join(", ");
+            _ if !path.exists() && path.extension().is_none() && !known.is_empty() => {
                 bail!("{name} is neither a file nor a preset of `{command}` ({known})")
             }
             _ => read_settings_file(path)?,
         };
+        if text.trim().is_empty() {
+            bail!("{name}: the file is empty; for the defaults, leave out --config");
+        }
         let values = toml_text::parse(&text).with_context(|| name.into_owned())?;
         Ok((values, ConfigFile { path: path.clone(), text }))
     }

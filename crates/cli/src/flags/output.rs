@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use berolina_job::ContentHash;
 
 use crate::console::Console;
+use crate::exit::Usage;
 
 /// For a command that writes a folder.
 #[derive(clap::Args)]
@@ -50,4 +51,15 @@ impl Force {
         ensure!(self.force || !out.is_file(), "{} exists; --force replaces it", out.display());
         Ok(())
     }
+}
+
+/// Refuses to write records under a name that promises text.
+pub(crate) fn check_name_of_records(out: &Path) -> Result<()> {
+    let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "pgn" || extension == "epd" {
+        bail!(Usage::new(
+            "this writes NAME.games, which `berolina records convert` turns into PGN or EPD"
+        ));
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::exit::Usage;
 /// `--pawn` alone, for a command with a `--variant` of its own.
 #[derive(clap::Args)]
 pub(crate) struct PawnFlags {
-    /// A pawn of your own; may repeat; given alone, it is the variant
+    /// A pawn of your own; may repeat; without --variant, it is the one to play
     #[arg(long = "pawn", value_name = "FILE")]
     pawn_files: Vec<PathBuf>,
 }
@@ -28,7 +28,8 @@ pub(crate) fn read_pawn(path: &Path) -> Result<Pawn> {
 
 #[derive(clap::Args)]
 pub(crate) struct VariantFlags {
-    /// chess, berolina, berolina-plus, sergeant or WHITE-vs-BLACK [default: berolina]
+    /// chess, berolina, berolina-plus, sergeant or WHITE-vs-BLACK [default: that of the input or
+    /// the weights, or else berolina; but chess for PGN]
     #[arg(long, value_name = "V")]
     variant: Option<String>,
 

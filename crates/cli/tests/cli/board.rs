@@ -18,6 +18,16 @@ fn board_gives_the_result_and_the_best_line() {
 }
 
 #[test]
+fn the_search_scores_for_white_as_the_evaluation_does() {
+    let search =
+        |fen| Sandbox::new().json(&format!("board --fen '{fen}' --nodes 500"))["search"].take();
+    let mating = search("r7/8/8/8/8/6k1/8/7K b - - 0 1");
+    assert_eq!((mating["mate_in"].as_i64(), mating["centipawns"].as_i64()), (Some(-1), None));
+    let without_queen = search("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1");
+    assert!(without_queen["centipawns"].as_i64().unwrap() > 300);
+}
+
+#[test]
 fn the_terms_add_up_to_the_evaluation() {
     let sandbox = Sandbox::new();
     let json = sandbox.json("board --variant chess-vs-berolina e4 d7b5 Bxb5");

@@ -49,3 +49,13 @@ fn a_hash_table_past_a_memory_cap_is_refused() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot spare so much memory"));
 }
+
+#[test]
+fn an_empty_config_does_not_start_a_run_with_the_defaults() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "\r\n");
+    for command in ["train", "spsa", "study", "selfplay"] {
+        sandbox
+            .fails(&format!("{command} --config mine.toml --out run"), &["mine.toml", "is empty"]);
+    }
+}

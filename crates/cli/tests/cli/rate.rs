@@ -46,3 +46,10 @@ fn any_pgn_is_rated_from_its_tags() {
     assert_eq!((&players[1]["games"], &players[1]["points"]), (&json!(4), &json!(1.0)));
     assert_eq!(players[1]["elo"].as_f64().unwrap().round(), 1809.0);
 }
+
+#[test]
+fn self_play_rates_nobody() {
+    let sandbox = Sandbox::new();
+    sandbox.run("selfplay --games 2 --nodes 1 --out self.games");
+    sandbox.fails("rate self.games", &["2 games whose players have the same name", "self.games"]);
+}

@@ -119,6 +119,7 @@ fn merge_joins_every_shard_or_writes_nothing() {
         sandbox.write(name, bytes);
     }
     sandbox.fails("records merge 1.games --out all.games", &["shard 0/2 is missing"]);
+    sandbox.misused("records merge 0.games 1.games --out all.pgn", &["records convert"]);
     assert!(!sandbox.path("all.games").exists());
     assert_eq!(sandbox.json("records merge 1.games 0.games --out all.games")["games"], 5);
     assert_eq!(sandbox.bytes("all.games"), sandbox.bytes("whole.games"));

@@ -95,5 +95,5 @@ fn too_few_openings_get_a_warning() {
 #[test]
 fn games_stopped_by_the_limit_on_length_are_counted_apart() {
     let summary = Sandbox::new().json(&format!("{SMALL} --max-plies 10 --out a.games"));
-    assert_eq!((&summary["unfinished"], &summary["draws"]), (&6.into(), &0.into()));
+    assert_eq!((&summary["length_limited"], &summary["draws"]), (&6.into(), &0.into()));
 }

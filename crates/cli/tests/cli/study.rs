@@ -167,6 +167,16 @@ fn games_start_from_a_position_or_a_book() {
 }
 
 #[test]
+fn a_budget_can_be_added_if_the_primary_one_stays() {
+    let sandbox = sandbox();
+    sandbox.write("one.toml", "weights = \"material\"");
+    let study = "study --config one.toml --until plan --out s --nodes";
+    sandbox.run(&format!("{study} 50,100,200"));
+    sandbox.fails(&format!("{study} 50,100,200,400"), &["`primary_nodes` was 100"]);
+    sandbox.run(&format!("{study} 50,100,200,400 --primary-nodes 100"));
+}
+
+#[test]
 fn bad_settings_are_named_before_any_game() {
     let sandbox = sandbox();
     sandbox.misused("study --margin 5 --out s", &["`margin`", "0.05 means"]);

@@ -69,7 +69,7 @@ impl Table {
     }
 
     /// Counts the placements of the two kings when White's man is on this square.
-    pub fn census_at(&self, man: Square, turn: Color) -> Census {
+    fn census_at(&self, man: Square, turn: Color) -> Census {
         count(&self.plies[turn][man.index() * 64 * 64..][..64 * 64])
     }
 

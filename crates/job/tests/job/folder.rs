@@ -51,6 +51,14 @@ fn different_settings_are_refused_by_name() {
 }
 
 #[test]
+fn long_lists_that_begin_alike_are_told_apart_by_length() {
+    let (run, name) = (tempdir().unwrap(), "n".repeat(100));
+    RunFolder::open(&run, "match", &settings().with("players", [&name; 3])).unwrap();
+    let message = refusal(&run, &settings().with("players", [&name; 2]));
+    assert!(message.contains("was a list of 3 and is now a list of 2"), "{message}");
+}
+
+#[test]
 fn an_extended_run_equals_a_fresh_longer_one() {
     let longer = settings().with("games", 20).with("players", ["a", "b", "c"]);
     let (extended, fresh) = (stored_run(VERSION_1), tempdir().unwrap());

@@ -311,6 +311,6 @@ fn may_start_game(line: &str) -> bool {
 }
 
 fn not_pgn() -> Error {
-    ErrorKind::WrongType("this is neither PGN nor a record file: no game starts here".to_owned())
+    ErrorKind::WrongType("no game starts here: this is neither PGN nor a record file, and positions alone are not games".to_owned())
         .into()
 }

@@ -48,6 +48,7 @@ fn bad_pawn_files_name_the_line_and_the_cause() {
         ("\nsteps = [\"forward\"", "\nsteps = [\"sideways\"", 2, "`steps` must be"),
         ("captures = [\"forward\", \"diagonal\"]", "captures = []", 3, "at least one"),
         ("captures = [\"forward\"", "captures = [\"foward\"", 3, "did you mean `forward`"),
+        ("captures", "eats", 3, "unknown key `eats` (valid: "),
         ("captures", "capture", 3, "unknown key `capture`; did you mean `captures`"),
     ] {
         let error = Pawn::from_toml(&GRAZ.replace(old, new)).unwrap_err();

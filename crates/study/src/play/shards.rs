@@ -34,7 +34,7 @@ pub(super) fn absorb(whole: &Path, wanted: u64, control: &Control) -> Result<(),
     let stored = stored_games(whole);
     if stored < wanted && !shards.is_empty() {
         let mut merged = AtomicFile::create(whole)?;
-        if merge(&shards, &mut merged, control)? > stored {
+        if merge(&shards, &mut merged, control).map_err(|error| error.in_file(&folder))? > stored {
             merged.commit()?;
         }
     }

@@ -38,12 +38,18 @@ pub(super) fn percent(estimate: Estimate) -> String {
 
 /// `3.1 pawns (2.8 to 3.5)`, for the unit ` pawns`.
 pub(super) fn number(estimate: Estimate, decimals: usize, unit: &str) -> String {
-    with_interval(estimate, unit, |value| format!("{value:.decimals$}"))
+    with_interval(estimate, unit, |value| format!("{:.decimals$}", rounded(value, decimals)))
 }
 
 /// `+35 Elo (-4 to +74)`, for the unit ` Elo`.
 pub(super) fn signed(estimate: Estimate, decimals: usize, unit: &str) -> String {
-    with_interval(estimate, unit, |value| format!("{value:+.decimals$}"))
+    with_interval(estimate, unit, |value| format!("{:+.decimals$}", rounded(value, decimals)))
+}
+
+/// Never the negative zero, which would print as `-0`.
+fn rounded(value: f64, decimals: usize) -> f64 {
+    let scale = f64::from(10_u32.pow(decimals as u32));
+    if (value * scale).abs() <= 0.5 { 0.0 } else { value }
 }
 
 fn with_interval(estimate: Estimate, unit: &str, show: impl Fn(f64) -> String) -> String {
