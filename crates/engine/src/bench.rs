@@ -8,7 +8,7 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 use crate::{Limits, Searcher, Weights};
 
 /// What [`bench()`] counts. A test keeps it true, so any change to play must change it.
-const SIGNATURE: u64 = 3_072_957;
+const SIGNATURE: u64 = 3_405_935;
 const DEPTH: u32 = 13;
 const HASH_MB: usize = 16;
 
