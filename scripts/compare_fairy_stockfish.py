@@ -44,6 +44,8 @@ MATCHES = {
     "sergeant": Match("sergeant", 100, 2, 2),
     "chess": Match("chess", 100, 2, 2),
 }
+# These divide the peer's increment of 100 ms into whole milliseconds, as UCI needs.
+ODDS = [1, 2, 4, 5, 10, 20, 25, 50, 100]
 THREADS_MATCH = Match("berolina", 200, 0.3, 0.3)
 DETUNED = {"reverse_futility_margin": 10, "futility_base": 0, "move_count_base": 0}
 
@@ -152,7 +154,9 @@ def main() -> None:
     parser.add_argument("fairy_stockfish", type=Path)
     parser.add_argument("--only", nargs="+", choices=tests, default=tests)
     parser.add_argument("--games", type=int, help="replaces each match's number of games")
-    parser.add_argument("--odds", type=int, default=10, help="the peer's clock over ours, in odds")
+    parser.add_argument(
+        "--odds", type=int, choices=ODDS, default=10, help="the peer's clock over ours, in odds"
+    )
     parser.add_argument("--out", type=Path, default=Path("runs/fairy-stockfish"))
     args = parser.parse_args()
     programs, peer = args.bin_dir.resolve(), args.fairy_stockfish.resolve()
