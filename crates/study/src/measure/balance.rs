@@ -1,7 +1,7 @@
 //! The primary questions: is a variant balanced, and how does it differ from the control?
 
 use berolina_rules::{Color, PawnKind, Variant};
-use berolina_stats::{Estimate, holm, observations_needed};
+use berolina_stats::{Estimate, holm};
 
 use super::Sample;
 
@@ -12,8 +12,9 @@ pub(crate) enum Balance {
     Balanced,
     /// Wholly outside it.
     Favours(Color),
-    /// Across an edge. It would take about `games` games to tell if the true score were `assumed`.
-    Undecided { games: u64, assumed: f64 },
+    /// Across an edge. To plan a larger sample, take the true score to be `assumed`, and a game's
+    /// standard deviation to be `deviation`.
+    Undecided { assumed: f64, deviation: f64 },
 }
 
 impl Balance {
@@ -37,10 +38,7 @@ impl Balance {
             }
             _ => (0.5, 0.5),
         };
-        Self::Undecided {
-            games: observations_needed(deviation, margin - (assumed - 0.5).abs()),
-            assumed,
-        }
+        Self::Undecided { assumed, deviation }
     }
 
     pub(crate) fn name(self) -> &'static str {

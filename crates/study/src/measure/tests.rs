@@ -172,7 +172,9 @@ fn the_verdict_follows_the_margin_and_holm_weakens_the_contrasts() {
         planted("chess", 0.0, 2000),
     ];
     assert_eq!(Balance::of(&samples[0], 0.05), Balance::Favours(Color::Black));
-    assert!(matches!(Balance::of(&samples[1], 0.05), Balance::Undecided { games: 400.., .. }));
+    // With 30% of level games drawn, the deviation is the root of 0.7 / 4, or 0.42.
+    let undecided = Balance::of(&samples[1], 0.05);
+    assert!(matches!(undecided, Balance::Undecided { deviation: 0.36..0.48, .. }), "{undecided:?}");
     assert_eq!(Balance::of(&samples[2], 0.05), Balance::Balanced);
 
     let contrasts = Analysis::new(Evidence { samples, ..Evidence::default() }, 0.05).contrasts;

@@ -1,7 +1,7 @@
 //! The results in plain sentences, every one computed from the estimates.
 
 use berolina_rules::{Color, GameResult};
-use berolina_stats::{Estimate, elo_from_score};
+use berolina_stats::{Estimate, elo_from_score, observations_needed};
 
 use super::text::{self, at_budget, counted, percent, series};
 use crate::measure::{
@@ -43,19 +43,23 @@ fn balance(sample: &Sample, margin: f64) -> String {
         Balance::Favours(color) => {
             format!("The variant {name} favours {color}, beyond {range}. {results}")
         }
-        Balance::Undecided { games, assumed } => {
-            let remedy = if games > MOST_GAMES_TO_SUGGEST {
-                "The score is so near the edge that even a million games might not decide."
-                    .to_owned()
-            } else {
-                let games = counted(text::roughly(games), "game");
-                format!("About {games} would decide, if the true score is {:.1}%.", 100.0 * assumed)
-            };
-            format!(
-                "The sample cannot tell whether {name} is balanced, to within {range}. {results} \
-                 {remedy}"
-            )
-        }
+        Balance::Undecided { assumed, deviation } => format!(
+            "The sample cannot tell whether {name} is balanced, to within {range}. {results} {}",
+            games_that_would_decide(assumed, deviation, margin)
+        ),
+    }
+}
+
+fn games_that_would_decide(assumed: f64, deviation: f64, margin: f64) -> String {
+    let about = |games| format!("About {} would decide", counted(text::roughly(games), "game"));
+    let premise = format!("if the true score is {:.1}%", 100.0 * assumed);
+    match observations_needed(deviation, margin - (assumed - 0.5).abs()) {
+        games @ ..=MOST_GAMES_TO_SUGGEST => format!("{}, {premise}.", about(games)),
+        _ => format!(
+            "{}, if the true score is one point from the edge of that range; {premise}, a million \
+             would be too few.",
+            about(observations_needed(deviation, 0.01))
+        ),
     }
 }
 
