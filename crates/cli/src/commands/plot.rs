@@ -33,9 +33,9 @@ pub(crate) struct Args {
     #[arg(long = "chart", value_name = "TEXT")]
     charts: Vec<String>,
 
-    /// The format of the files in a folder
-    #[arg(long, default_value = "svg")]
-    format: Format,
+    /// The format of the files in a folder [default: svg]
+    #[arg(long)]
+    format: Option<Format>,
 
     #[command(flatten)]
     source: Source,
@@ -67,7 +67,13 @@ impl Format {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let is_folder = args.out.is_dir() || args.out.to_string_lossy().ends_with(['/', '\\']);
-    let files = match extension(&args.out).filter(|_| !is_folder).as_deref() {
+    let ending = extension(&args.out).filter(|_| !is_folder);
+    if let (Some(ending), Some(format)) = (&ending, args.format.map(Format::extension))
+        && ending != format
+    {
+        bail!(Usage::new(format!("--format says {format}, but --out ends in .{ending}")));
+    }
+    let files = match ending.as_deref() {
         Some("svg") => vec![(args.out.clone(), Format::Svg.draw(&args.chosen(console)?)?)],
         Some("png") => vec![(args.out.clone(), Format::Png.draw(&args.chosen(console)?)?)],
         Some("html") if args.report().is_none() => {
@@ -75,11 +81,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         }
         Some(_) => bail!(Usage::new("--out must end in .svg or .png, or with / for a folder")),
         None => {
-            let charts = args.chosen(console)?;
+            let (charts, format) = (args.chosen(console)?, args.format.unwrap_or(Format::Svg));
             let file = |(number, chart): (usize, &Chart)| {
-                let name =
-                    format!("{number:02}-{}.{}", slug(chart.title()), args.format.extension());
-                Ok((args.out.join(name), args.format.draw(std::slice::from_ref(chart))?))
+                let name = format!("{number:02}-{}.{}", slug(chart.title()), format.extension());
+                Ok((args.out.join(name), format.draw(std::slice::from_ref(chart))?))
             };
             (1..).zip(&charts).map(file).collect::<Result<_>>()?
         }

@@ -41,5 +41,6 @@ fn mistakes_are_named_and_nothing_is_overwritten() {
     sandbox.fails("plot run --chart loss --out a.svg", &["loss", "Elo by generation"]);
     sandbox.fails("plot unfinished --out a.svg", &["finished run", "report.html"]);
     sandbox.misused("plot run --out a.jpg", &[".svg or .png"]);
+    sandbox.misused("plot run --out a.svg --format png", &["says png", "ends in .svg"]);
     assert_eq!(sandbox.text("taken.svg"), "mine");
 }
