@@ -1,5 +1,5 @@
 use berolina_engine::{Family, Term, Tracer, Value, Weights};
-use berolina_job::Control;
+use berolina_job::{ContentHash, Control};
 use berolina_records::LabelledPosition;
 use berolina_rules::{Color, Variant};
 use berolina_tune::{Error, Settings, Tuner};
@@ -83,6 +83,19 @@ fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
     let alone = run(1, 1);
     assert!(alone == run(1, 2) && alone == run(1, 5));
     assert!(alone.0 != run(2, 1).0);
+}
+
+/// A golden test: shards and resumed runs rely on every machine making the same fit. Update the
+/// hash only for a deliberate change to the tuner or the terms.
+#[test]
+fn a_fit_is_the_same_on_every_machine() {
+    let variant = Variant::berolina();
+    let games = noisy_games(&exact_games(&planted(&variant), 1.0, 100), 1);
+    let fit = fit(&Weights::material(&variant), &settings(|s| s.epochs = 5), &games);
+    let values = fit.weights().all_values().iter().flat_map(|value| [value.mg, value.eg]);
+    let bytes: Vec<u8> = values.flat_map(i16::to_le_bytes).collect();
+    assert_ne!(fit.weights().all_values(), Weights::material(&variant).all_values());
+    assert_eq!(format!("{:.16}", ContentHash::of(bytes)), "73c53a96b51c0481");
 }
 
 #[test]
