@@ -72,6 +72,18 @@ fn the_default_is_a_preview_of_berolina_with_its_control_and_both_colour_orders(
 }
 
 #[test]
+fn the_findings_say_how_both_primary_measures_move_with_the_budget() {
+    let summary = sandbox().json(&format!("{TINY} --variant chess --nodes 10,40 --games 10"));
+    let findings = summary["exploratory_findings"].to_string();
+    for (subject, key) in [("White's score", "white_score"), ("the draw rate", "draw_rate")] {
+        let [from, to] = [0, 1].map(|budget| summary["samples"][budget][key].as_f64().unwrap());
+        let change = format!("{subject} changed by {:+.1} points", 100.0 * (to - from));
+        assert_contains(&findings, &[&format!("From 10 to 40 nodes a move, {change}")]);
+    }
+    assert!(!findings.contains("material odds"), "two games at odds contradict nothing");
+}
+
+#[test]
 fn the_presets_hold_the_defaults_and_the_published_plan() {
     let sandbox = Sandbox::new();
     sandbox.run("study --until plan --out default");

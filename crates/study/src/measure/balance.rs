@@ -68,7 +68,7 @@ impl Measure {
         }
     }
 
-    fn of(self, sample: &Sample) -> Option<Estimate> {
+    pub(crate) fn of(self, sample: &Sample) -> Option<Estimate> {
         match self {
             Self::WhiteScore => sample.white_score(),
             Self::DrawRate => sample.draw_rate(),

@@ -1,5 +1,6 @@
 //! From games to estimates. Nothing here plays, reads or writes.
 
+mod agreement;
 mod balance;
 mod facts;
 mod sample;
@@ -13,6 +14,7 @@ use berolina_stats::{Estimate, PairCounts};
 
 use crate::distinct;
 
+pub(crate) use agreement::{Agreement, Gap};
 pub(crate) use balance::{Armies, Balance, Contrast, Measure, unorthodox_first};
 pub(crate) use facts::{Event, Facts, LEAD};
 pub(crate) use sample::{Sample, SampleBuilder};
@@ -36,6 +38,7 @@ pub(crate) struct Analysis {
     pub(crate) armies: Vec<Armies>,
     pub(crate) values: Vec<PieceValues>,
     pub(crate) odds_values: Vec<PieceValues>,
+    pub(crate) agreements: Vec<Agreement>,
 }
 
 impl Analysis {
@@ -49,11 +52,14 @@ impl Analysis {
                 |sample: &Sample| order.iter().position(|variant| *variant == sample.variant);
             samples.sort_by_key(|sample| (!sample.is_control(), place(sample), sample.nodes));
         }
+        let values = PieceValues::in_play(&evidence.samples);
+        let odds_values: Vec<_> = evidence.odds.iter().map(PieceValues::at_odds).collect();
         Self {
             contrasts: Contrast::all(&evidence.samples),
             armies: Armies::all(&evidence.samples),
-            values: PieceValues::in_play(&evidence.samples),
-            odds_values: evidence.odds.iter().map(PieceValues::at_odds).collect(),
+            agreements: Agreement::all(&values, &odds_values),
+            values,
+            odds_values,
             evidence,
             margin,
         }

@@ -119,6 +119,21 @@ fn planted_piece_values_are_recovered_and_covered() {
 }
 
 #[test]
+fn games_at_odds_expose_a_pawn_that_is_worth_less_than_in_play() {
+    let (variant, mut random) = (Variant::berolina(), Random::new(8, 0));
+    let mut planted = |pawn| vec![planted_values(&variant, [pawn; 2], 4000, &mut random)];
+    let evidence = Evidence { samples: planted(120.0), odds: planted(60.0), ..Evidence::default() };
+    let analysis = Analysis::new(evidence, 0.05);
+    let [pawn, knight, ..] = &analysis.agreements[0].gaps[..] else { panic!("too few pieces") };
+    assert!(pawn.is_clear() && !pawn.in_pawns && knight.is_clear() && knight.in_pawns);
+    assert_near(Some(pawn.difference), -60.0, 15.0);
+    assert_near(Some(knight.difference), WORTHS[1] / 60.0 - WORTHS[1] / 120.0, 0.5);
+
+    let findings = crate::report::exploratory::findings(&analysis).join(" ");
+    assert!(findings.contains("odds gave clearly different ones in berolina;"), "{findings}");
+}
+
+#[test]
 fn a_planted_advantage_is_recovered_and_covered() {
     let (variant, mut random) = (Variant::berolina(), Random::new(2, 0));
     let score = score_from_elo(FIRST_MOVE);

@@ -2,6 +2,7 @@
 
 mod balance;
 mod endings;
+pub(crate) mod exploratory;
 mod findings;
 mod games;
 mod method;
@@ -54,7 +55,7 @@ pub(crate) fn write(
     origin: &Origin,
     folder: &RunFolder,
 ) -> Result<Summary, Error> {
-    let (primary, exploratory) = (findings::primary(analysis), findings::exploratory(analysis));
+    let (primary, exploratory) = (findings::primary(analysis), exploratory::findings(analysis));
     let cautions = method::cautions(analysis, origin);
     let title = if origin.is_preview() { "Balance study: a preview" } else { "Balance study" };
     let mut report = Report { page: Page::new(title), files: Vec::new() };

@@ -4,7 +4,7 @@ use berolina_plot::{CategoryChart, Cell, Table};
 
 use super::{Report, number_cell, plot, text};
 use crate::Error;
-use crate::measure::{Analysis, PieceValues, Worth};
+use crate::measure::{Agreement, Analysis, Gap, PieceValues, Worth};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     report.page.heading("Piece values").paragraph(
@@ -29,7 +29,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
              missing pawn also opens lines and has all game to be made good.",
         );
         show(&analysis.odds_values, "odds", &mut table, report)?;
-        report.page.list(analysis.odds_values.iter().filter_map(|odds| agreement(analysis, odds)));
+        report.page.list(analysis.agreements.iter().map(agreement));
     }
     if !table.is_empty() {
         report.table("piece-values", &table);
@@ -83,32 +83,17 @@ fn show(
     Ok(())
 }
 
-/// Whether the two methods, which rest on different games, give the same values. Pieces are
-/// compared in pawns where both methods give that, since a lead is worth more Elo late in a game
-/// than at its start.
-fn agreement(analysis: &Analysis, odds: &PieceValues) -> Option<String> {
-    let play = analysis.values.iter().find(|values| values.armies == odds.armies)?;
-    let (mut agreeing, mut differing) = (Vec::new(), Vec::new());
-    for at_odds in &odds.worths {
-        let Some(in_play) = play.worth(&at_odds.piece) else { continue };
-        let in_pawns = at_odds.pawns.zip(in_play.pawns).map(|(one, other)| one.minus(&other));
-        let (gap, decimals, unit) = match in_pawns.filter(|gap| gap.interval().is_some()) {
-            Some(gap) => (gap, 1, " pawns"),
-            None => (at_odds.elo.minus(&in_play.elo), 0, " Elo"),
-        };
-        match gap.p_value() {
-            Some(..0.05) => differing.push(format!(
-                "{} for the {}",
-                text::signed(gap, decimals, unit),
-                at_odds.piece
-            )),
-            _ => agreeing.push(format!("the {}", at_odds.piece)),
-        }
-    }
-    let agree = (!agreeing.is_empty())
-        .then(|| format!("agree within their errors on {}", text::series(agreeing)));
-    let differ = (!differing.is_empty())
-        .then(|| format!("differ, odds minus play, by {}", text::series(differing)));
+fn agreement(Agreement { armies, gaps }: &Agreement) -> String {
+    let (differing, agreeing): (Vec<_>, Vec<_>) = gaps.iter().partition(|gap| gap.is_clear());
+    let amount = |gap: &Gap| {
+        let (decimals, unit) = if gap.in_pawns { (1, " pawns") } else { (0, " Elo") };
+        format!("{} for the {}", text::signed(gap.difference, decimals, unit), gap.piece)
+    };
+    let agreeing = text::series(agreeing.into_iter().map(|gap| format!("the {}", gap.piece)));
+    let differing = text::series(differing.into_iter().map(amount));
+    let agree = (!agreeing.is_empty()).then(|| format!("agree within their errors on {agreeing}"));
+    let differ =
+        (!differing.is_empty()).then(|| format!("differ, odds minus play, by {differing}"));
     let verdict = [agree, differ].into_iter().flatten().collect::<Vec<_>>().join(", but ");
-    (!verdict.is_empty()).then(|| format!("In {}, the two methods {verdict}.", odds.armies))
+    format!("In {armies}, the two methods {verdict}.")
 }
