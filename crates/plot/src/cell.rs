@@ -46,7 +46,7 @@ impl Cell {
         Self::number(count as f64, 0)
     }
 
-    /// A fraction, shown as a percentage with `decimals`. CSV gets the fraction.
+    /// A fraction, shown as a percentage with `decimals`. CSV gets the fraction, to one digit more.
     pub fn percent(value: f64, decimals: u8) -> Self {
         Self(Content::Number(Number { value, interval: None, decimals, percent: true }))
     }
@@ -138,7 +138,8 @@ impl Number {
     }
 
     fn field(&self, value: f64) -> String {
-        let decimals = self.decimals.saturating_add(if self.percent { 2 } else { 0 });
+        // One digit more than is shown, or a tie such as 55.85% could round each way in the two.
+        let decimals = self.decimals.saturating_add(if self.percent { 3 } else { 0 });
         if value.is_finite() { rounded(value, decimals) } else { String::new() }
     }
 }

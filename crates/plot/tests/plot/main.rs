@@ -65,7 +65,7 @@ fn csv_quotes_text_and_disarms_formulas_but_not_numbers() {
     table.row([Cell::text("@x"), Cell::number(f64::NAN, 1)]);
     assert_eq!(
         table.to_csv(),
-        "player,score,score low,score high\n'=1+1,-3.0,,\n\"a\"\"b, c\",0.513,0.400,\n'@x,,,\n"
+        "player,score,score low,score high\n'=1+1,-3.0,,\n\"a\"\"b, c\",0.5126,0.4000,\n'@x,,,\n"
     );
 }
 
