@@ -72,7 +72,8 @@ impl CategoryChart {
         self
     }
 
-    /// Adds a dashed reference line across all rows.
+    /// Adds a dashed reference line across all rows. Its label is left out if it would cover an
+    /// earlier one.
     pub fn reference(mut self, value: f64, label: &str) -> Self {
         self.references.extend(drawable(value).then(|| (value, label.to_owned())));
         self
@@ -137,8 +138,17 @@ impl CategoryChart {
         let y = Axis::rows(self.categories.len());
         let lane = 0.76 / self.series.len().max(1) as f64;
         canvas.plot((&x, &self.axis.label), (&y, ""), (left, top), |plot| {
+            let mut labelled: Vec<(i32, i32)> = Vec::new();
             for &(at, ref label) in &self.references {
-                canvas.reference(plot, [(at, 0.0), (at, rows)], label)?;
+                let middle = plot.backend_coord(&(at, rows)).0;
+                let reach = canvas.pixels(text_width(label.chars().count(), 11)) / 2;
+                let is_free = labelled.iter().all(|&(x, its)| (x - middle).abs() >= its + reach);
+                labelled.extend((is_free && reach > 0).then_some((middle, reach)));
+                canvas.reference(
+                    plot,
+                    [(at, 0.0), (at, rows)],
+                    if is_free { label } else { "" },
+                )?;
             }
             for entry in &self.entries {
                 let at = rows - entry.category as f64 - 0.12 - lane * (entry.series as f64 + 0.5);

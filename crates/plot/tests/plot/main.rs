@@ -42,6 +42,16 @@ fn labels(chart: impl Into<Chart>) -> Vec<String> {
 }
 
 #[test]
+fn a_reference_label_never_covers_another() {
+    let labelled = |lowest| {
+        let chart = CategoryChart::new("t", "x").value("a", "", lowest).value("b", "", 0.6);
+        let labels = labels(chart.reference(0.49, "margin").reference(0.55, "margin"));
+        labels.iter().filter(|label| *label == "margin").count()
+    };
+    assert_eq!((labelled(0.4), labelled(-2.0)), (2, 1));
+}
+
+#[test]
 fn users_text_stays_text_in_a_page() {
     let mut table = Table::new([HOSTILE]);
     table.row([HOSTILE]).row([Cell::link(HOSTILE, "javascript:alert(1)")]);
