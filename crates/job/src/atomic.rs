@@ -1,14 +1,14 @@
 //! Files that are replaced whole or not at all.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+
+use tempfile::TempPath;
 
 use crate::Error;
 
-const DRAFT_EXTENSION: &str = "berolina-draft";
+const DRAFT_SUFFIX: &str = ".berolina-draft";
 
 /// Replaces the file at `path` by `contents`, making its folder if need be.
 pub fn write_atomically(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -26,7 +26,7 @@ pub struct AtomicFile {
     writer: BufWriter<File>,
     target: PathBuf,
     /// `None` when the target is a device or a pipe, which must be written to and not replaced.
-    draft: Option<PathBuf>,
+    draft: Option<TempPath>,
 }
 
 impl AtomicFile {
@@ -37,35 +37,32 @@ impl AtomicFile {
     }
 
     fn start(path: &Path) -> io::Result<Self> {
-        let (target, draft) = match fs::metadata(path) {
-            Ok(old) if !old.is_file() => (path.to_owned(), None),
-            Ok(_) if path.is_symlink() => {
-                let target = path.canonicalize()?;
-                let draft = draft_beside(&target);
-                (target, Some(draft))
-            }
-            _ => {
-                path.parent().map(fs::create_dir_all).transpose()?;
-                (path.to_owned(), Some(draft_beside(path)))
-            }
-        };
-        let writer = BufWriter::new(File::create(draft.as_ref().unwrap_or(&target))?);
-        Ok(Self { writer, target, draft })
+        if path.exists() && !path.is_file() {
+            let writer = BufWriter::new(File::create(path)?);
+            return Ok(Self { writer, target: path.to_owned(), draft: None });
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        // A rename is atomic only within one file system, so the draft lies beside its target.
+        let folder = target.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder)?;
+        // Made by hand, the file has the usual permissions and not those of a secret.
+        let draft = tempfile::Builder::new()
+            .prefix(".")
+            .suffix(DRAFT_SUFFIX)
+            .make_in(folder, |path| File::create_new(path))?;
+        let (file, draft) = draft.into_parts();
+        Ok(Self { writer: BufWriter::new(file), target, draft: Some(draft) })
     }
 
     /// Puts the new file on the disk and in the old one's place.
     pub fn commit(mut self) -> Result<(), Error> {
-        self.replace_target().map_err(Error::io("write", &self.target))
-    }
-
-    fn replace_target(&mut self) -> io::Result<()> {
-        self.writer.flush()?;
-        if let Some(draft) = &self.draft {
+        let replace = || {
+            self.writer.flush()?;
+            let Some(draft) = self.draft else { return Ok(()) };
             self.writer.get_ref().sync_all()?;
-            fs::rename(draft, &self.target)?;
-            self.draft = None;
-        }
-        Ok(())
+            Ok(draft.persist(&self.target)?)
+        };
+        replace().map_err(Error::io("write", &self.target))
     }
 }
 
@@ -79,26 +76,7 @@ impl Write for AtomicFile {
     }
 }
 
-impl Drop for AtomicFile {
-    fn drop(&mut self) {
-        if let Some(draft) = &self.draft {
-            // A draft that cannot be removed is only litter.
-            let _ = fs::remove_file(draft);
-        }
-    }
-}
-
-/// A name in the target's own folder, since a rename is atomic only within one file system.
-fn draft_beside(target: &Path) -> PathBuf {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
-    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let mut name = OsString::from(".");
-    name.push(target.file_name().unwrap_or_default());
-    name.push(format!(".{}-{number}.{DRAFT_EXTENSION}", std::process::id()));
-    target.with_file_name(name)
-}
-
 /// Whether this is a draft, such as a killed process leaves behind.
 pub(crate) fn is_draft(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == DRAFT_EXTENSION)
+    path.as_os_str().as_encoded_bytes().ends_with(DRAFT_SUFFIX.as_bytes())
 }

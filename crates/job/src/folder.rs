@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::atomic::is_draft;
-use crate::{Error, Settings, write_atomically};
+use crate::{Error, Lock, Settings, write_atomically};
 
 const RUN_FILE: &str = "run.json";
 const LOCK_FILE: &str = ".lock";
@@ -166,12 +166,9 @@ fn lock(folder: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> Resul
     let path = folder.join(LOCK_FILE);
     let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
     let file = file.map_err(Error::io("create", &path))?;
-    match try_lock(&file) {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::InUse { path: folder.to_owned() }),
-        // Some cluster file systems have no locks, and a run there is better than none.
-        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => Ok(file),
-        Err(TryLockError::Error(error)) => Err(Error::io("lock", &path)(error)),
+    match try_lock(&file).into() {
+        Lock::Taken => Err(Error::InUse { path: folder.to_owned() }),
+        Lock::Held | Lock::Unavailable => Ok(file),
     }
 }
 

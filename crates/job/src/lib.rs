@@ -25,6 +25,8 @@ mod control;
 mod error;
 mod folder;
 mod hash;
+mod invalid;
+mod lock;
 mod random;
 mod settings;
 
@@ -33,5 +35,8 @@ pub use control::{Cancelled, Control, Event};
 pub use error::Error;
 pub use folder::RunFolder;
 pub use hash::ContentHash;
+pub use invalid::InvalidSetting;
+#[doc(hidden)]
+pub use lock::Lock;
 pub use random::{Random, derive_seed, named_seed};
 pub use settings::{Difference, Settings};

@@ -98,6 +98,20 @@ impl Cell {
         })
     }
 
+    pub(crate) fn to_text(&self) -> String {
+        match &self.0 {
+            Content::Text(text) | Content::Noted { text, .. } | Content::Link { text, .. } => {
+                text.clone()
+            }
+            Content::Picture(chart) => chart.title().to_owned(),
+            Content::Number(number) => {
+                let ends =
+                    |(low, high)| format!(" ({} to {})", number.shown(low), number.shown(high));
+                number.shown(number.value) + &number.interval.map(ends).unwrap_or_default()
+            }
+        }
+    }
+
     /// The CSV fields for the value and its interval's ends.
     pub(crate) fn to_fields(&self) -> [String; 3] {
         let alone = |text: &str| [inert(text), String::new(), String::new()];

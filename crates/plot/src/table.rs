@@ -1,4 +1,6 @@
-//! Rows of cells, written as HTML or CSV.
+//! Rows of cells, written as HTML, CSV or plain text.
+
+use comfy_table::CellAlignment;
 
 use crate::cell::inert;
 use crate::html::escape;
@@ -46,6 +48,34 @@ impl Table {
         }
         let bytes = writer.into_inner().expect("memory can be flushed");
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// The table for a terminal, with numbers aligned on the right. If no column has a name, there
+    /// is no line of names.
+    ///
+    /// ```
+    /// use berolina_plot::{Cell, Table};
+    ///
+    /// let mut table = Table::new(["Player", "Games"]);
+    /// table.row([Cell::text("new"), Cell::count(8)]);
+    /// assert_eq!(table.to_text(), "Player  Games\nnew         8\n");
+    /// ```
+    pub fn to_text(&self) -> String {
+        // Text comes from files, and must not be able to move the cursor or break a line.
+        let printable = |text: &str| text.replace(char::is_control, " ");
+        let mut table = comfy_table::Table::new();
+        table.load_preset(comfy_table::presets::NOTHING);
+        if self.columns.iter().any(|name| !name.is_empty()) {
+            table.add_row(self.columns.iter().map(|name| printable(name)));
+        }
+        table.add_rows(self.rows.iter().map(|row| row.iter().map(|it| printable(&it.to_text()))));
+        for (column, numeric) in table.column_iter_mut().zip(self.columns_where(Cell::is_number)) {
+            column.set_padding((0, 2));
+            if numeric {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.lines().map(|line| format!("{}\n", line.trim_end())).collect()
     }
 
     pub(crate) fn to_html(&self) -> Result<String, PlotError> {
