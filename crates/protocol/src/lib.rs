@@ -22,8 +22,10 @@ mod server;
 mod uci;
 mod xboard;
 
-pub use client::{Answer, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog};
-pub use offer::OptionError;
+pub use client::{
+    Answer, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog, Variation,
+};
+pub use offer::{IntegerOption, OptionError};
 pub use server::{SearchOptions, Server};
 
 /// Runs every line parser of both protocols over some bytes. For fuzzing; not part of the API.

@@ -14,6 +14,15 @@ pub(crate) enum Line {
     TooLong,
 }
 
+impl Line {
+    pub(crate) fn into_text(self) -> Option<String> {
+        match self {
+            Line::Text(text) => Some(text),
+            Line::TooLong => None,
+        }
+    }
+}
+
 /// Reads the next line, or `None` at the end of input.
 pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut bytes = Vec::new();
@@ -24,9 +33,7 @@ pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
         input.skip_until(b'\n')?;
         return Ok(Some(Line::TooLong));
     }
-    // Older programs on Windows write names and paths in Latin-1.
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect());
+    let text = String::from_utf8_lossy(&bytes);
     Ok(Some(Line::Text(text.trim_start_matches('\u{feff}').trim().to_owned())))
 }
 
@@ -72,8 +79,9 @@ mod tests {
     }
 
     #[test]
-    fn endings_marks_and_latin_1_are_read() {
-        let expected = ["uci", "id name Ren\u{e9}", "", "quit"].map(|text| Line::Text(text.into()));
+    fn endings_marks_and_stray_bytes_are_read() {
+        let expected =
+            ["uci", "id name Ren\u{fffd}", "", "quit"].map(|text| Line::Text(text.into()));
         assert_eq!(lines(b"\xef\xbb\xbfuci\r\nid name Ren\xe9\n\n\tquit"), expected);
     }
 

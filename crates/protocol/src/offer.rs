@@ -9,6 +9,22 @@ use crate::lines::excerpt;
 pub(crate) struct Offer {
     pub(crate) name: String,
     pub(crate) kind: Kind,
+    /// The default of a number, if an outside engine has announced one.
+    pub(crate) default: Option<i64>,
+}
+
+/// An option that takes a whole number, as an engine announced it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IntegerOption {
+    /// Its name, in the engine's own spelling.
+    pub name: String,
+    /// Its value until it is set.
+    pub default: i64,
+    /// The least value.
+    pub min: i64,
+    /// The greatest value.
+    pub max: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +92,12 @@ pub(crate) fn find<'a>(offers: &'a [Offer], name: &str) -> Result<&'a Offer, Opt
 
 impl Offer {
     pub(crate) fn new(name: &str, kind: Kind) -> Offer {
-        Offer { name: name.into(), kind }
+        Offer { name: name.into(), kind, default: None }
+    }
+
+    pub(crate) fn as_integer(&self) -> Option<IntegerOption> {
+        let Kind::Spin { min, max } = self.kind else { return None };
+        Some(IntegerOption { name: self.name.clone(), default: self.default?, min, max })
     }
 
     pub(crate) fn read(&self, text: &str) -> Result<Value, OptionError> {

@@ -1,8 +1,9 @@
 //! What an XBoard engine says that it can do.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::stopwatch::Stopwatch;
 use super::{Failure, Link};
 use crate::lines::excerpt;
 use crate::offer::{self, Kind, Offer, Value};
@@ -11,7 +12,7 @@ use crate::xboard::{Feature, Reply};
 /// An engine that never sends `done` has finished its list after this long a pause.
 const LIST_PAUSE: Duration = Duration::from_secs(2);
 
-/// The most that is written in answer to a list, so that it fits in a pipe whoever reads it.
+/// The most that is written in answer to a list, however long that is.
 const MAX_ANSWER_BYTES: usize = 4000;
 
 pub(super) struct Features {
@@ -52,13 +53,13 @@ impl Features {
 
     pub(super) fn ask(link: &mut Link, cancel: &AtomicBool) -> Result<Features, Failure> {
         let mut features = Features::ASSUMED;
-        let limit = link.startup_deadline();
+        let (mut watch, limit) = (Stopwatch::start(), link.startup_limit);
         let mut deadline = limit;
         link.process.send("protover 2\n");
         // Answers wait for the end of the list: an engine that is still writing may not be reading.
         let mut answers = String::new();
         while features.done != Some(true) {
-            let Some(line) = link.process.receive(deadline, cancel)? else {
+            let Some(line) = link.process.receive(&mut watch, deadline, cancel)? else {
                 if deadline < limit {
                     break;
                 }
@@ -71,7 +72,7 @@ impl Features {
                         answers += &format!("{verdict} {}\n", excerpt(feature.name));
                     }
                 }
-                let pause = Instant::now() + LIST_PAUSE;
+                let pause = line.at + LIST_PAUSE;
                 deadline = if features.done.is_none() { pause.min(limit) } else { limit };
             }
         }
@@ -83,8 +84,7 @@ impl Features {
     fn adopt(&mut self, feature: &Feature<'_>) -> bool {
         let on = feature.value == "1";
         let mut offer_count = |name: &str| {
-            let offer =
-                Offer { name: name.into(), kind: Kind::Spin { min: 1, max: i32::MAX.into() } };
+            let offer = Offer::new(name, Kind::Spin { min: 1, max: i32::MAX.into() });
             if on {
                 offer::add(&mut self.offers, offer);
             }

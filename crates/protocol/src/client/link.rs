@@ -1,29 +1,31 @@
 //! Waiting for an engine: the limits on starting up, on silence and on a move.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use berolina_rules::{Game, Score};
 
 use super::process::{Process, Received};
+use super::stopwatch::Stopwatch;
+use super::variations::Variations;
 use super::{Answer, EngineSettings, Failure, Request};
 use crate::lines::excerpt;
 
 /// A move with no time limit may last this many silence limits, however much the engine prints.
 const SILENCES_IN_A_MOVE: u32 = 20;
-/// Longer limits are cut to this, which every platform can add to the present.
-const LONGEST_WAIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(super) struct Link {
     pub(super) process: Process,
-    startup_limit: Duration,
+    pub(super) startup_limit: Duration,
     silence_limit: Duration,
+    /// What the engine has said of its latest search.
+    pub(super) variations: Variations,
 }
 
 /// A search in progress, and what the engine has said of it so far.
 pub(super) struct Thought {
-    started: Instant,
-    heard: Instant,
+    watch: Stopwatch,
+    heard: Duration,
     allowed: Option<Duration>,
     pub(super) score: Option<Score>,
     pub(super) depth: Option<u32>,
@@ -34,13 +36,10 @@ impl Link {
     pub(super) fn open(settings: &EngineSettings) -> Result<Link, Failure> {
         Ok(Link {
             process: Process::spawn(settings).map_err(Failure::Spawn)?,
-            startup_limit: settings.startup_limit.min(LONGEST_WAIT),
-            silence_limit: settings.silence_limit.min(LONGEST_WAIT),
+            startup_limit: settings.startup_limit,
+            silence_limit: settings.silence_limit,
+            variations: Variations::default(),
         })
-    }
-
-    pub(super) fn startup_deadline(&self) -> Instant {
-        Instant::now() + self.startup_limit
     }
 
     pub(super) fn slow_to_start(&self, awaited: &'static str) -> Failure {
@@ -53,24 +52,36 @@ impl Link {
         lines: &str,
         awaited: &'static str,
         cancel: &AtomicBool,
-        mut is_last: impl FnMut(&str) -> Result<bool, Failure>,
+        is_last: impl FnMut(&str) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
-        let deadline = self.startup_deadline();
         self.process.send(lines);
-        while let Some(line) = self.process.receive(deadline, cancel)? {
+        let ended = self.listen(self.startup_limit, cancel, is_last)?;
+        if ended { Ok(()) } else { Err(self.slow_to_start(awaited)) }
+    }
+
+    /// Shows each reply to `is_last`, and says whether it said yes within `limit`.
+    pub(super) fn listen(
+        &mut self,
+        limit: Duration,
+        cancel: &AtomicBool,
+        mut is_last: impl FnMut(&str) -> Result<bool, Failure>,
+    ) -> Result<bool, Failure> {
+        let mut watch = Stopwatch::start();
+        while let Some(line) = self.process.receive(&mut watch, limit, cancel)? {
             if is_last(&line.text)? {
-                return Ok(());
+                return Ok(true);
             }
         }
-        Err(self.slow_to_start(awaited))
+        Ok(false)
     }
 
     /// Sends the lines that start a search, and starts its clock.
     pub(super) fn ask(&mut self, lines: &str, request: &Request) -> Thought {
-        let started = Instant::now();
+        let watch = Stopwatch::start();
         self.process.send(lines);
-        let allowed = request.allowed.map(|allowed| allowed.min(LONGEST_WAIT));
-        Thought { started, heard: started, allowed, score: None, depth: None, nodes: 0 }
+        self.variations = Variations::default();
+        let allowed = request.allowed;
+        Thought { watch, heard: Duration::ZERO, allowed, score: None, depth: None, nodes: 0 }
     }
 
     /// The next line of a search.
@@ -80,15 +91,15 @@ impl Link {
         cancel: &AtomicBool,
     ) -> Result<String, Failure> {
         let silent = |awaited, limit| Failure::Silent { awaited, limit };
-        let longest = self.silence_limit * SILENCES_IN_A_MOVE;
-        let (deadline, failure) = match thought.allowed {
-            Some(allowed) => (thought.started + allowed, Failure::Late(allowed)),
-            None if thought.heard + self.silence_limit < thought.started + longest => {
-                (thought.heard + self.silence_limit, silent("anything", self.silence_limit))
-            }
-            None => (thought.started + longest, silent("a move", longest)),
+        let longest = self.silence_limit.saturating_mul(SILENCES_IN_A_MOVE);
+        let next_word = thought.heard.saturating_add(self.silence_limit);
+        let (limit, failure) = match thought.allowed {
+            Some(allowed) => (allowed, Failure::Late(allowed)),
+            None if next_word < longest => (next_word, silent("anything", self.silence_limit)),
+            None => (longest, silent("a move", longest)),
         };
-        let Received { text, at } = self.process.receive(deadline, cancel)?.ok_or(failure)?;
+        let line = self.process.receive(&mut thought.watch, limit, cancel)?;
+        let Received { text, at } = line.ok_or(failure)?;
         thought.heard = thought.heard.max(at);
         Ok(text)
     }
@@ -97,7 +108,7 @@ impl Link {
 impl Thought {
     /// Stops waiting `grace` from now, if that is sooner.
     pub(super) fn cut_short(&mut self, grace: Duration) {
-        let soon = self.started.elapsed() + grace;
+        let soon = self.watch.read() + grace;
         self.allowed = Some(self.allowed.map_or(soon, |allowed| allowed.min(soon)));
     }
 
@@ -109,7 +120,7 @@ impl Thought {
             score: self.score,
             depth: self.depth,
             nodes: self.nodes,
-            elapsed: self.heard - self.started,
+            elapsed: self.heard,
         })
     }
 }

@@ -3,23 +3,27 @@
 mod features;
 mod link;
 mod log;
+mod pipes;
 mod process;
 mod request;
 mod settings;
+mod stopwatch;
 mod uci;
+mod variations;
 mod xboard;
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 
-use berolina_rules::{Game, Variant};
+use berolina_rules::{Game, Position, Variant};
 
 use link::Link;
 pub use log::TrafficLog;
 pub use request::{Answer, Failure, Request};
 pub use settings::{EngineSettings, Protocol};
+pub use variations::Variation;
 
-use crate::offer::{self, Offer, Value};
+use crate::offer::{self, IntegerOption, Offer, Value};
 
 /// A running engine, set to one variant. Dropping it kills the process.
 ///
@@ -27,6 +31,8 @@ use crate::offer::{self, Offer, Value};
 pub struct Engine {
     link: Link,
     dialect: Box<dyn Dialect + Send>,
+    /// The position of the last search.
+    root: Position,
 }
 
 /// What differs between the protocols.
@@ -34,6 +40,16 @@ trait Dialect {
     fn name(&self) -> Option<&str>;
 
     fn is_reusable(&self) -> bool;
+
+    fn offers(&self) -> &[Offer];
+
+    fn set_option(
+        &mut self,
+        link: &mut Link,
+        name: &str,
+        value: &Value,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure>;
 
     fn new_game(
         &mut self,
@@ -51,7 +67,9 @@ trait Dialect {
         cancel: &AtomicBool,
     ) -> Result<Answer, Failure>;
 
-    fn end_game(&mut self, _link: &mut Link, _result: &str) {}
+    fn ponder(&mut self, _link: &mut Link, _game: &Game, _request: &Request) {}
+
+    fn end_game(&mut self, link: &mut Link, result: &str);
 }
 
 impl Engine {
@@ -72,11 +90,12 @@ impl Engine {
             Protocol::Xboard => xboard::Xboard::greet(&mut link, settings, variant, cancel)
                 .map(|d| Box::new(d) as _),
         };
+        link.process.mark_started();
         match (dialect, link.process.first_complaint()) {
             (Err(Failure::Exited(status)), Some(complaint)) => {
                 Err(Failure::Exited(format!("{status}; it wrote: {complaint}")))
             }
-            (dialect, _) => Ok(Engine { dialect: dialect?, link }),
+            (dialect, _) => Ok(Engine { dialect: dialect?, link, root: variant.start() }),
         }
     }
 
@@ -88,6 +107,26 @@ impl Engine {
     /// Whether this process can play a further game after its first.
     pub fn is_reusable(&self) -> bool {
         self.dialect.is_reusable()
+    }
+
+    /// The options that take a whole number, as the engine announced them.
+    pub fn integer_options(&self) -> Vec<IntegerOption> {
+        self.dialect.offers().iter().filter_map(Offer::as_integer).collect()
+    }
+
+    /// Sets an option between games, and waits until the engine has taken it.
+    ///
+    /// # Errors
+    /// If it lacks the option, the value does not suit it, or the engine does not answer.
+    pub fn set_option(
+        &mut self,
+        name: &str,
+        value: &str,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        let offer = offer::find(self.dialect.offers(), name)?;
+        let (name, value) = (offer.name.clone(), offer.read(value)?);
+        self.dialect.set_option(&mut self.link, &name, &value, cancel)
     }
 
     /// Sets up a game and waits until the engine is ready, so that no clock need run meanwhile.
@@ -114,7 +153,22 @@ impl Engine {
         request: &Request,
         cancel: &AtomicBool,
     ) -> Result<Answer, Failure> {
+        self.root = *game.position();
         self.dialect.think(&mut self.link, game, request, cancel)
+    }
+
+    /// The lines of the last [`think`](Self::think), best first. An engine reports several when its
+    /// option `MultiPV` is set.
+    pub fn lines(&self) -> Vec<Variation> {
+        self.link.variations.read(&self.root)
+    }
+
+    /// Lets the engine think on its opponent's time, if [`EngineSettings::ponder`] is set. `game`
+    /// ends with the engine's own move, and `request.clock` is its own clock after that move.
+    ///
+    /// It does not wait. The next [`think`](Self::think) is timed from the opponent's move.
+    pub fn ponder(&mut self, game: &Game, request: &Request) {
+        self.dialect.ponder(&mut self.link, game, request);
     }
 
     /// Tells the engine how its game ended.
@@ -159,5 +213,7 @@ fn listed_name<'a>(variant: &Variant, names: &'a [String]) -> Option<&'a str> {
 }
 
 fn lacks_variant(variant: &Variant) -> Failure {
-    Failure::Unsupported(format!("does not offer the variant {variant}"))
+    Failure::Unsupported(format!(
+        "does not offer the variant {variant}; if it plays that unasked, set assume_variant=true"
+    ))
 }

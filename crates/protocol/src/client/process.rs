@@ -1,36 +1,46 @@
 //! A child process that is spoken to in lines, and never waited on without a limit.
 
-use std::io::{self, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::io::{self, BufReader, Read};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::log::{Direction, Tap};
-use super::{EngineSettings, Failure};
+use super::pipes::{Inbox, Mail, Outbox};
+use super::stopwatch::{Stopwatch, TICK};
+use super::{EngineSettings, Failure, Protocol};
 use crate::lines::{Line, excerpt, read_line};
+use crate::xboard;
 
-/// How often a wait looks at the cancel flag.
-const CANCEL_POLL: Duration = Duration::from_millis(20);
 /// How long a process may take to exit by itself before it is killed.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
-/// Unread lines held in memory. An engine that writes more must wait.
-const BACKLOG: usize = 256;
+/// The pause between two tries at a full pipe, or at a process that is about to exit.
+const RETRY: Duration = Duration::from_millis(1);
 
 /// A line, and when it arrived: the clock stops then, however busy the referee is.
 pub(super) struct Received {
     pub(super) text: String,
-    pub(super) at: Instant,
+    pub(super) at: Duration,
 }
 
 pub(super) struct Process {
     child: Child,
-    input: Option<ChildStdin>,
-    output: Receiver<Received>,
+    input: Option<Outbox>,
+    output: Arc<Inbox>,
     first_complaint: Arc<OnceLock<String>>,
     tap: Tap,
+    role: Role,
+    last_seen_running: Instant,
+}
+
+/// What the child is. A launcher starts the engine on the same pipes, and exits with success.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Unknown,
+    Engine,
+    Launcher,
 }
 
 impl Process {
@@ -47,81 +57,111 @@ impl Process {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn()?;
 
-        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
-        let (sender, output) = mpsc::sync_channel(BACKLOG);
-        let tap = Tap::new(settings, child.id());
-        let first_complaint = Arc::new(OnceLock::new());
-        let complaint = Arc::clone(&first_complaint);
-        let process = Process { input: child.stdin.take(), child, output, first_complaint, tap };
-        process.listen(stdout, Direction::FromEngine, move |text| {
-            sender.send(Received { text, at: Instant::now() }).is_ok()
+        let (stdin, stdout, stderr) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let mut process = Process {
+            tap: Tap::new(settings, child.id()),
+            child,
+            input: None,
+            output: Arc::default(),
+            first_complaint: Arc::default(),
+            role: Role::Unknown,
+            last_seen_running: Instant::now(),
+        };
+        process.input = stdin.map(Outbox::new).transpose()?;
+        let (inbox, protocol) = (Arc::clone(&process.output), settings.protocol);
+        process.listen(stdout, Direction::FromEngine, move |lines| {
+            for text in lines {
+                let urgent = !is_progress(protocol, &text);
+                if !inbox.put(text, urgent) {
+                    break;
+                }
+            }
+            inbox.close(Duration::ZERO);
         })?;
-        process.listen(stderr, Direction::StandardError, move |text| {
-            complaint.get_or_init(|| excerpt(&text));
-            true
+        let complaint = Arc::clone(&process.first_complaint);
+        process.listen(stderr, Direction::StandardError, move |lines| {
+            lines.for_each(|text| _ = complaint.get_or_init(|| excerpt(&text)));
         })?;
         Ok(process)
     }
 
-    /// Hands each line of a pipe to `take`, on a new thread, until it closes or `take` declines.
+    /// Hands the lines of a pipe to `read`, on a new thread.
     fn listen(
         &self,
         pipe: Option<impl Read + Send + 'static>,
         direction: Direction,
-        mut take: impl FnMut(String) -> bool + Send + 'static,
+        read: impl FnOnce(&mut dyn Iterator<Item = String>) + Send + 'static,
     ) -> io::Result<()> {
         let mut pipe = BufReader::new(pipe.ok_or(io::ErrorKind::BrokenPipe)?);
         let tap = self.tap.clone();
-        let listener = move || {
-            while let Ok(Some(line)) = read_line(&mut pipe) {
-                let Line::Text(text) = line else { continue };
-                tap.record(direction, &text);
-                if !text.is_empty() && !take(text) {
-                    break;
-                }
-            }
-        };
-        thread::Builder::new().spawn(listener).map(drop)
+        let mut lines = std::iter::from_fn(move || read_line(&mut pipe).ok()?)
+            .filter_map(Line::into_text)
+            .inspect(move |text| tap.record(direction, text))
+            .filter(|text| !text.is_empty());
+        thread::Builder::new().spawn(move || read(&mut lines)).map(drop)
     }
 
-    /// Sends whole lines in one write.
+    /// Sends whole lines, in one write if the engine is reading. It never waits.
     pub(super) fn send(&mut self, lines: &str) {
         self.tap.record(Direction::ToEngine, lines);
-        // A closed pipe shows in `receive`, after whatever the engine said before it exited.
         if let Some(input) = &mut self.input {
-            let _ = input.write_all(lines.as_bytes());
+            input.send(lines);
         }
     }
 
-    /// The next line, or `None` if none had arrived by the deadline.
+    /// The next line, or `None` if none had arrived when `watch` showed `limit`.
     pub(super) fn receive(
         &mut self,
-        deadline: Instant,
+        watch: &mut Stopwatch,
+        limit: Duration,
         cancel: &AtomicBool,
     ) -> Result<Option<Received>, Failure> {
         loop {
-            let left = deadline.saturating_duration_since(Instant::now());
-            let outcome = self.output.recv_timeout(left.min(CANCEL_POLL));
+            let left = limit.saturating_sub(watch.read());
+            if left.is_zero() || self.last_seen_running.elapsed() >= TICK {
+                self.notice_exit();
+            }
+            let all_sent = self.input.as_mut().is_none_or(Outbox::flush);
+            let mail = self.output.take(left.min(if all_sent { TICK } else { RETRY }));
+            watch.read();
             if cancel.load(Ordering::Relaxed) {
                 return Err(Failure::Cancelled);
             }
-            match outcome {
-                Ok(line) => return Ok(Some(line).filter(|line| line.at <= deadline)),
-                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    let status = self.await_exit().unwrap_or_else(|| "output closed".into());
-                    // A signal sent to every process of a job may reach the engine first.
-                    thread::sleep(CANCEL_POLL);
-                    let cancelled = cancel.load(Ordering::Relaxed);
-                    return Err(if cancelled {
-                        Failure::Cancelled
-                    } else {
-                        Failure::Exited(status)
-                    });
+            match mail {
+                Mail::Line(text, arrival) => {
+                    let at = watch.showed(arrival);
+                    return Ok((at <= limit).then_some(Received { text, at }));
                 }
+                Mail::Nothing if left.is_zero() => return Ok(None),
+                Mail::Nothing => {}
+                Mail::Closed => return Err(self.explain_exit(cancel)),
             }
         }
+    }
+
+    /// Says that the engine has answered, so that from now on any exit is its own.
+    pub(super) fn mark_started(&mut self) {
+        self.notice_exit();
+        if self.role == Role::Unknown {
+            self.role = Role::Engine;
+        }
+    }
+
+    /// Ends the output of an engine that has exited, since a child of its own may keep the pipe open.
+    fn notice_exit(&mut self) {
+        match (self.child.try_wait(), self.role) {
+            (Ok(Some(status)), Role::Unknown) if status.success() => self.role = Role::Launcher,
+            (Ok(Some(_)), Role::Unknown | Role::Engine) => self.output.close(EXIT_GRACE),
+            _ => self.last_seen_running = Instant::now(),
+        }
+    }
+
+    fn explain_exit(&mut self, cancel: &AtomicBool) -> Failure {
+        let status = self.await_exit().unwrap_or_else(|| "output closed".into());
+        // A signal sent to every process of a job may reach the engine first.
+        thread::sleep(TICK);
+        if cancel.load(Ordering::Relaxed) { Failure::Cancelled } else { Failure::Exited(status) }
     }
 
     /// The first thing that the engine wrote to standard error.
@@ -137,19 +177,28 @@ impl Process {
     }
 
     fn await_exit(&mut self) -> Option<String> {
-        let deadline = Instant::now() + EXIT_GRACE;
-        while Instant::now() < deadline {
+        let mut watch = Stopwatch::start();
+        while watch.read() < EXIT_GRACE {
             if let Some(status) = self.child.try_wait().ok()? {
                 return Some(status.to_string());
             }
-            thread::sleep(Duration::from_millis(1));
+            thread::sleep(RETRY);
         }
         None
     }
 }
 
+/// Whether a line only tells how a search is going.
+fn is_progress(protocol: Protocol, line: &str) -> bool {
+    match protocol {
+        Protocol::Uci => line.starts_with("info "),
+        Protocol::Xboard => matches!(xboard::Reply::parse(line), xboard::Reply::Thinking { .. }),
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
+        self.output.close(Duration::ZERO);
         // Each of these fails only if there is nothing left to end.
         #[cfg(unix)]
         {

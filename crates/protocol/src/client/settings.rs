@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, io};
 
+use serde::{Deserialize, Serialize};
+
 use super::TrafficLog;
 
 /// The language that an engine speaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Protocol {
     /// The Universal Chess Interface.
@@ -42,6 +45,10 @@ pub struct EngineSettings {
     pub options: Vec<(String, String)>,
     /// Options to set first, and only if the engine has them.
     pub options_if_offered: Vec<(String, String)>,
+    /// Whether it plays the variant without being told, as an engine with no other variant does.
+    pub assume_variant: bool,
+    /// Whether it thinks on its opponent's time. See [`Engine::ponder`](super::Engine::ponder).
+    pub ponder: bool,
     /// How long it may take to start, and to get ready for each game.
     pub startup_limit: Duration,
     /// How long it may print nothing during a move that no time limit ends. Such a move may last
@@ -65,6 +72,8 @@ impl EngineSettings {
             folder: None,
             options: Vec::new(),
             options_if_offered: Vec::new(),
+            assume_variant: false,
+            ponder: false,
             startup_limit: Duration::from_secs(30),
             silence_limit: Duration::from_secs(30),
             log: None,

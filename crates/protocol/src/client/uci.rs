@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 
-use berolina_rules::{Color, Game, Position, Variant};
+use berolina_rules::{Color, Game, Move, Position, Variant};
 
 use super::{
     Answer, Dialect, EngineSettings, Failure, Link, Request, chosen_options, lacks_variant,
@@ -15,13 +15,28 @@ use crate::offer::{self, Kind, Offer, Value};
 use crate::uci::Reply;
 
 const VARIANT_OPTION: &str = "UCI_Variant";
+const PONDER_OPTION: &str = "Ponder";
 
 pub(super) struct Uci {
     name: Option<String>,
+    offers: Vec<Offer>,
     usual_start: Position,
     /// The `position` command so far, which grows by a move or two at each turn.
     position: String,
     moves_in_position: usize,
+    may_ponder: bool,
+    /// The answer that the engine expects to its last move, if it may ponder.
+    expected: Option<Move>,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Idle,
+    /// Searching as if this move had been played.
+    Pondering(Move),
+    /// Told to stop pondering, and still owing a `bestmove` for that.
+    Stopping,
 }
 
 impl Uci {
@@ -35,18 +50,64 @@ impl Uci {
         for (name, value) in chosen_options(settings, &offers)? {
             link.process.send(&set_option(name, &value));
         }
+        if settings.ponder {
+            let cause = "cannot ponder: it has no option Ponder";
+            let offer = offer::find(&offers, PONDER_OPTION);
+            let offer = offer.map_err(|_| Failure::Unsupported(cause.into()))?;
+            link.process.send(&set_option(&offer.name, &Value::Flag(true)));
+        }
         let choice = match choose_variant(variant, &offers) {
             Some(choice) => choice,
+            None if settings.assume_variant => String::new(),
             // An option, such as the path of a file of variants, may have lengthened the list.
             None => choose_variant(variant, &introduce(link, cancel)?.1)
                 .ok_or_else(|| lacks_variant(variant))?,
         };
-        link.exchange(&(choice + "isready\n"), "readyok", cancel, |line| {
-            Ok(without_error(line)? == Reply::ReadyOk)
-        })?;
-        let usual_start = variant.start();
-        Ok(Uci { name, usual_start, position: String::new(), moves_in_position: 0 })
+        configure(link, &choice, cancel)?;
+        Ok(Uci {
+            name,
+            offers,
+            usual_start: variant.start(),
+            position: String::new(),
+            moves_in_position: 0,
+            may_ponder: settings.ponder,
+            expected: None,
+            state: State::Idle,
+        })
     }
+
+    /// Brings the `position` command up to date.
+    fn follow(&mut self, game: &Game) {
+        for (index, mv) in game.moves().iter().enumerate().skip(self.moves_in_position) {
+            let _ = write!(self.position, "{} {mv}", if index == 0 { " moves" } else { "" });
+        }
+        self.moves_in_position = game.moves().len();
+    }
+
+    fn stop_pondering(&mut self, link: &mut Link) {
+        if let State::Pondering(_) = self.state {
+            link.process.send("stop\n");
+            self.state = State::Stopping;
+        }
+    }
+
+    /// Ends any pondering, and reads past the move that it yields.
+    fn make_idle(&mut self, link: &mut Link, cancel: &AtomicBool) -> Result<(), Failure> {
+        self.stop_pondering(link);
+        if std::mem::replace(&mut self.state, State::Idle) == State::Idle {
+            return Ok(());
+        }
+        link.exchange("", "bestmove after stop", cancel, |line| {
+            Ok(matches!(Reply::parse(line), Reply::BestMove { .. }))
+        })
+    }
+}
+
+/// Sends options, and waits until the engine has taken them.
+fn configure(link: &mut Link, lines: &str, cancel: &AtomicBool) -> Result<(), Failure> {
+    link.exchange(&format!("{lines}isready\n"), "readyok", cancel, |line| {
+        Ok(without_error(line)? == Reply::ReadyOk)
+    })
 }
 
 /// Asks for the engine's name and options.
@@ -77,7 +138,7 @@ fn without_error(line: &str) -> Result<Reply<'_>, Failure> {
 /// The lines that select the variant, if the engine has it.
 fn choose_variant(variant: &Variant, offers: &[Offer]) -> Option<String> {
     match offer::find(offers, VARIANT_OPTION) {
-        Ok(Offer { kind: Kind::Combo(names), name }) => {
+        Ok(Offer { kind: Kind::Combo(names), name, .. }) => {
             Some(set_option(name, &Value::Text(listed_name(variant, names)?.into())))
         }
         _ => names::is_orthodox(variant).then(String::new),
@@ -93,8 +154,9 @@ fn set_option(name: &str, value: &Value) -> String {
     }
 }
 
-fn go(request: &Request, mover: Color) -> String {
-    let mut line = String::from("go");
+/// The arguments of `go`, each after a space.
+fn limits(request: &Request, mover: Color) -> String {
+    let mut line = String::new();
     let mut add = |name: &str, value: Option<u128>| {
         if let Some(value) = value {
             let _ = write!(line, " {name} {value}");
@@ -126,6 +188,21 @@ impl Dialect for Uci {
         true
     }
 
+    fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    fn set_option(
+        &mut self,
+        link: &mut Link,
+        name: &str,
+        value: &Value,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        self.make_idle(link, cancel)?;
+        configure(link, &set_option(name, value), cancel)
+    }
+
     fn new_game(
         &mut self,
         link: &mut Link,
@@ -133,6 +210,8 @@ impl Dialect for Uci {
         _limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
+        self.make_idle(link, cancel)?;
+        self.expected = None;
         self.position = match opening.start() {
             start if *start == self.usual_start => "position startpos".into(),
             start => format!("position fen {}", start.fen()),
@@ -150,23 +229,55 @@ impl Dialect for Uci {
         request: &Request,
         cancel: &AtomicBool,
     ) -> Result<Answer, Failure> {
-        for (index, mv) in game.moves().iter().enumerate().skip(self.moves_in_position) {
-            let _ = write!(self.position, "{} {mv}", if index == 0 { " moves" } else { "" });
-        }
-        self.moves_in_position = game.moves().len();
-        let lines = format!("{}\n{}\n", self.position, go(request, game.position().turn()));
+        let unseen = game.moves().get(self.moves_in_position..);
+        let hit = matches!(self.state, State::Pondering(guess) if unseen == Some(&[guess]));
+        self.follow(game);
+        let lines = if hit {
+            self.state = State::Idle;
+            "ponderhit\n".into()
+        } else {
+            self.make_idle(link, cancel)?;
+            format!("{}\ngo{}\n", self.position, limits(request, game.position().turn()))
+        };
         let mut thought = link.ask(&lines, request);
         loop {
             match Reply::parse(&link.hear(&mut thought, cancel)?) {
-                Reply::BestMove(text) => return thought.conclude(game, text),
+                Reply::BestMove { best, ponder } => {
+                    let answer = thought.conclude(game, best)?;
+                    self.expected = ponder
+                        .filter(|_| self.may_ponder)
+                        .and_then(|text| game.position().play(answer.best).parse_move(text).ok());
+                    return Ok(answer);
+                }
                 Reply::Info(info) => {
                     thought.nodes = info.nodes.unwrap_or(thought.nodes);
-                    if info.score.is_some() {
+                    let Some(score) = info.score else { continue };
+                    link.variations.add_ranked(info.rank, score, info.depth, info.moves);
+                    if info.rank == 1 {
                         (thought.score, thought.depth) = (info.score, info.depth.or(thought.depth));
                     }
                 }
                 _ => {}
             }
         }
+    }
+
+    fn ponder(&mut self, link: &mut Link, game: &Game, request: &Request) {
+        let Some(guess) = self.expected.take().filter(|&mv| game.position().is_legal(mv)) else {
+            return;
+        };
+        let mut guessed = game.clone();
+        guessed.play(guess);
+        // With nothing to search, many engines would answer before they are asked.
+        if guessed.outcome().is_none() {
+            self.follow(game);
+            let limits = limits(request, guessed.position().turn());
+            link.process.send(&format!("{} {guess}\ngo ponder{limits}\n", self.position));
+            self.state = State::Pondering(guess);
+        }
+    }
+
+    fn end_game(&mut self, link: &mut Link, _result: &str) {
+        self.stop_pondering(link);
     }
 }

@@ -1,12 +1,12 @@
 //! The GUI's side of the XBoard protocol.
 //!
-//! The engine is kept in force mode between its turns, so it thinks only when told to `go`.
+//! As under a GUI, the engine is told to `go` once, and then answers each move that it is sent.
 
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use berolina_rules::{Game, GameResult, Position, Score, Variant};
+use berolina_rules::{Color, Game, GameResult, Position, Score, Variant};
 
 use super::features::Features;
 use super::link::Thought;
@@ -16,12 +16,15 @@ use super::{
 };
 use crate::lines::excerpt;
 use crate::names;
+use crate::offer::{Offer, Value};
 use crate::xboard::Reply;
 
 /// How long after claiming a draw an engine has to send the move that brings it about.
 const CLAIM_GRACE: Duration = Duration::from_millis(250);
 /// The protocol has no search without a time limit, so a search by depth gets a day.
 const NO_TIME_LIMIT: Duration = Duration::from_secs(86_400);
+/// How long an engine without `ping` has to object to its settings.
+const TIME_TO_OBJECT: Duration = Duration::from_millis(100);
 
 pub(super) struct Xboard {
     features: Features,
@@ -30,6 +33,11 @@ pub(super) struct Xboard {
     usual_start: Position,
     /// The position on the engine's board, and how many of the game's moves lead to it.
     known: (Position, usize),
+    /// The side that the engine plays: none in force mode.
+    side: Option<Color>,
+    /// The lines that set this game's limits.
+    limits: String,
+    ponders: bool,
     pings: u64,
 }
 
@@ -47,18 +55,95 @@ impl Xboard {
         }
         let own_name = |features: &Features| match &features.variants {
             Some(listed) => listed_name(variant, listed).map(str::to_owned),
-            None => Some(names::for_xboard(variant)),
+            None => Some(names::for_xboard(variant)).filter(|_| !settings.assume_variant),
         };
-        if own_name(&features).is_none() {
+        if own_name(&features).is_none() && !settings.assume_variant {
             // An option, such as the path of a file of variants, may have lengthened the list.
             features.variants = Features::ask(link, cancel)?.variants;
         }
-        let name = own_name(&features).ok_or_else(|| lacks_variant(variant))?;
-        let choice =
-            if names::is_orthodox(variant) { String::new() } else { format!("variant {name}\n") };
-        let new_game = format!("new\n{choice}force\neasy\npost\n");
+        let choice = match own_name(&features) {
+            Some(name) if !names::is_orthodox(variant) => format!("variant {name}\n"),
+            None if !settings.assume_variant => return Err(lacks_variant(variant)),
+            _ => String::new(),
+        };
+        let pondering = if settings.ponder { "hard" } else { "easy" };
         let usual_start = variant.start();
-        Ok(Xboard { features, new_game, usual_start, known: (usual_start, 0), pings: 0 })
+        Ok(Xboard {
+            features,
+            new_game: format!("new\n{choice}force\n{pondering}\npost\n"),
+            usual_start,
+            known: (usual_start, 0),
+            side: None,
+            limits: String::new(),
+            ponders: settings.ponder,
+            pings: 0,
+        })
+    }
+
+    /// Starts a game on the engine's board and plays it as far as `game` goes, in force mode.
+    fn set_up(&mut self, link: &mut Link, game: &Game, cancel: &AtomicBool) -> Result<(), Failure> {
+        let start = *game.start();
+        let mut lines = self.new_game.clone();
+        if start != self.usual_start {
+            if !self.features.setboard {
+                let cause = "cannot set up a position, as it lacks setboard; use a book of moves";
+                return Err(Failure::Unsupported(cause.into()));
+            }
+            let _ = writeln!(lines, "setboard {}", start.fen());
+        }
+        (self.known, self.side) = ((start, 0), None);
+        lines += &self.limits;
+        lines += &self.unseen_moves(game);
+        self.configure(link, &lines, cancel)
+    }
+
+    /// Sends commands that need no answer, and waits for any objection to them.
+    fn configure(
+        &mut self,
+        link: &mut Link,
+        lines: &str,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        self.pings += 1;
+        let number = self.pings.to_string();
+        let is_pong = |line: &str| match Reply::parse(line) {
+            Reply::Error(_) => Err(unsupported(line)),
+            reply => check(&reply, line).map(|()| reply == Reply::Pong(&number)),
+        };
+        if self.features.ping {
+            return link.exchange(&format!("{lines}ping {number}\n"), "pong", cancel, is_pong);
+        }
+        link.process.send(lines);
+        link.listen(TIME_TO_OBJECT, cancel, is_pong).map(drop)
+    }
+
+    fn ask_for_move(
+        &mut self,
+        link: &mut Link,
+        game: &Game,
+        request: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<Answer, Failure> {
+        let turn = game.position().turn();
+        let answers_unasked = self.side == Some(turn) && game.moves().len() == self.known.1 + 1;
+        let (moves, clocks) = (self.unseen_moves(game), self.clocks(request));
+        let lines = match self.side.replace(turn) {
+            _ if answers_unasked => clocks + &moves,
+            Some(_) => format!("force\n{moves}{clocks}go\n"),
+            None => format!("{moves}{clocks}go\n"),
+        };
+        let thought = link.ask(&lines, request);
+        let mut claimed_draw = false;
+        match await_move(link, thought, game, self.ponders, &mut claimed_draw, cancel) {
+            Ok(answer) if !claimed_draw || draws(game, &answer) => {
+                self.known = (self.known.0.play(answer.best), self.known.1 + 1);
+                Ok(answer)
+            }
+            Ok(_) | Err(Failure::Late(_)) if claimed_draw => {
+                Err(Failure::Claimed(GameResult::Draw))
+            }
+            outcome => outcome,
+        }
     }
 
     /// The lines that pass on the moves which the engine has not seen.
@@ -119,11 +204,41 @@ fn level(moves: u32, base: Duration, increment: Duration) -> String {
     format!("level {moves} {}:{:02} {}\n", base / 60, base % 60, increment.as_secs_f64())
 }
 
+fn unsupported(line: &str) -> Failure {
+    Failure::Unsupported(format!("reports: {}", excerpt(line)))
+}
+
+/// Fails if the engine has refused a move, or a command without which it would play under other
+/// conditions than the ones reported.
+fn check(reply: &Reply<'_>, line: &str) -> Result<(), Failure> {
+    match reply {
+        Reply::Refusal(
+            "variant" | "setboard" | "option" | "memory" | "cores" | "hard" | "level" | "st" | "sd"
+            | "nps",
+        ) => Err(unsupported(line)),
+        Reply::IllegalMove => Err(Failure::RefusedMove(excerpt(line))),
+        _ => Ok(()),
+    }
+}
+
+/// Whether a failure is what would follow if the engine had not made its own last move on its board.
+fn suggests_a_lost_move(failure: &Failure, game: &Game) -> bool {
+    match failure {
+        Failure::RefusedMove(_) => true,
+        Failure::IllegalMove(text) => {
+            let mut before = game.clone();
+            before.undo().is_some() && before.position().parse_move(text).is_ok()
+        }
+        _ => false,
+    }
+}
+
 /// Reads a search to its end. A draw claim waits in `claimed_draw` for the move that may justify it.
 fn await_move(
     link: &mut Link,
     mut thought: Thought,
     game: &Game,
+    ponders: bool,
     claimed_draw: &mut bool,
     cancel: &AtomicBool,
 ) -> Result<Answer, Failure> {
@@ -131,8 +246,15 @@ fn await_move(
         let line = link.hear(&mut thought, cancel)?;
         match Reply::parse(&line) {
             Reply::Move(text) => return thought.conclude(game, text),
-            Reply::Thinking { depth, score, nodes } => {
+            Reply::Thinking { depth, score, nodes, moves } => {
+                // A count that starts again shows that the lines so far were of a wrong guess.
+                if ponders && nodes < thought.nodes {
+                    (thought.depth, thought.score) = (None, None);
+                }
                 thought.nodes = nodes;
+                if let Some(score) = score {
+                    link.variations.add_unranked(score, depth, moves);
+                }
                 // Lines of one depth are either improvements or lesser variations, so keep the best.
                 if score.is_some()
                     && (Some(depth), score.map(Score::to_centipawns))
@@ -147,8 +269,10 @@ fn await_move(
             }
             Reply::Claim(result) => return Err(Failure::Claimed(result)),
             Reply::Resign => return Err(Failure::Resigned),
-            Reply::IllegalMove => return Err(Failure::RefusedMove(excerpt(&line))),
-            _ => {}
+            Reply::ClaimWin => {
+                return Err(Failure::Claimed(GameResult::win_for(game.position().turn())));
+            }
+            reply => check(&reply, &line)?,
         }
     }
 }
@@ -169,6 +293,20 @@ impl Dialect for Xboard {
         self.features.reuse && self.features.ping
     }
 
+    fn offers(&self) -> &[Offer] {
+        &self.features.offers
+    }
+
+    fn set_option(
+        &mut self,
+        link: &mut Link,
+        name: &str,
+        value: &Value,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        self.configure(link, &self.features.set_option(name, value), cancel)
+    }
+
     fn new_game(
         &mut self,
         link: &mut Link,
@@ -176,36 +314,8 @@ impl Dialect for Xboard {
         limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        let start = *opening.start();
-        let mut lines = self.new_game.clone();
-        if start != self.usual_start {
-            if !self.features.setboard {
-                let cause = "cannot set up a position, as it lacks setboard; use a book of moves";
-                return Err(Failure::Unsupported(cause.into()));
-            }
-            let _ = writeln!(lines, "setboard {}", start.fen());
-        }
-        self.known = (start, 0);
-        lines += &self.limits(limits)?;
-        lines += &self.unseen_moves(opening);
-        if !self.features.ping {
-            link.process.send(&lines);
-            return Ok(());
-        }
-        self.pings += 1;
-        let number = self.pings.to_string();
-        link.exchange(
-            &format!("{lines}ping {number}\n"),
-            "pong",
-            cancel,
-            |line| match Reply::parse(line) {
-                Reply::Refusal("variant" | "setboard" | "option" | "nps") | Reply::Error(_) => {
-                    Err(Failure::Unsupported(format!("reports: {}", excerpt(line))))
-                }
-                Reply::IllegalMove => Err(Failure::RefusedMove(excerpt(line))),
-                reply => Ok(reply == Reply::Pong(&number)),
-            },
-        )
+        self.limits = self.limits(limits)?;
+        self.set_up(link, opening, cancel)
     }
 
     fn think(
@@ -215,22 +325,23 @@ impl Dialect for Xboard {
         request: &Request,
         cancel: &AtomicBool,
     ) -> Result<Answer, Failure> {
-        let lines = format!("force\n{}{}go\n", self.unseen_moves(game), self.clocks(request));
-        let thought = link.ask(&lines, request);
-        let mut claimed_draw = false;
-        match await_move(link, thought, game, &mut claimed_draw, cancel) {
-            Ok(answer) if !claimed_draw || draws(game, &answer) => {
-                self.known = (self.known.0.play(answer.best), self.known.1 + 1);
-                Ok(answer)
-            }
-            Ok(_) | Err(Failure::Late(_)) if claimed_draw => {
-                Err(Failure::Claimed(GameResult::Draw))
+        let has_moved = self.side.is_some();
+        match self.ask_for_move(link, game, request, cancel) {
+            // Fairy-Stockfish does not make its own move if the search ends before it has finished
+            // obeying `go`. An engine is blamed only if it does no better with the game afresh.
+            Err(failure)
+                if has_moved && self.features.ping && suggests_a_lost_move(&failure, game) =>
+            {
+                link.process.send("force\n");
+                self.set_up(link, game, cancel)?;
+                self.ask_for_move(link, game, request, cancel)
             }
             outcome => outcome,
         }
     }
 
     fn end_game(&mut self, link: &mut Link, result: &str) {
+        self.side = None;
         link.process.send(&format!("force\nresult {result} {{game over}}\n"));
     }
 }

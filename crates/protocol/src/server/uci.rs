@@ -178,7 +178,7 @@ fn request(go: &Go, mover: Color) -> Request {
     }
 }
 
-fn describe_option(Offer { name, kind }: &Offer, value: &Value) -> String {
+fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
     let default = match value {
         Value::Number(number) => number.to_string(),
         Value::Flag(flag) => flag.to_string(),

@@ -291,7 +291,7 @@ fn comes_soon(analysis: &Signal) -> bool {
     analysis.stop.load(Ordering::SeqCst)
 }
 
-fn describe_option(Offer { name, kind }: &Offer, value: &Value) -> String {
+fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
     let details = match (kind, value) {
         (Kind::Spin { min, max }, Value::Number(number)) => format!("spin {number} {min} {max}"),
         (_, Value::Flag(flag)) => format!("check {}", u8::from(*flag)),

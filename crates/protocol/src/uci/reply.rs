@@ -12,8 +12,12 @@ pub(crate) enum Reply<'a> {
     Option(Offer),
     UciOk,
     ReadyOk,
-    BestMove(&'a str),
-    Info(Info),
+    BestMove {
+        best: &'a str,
+        /// The answer that the engine expects.
+        ponder: Option<&'a str>,
+    },
+    Info(Info<'a>),
     /// `info string error ...`, by which engines report a file that they could not load.
     Error(&'a str),
     Other,
@@ -21,11 +25,14 @@ pub(crate) enum Reply<'a> {
 
 /// What a referee needs of an `info` line.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Info {
+pub(crate) struct Info<'a> {
     pub(crate) depth: Option<u32>,
     pub(crate) nodes: Option<u64>,
-    /// Present only if exact, and of the first principal variation.
+    /// Present only if exact.
     pub(crate) score: Option<Score>,
+    /// The line's place among several, from 1.
+    pub(crate) rank: u32,
+    pub(crate) moves: &'a str,
 }
 
 impl Reply<'_> {
@@ -39,7 +46,10 @@ impl Reply<'_> {
                 _ => Reply::Other,
             },
             ("info", _) => Reply::Info(Info::parse(rest)),
-            ("bestmove", (best, _)) => Reply::BestMove(best),
+            ("bestmove", (best, more)) => {
+                let ponder = split_at_word(more, "ponder").1.map(|text| first_word(text).0);
+                Reply::BestMove { best, ponder }
+            }
             ("readyok", _) => Reply::ReadyOk,
             ("uciok", _) => Reply::UciOk,
             ("id", ("name", name)) => Reply::Name(name),
@@ -69,12 +79,12 @@ fn parse_offer(description: &str) -> Offer {
         }
         _ => Kind::Text,
     };
-    Offer { name: name.into(), kind }
+    Offer { name: name.into(), kind, default: number_after("default") }
 }
 
-impl Info {
-    fn parse(fields: &str) -> Info {
-        let mut info = Info::default();
+impl Info<'_> {
+    fn parse(fields: &str) -> Info<'_> {
+        let mut info = Info { rank: 1, ..Info::default() };
         let mut score_counts = true;
         let mut words = fields.split_whitespace().peekable();
         while let Some(word) = words.next() {
@@ -86,7 +96,8 @@ impl Info {
                 "nodes" => info.nodes = number.and_then(|value| value.try_into().ok()),
                 "cp" => info.score = score.map(Score::Centipawns),
                 "mate" => info.score = score.filter(|&moves| moves != 0).map(Score::Mate),
-                "multipv" => score_counts &= number.is_none_or(|rank| rank <= 1),
+                "multipv" => info.rank = number.map_or(1, |rank| rank.clamp(1, 1 << 16) as u32),
+                "pv" => info.moves = fields.split_once(" pv ").unwrap_or_default().1,
                 "lowerbound" | "upperbound" => score_counts = false,
                 "string" => break,
                 _ => {}
@@ -103,7 +114,7 @@ mod tests {
 
     fn score(line: &str) -> Option<Score> {
         match Reply::parse(line) {
-            Reply::Info(info) => info.score,
+            Reply::Info(info) => info.score.filter(|_| info.rank == 1),
             other => panic!("{other:?}"),
         }
     }
@@ -120,14 +131,15 @@ mod tests {
 
     #[test]
     fn options_give_their_ranges_and_choices() {
-        let offer = |name: &str, kind| Reply::Option(Offer { name: name.into(), kind });
+        let offer =
+            |name: &str, kind, default| Reply::Option(Offer { name: name.into(), kind, default });
         assert_eq!(
             Reply::parse("option name Skill Level type spin default 20 min -20 max 20"),
-            offer("Skill Level", Kind::Spin { min: -20, max: 20 })
+            offer("Skill Level", Kind::Spin { min: -20, max: 20 }, Some(20))
         );
         assert_eq!(
             Reply::parse("option name Style type combo default Solid var Solid var Very Risky"),
-            offer("Style", Kind::Combo(vec!["Solid".into(), "Very Risky".into()]))
+            offer("Style", Kind::Combo(vec!["Solid".into(), "Very Risky".into()]), None)
         );
     }
 }

@@ -91,7 +91,7 @@ impl Command {
     }
 }
 
-fn looks_like_a_move(word: &str) -> bool {
+pub(super) fn looks_like_a_move(word: &str) -> bool {
     let names_a_square =
         word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
     names_a_square || word.starts_with("O-O") || word.starts_with("0-0")

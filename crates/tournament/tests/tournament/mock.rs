@@ -32,7 +32,8 @@ fn engine() {
     if orders.contains_key("mock") {
         // The harness has left a line unfinished.
         println!();
-        let mut mock = Mock { orders, game: Game::new(Variant::berolina().start()), is_uci: false };
+        let game = Game::new(Variant::berolina().start());
+        let mut mock = Mock { orders, game, is_uci: false, is_playing: false };
         io::stdin().lines().for_each(|line| mock.obey(&line.unwrap()));
         process::exit(0);
     }
@@ -42,6 +43,8 @@ struct Mock {
     orders: HashMap<String, String>,
     game: Game,
     is_uci: bool,
+    /// Whether it is out of XBoard's force mode.
+    is_playing: bool,
 }
 
 impl Mock {
@@ -73,7 +76,13 @@ impl Mock {
             "ping" => println!("pong {rest}"),
             "new" => self.set_up(Position::START_FEN),
             "setboard" => self.set_up(rest),
-            "usermove" => self.play(rest),
+            "force" => self.is_playing = false,
+            "usermove" => {
+                self.play(rest);
+                if self.is_playing {
+                    self.go();
+                }
+            }
             "position" => {
                 let (start, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
                 self.set_up(start.strip_prefix("fen ").unwrap_or(Position::START_FEN));
@@ -100,6 +109,7 @@ impl Mock {
     }
 
     fn go(&mut self) {
+        self.is_playing = true;
         let once = self.order("once");
         let armed = once.is_empty() || fs::File::create_new(once).is_ok();
         match self.order("fault") {

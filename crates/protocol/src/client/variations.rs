@@ -1,0 +1,71 @@
+//! The best lines of a search, kept as text since few callers want them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use berolina_rules::{Move, Position, Score};
+
+/// More lines than any position has moves are not kept.
+const MAX_LINES: u32 = 256;
+
+/// A line of play that an engine reported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variation {
+    /// Its exact score, from the engine's side.
+    pub score: Score,
+    /// The depth of that score.
+    pub depth: Option<u32>,
+    /// Its moves, as far as they are legal.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Default)]
+pub(super) struct Variations {
+    by_rank: BTreeMap<u32, (Score, Option<u32>, String)>,
+    /// Whether the keys only give the order of arrival.
+    unranked: bool,
+}
+
+impl Variations {
+    pub(super) fn add_ranked(&mut self, rank: u32, score: Score, depth: Option<u32>, moves: &str) {
+        if rank <= MAX_LINES {
+            self.by_rank.insert(rank, (score, depth, moves.into()));
+        }
+    }
+
+    /// XBoard does not number its lines, so this keeps those of the latest depth.
+    pub(super) fn add_unranked(&mut self, score: Score, depth: u32, moves: &str) {
+        self.unranked = true;
+        self.by_rank.retain(|_, (_, kept, _)| *kept == Some(depth));
+        self.add_ranked(self.by_rank.len() as u32 + 1, score, Some(depth), moves);
+    }
+
+    /// The lines, best first, and each first move once.
+    pub(super) fn read(&self, root: &Position) -> Vec<Variation> {
+        let mut lines = Vec::<Variation>::new();
+        for &(score, depth, ref text) in self.by_rank.values() {
+            let line = Variation { score, depth, moves: legal_moves(*root, text) };
+            match lines.iter_mut().find(|known| known.moves.first() == line.moves.first()) {
+                Some(known) if self.unranked => *known = line,
+                Some(_) => {}
+                None => lines.push(line),
+            }
+        }
+        if self.unranked {
+            lines.sort_by_key(|line| Reverse(line.score.to_centipawns()));
+        }
+        lines
+    }
+}
+
+fn legal_moves(mut position: Position, text: &str) -> Vec<Move> {
+    // XBoard allows further figures before the line, and move numbers within it.
+    let words = text.split_whitespace().map(|word| word.rsplit('.').next().unwrap_or(word));
+    let play = |word| {
+        let mv = position.parse_move(word).ok()?;
+        position = position.play(mv);
+        Some(mv)
+    };
+    words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit())).map_while(play).collect()
+}
