@@ -54,7 +54,7 @@ fn bench_on(cpu: Cpu) -> Bench {
     for (name, fen) in POSITIONS {
         let variant = Variant::parse(name, &[]).expect("the bench names built-in variants");
         let position = Position::from_fen(&variant, fen).expect("the bench positions are legal");
-        let mut searcher = Searcher::on_cpu(&Weights::builtin(&variant), HASH_MB, cpu);
+        let mut searcher = Searcher::on_cpu(&Weights::builtin(&variant).into(), HASH_MB, cpu);
         let (game, stop, start) = (Game::new(position), AtomicBool::new(false), Instant::now());
         total.nodes += searcher.search(&game, &Limits::depth(DEPTH), &stop, &mut |_| {}).nodes;
         total.elapsed += start.elapsed();

@@ -23,6 +23,7 @@ mod bench;
 pub mod endgame;
 mod eval;
 mod memory;
+mod model;
 mod score;
 mod search;
 mod weights;
@@ -30,6 +31,7 @@ mod weights;
 pub use bench::{Bench, bench, search_signature};
 pub use berolina_rules::Score;
 pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
+pub use model::{Model, ModelError};
 pub use search::{
     Clock, ConstantError, Limits, SearchConstant, SearchInfo, SearchResult, Searcher,
 };

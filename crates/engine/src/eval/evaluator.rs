@@ -49,10 +49,6 @@ impl Evaluator {
         }
     }
 
-    pub(crate) fn kinds(&self) -> ByColor<PawnKind> {
-        self.kinds
-    }
-
     /// Starts a new line at `root`.
     pub(crate) fn reset(&mut self, root: &Position) {
         let mut sum = self.weights.sum_from(Packed::default());
@@ -87,8 +83,9 @@ impl Evaluator {
         i32::from(self.recent[place] as i16)
     }
 
+    /// Like [`evaluate`](Evaluator::evaluate), for a caller that keeps results itself.
     #[inline(always)]
-    fn compute(&mut self, position: &Position) -> i32 {
+    pub(crate) fn compute(&mut self, position: &Position) -> i32 {
         let for_white = known::evaluate(position).unwrap_or_else(|| {
             // A copy for the usual pawns turns their directions into constants.
             const USUAL: ByColor<PawnKind> = ByColor::new(PawnKind::BEROLINA, PawnKind::BEROLINA);

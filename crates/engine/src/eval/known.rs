@@ -11,7 +11,7 @@ const ROUGH_VALUES: [i32; 6] = [150, 400, 400, 700, 1400, 0];
 
 /// The evaluation from White's side, if this is a known ending.
 #[inline(always)]
-pub(super) fn evaluate(position: &Position) -> Option<i32> {
+pub(crate) fn evaluate(position: &Position) -> Option<i32> {
     let bare = |color| !position.board().by_color(color).several();
     let strong = match (bare(Color::White), bare(Color::Black)) {
         (false, false) => return None,

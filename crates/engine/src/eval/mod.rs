@@ -4,7 +4,7 @@ mod activity;
 mod evaluator;
 mod geometry;
 mod king_attack;
-mod known;
+pub(crate) mod known;
 mod material;
 mod passers;
 mod pawn_shape;

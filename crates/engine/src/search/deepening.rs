@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use berolina_rules::Move;
 
 use super::node::{Expected, Window};
+use super::seam::Evaluate;
 use super::time::Stability;
 use super::worker::Worker;
 use super::{Limits, SearchInfo};
@@ -34,15 +35,16 @@ impl RootMove {
     }
 }
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// Searches ever deeper until a limit is met, keeping the best `lines` moves first in `moves`.
+    /// Returns this thread's nodes.
     pub(super) fn deepen(
         &mut self,
         moves: &mut [RootMove],
         lines: usize,
         limits: &Limits,
-        report: &mut dyn FnMut(&Worker<'_>, &[RootMove]),
-    ) {
+        report: &mut dyn FnMut(Vec<SearchInfo>),
+    ) -> u64 {
         let node_limit = limits.nodes.unwrap_or(u64::MAX);
         let mut stability = Stability::default();
         for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
@@ -55,7 +57,9 @@ impl Worker<'_> {
                 }
                 moves[..=settled].sort_by_key(|root| -root.score);
             }
-            report(self, &moves[..lines]);
+            if self.is_main {
+                report((1..=lines).map(|rank| self.info(rank, &moves[rank - 1])).collect());
+            }
             stability.record(
                 moves[0].first(),
                 moves[0].score,
@@ -67,6 +71,7 @@ impl Worker<'_> {
                 break;
             }
         }
+        self.nodes
     }
 
     fn is_time_up(&self, moves: &[RootMove], stability: &Stability) -> bool {
@@ -129,11 +134,11 @@ impl Worker<'_> {
     }
 
     /// The nodes of all threads so far.
-    pub(super) fn total_nodes(&self) -> u64 {
+    fn total_nodes(&self) -> u64 {
         self.nodes + self.shared.helper_nodes.load(Relaxed)
     }
 
-    pub(super) fn info(&self, rank: usize, root: &RootMove) -> SearchInfo {
+    fn info(&self, rank: usize, root: &RootMove) -> SearchInfo {
         SearchInfo {
             depth: root.depth,
             selective_depth: self.deepest_ply as u32,

@@ -4,6 +4,7 @@ use berolina_rules::Position;
 
 use super::exchange;
 use super::node::{Candidate, Expected, Node, Window};
+use super::seam::Evaluate;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::score::{INFINITE, is_mate};
@@ -27,7 +28,7 @@ pub(super) enum Extension {
     Cutoff(i32),
 }
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// The reduction that a move's place in the order earns it, in hundredths of a ply.
     #[inline(always)]
     pub(super) fn lateness(&self, node: &Node<'_>, candidate: Candidate) -> i32 {

@@ -15,6 +15,7 @@ mod pruning;
 mod quiescence;
 mod ranked;
 mod scoring;
+mod seam;
 mod table;
 mod time;
 mod worker;
@@ -30,13 +31,13 @@ pub(crate) use constants::Constants;
 pub use constants::{ConstantError, SearchConstant};
 use deepening::RootMove;
 pub use limits::{Clock, Limits};
+use seam::AnyEvaluator;
 use table::Table;
 use time::TimeBudget;
 use worker::{Memory, Shared, Worker};
 
-use crate::eval::Evaluator;
 use crate::score::published;
-use crate::{Score, Weights, endgame};
+use crate::{Model, Score, Weights, endgame};
 
 /// One line of an iteration.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,10 +81,12 @@ pub struct SearchResult {
 /// Finds good moves. On one thread and without a time limit, the same calls give the same results.
 pub struct Searcher {
     cpu: Cpu,
-    weights: Weights,
+    model: Model,
+    /// The pawns that the evaluators and the table are set up for.
+    kinds: ByColor<PawnKind>,
     table: Table,
-    /// One for each thread; never empty.
-    memories: Vec<Memory>,
+    /// Never empty.
+    threads: Vec<SearchThread>,
     multi_pv: usize,
 }
 
@@ -95,17 +98,24 @@ impl Searcher {
 
     /// A searcher on one thread, with a table of `hash_mb` megabytes, kept within 1 and
     /// [`MAX_HASH_MB`](Self::MAX_HASH_MB).
-    pub fn new(weights: &Weights, hash_mb: usize) -> Searcher {
-        Searcher::on_cpu(weights, hash_mb, Cpu::detect())
+    pub fn with_model(model: &Model, hash_mb: usize) -> Searcher {
+        Searcher::on_cpu(model, hash_mb, Cpu::detect())
     }
 
-    pub(crate) fn on_cpu(weights: &Weights, hash_mb: usize, cpu: Cpu) -> Searcher {
-        solve_endings(weights.variant().kinds());
+    /// Like [`with_model`](Searcher::with_model), for linear weights.
+    pub fn new(weights: &Weights, hash_mb: usize) -> Searcher {
+        Searcher::with_model(&weights.into(), hash_mb)
+    }
+
+    pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu) -> Searcher {
+        let kinds = model.variant().kinds();
+        solve_endings(kinds);
         Searcher {
             cpu,
-            weights: weights.clone(),
+            model: model.clone(),
+            kinds,
             table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
-            memories: vec![Memory::new(weights, cpu)],
+            threads: vec![SearchThread::new(model, kinds, cpu)],
             multi_pv: 1,
         }
     }
@@ -113,7 +123,7 @@ impl Searcher {
     /// Forgets all earlier searches, as between games.
     pub fn clear(&mut self) {
         self.table.clear();
-        for memory in &mut self.memories {
+        for SearchThread { memory, .. } in &mut self.threads {
             memory.history.clear();
             memory.corrections.clear();
         }
@@ -122,7 +132,7 @@ impl Searcher {
     /// Sets how many threads search together, kept within 1 and [`MAX_THREADS`](Self::MAX_THREADS).
     pub fn set_threads(&mut self, threads: usize) {
         let threads = threads.clamp(1, Searcher::MAX_THREADS);
-        self.memories.resize_with(threads, || Memory::new(&self.weights, self.cpu));
+        self.threads.resize_with(threads, || SearchThread::new(&self.model, self.kinds, self.cpu));
     }
 
     /// Sets how many best lines a search finds, at least 1.
@@ -149,7 +159,7 @@ impl Searcher {
         let shared = &Shared {
             cpu: self.cpu,
             table: &self.table,
-            constants: self.weights.constants(),
+            constants: self.model.constants(),
             game,
             start,
             budget: TimeBudget::new(limits),
@@ -158,53 +168,47 @@ impl Searcher {
             helper_nodes: AtomicU64::new(0),
         };
         let line_count = self.multi_pv.min(moves.len());
-        let (main, helpers) = self.memories.split_at_mut(1);
-        let mut worker = Worker::new(shared, &mut main[0], true);
+        let (main, helpers) = self.threads.split_at_mut(1);
         let mut lines = Vec::new();
 
-        thread::scope(|scope| {
+        let main_nodes = thread::scope(|scope| {
             // Helpers search the same tree, and help only by what they leave in the table. So a
             // helper that the system cannot start costs strength, not correctness.
-            for memory in helpers {
+            for helper in helpers {
                 let mut moves = moves.clone();
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    Worker::new(shared, memory, false).deepen(
-                        &mut moves,
-                        1,
-                        &Limits::default(),
-                        &mut |_, _| {},
-                    );
+                    helper.deepen(shared, false, &mut moves, 1, &Limits::default(), &mut drop)
                 });
             }
-            worker.deepen(&mut moves, line_count, limits, &mut |worker, best| {
-                lines = (1..).zip(best).map(|(rank, root)| worker.info(rank, root)).collect();
+            let nodes = main[0].deepen(shared, true, &mut moves, line_count, limits, &mut |best| {
+                lines = best;
                 lines.iter().for_each(&mut *report);
             });
             shared.finished.store(true, Relaxed);
+            nodes
         });
 
-        let best = &moves[0];
+        let (best, nodes) = (&moves[0], main_nodes + shared.helper_nodes.load(Relaxed));
         let (best_move, score) = (Some(best.first()), published(best.score));
-        SearchResult { best_move, score, depth: best.depth, nodes: worker.total_nodes(), lines }
+        SearchResult { best_move, score, depth: best.depth, nodes, lines }
     }
 
     fn prepare_for(&mut self, position: &Position) {
-        let kinds = position.kinds();
-        if self.memories[0].evaluator.kinds() != kinds {
+        if self.kinds != position.kinds() {
+            self.kinds = position.kinds();
             // Hashes do not include the pawns' kinds.
             self.clear();
-        }
-        for memory in self.memories.iter_mut().filter(|memory| memory.evaluator.kinds() != kinds) {
-            memory.evaluator = Evaluator::new(&self.weights, kinds, self.cpu);
+            for thread in &mut self.threads {
+                thread.evaluator = AnyEvaluator::new(&self.model, self.kinds, self.cpu);
+            }
         }
         self.table.grow_older();
     }
 
     /// The moves to choose among, likeliest first, each scored by the static evaluation for now.
     fn root_moves(&mut self, position: &Position, limits: &Limits) -> Vec<RootMove> {
-        let memory = &mut self.memories[0];
-        memory.evaluator.reset(position);
-        let score = memory.evaluator.evaluate(position);
+        let SearchThread { evaluator, memory } = &mut self.threads[0];
+        let score = evaluator.evaluate_root(position);
         let entry = self.table.probe(position.hash(), 0);
         let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
         let mut picker = picker::Picker::new(table_move, None);
@@ -222,6 +226,37 @@ impl Searcher {
         .filter(|mv| !restricted || limits.root_moves.contains(mv))
         .map(|mv| RootMove::new(mv, score))
         .collect()
+    }
+}
+
+/// What one thread keeps from search to search.
+struct SearchThread {
+    evaluator: AnyEvaluator,
+    memory: Memory,
+}
+
+impl SearchThread {
+    fn new(model: &Model, kinds: ByColor<PawnKind>, cpu: Cpu) -> SearchThread {
+        SearchThread { evaluator: AnyEvaluator::new(model, kinds, cpu), memory: Memory::new() }
+    }
+
+    /// [`Worker::deepen`]. This is the one place where the search asks which kind the model is.
+    fn deepen(
+        &mut self,
+        shared: &Shared<'_>,
+        is_main: bool,
+        moves: &mut [RootMove],
+        lines: usize,
+        limits: &Limits,
+        report: &mut dyn FnMut(Vec<SearchInfo>),
+    ) -> u64 {
+        let memory = &mut self.memory;
+        match &mut self.evaluator {
+            AnyEvaluator::Linear(evaluator) => {
+                Worker::new(shared, &mut **evaluator, memory, is_main)
+                    .deepen(moves, lines, limits, report)
+            }
+        }
     }
 }
 

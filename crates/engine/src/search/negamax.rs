@@ -8,6 +8,7 @@ use super::depth::Extension;
 use super::node::{Candidate, Expected, Node, Window};
 use super::picker::Picker;
 use super::pruning::Verdict;
+use super::seam::Evaluate;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::score::{FIRST_MATE, INFINITE, mated_at};
@@ -15,7 +16,7 @@ use crate::score::{FIRST_MATE, INFINITE, mated_at};
 /// Near the fifty-move limit, a score from another path to the same position cannot be trusted.
 const TRUSTED_CLOCK: u32 = 90;
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// The score of `position` for the side to move, or a bound on it outside the window.
     #[inline(always)]
     pub(super) fn negamax(

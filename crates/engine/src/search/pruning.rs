@@ -5,6 +5,7 @@ use berolina_rules::{Position, Role};
 use super::exchange;
 use super::node::{Candidate, Node, Window};
 use super::picker::checking_squares;
+use super::seam::Evaluate;
 use super::table::Entry;
 use super::worker::Worker;
 use crate::score::is_mate;
@@ -28,7 +29,7 @@ fn has_pieces(position: &Position) -> bool {
     (board.by_color(position.turn()) & !board.by_role(Role::Pawn)).several()
 }
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// The node's score, if it is far enough outside the window to need no move loop.
     #[inline(always)]
     pub(super) fn prune_node(

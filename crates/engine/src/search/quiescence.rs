@@ -5,11 +5,12 @@ use berolina_rules::{Move, Position};
 use super::exchange;
 use super::node::Window;
 use super::picker::Picker;
+use super::seam::Evaluate;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::score::{FIRST_MATE, mated_at};
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// The score of `position` once the exchanges are over, or a bound on it outside the window.
     #[inline(always)]
     pub(super) fn quiesce(&mut self, position: &Position, window: Window) -> i32 {

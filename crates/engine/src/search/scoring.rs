@@ -3,12 +3,13 @@
 use berolina_rules::{Color, Move, Position};
 
 use super::node::Node;
+use super::seam::Evaluate;
 use super::table::Bound;
 use super::worker::Worker;
 use crate::endgame::{self, Verdict};
 use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
 
-impl Worker<'_> {
+impl<E: Evaluate> Worker<'_, E> {
     /// Starts a node, and scores it if it is drawn, solved or too deep.
     #[inline(always)]
     pub(super) fn score_without_search(&mut self, position: &Position) -> Option<i32> {
@@ -41,7 +42,7 @@ impl Worker<'_> {
             return 0;
         }
         let correction = self.memory.corrections.get(position);
-        let raw_evaluation = self.memory.evaluator.evaluate(position) + tie_break(position);
+        let raw_evaluation = self.evaluator.evaluate(position) + tie_break(position);
         // Against a bare king each step towards mate is worth little beside the whole score. Fading
         // would outweigh it.
         if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {

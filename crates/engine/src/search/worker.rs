@@ -12,10 +12,9 @@ use super::correction::Corrections;
 use super::history::{Arrival, Context, History};
 use super::picker::Picker;
 use super::ranked::Lists;
+use super::seam::Evaluate;
 use super::table::Table;
 use super::time::TimeBudget;
-use crate::Weights;
-use crate::eval::Evaluator;
 use crate::score::MAX_PLY;
 
 /// The clock and the stop flags are read once in this many nodes.
@@ -53,7 +52,6 @@ pub(super) struct Frame {
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
-    pub(super) evaluator: Evaluator,
     pub(super) history: History,
     pub(super) corrections: Corrections,
     pub(super) frames: Box<[Frame; MAX_PLY + 2]>,
@@ -62,9 +60,8 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn new(weights: &Weights, cpu: Cpu) -> Memory {
+    pub(super) fn new() -> Memory {
         Memory {
-            evaluator: Evaluator::new(weights, weights.variant().kinds(), cpu),
             history: History::new(),
             corrections: Corrections::new(),
             frames: crate::boxed_array(Frame::default()),
@@ -73,11 +70,12 @@ impl Memory {
     }
 }
 
-pub(super) struct Worker<'a> {
+pub(super) struct Worker<'a, E> {
     pub(super) cpu: Cpu,
     pub(super) shared: &'a Shared<'a>,
     pub(super) table: &'a Table,
     pub(super) constants: &'a Constants,
+    pub(super) evaluator: &'a mut E,
     pub(super) memory: &'a mut Memory,
     pub(super) is_main: bool,
     pub(super) root_depth: i32,
@@ -90,20 +88,26 @@ pub(super) struct Worker<'a> {
     pub(super) stopped: bool,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Worker<'a> {
+impl<'a, E: Evaluate> Worker<'a, E> {
+    pub(super) fn new(
+        shared: &'a Shared<'a>,
+        evaluator: &'a mut E,
+        memory: &'a mut Memory,
+        is_main: bool,
+    ) -> Self {
         let (root, positions) = (shared.game.position(), shared.game.positions());
         let earlier = &positions[..positions.len() - 1];
         let reversible = &earlier[earlier.len().saturating_sub(root.halfmove_clock() as usize)..];
         memory.hashes.clear();
         memory.hashes.extend(reversible.iter().map(Position::hash));
-        memory.evaluator.reset(root);
+        evaluator.reset(root);
         memory.frames[..2].iter_mut().for_each(|frame| frame.killer = None);
         Worker {
             cpu: shared.cpu,
             shared,
             table: shared.table,
             constants: shared.constants,
+            evaluator,
             memory,
             is_main,
             root_depth: 0,
@@ -160,7 +164,7 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     fn record_move(&mut self, position: &Position, mv: Move) {
-        self.memory.evaluator.push(position, mv);
+        self.evaluator.push(position, mv);
         self.descend(position, Some(mv));
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL_INTERVAL) {
@@ -171,7 +175,7 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     pub(super) fn unmake(&mut self) {
-        self.memory.evaluator.pop();
+        self.evaluator.pop();
         self.ascend();
     }
 

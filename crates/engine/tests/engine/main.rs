@@ -1,6 +1,7 @@
 //! The engine against hand-worked positions, plain solvers and its own invariants.
 
 mod mates;
+mod model;
 mod search;
 mod terms;
 mod weights;

@@ -1,0 +1,204 @@
+//! Everything that decides how the engine plays, behind one type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use berolina_job::ContentHash;
+use berolina_rules::toml_text::TomlError;
+use berolina_rules::{Position, Variant};
+use thiserror::Error;
+
+use crate::search::Constants;
+use crate::{ConstantError, SearchConstant, Weights};
+
+const BUILTIN: &str = "builtin";
+const MATERIAL: &str = "material";
+
+/// Why a model could not be loaded.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum ModelError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+
+    #[error("{}: {cause}", path.display())]
+    Weights { path: PathBuf, cause: TomlError },
+}
+
+/// An evaluation and its search constants. Clones share their memory.
+///
+/// ```
+/// use std::path::Path;
+///
+/// use berolina_engine::{Model, Searcher};
+/// use berolina_rules::Variant;
+///
+/// let model = Model::load(Path::new("builtin"), Some(&Variant::chess()))?;
+/// assert!(model.fits(&Variant::chess()) && !model.fits(&Variant::berolina()));
+/// let searcher = Searcher::with_model(&model, 16);
+/// # Ok::<(), berolina_engine::ModelError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Model(Arc<Kind>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Linear(Weights),
+}
+
+impl Model {
+    /// Loads `builtin`, `material` or a file. The keywords give a model for `variant`, by default
+    /// Berolina. A file gives what it holds, so ask whether that [`fits`](Model::fits).
+    pub fn load(source: &Path, variant: Option<&Variant>) -> Result<Model, ModelError> {
+        let variant = variant.cloned().unwrap_or_default();
+        match source.to_str() {
+            Some(BUILTIN) => Ok(Weights::builtin(&variant).into()),
+            Some(MATERIAL) => Ok(Weights::material(&variant).into()),
+            _ => Model::read(source),
+        }
+    }
+
+    fn read(source: &Path) -> Result<Model, ModelError> {
+        let path = || source.to_owned();
+        let text = std::fs::read_to_string(source)
+            .map_err(|cause| ModelError::Read { path: path(), cause })?;
+        let weights = Weights::from_toml(&text);
+        Ok(weights.map_err(|cause| ModelError::Weights { path: path(), cause })?.into())
+    }
+
+    /// Whether [`load`](Model::load) takes `source` for a built-in model rather than a file.
+    pub fn is_keyword(source: &Path) -> bool {
+        matches!(source.to_str(), Some(BUILTIN | MATERIAL))
+    }
+
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.0
+    }
+
+    /// The weights, if the model is linear.
+    pub fn linear(&self) -> Option<&Weights> {
+        match self.kind() {
+            Kind::Linear(weights) => Some(weights),
+        }
+    }
+
+    /// The variant that the model was made for.
+    pub fn variant(&self) -> Variant {
+        match self.kind() {
+            Kind::Linear(weights) => weights.variant(),
+        }
+    }
+
+    /// Whether the model was made for pawns that move like these, in either colour order.
+    pub fn fits(&self, variant: &Variant) -> bool {
+        let kinds = self.variant().kinds();
+        [kinds, kinds.swapped()].contains(&variant.kinds())
+    }
+
+    /// The model for another variant: each army takes the values of the closest pawn here.
+    #[must_use]
+    pub fn adapted_to(&self, variant: &Variant) -> Model {
+        match self.kind() {
+            Kind::Linear(weights) => weights.adapted_to(variant).into(),
+        }
+    }
+
+    /// Which armies use values made for another variant, in words, if any do.
+    pub fn borrowing(&self) -> Option<&str> {
+        match self.kind() {
+            Kind::Linear(weights) => weights.borrowing(),
+        }
+    }
+
+    /// The static evaluation in centipawns, from White's side.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        match self.kind() {
+            Kind::Linear(weights) => weights.evaluate(position),
+        }
+    }
+
+    /// The value of a search constant.
+    pub fn constant(&self, constant: SearchConstant) -> i32 {
+        self.constants().get(constant)
+    }
+
+    /// Sets a search constant to a value within its range. Clones keep their own values.
+    pub fn set_constant(
+        &mut self,
+        constant: SearchConstant,
+        value: i32,
+    ) -> Result<(), ConstantError> {
+        match Arc::make_mut(&mut self.0) {
+            Kind::Linear(weights) => weights.set_constant(constant, value),
+        }
+    }
+
+    pub(crate) fn constants(&self) -> &Constants {
+        match self.kind() {
+            Kind::Linear(weights) => weights.constants(),
+        }
+    }
+
+    /// The contents of the model's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match self.kind() {
+            Kind::Linear(weights) => weights.to_toml().into_bytes(),
+        }
+    }
+
+    /// The usual extension of the model's file, without the dot.
+    pub fn file_extension(&self) -> &'static str {
+        match self.kind() {
+            Kind::Linear(_) => "toml",
+        }
+    }
+
+    /// A hash of all that affects play. Notes on the model's origin and the names of its pawns do
+    /// not count.
+    pub fn fingerprint(&self) -> ContentHash {
+        let mut bytes = self.file_extension().as_bytes().to_vec();
+        let variant = self.variant();
+        for color in berolina_rules::Color::ALL {
+            let kind = variant.kinds()[color];
+            let moves =
+                [kind.step_directions(), kind.capture_directions(), kind.double_step_directions()];
+            bytes.extend(moves.map(|ways| ways.iter().map(|&way| 1 << way as u8).sum::<u8>()));
+            bytes.push(kind.takes_en_passant().into());
+        }
+        bytes.extend(SearchConstant::all().flat_map(|each| self.constant(each).to_le_bytes()));
+        match self.kind() {
+            Kind::Linear(weights) => bytes.extend(value_bytes(weights)),
+        }
+        ContentHash::of(bytes)
+    }
+
+    /// The hash by which runs stored by version 0.1 name linear weights.
+    #[doc(hidden)]
+    pub fn release_fingerprint(&self) -> Option<ContentHash> {
+        self.linear().map(|weights| ContentHash::of(weights.to_toml()))
+    }
+}
+
+fn value_bytes(weights: &Weights) -> impl Iterator<Item = u8> {
+    weights.all_values().iter().flat_map(|value| [value.mg, value.eg]).flat_map(i16::to_le_bytes)
+}
+
+impl From<Weights> for Model {
+    fn from(weights: Weights) -> Model {
+        Model(Arc::new(Kind::Linear(weights)))
+    }
+}
+
+impl From<&Weights> for Model {
+    fn from(weights: &Weights) -> Model {
+        weights.clone().into()
+    }
+}
+
+impl From<&Model> for Model {
+    fn from(model: &Model) -> Model {
+        model.clone()
+    }
+}
