@@ -30,6 +30,8 @@ mod weights;
 
 pub use bench::{Bench, bench, search_signature};
 pub use berolina_rules::Score;
+#[doc(hidden)]
+pub use eval::Tally;
 pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
 pub use model::{Model, ModelError};
 pub use search::{

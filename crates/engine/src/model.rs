@@ -169,7 +169,10 @@ impl Model {
         }
         bytes.extend(SearchConstant::all().flat_map(|each| self.constant(each).to_le_bytes()));
         match self.kind() {
-            Kind::Linear(weights) => bytes.extend(value_bytes(weights)),
+            Kind::Linear(weights) => {
+                bytes.extend(value_bytes(weights));
+                bytes.extend(weights.is_tables().then_some(1));
+            }
         }
         ContentHash::of(bytes)
     }

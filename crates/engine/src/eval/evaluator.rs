@@ -3,7 +3,8 @@
 use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, PawnKind, Position};
 
 use super::geometry::PawnGeometry;
-use super::sink::{Packed, PackedWeights};
+use super::sink::{Packed, PackedWeights, Sink};
+use super::terms::TEMPO;
 use super::{Pawns, count_activity, count_play, count_structure, known, material, scale};
 use crate::Weights;
 use crate::memory::prefetch;
@@ -25,6 +26,7 @@ struct Structure {
 pub(crate) struct Evaluator {
     cpu: Cpu,
     kinds: ByColor<PawnKind>,
+    is_tables: bool,
     weights: Box<PackedWeights>,
     geometry: Box<ByColor<PawnGeometry>>,
     cache: Box<[Structure; CACHE_ENTRIES]>,
@@ -40,6 +42,7 @@ impl Evaluator {
         Evaluator {
             cpu,
             kinds,
+            is_tables: weights.is_tables(),
             weights: Box::new(PackedWeights::new(weights, weights.armies_for(kinds))),
             geometry: Box::new(PawnGeometry::of_both(kinds)),
             cache: crate::boxed_array(Structure::default()),
@@ -86,7 +89,21 @@ impl Evaluator {
     /// Like [`evaluate`](Evaluator::evaluate), for a caller that keeps results itself.
     #[inline(always)]
     pub(crate) fn compute(&mut self, position: &Position) -> i32 {
-        let for_white = known::evaluate(position).unwrap_or_else(|| {
+        let for_white =
+            if self.is_tables { self.sum_tables(position) } else { self.in_full(position) };
+        for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
+    }
+
+    #[inline(never)]
+    fn sum_tables(&self, position: &Position) -> i32 {
+        let mut sum = self.weights.sum_from(self.line[self.ply]);
+        sum.one(position.turn(), TEMPO.at(0));
+        sum.total.taper(scale::phase(position.board()), scale::FULL_SCALE)
+    }
+
+    #[inline(always)]
+    fn in_full(&mut self, position: &Position) -> i32 {
+        known::evaluate(position).unwrap_or_else(|| {
             // A copy for the usual pawns turns their directions into constants.
             const USUAL: ByColor<PawnKind> = ByColor::new(PawnKind::BEROLINA, PawnKind::BEROLINA);
             match self.kinds {
@@ -103,8 +120,7 @@ impl Evaluator {
                     |this, position| this.sum_terms(position, &position.kinds()),
                 ),
             }
-        });
-        for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
+        })
     }
 
     #[inline(always)]

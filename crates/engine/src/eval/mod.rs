@@ -1,6 +1,7 @@
 //! The evaluation: a file for each family of terms, and here the order in which they are counted.
 
 mod activity;
+mod counter;
 mod evaluator;
 mod geometry;
 mod king_attack;
@@ -11,6 +12,7 @@ mod pawn_shape;
 mod scale;
 mod shelter;
 mod sink;
+mod tally;
 mod term;
 pub(crate) mod terms;
 #[cfg(test)]
@@ -25,8 +27,9 @@ use activity::Attacks;
 pub(crate) use evaluator::Evaluator;
 use geometry::PawnGeometry;
 use sink::Sink;
-pub(crate) use term::SLOTS;
+pub use tally::Tally;
 pub use term::{Axis, Family, Shape, Term};
+pub(crate) use terms::SLOTS;
 pub use trace::{Trace, Tracer};
 
 /// What most terms need to know about both sides' pawns.

@@ -11,6 +11,21 @@ pub(crate) const FULL_PHASE: i32 = 24;
 /// The scale of an ending that is not drawish.
 pub(crate) const FULL_SCALE: i32 = 64;
 
+/// A position's phase and endgame scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Taper {
+    pub(super) phase: i32,
+    pub(super) scale: i32,
+}
+
+impl Taper {
+    /// The factors of the middlegame and the endgame sum in the evaluation.
+    pub(super) fn shares(self) -> (f64, f64) {
+        let mg = f64::from(self.phase) / f64::from(FULL_PHASE);
+        (mg, (1.0 - mg) * f64::from(self.scale) / f64::from(FULL_SCALE))
+    }
+}
+
 /// The knights, bishops, rooks and queens among `squares`, weighted.
 #[inline(always)]
 fn weigh(board: &Board, squares: Bitboard, [minor, rook, queen]: [usize; 3]) -> i32 {

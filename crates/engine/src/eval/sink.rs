@@ -7,7 +7,8 @@ use std::ops::{Add, AddAssign};
 use berolina_rules::{ByColor, Color};
 
 use super::scale::{FULL_PHASE, FULL_SCALE};
-use super::term::{SLOTS, Slot};
+use super::term::Slot;
+use super::terms::SLOTS;
 use crate::{Value, Weights};
 
 pub(super) trait Sink {
@@ -66,7 +67,7 @@ impl AddAssign for Packed {
 }
 
 /// A power of two, so that a mask replaces the bounds check.
-const PADDED_SLOTS: usize = SLOTS.next_power_of_two();
+pub(super) const PADDED_SLOTS: usize = SLOTS.next_power_of_two();
 
 /// Each colour's weights from White's side: Black's are negated.
 #[derive(Clone)]

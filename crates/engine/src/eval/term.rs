@@ -1,11 +1,11 @@
 //! What a term of the evaluation is. The terms themselves are in `terms.rs`.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use berolina_rules::{Role, Square};
-
-use super::terms;
 
 /// A group of related terms, which the tuner can fit or freeze together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,13 +34,6 @@ pub enum Family {
 }
 
 impl Family {
-    /// Every family, in the order of the terms.
-    pub fn all() -> Vec<Family> {
-        let mut families: Vec<Family> = Term::all().map(Term::family).collect();
-        families.dedup();
-        families
-    }
-
     /// The name used on the command line.
     pub fn name(self) -> &'static str {
         match self {
@@ -60,6 +53,11 @@ impl Family {
     /// Whether the family describes the pawn structure.
     pub fn is_pawn_structure(self) -> bool {
         matches!(self, Family::PawnShape | Family::Passers | Family::Shelter)
+    }
+
+    /// Whether [tables](crate::Weights::is_tables) have the family: material, squares and tempo.
+    pub fn is_in_tables(self) -> bool {
+        matches!(self, Family::Material | Family::Squares | Family::Tempo)
     }
 }
 
@@ -151,81 +149,43 @@ impl Definition {
     }
 }
 
-/// Makes a constant [`Term`] of each entry, and lists them all in order.
-macro_rules! define_terms {
-    ($($constant:ident = $definition:expr;)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "named after the constants")]
-        enum Order { $($constant),* }
-
-        pub(super) const DEFINITIONS: &[Definition] = &[$($definition),*];
-        pub(super) const ALL: &[Term] = &[$($constant),*];
-        $(pub(crate) const $constant: Term = Term::nth(Order::$constant as usize);)*
-    };
-}
-pub(super) use define_terms;
-
 /// A feature of positions, with a middlegame and an endgame weight for each of its cases.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 pub struct Term {
-    order: usize,
+    definition: &'static Definition,
     first_slot: usize,
     width: usize,
 }
 
-/// The number of values in one army's weights.
-pub(crate) const SLOTS: usize = slots_before(terms::DEFINITIONS.len());
-
-const fn slots_before(order: usize) -> usize {
-    let (mut slots, mut i) = (0, 0);
-    while i < order {
-        slots += terms::DEFINITIONS[i].shape.size();
-        i += 1;
-    }
-    slots
-}
-
 impl Term {
-    pub(super) const fn nth(order: usize) -> Term {
-        Term {
-            order,
-            first_slot: slots_before(order),
-            width: terms::DEFINITIONS[order].shape.width(),
+    /// The term at this place in a table, whose slots follow those of the entries before it.
+    pub(super) const fn nth(table: &'static [Definition], order: usize) -> Term {
+        let (mut first_slot, mut earlier) = (0, 0);
+        while earlier < order {
+            first_slot += table[earlier].shape.size();
+            earlier += 1;
         }
-    }
-
-    /// Every term, in the order of a weights file.
-    pub fn all() -> impl Iterator<Item = Term> + Clone {
-        terms::ALL.iter().copied()
-    }
-
-    /// The term with this name.
-    pub fn by_name(name: &str) -> Option<Term> {
-        Term::all().find(|term| term.name() == name)
-    }
-
-    /// The number of values in one army's weights.
-    pub fn slot_count() -> usize {
-        SLOTS
+        Term { definition: &table[order], first_slot, width: table[order].shape.width() }
     }
 
     /// The name used in weights files and on the command line.
     pub fn name(self) -> &'static str {
-        self.definition().name
+        self.definition.name
     }
 
     /// The group that it belongs to.
     pub fn family(self) -> Family {
-        self.definition().family
+        self.definition.family
     }
 
     /// What it counts, in a sentence.
     pub fn description(self) -> &'static str {
-        self.definition().description
+        self.definition.description
     }
 
     /// How its values are laid out.
     pub fn shape(self) -> Shape {
-        self.definition().shape
+        self.definition.shape
     }
 
     /// Names one of its values, such as "e4" or "stoppers: 0, rank: 6". A scalar's name is empty.
@@ -248,12 +208,12 @@ impl Term {
     /// The role, if every such piece counts exactly one of the term's values. A constant can then
     /// move between the term and that piece's material value without changing the evaluation.
     pub fn once_for_each(self) -> Option<Role> {
-        self.definition().once_for_each
+        self.definition.once_for_each
     }
 
     /// Where its values lie within one army's. Slots may move between releases; names do not.
-    pub fn slots(self) -> Range<usize> {
-        self.first_slot..self.first_slot + self.shape().size()
+    pub const fn slots(self) -> Range<usize> {
+        self.first_slot..self.first_slot + self.definition.shape.size()
     }
 
     /// The slot of a list's or board's value, or with 0 of a scalar.
@@ -269,9 +229,33 @@ impl Term {
         debug_assert!(column < self.width, "{self:?} has no column {column}");
         self.at(row * self.width + column)
     }
+}
 
-    fn definition(self) -> &'static Definition {
-        &terms::DEFINITIONS[self.order]
+// A term is known by its first slot.
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Term) -> bool {
+        self.first_slot == other.first_slot
+    }
+}
+
+impl Eq for Term {}
+
+impl PartialOrd for Term {
+    fn partial_cmp(&self, other: &Term) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Term {
+    fn cmp(&self, other: &Term) -> Ordering {
+        self.first_slot.cmp(&other.first_slot)
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.first_slot.hash(state);
     }
 }
 

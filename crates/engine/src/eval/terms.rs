@@ -5,7 +5,7 @@ use berolina_rules::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
 
 use super::term::Family::{self, *};
 use super::term::Shape::{self, Board, List, Scalar};
-use super::term::{Axis, Definition, Term, define_terms};
+use super::term::{Axis, Definition, Term};
 
 const MEN: Axis = Axis::named("piece", &["pawn", "knight", "bishop", "rook", "queen"]);
 const OFFICERS: Axis = Axis::named("piece", &["knight", "bishop", "rook", "queen"]);
@@ -27,6 +27,18 @@ const fn safe_squares(most: u8) -> Shape {
 
 const fn term(name: &'static str, family: Family, shape: Shape, about: &'static str) -> Definition {
     Definition { name, family, shape, description: about, once_for_each: None }
+}
+
+/// Makes a constant [`Term`] of each entry, and lists them all in order.
+macro_rules! define_terms {
+    ($($constant:ident = $definition:expr;)*) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "named after the constants")]
+        enum Order { $($constant),* }
+
+        const DEFINITIONS: &[Definition] = &[$($definition),*];
+        const ALL: &[Term] = &[$($constant),*];
+        $(pub(crate) const $constant: Term = Term::nth(DEFINITIONS, Order::$constant as usize);)*
+    };
 }
 
 define_terms! {
@@ -124,4 +136,33 @@ define_terms! {
     BISHOP_PAIR = term("bishop_pair", Pieces, Scalar, "Bishops on both square colours.");
 
     TEMPO = term("tempo", Tempo, Scalar, "Having the move.");
+}
+
+/// The number of values in one army's weights.
+pub(crate) const SLOTS: usize = ALL[ALL.len() - 1].slots().end;
+
+impl Term {
+    /// Every term, in the order of a weights file.
+    pub fn all() -> impl Iterator<Item = Term> + Clone {
+        ALL.iter().copied()
+    }
+
+    /// The term with this name.
+    pub fn by_name(name: &str) -> Option<Term> {
+        Term::all().find(|term| term.name() == name)
+    }
+
+    /// The number of values in one army's weights.
+    pub fn slot_count() -> usize {
+        SLOTS
+    }
+}
+
+impl Family {
+    /// Every family, in the order of the terms.
+    pub fn all() -> Vec<Family> {
+        let mut families: Vec<Family> = Term::all().map(Term::family).collect();
+        families.dedup();
+        families
+    }
 }

@@ -1,11 +1,11 @@
-//! The three ways to evaluate must agree, whatever the pawns and the weights.
+//! The four ways to evaluate must agree, whatever the pawns and the weights.
 
 use berolina_rules::{Cpu, Pawn, PawnKind, Variant};
 use proptest::prelude::{ProptestConfig, any};
 use proptest::test_runner::RngSeed;
 use proptest::{collection, prop_assert, prop_assert_eq, proptest};
 
-use super::{Evaluator, SLOTS, Term, Tracer};
+use super::{Evaluator, SLOTS, Tally, Tracer};
 use crate::{Value, Weights};
 
 proptest! {
@@ -31,7 +31,11 @@ proptest! {
             for (value, &(mg, eg)) in weights.all_values_mut().iter_mut().zip(&values) {
                 *value = Value { mg, eg };
             }
+            if index % 3 == 0 {
+                weights = weights.to_tables();
+            }
             let mut position = variant.start();
+            let mut tally = Tally::new(&weights);
             let mut tracer = Tracer::new(&weights);
             let mut incremental = Evaluator::new(&weights, variant.kinds(), Cpu::baseline());
             incremental.reset(&position);
@@ -53,7 +57,11 @@ proptest! {
                 let traced = trace.evaluate(weights.all_values());
                 prop_assert!((traced - f64::from(for_white)).abs() < 1.0, "{:?}", position);
 
-                for (term, role) in Term::all().filter_map(|term| Some((term, term.once_for_each()?))) {
+                prop_assert_eq!(tally.count(&position), trace.shares());
+                let net = tally.net().iter().map(|&count| i32::from(count)).enumerate();
+                prop_assert_eq!(net.filter(|&(_, count)| count != 0).collect::<Vec<_>>(), trace.counts());
+
+                for (term, role) in weights.terms().filter_map(|term| Some((term, term.once_for_each()?))) {
                     let counts = trace.side_counts(position.turn()).iter();
                     let counted: i32 = counts.filter(|(slot, _)| term.slots().contains(&(slot % SLOTS))).map(|(_, count)| count).sum();
                     prop_assert_eq!(counted as usize, position.board().pieces(position.turn(), role).count());

@@ -1,11 +1,11 @@
 //! The sink for tuning and explaining: it records how often each weight applies.
 
-use berolina_rules::{ByColor, Color, Cpu, PawnKind, Position};
+use berolina_rules::{ByColor, Color, Cpu, Position};
 
-use super::geometry::PawnGeometry;
+use super::counter::Counter;
+use super::scale::Taper;
 use super::sink::Sink;
-use super::term::{SLOTS, Slot};
-use super::{Pawns, count_activity, count_play, count_structure, known, material, scale};
+use super::term::Slot;
 use crate::{Value, Weights};
 
 /// A position as the evaluation sees it: linear in the weights.
@@ -13,8 +13,7 @@ use crate::{Value, Weights};
 pub struct Trace {
     counts: Vec<(usize, i32)>,
     by_side: ByColor<Vec<(usize, i32)>>,
-    phase: i32,
-    scale: i32,
+    taper: Taper,
 }
 
 impl Trace {
@@ -31,18 +30,17 @@ impl Trace {
 
     /// From 24 with all pieces on the board down to 0 with none.
     pub fn phase(&self) -> i32 {
-        self.phase
+        self.taper.phase
     }
 
     /// How much of the endgame sum counts, out of 64.
     pub fn scale(&self) -> i32 {
-        self.scale
+        self.taper.scale
     }
 
     /// The factors of the middlegame and the endgame sum in the evaluation.
     pub fn shares(&self) -> (f64, f64) {
-        let mg = f64::from(self.phase) / f64::from(scale::FULL_PHASE);
-        (mg, (1.0 - mg) * f64::from(self.scale) / f64::from(scale::FULL_SCALE))
+        self.taper.shares()
     }
 
     /// The evaluation under `values`, from White's side, before the engine rounds it towards 0.
@@ -56,9 +54,7 @@ impl Trace {
 /// Finds the [`Trace`] of positions.
 pub struct Tracer {
     cpu: Cpu,
-    weights: Weights,
-    kinds: ByColor<PawnKind>,
-    geometry: Box<ByColor<PawnGeometry>>,
+    counter: Counter,
     /// All zero between positions.
     net: Vec<i32>,
     touched: Vec<u64>,
@@ -68,12 +64,10 @@ pub struct Tracer {
 impl Tracer {
     /// A tracer for the slots of `weights`, whose values play no part.
     pub fn new(weights: &Weights) -> Tracer {
-        let (kinds, slots) = (weights.variant().kinds(), weights.all_values().len());
+        let slots = weights.all_values().len();
         Tracer {
             cpu: Cpu::detect(),
-            weights: weights.clone(),
-            kinds,
-            geometry: Box::new(PawnGeometry::of_both(kinds)),
+            counter: Counter::new(weights),
             net: vec![0; slots],
             touched: vec![0; slots.div_ceil(64)],
             trace: Trace::default(),
@@ -82,12 +76,8 @@ impl Tracer {
 
     /// The trace, or none for a known ending, in which the weights play no part.
     pub fn trace(&mut self, position: &Position) -> Option<&Trace> {
-        if known::evaluate(position).is_some() {
+        if !self.counter.judges(position) {
             return None;
-        }
-        if self.kinds != position.kinds() {
-            self.kinds = position.kinds();
-            *self.geometry = PawnGeometry::of_both(self.kinds);
         }
         self.cpu.run(
             #[inline(always)]
@@ -99,17 +89,10 @@ impl Tracer {
 
     #[inline(always)]
     fn record(&mut self, position: &Position) {
-        let first_slots = self.weights.armies_for(self.kinds).map(|army| army * SLOTS);
+        let first_slots = self.counter.first_slots(position);
         let mut sink = Recorder { first_slots, by_side: &mut self.trace.by_side };
         Color::ALL.into_iter().for_each(|color| sink.by_side[color].clear());
-
-        let pawns = Pawns::of(position, &self.kinds, &self.geometry);
-        material::count(position, &mut sink);
-        let runners = count_structure(position, &pawns, &mut sink);
-        let attacks = count_activity(position, &pawns, &mut sink);
-        count_play(position, &pawns, runners, &attacks, &mut sink);
-        self.trace.phase = scale::phase(position.board());
-        self.trace.scale = scale::endgame_scale(position);
+        self.trace.taper = self.counter.count(position, &mut sink);
     }
 
     /// Merges the sides' counts. A bit set of touched slots gives their order without a sort.

@@ -12,14 +12,48 @@ use crate::eval::{SLOTS, terms};
 use crate::search::Constants;
 use crate::{ConstantError, SearchConstant, Term};
 
-/// The version of the weights file that this release writes.
-const FORMAT_VERSION: i64 = 1;
-const EVALUATOR: &str = "linear";
 /// The key in [`Weights::origin`] that says whose values an army has taken.
 const BORROWING: &str = "borrowing";
 
 /// The textbook values of pawn, knight, bishop, rook and queen.
 const PIECE_VALUES: [i16; 5] = [100, 300, 300, 500, 900];
+
+/// The evaluation that weights are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Linear,
+    Tables,
+}
+
+impl Kind {
+    const ALL: [Kind; 2] = [Kind::Linear, Kind::Tables];
+
+    /// The file's `evaluator`.
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Linear => "linear",
+            Kind::Tables => "tables",
+        }
+    }
+
+    /// The file's `format`: the first that has this kind, so that older programs read all they can.
+    fn format(self) -> i64 {
+        match self {
+            Kind::Linear => 1,
+            Kind::Tables => 2,
+        }
+    }
+}
+
+/// The terms that a file lacked. Equal weights are equal whatever files they came from.
+#[derive(Clone, Debug, Default, Eq)]
+struct Missing(Vec<Term>);
+
+impl PartialEq for Missing {
+    fn eq(&self, _: &Missing) -> bool {
+        true
+    }
+}
 
 /// One weight, in centipawns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,10 +70,12 @@ pub struct Value {
 /// [`variant`](Weights::variant).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
+    kind: Kind,
     armies: Vec<Pawn>,
     values: Vec<Value>,
     constants: Constants,
     origin: BTreeMap<String, String>,
+    missing: Missing,
 }
 
 impl Weights {
@@ -56,11 +92,71 @@ impl Weights {
     fn zero(variant: &Variant) -> Weights {
         let count = if variant.is_symmetric() { 1 } else { 2 };
         Weights {
+            kind: Kind::Linear,
             armies: Color::ALL[..count].iter().map(|&color| variant.pawn(color).clone()).collect(),
             values: vec![Value::default(); count * SLOTS],
             constants: Constants::default(),
             origin: BTreeMap::new(),
+            missing: Missing::default(),
         }
+    }
+
+    /// Whether these are tables: material, piece-square tables and tempo, blended by the phase.
+    ///
+    /// Their evaluation has no other term, no scale for drawish endings and no rule for a bare
+    /// king, so any engine can reproduce it in a few lines.
+    pub fn is_tables(&self) -> bool {
+        self.kind == Kind::Tables
+    }
+
+    /// The material, squares and tempo of these weights, as [tables](Weights::is_tables).
+    ///
+    /// ```
+    /// use berolina_engine::Weights;
+    /// use berolina_rules::{Position, Variant};
+    ///
+    /// let variant = Variant::berolina();
+    /// let tables = Weights::material(&variant).to_tables();
+    /// let rook_ahead = Position::from_fen(&variant, "4k3/8/8/8/8/8/8/R3K3 w - - 0 1")?;
+    /// assert_eq!(tables.evaluate(&rook_ahead), 500);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn to_tables(&self) -> Weights {
+        let mut tables = Weights { kind: Kind::Tables, ..self.clone() };
+        for term in Term::all().filter(|term| !term.family().is_in_tables()) {
+            for army in 0..self.armies.len() {
+                tables.values_mut(army, term).fill(Value::default());
+            }
+        }
+        tables.missing.0.retain(|term| term.family().is_in_tables());
+        tables
+    }
+
+    /// The terms that these weights evaluate: all of them, or those of [tables](Weights::is_tables).
+    pub fn terms(&self) -> impl Iterator<Item = Term> + Clone + use<> {
+        let is_tables = self.is_tables();
+        Term::all().filter(move |term| !is_tables || term.family().is_in_tables())
+    }
+
+    /// Whether any army has a value other than zero for the term.
+    pub fn uses(&self, term: Term) -> bool {
+        let mut values = (0..self.armies.len()).flat_map(|army| self.values(army, term));
+        values.any(|&value| value != Value::default())
+    }
+
+    /// The terms that the file of these weights lacked for some army, and that were taken as zero.
+    pub fn missing_terms(&self) -> &[Term] {
+        &self.missing.0
+    }
+
+    /// What to tell whoever loaded the file of these weights, if it lacked terms.
+    pub fn caution(&self) -> Option<String> {
+        let names: Vec<&str> = self.missing_terms().iter().map(|term| term.name()).collect();
+        let (missing, all) = (names.len(), self.terms().count());
+        (missing > 0).then(|| {
+            format!("it lacks {missing} of {all} terms, which count as zero: {}", names.join(", "))
+        })
     }
 
     /// The variant that the weights were made for.
@@ -91,6 +187,7 @@ impl Weights {
                 let (name, lent) = (pawn.name(), source.armies[from].name());
                 loans.insert(0, format!("{name} borrows the {lent} army of {}", source.variant()));
             }
+            (weights.kind, weights.missing) = (source.kind, source.missing);
             (weights.constants, weights.origin) = (source.constants, source.origin);
         }
         if !loans.is_empty() {

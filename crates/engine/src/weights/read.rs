@@ -8,7 +8,7 @@ use berolina_rules::{Pawn, Variant};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{EVALUATOR, FORMAT_VERSION, file_order};
+use super::{Kind, file_order};
 use crate::{SearchConstant, Term, Value, Weights};
 
 /// Read on its own first, so that a newer file is named as such and not by its first strange key.
@@ -47,11 +47,12 @@ struct Phases {
 }
 
 impl Weights {
-    /// Reads a weights file. A term that it lacks is zero, and a missing constant has its default.
+    /// Reads a weights file. A missing constant has its default. A missing term is zero, and
+    /// [`caution`](Weights::caution) says so.
     pub fn from_toml(text: &str) -> Result<Weights, TomlError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let fault = |span: Range<usize>, message| TomlError::at_offset(text, span.start, message);
-        check_header(text)?;
+        let kind = kind_in_header(text)?;
         let file: File = toml_text::parse(text)?;
 
         let variant = match &file.army[..] {
@@ -64,7 +65,7 @@ impl Weights {
                 return Err(TomlError::at_key(text, &["army"], message));
             }
         };
-        let mut weights = Weights { origin: file.origin, ..Weights::zero(&variant) };
+        let mut weights = Weights { kind, origin: file.origin, ..Weights::zero(&variant) };
 
         for (name, &value) in &file.search {
             let known = SearchConstant::all().map(SearchConstant::name);
@@ -79,6 +80,11 @@ impl Weights {
                 let term = Term::by_name(name.get_ref()).ok_or_else(|| {
                     fault(name.span(), unknown("term", name, Term::all().map(Term::name)))
                 })?;
+                if !weights.terms().any(|known| known == term) {
+                    let message =
+                        format!("tables have only material, squares and tempo, not `{name}`");
+                    return Err(fault(name.span(), message));
+                }
                 let size = term.shape().size();
                 if let Some(wrong) = [mg, eg].into_iter().find(|list| list.get_ref().len() != size)
                 {
@@ -93,24 +99,35 @@ impl Weights {
                 }
             }
         }
+        let lacks = |army: &Army, term: Term| !army.terms.contains_key(term.name());
+        let missing =
+            weights.terms().filter(|&term| file.army.iter().any(|army| lacks(army, term)));
+        weights.missing.0 = missing.collect();
         Ok(weights)
     }
 }
 
-fn check_header(text: &str) -> Result<(), TomlError> {
+fn kind_in_header(text: &str) -> Result<Kind, TomlError> {
     let header: Header = toml_text::parse(text)?;
-    let (key, message) = match (header.format, header.evaluator.as_deref()) {
-        (None, _) => ("format", "this is not a weights file: it has no `format` key".to_owned()),
-        (Some(FORMAT_VERSION), Some(EVALUATOR)) => return Ok(()),
-        (Some(FORMAT_VERSION), _) => ("evaluator", format!("`evaluator` must be \"{EVALUATOR}\"")),
-        (Some(version), _) => (
-            "format",
-            format!(
-                "the file has format {version}, and this release reads format {FORMAT_VERSION}"
-            ),
-        ),
+    let fault = |key, message: String| TomlError::at_key(text, &[key], message);
+    let Some(format) = header.format else {
+        return Err(fault("format", "this is not a weights file: it has no `format` key".into()));
     };
-    Err(TomlError::at_key(text, &[key], message))
+    let named = Kind::ALL.into_iter().find(|kind| header.evaluator.as_deref() == Some(kind.name()));
+    match named {
+        Some(kind) if kind.format() == format => Ok(kind),
+        _ if Kind::ALL.iter().any(|kind| kind.format() == format) => {
+            let known =
+                Kind::ALL.map(|kind| format!("{:?} in format {}", kind.name(), kind.format()));
+            let key = if named.is_some() { "format" } else { "evaluator" };
+            let rule = format!("`evaluator` must be {}", known.join(", or "));
+            Err(fault(key, format!("the file has format {format}; {rule}")))
+        }
+        _ => Err(fault(
+            "format",
+            format!("the file has format {format}; this release reads 1 and 2"),
+        )),
+    }
 }
 
 fn unknown<'a>(what: &str, name: &Spanned<String>, known: impl Iterator<Item = &'a str>) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{EVALUATOR, FORMAT_VERSION, file_order};
+use super::file_order;
 use crate::{Axis, SearchConstant, Shape, Term, Value, Weights};
 
 impl Weights {
@@ -23,7 +23,7 @@ impl Display for File<'_> {
             weights.variant()
         )?;
         writeln!(f, "# eg with none. Each army sees the board from its own side, as White does.")?;
-        writeln!(f, "format = {FORMAT_VERSION}\nevaluator = \"{EVALUATOR}\"")?;
+        writeln!(f, "format = {}\nevaluator = {:?}", weights.kind.format(), weights.kind.name())?;
 
         write!(f, "\n[origin]\n{}", toml::to_string(weights.origin()).map_err(|_| fmt::Error)?)?;
         writeln!(f, "\n[search]")?;
@@ -36,7 +36,7 @@ impl Display for File<'_> {
                 "\n[[army]]\n\n[army.pawn]\n{}",
                 toml::to_string(pawn).map_err(|_| fmt::Error)?
             )?;
-            for term in Term::all() {
+            for term in weights.terms() {
                 write_term(f, term, weights.values(army, term))?;
             }
         }

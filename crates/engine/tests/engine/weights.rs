@@ -1,5 +1,5 @@
 use berolina_engine::{SearchConstant, Term, Value, Weights};
-use berolina_rules::{Direction, Pawn, PawnKind, Square, Variant};
+use berolina_rules::{Direction, Pawn, PawnKind, Position, Square, Variant};
 
 use crate::variant;
 
@@ -74,4 +74,50 @@ fn other_armies_borrow_from_the_closest_pawn() {
         let lent = Weights::builtin(&variant(lender));
         assert_eq!(values(&weights, army, "stoppers"), values(&lent, 0, "stoppers"));
     }
+}
+
+const TABLES: &str = include_str!("data/weights-2.toml");
+
+#[test]
+fn tables_hide_no_rule_in_their_evaluation() {
+    let tables = Weights::from_toml(TABLES).unwrap();
+    assert!(tables.is_tables() && tables.adapted_to(&variant("sergeant")).is_tables());
+    for (fen, by_hand) in [
+        // A bare king: (500 + 10) × 2/24 + (600 + 4) × 22/24.
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", 596),
+        // A solved draw: (300 - 10) × 1/24 + (320 - 4) × 23/24.
+        ("4k3/8/8/8/8/8/8/N3K3 b - - 0 1", 314),
+        // A drawish ending, rounded towards zero: (310 - 500 - 10) × 3/24 + (330 - 600 - 4) × 21/24.
+        ("r3k3/8/8/8/8/8/8/B3K3 b - - 0 1", -264),
+    ] {
+        let position = Position::from_fen(&tables.variant(), fen).unwrap();
+        assert_eq!(tables.evaluate(&position), by_hand, "{fen}");
+    }
+}
+
+#[test]
+fn tables_are_stored_in_the_second_format_with_their_own_terms_alone() {
+    let tables = Weights::builtin(&variant("berolina-vs-chess")).to_tables();
+    let text = tables.to_toml();
+    assert!(text.contains("format = 2\nevaluator = \"tables\"") && !text.contains("mobility"));
+    let read = Weights::from_toml(&text).unwrap();
+    assert_eq!((read.caution(), read), (None, tables));
+
+    for (old, new, cause) in [
+        ("terms.tempo", "terms.isolated", "not `isolated`"),
+        ("format = 2", "format = 1", "\"tables\" in format 2"),
+        ("format = 2", "format = 3", "has format 3"),
+    ] {
+        let error = Weights::from_toml(&TABLES.replacen(old, new, 1)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{new}: {error}");
+    }
+}
+
+#[test]
+fn a_file_that_lacks_terms_says_which() {
+    let whole = Weights::builtin(&variant("berolina-vs-chess")).to_toml();
+    assert_eq!(Weights::from_toml(&whole).unwrap().caution(), None);
+    let cut = &whole[..whole.rfind("[army.terms.bishop_pair]").unwrap()];
+    let caution = Weights::from_toml(cut).unwrap().caution().unwrap();
+    assert_eq!(caution, "it lacks 2 of 42 terms, which count as zero: bishop_pair, tempo");
 }
