@@ -28,6 +28,19 @@ pub enum Error {
     #[error("the positions have other pawns than the weights, which are for {weights}")]
     OtherPawns { weights: String },
 
+    #[error(
+        "{}: its {labels} seem to be for the side to move, and not for White: with Black to move, \
+         {against} of {of} favour the side that is clearly behind in material",
+        path.display()
+    )]
+    Viewpoint { path: PathBuf, labels: &'static str, against: u64, of: u64 },
+
+    #[error("tables have only material, squares and tempo, so `{name}` cannot be fitted in them")]
+    NotInTables { name: &'static str },
+
+    #[error("the data was read for tables and the fit is for all terms, or the reverse")]
+    OtherEvaluation,
+
     #[error("the label of {fen} is {result}, but must be from 0 to 1")]
     Label { fen: String, result: f64 },
 
@@ -37,6 +50,7 @@ pub enum Error {
     })]
     NoPositions { left_out: u64 },
 
+    /// Never returned: any count can be stored.
     #[error("the data is past the limit of 65,535 different pairs of a weight and its count")]
     TooManyCounts,
 

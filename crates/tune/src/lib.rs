@@ -27,6 +27,7 @@
 //! # Ok::<(), berolina_tune::Error>(())
 //! ```
 
+mod corpus;
 mod data;
 mod descent;
 mod error;
@@ -40,6 +41,7 @@ mod settings;
 mod tuner;
 mod values;
 
+pub use corpus::{Corpus, Split, TrainingGame};
 pub use data::Dataset;
 pub use error::Error;
 pub use evidence::{DEFAULT_RESAMPLES, Evidence, Support};

@@ -16,7 +16,7 @@ const FALLBACK: Logistic = Logistic { k: 1.0 };
 const MIN_GAMES_FOR_K: u64 = 10;
 
 pub(crate) struct Problem<'a> {
-    pub(crate) objective: Objective<'a>,
+    pub(crate) objective: Objective,
     pub(crate) training: Sample<'a>,
     pub(crate) validation: Sample<'a>,
     pub(crate) curve: Logistic,

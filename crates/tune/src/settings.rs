@@ -1,6 +1,6 @@
 //! What a user may choose about a fit.
 
-use berolina_engine::Term;
+use berolina_engine::{Term, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -32,6 +32,10 @@ pub struct Settings {
     pub k: Option<f64>,
     /// The share of games held out for validation.
     pub validation: f64,
+    /// Fit [tables](Weights::is_tables): material, squares and tempo, with nothing else in the
+    /// evaluation. Starting weights that are tables give tables whatever this says.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tables: bool,
     /// If not empty, the only terms or families of terms to fit.
     pub only: Vec<String>,
     /// Terms or families that keep their starting values.
@@ -51,6 +55,7 @@ impl Default for Settings {
             prior: 10.0,
             k: None,
             validation: 0.1,
+            tables: false,
             only: Vec::new(),
             freeze: Vec::new(),
             zero: Vec::new(),
@@ -78,10 +83,20 @@ impl Settings {
         self.treatments().map(drop)
     }
 
+    /// The weights that a fit from `start` would begin with: its tables, if tables are wanted.
+    pub fn starting_weights(&self, start: &Weights) -> Weights {
+        if self.tables { start.to_tables() } else { start.clone() }
+    }
+
     /// What becomes of each term.
     pub(crate) fn treatments(&self) -> Result<Vec<(Term, Treatment)>, Error> {
         let (only, freeze, zero) = (named(&self.only)?, named(&self.freeze)?, named(&self.zero)?);
+        let is_absent = |term: Term| self.tables && !term.family().is_in_tables();
+        if let Some(term) = only.iter().find(|&&term| is_absent(term)) {
+            return Err(Error::NotInTables { name: term.name() });
+        }
         let treatment = |term| match term {
+            _ if is_absent(term) => Treatment::Zeroed,
             _ if zero.contains(&term) => Treatment::Zeroed,
             _ if freeze.contains(&term) => Treatment::Frozen,
             _ if only.is_empty() || only.contains(&term) => Treatment::Fitted,

@@ -8,7 +8,7 @@ use berolina_records::{LabelledPosition, ReadOptions};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::settings::Treatment;
-use crate::{Dataset, Error, Evidence, Fit, Settings, data, evidence, fit};
+use crate::{Corpus, Dataset, Error, Evidence, Fit, Settings, data, evidence, fit};
 
 /// Fits weights to data. Its results depend on the seed, but not on the number of threads.
 #[derive(Debug)]
@@ -28,9 +28,11 @@ impl Tuner {
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
+        let settings =
+            Settings { tables: settings.tables || start.is_tables(), ..settings.clone() };
         settings.check()?;
         let treatments = settings.treatments()?;
-        let mut start = start.clone();
+        let mut start = settings.starting_weights(start);
         for &(term, _) in treatments.iter().filter(|(_, how)| *how == Treatment::Zeroed) {
             for army in 0..start.armies().len() {
                 start.values_mut(army, term).fill(Default::default());
@@ -38,7 +40,7 @@ impl Tuner {
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
         let pool = pool.map_err(|error| Error::Threads { threads, cause: error.to_string() })?;
-        Ok(Self { start, settings: settings.clone(), treatments, seed, pool })
+        Ok(Self { start, settings, treatments, seed, pool })
     }
 
     /// Reads any mixture of record files, PGN and labelled positions. Of games it takes the quiet
@@ -49,8 +51,12 @@ impl Tuner {
         options: &ReadOptions,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let games =
-            data::games_in_files(paths, options, &self.start, self.settings.lookahead, control)?;
+        self.read_corpus(Corpus::open(paths, options)?, control)
+    }
+
+    /// Like [`read`](Self::read), for files that were opened to learn their variant.
+    pub fn read_corpus(&self, corpus: Corpus, control: &Control) -> Result<Dataset, Error> {
+        let games = corpus.games(&self.start.variant(), self.settings.lookahead, control);
         self.pool.install(|| data::build(games, &self.start, self.settings.validation, control))
     }
 
@@ -60,14 +66,14 @@ impl Tuner {
         games: impl IntoIterator<Item = Vec<LabelledPosition>, IntoIter: Send>,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let games = games.into_iter().map(Ok);
+        let games = games.into_iter().map(|positions| Ok(positions.into()));
         self.pool.install(|| data::build(games, &self.start, self.settings.validation, control))
     }
 
     /// Fits the weights. It warns through `control` if they do worse than the starting weights on
     /// the held-out games.
     pub fn fit(&self, data: &Dataset, control: &Control) -> Result<Fit, Error> {
-        self.check(data.variant == self.start.variant())?;
+        check(data, &self.start)?;
         Ok(self.pool.install(|| fit::run(self, data, control))?)
     }
 
@@ -81,14 +87,20 @@ impl Tuner {
         resamples: u32,
         control: &Control,
     ) -> Result<Evidence, Error> {
-        self.check(
-            data.variant == self.start.variant() && data.variant == fit.weights().variant(),
-        )?;
+        check(data, &self.start).and(check(data, fit.weights()))?;
         Ok(self.pool.install(|| evidence::gather(self, data, fit, resamples, control))?)
     }
 
-    fn check(&self, same_variant: bool) -> Result<(), Error> {
-        let other = || Error::OtherPawns { weights: self.start.variant().to_string() };
-        same_variant.then_some(()).ok_or_else(other)
+    /// The terms that are not fitted, and yet count in the result with their starting values.
+    pub fn kept_terms(&self) -> Vec<Term> {
+        let frozen = self.treatments.iter().filter(|(_, how)| *how == Treatment::Frozen);
+        frozen.map(|&(term, _)| term).filter(|&term| self.start.uses(term)).collect()
     }
+}
+
+fn check(data: &Dataset, weights: &Weights) -> Result<(), Error> {
+    if data.variant != weights.variant() {
+        return Err(Error::OtherPawns { weights: weights.variant().to_string() });
+    }
+    (data.is_tables == weights.is_tables()).then_some(()).ok_or(Error::OtherEvaluation)
 }

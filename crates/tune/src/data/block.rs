@@ -4,14 +4,18 @@
 //! it. Its evaluation is then a running sum, and a change's gradient is that of all the positions
 //! that build on it.
 
-use super::dictionary::Code;
+use berolina_records::LabelledPosition;
+
+use super::Code;
 
 /// The positions in a block.
 pub(crate) const LANES: usize = 64;
 
 /// A few codes of one position. Loops run over all the groups of a block, and so have no branch
 /// that depends on how many codes a position has.
-pub(crate) type Group = [Code; 4];
+pub(crate) type Group = [Code; GROUP_LEN];
+
+pub(super) const GROUP_LEN: usize = 4;
 
 /// What a position is known by, apart from its terms.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +31,15 @@ pub(crate) struct Label {
 impl Label {
     pub(crate) const WIN: u16 = 1 << 15;
     pub(crate) const NO_SCORE: i16 = i16::MIN;
+
+    #[inline]
+    pub(super) fn new(line: &LabelledPosition, game: u64) -> Self {
+        Self {
+            result: (line.result * f64::from(Self::WIN) + 0.5) as u16,
+            score: line.score.map_or(Self::NO_SCORE, |score| score.clamp(-32_000, 32_000) as i16),
+            game: game as u16,
+        }
+    }
 
     pub(crate) fn result(self) -> f64 {
         f64::from(self.result) / f64::from(Self::WIN)

@@ -1,135 +1,131 @@
-//! From labelled positions to a [`Dataset`].
+//! From games to a [`Dataset`], on all threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use berolina_engine::Weights;
 use berolina_job::Control;
-use berolina_records::LabelledPosition;
 use rayon::prelude::*;
 
-use super::tracing::{GameTracer, TracedGame};
-use super::writer::BlockWriter;
-use super::{Dataset, Dictionary, Label, Part, Usage};
-use crate::Error;
+use super::tracing::{GameTracer, Place, SiftedGame};
+use super::writer::{BlockWriter, Encoded};
+use super::{Dataset, Part, Usage};
+use crate::{Error, Split, TrainingGame};
 
-/// The positions of one game, which are held out or fitted together.
-pub(crate) type Game = Vec<LabelledPosition>;
+/// About this many plies for each thread are read, traced and stored at a time.
+const BATCH_PLIES_PER_THREAD: usize = 8192;
 
-/// About this many positions are read, traced and stored at a time.
-const BATCH_POSITIONS: usize = 4096;
-
-/// More tracers than this would only wait for the one reader.
-const MAX_TRACERS: usize = 8;
+/// More threads than this would only wait for the one reader.
+const MAX_THREADS: usize = 16;
 
 /// Reads, traces and stores at once, each stage working on a different batch of games.
 pub(crate) fn build(
-    mut games: impl Iterator<Item = Result<Game, Error>> + Send,
+    mut games: impl Iterator<Item = Result<TrainingGame, Error>> + Send,
     weights: &Weights,
     validation: f64,
     control: &Control,
 ) -> Result<Dataset, Error> {
-    let mut store = Store::new(weights.all_values().len(), validation);
-    let threads = rayon::current_num_threads().min(MAX_TRACERS);
-    let mut tracers: Vec<_> = (0..threads).map(|_| GameTracer::new(weights)).collect();
+    let tracers = Tracers::new(weights);
+    let mut census = Census { split: Split::new(validation), parts: Default::default(), seen: 0 };
+    let mut writers: [BlockWriter; 2] = Default::default();
     let mut read = next_batch(&mut games)?;
-    let mut traced = Vec::new();
+    let mut traced: Vec<(Place, Encoded)> = Vec::new();
     while !(read.is_empty() && traced.is_empty()) {
         control.check()?;
-        control.progress("Reading positions", store.seen, 0);
-        let ((next_read, stored), next_traced) = rayon::join(
-            || rayon::join(|| next_batch(&mut games), || store.add_all(&traced)),
-            || trace_all(&read, &mut tracers),
+        control.progress("Reading positions", census.seen, 0);
+        let store = || {
+            for (place, game) in &traced {
+                writers[usize::from(place.held_out)].push(game);
+            }
+        };
+        let ((next_read, ()), next_traced) = rayon::join(
+            || rayon::join(|| next_batch(&mut games), store),
+            || tracers.trace_all(read, &mut census),
         );
-        (_, traced, read) = (stored?, next_traced?, next_read?);
+        (traced, read) = (next_traced?, next_read?);
     }
-    for tracer in &tracers {
-        for (usage, occurrences) in store.usage.iter_mut().zip(tracer.occurrences()) {
-            usage.occurrences += occurrences;
-        }
+
+    let [mut training, mut validation] = census.parts;
+    let left_out = census.seen - training.positions - validation.positions;
+    if training.positions == 0 {
+        return Err(Error::NoPositions { left_out });
     }
-    store.finish(weights, control)
+    if left_out > 0 {
+        control.note(format!("Positions left out, being checks or known endings: {left_out}"));
+    }
+    [training.blocks, validation.blocks] = writers.map(BlockWriter::finish);
+    let (variant, is_tables) = (weights.variant(), weights.is_tables());
+    Ok(Dataset { variant, is_tables, training, validation, usage: tracers.usage() })
 }
 
-fn trace_all(games: &[Game], tracers: &mut [GameTracer]) -> Result<Vec<TracedGame>, Error> {
-    let shares = games.par_chunks(games.len().div_ceil(tracers.len()).max(1)).zip(tracers);
-    let traced =
-        shares.flat_map_iter(|(games, tracer)| games.iter().map(|game| tracer.trace(game)));
-    traced.collect::<Vec<_>>().into_iter().collect()
-}
-
-fn next_batch(games: &mut impl Iterator<Item = Result<Game, Error>>) -> Result<Vec<Game>, Error> {
+fn next_batch(
+    games: &mut impl Iterator<Item = Result<TrainingGame, Error>>,
+) -> Result<Vec<TrainingGame>, Error> {
     let (mut batch, mut size) = (Vec::new(), 0);
-    while size < BATCH_POSITIONS {
+    while size < BATCH_PLIES_PER_THREAD * rayon::current_num_threads().min(MAX_THREADS) {
         let Some(game) = games.next().transpose()? else { break };
-        size += game.len() + 1;
+        size += game.size() + 1;
         batch.push(game);
     }
     Ok(batch)
 }
 
-struct Store {
-    dictionary: Dictionary,
-    usage: Vec<Usage>,
-    training: (Part, BlockWriter),
-    validation: (Part, BlockWriter),
-    validation_share: f64,
+/// Gives each game its place, in the order of reading.
+struct Census {
+    split: Split,
+    /// The fitted part and the held-out one, as yet without their blocks.
+    parts: [Part; 2],
     seen: u64,
 }
 
-impl Store {
-    fn new(slots: usize, validation_share: f64) -> Self {
-        Self {
-            dictionary: Dictionary::new(slots),
-            usage: vec![Usage::default(); slots],
-            training: (Part::default(), BlockWriter::new(slots)),
-            validation: (Part::default(), BlockWriter::new(slots)),
-            validation_share,
-            seen: 0,
-        }
+impl Census {
+    fn place(&mut self, game: &SiftedGame) -> Option<Place> {
+        let positions = game.positions.len() as u64;
+        self.seen += positions + game.left_out;
+        let held_out = (positions > 0).then(|| self.split.holds_out(game.key))?;
+        let part = &mut self.parts[usize::from(held_out)];
+        let place = Place { held_out, game: part.games + 1, positions_before: part.positions };
+        (part.games, part.positions) = (place.game, part.positions + positions);
+        Some(place)
+    }
+}
+
+/// A tracer for each thread of the pool, so no lock is ever waited for.
+struct Tracers(Vec<Mutex<GameTracer>>);
+
+impl Tracers {
+    fn new(weights: &Weights) -> Self {
+        let tracer = |_| Mutex::new(GameTracer::new(weights));
+        Self((0..rayon::current_num_threads()).map(tracer).collect())
     }
 
-    fn add_all(&mut self, games: &[TracedGame]) -> Result<(), Error> {
-        games.iter().try_for_each(|game| self.add(game))
+    fn get(&self, thread: usize) -> MutexGuard<'_, GameTracer> {
+        self.0[thread].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Chosen by content, so that weights fitted earlier have not seen a held-out game either. The
-    /// first two games go one each way, so that a handful of games still has both parts.
-    fn holds_out(&self, game: &TracedGame) -> bool {
-        match (self.training.0.games, self.validation.0.games) {
-            (0, _) => false,
-            (_, 0) => self.validation_share > 0.0,
-            _ => (game.fingerprint as f64) < self.validation_share * u64::MAX as f64,
-        }
+    fn own(&self) -> MutexGuard<'_, GameTracer> {
+        self.get(rayon::current_thread_index().unwrap_or(0))
     }
 
-    fn add(&mut self, game: &TracedGame) -> Result<(), Error> {
-        self.seen += game.len() + game.left_out;
-        if game.len() == 0 {
-            return Ok(());
+    fn trace_all(
+        &self,
+        games: Vec<TrainingGame>,
+        census: &mut Census,
+    ) -> Result<Vec<(Place, Encoded)>, Error> {
+        let sifted: Vec<_> = games.into_par_iter().map(|game| self.own().sift(game)).collect();
+        let mut placed = Vec::with_capacity(sifted.len());
+        for game in sifted {
+            let game = game?;
+            placed.extend(census.place(&game).map(|place| (place, game.positions)));
         }
-        let held_out = self.holds_out(game);
-        let (part, writer) = if held_out { &mut self.validation } else { &mut self.training };
-        part.games += 1;
-        part.positions += game.len();
-        for (counts, label, taper) in game.positions() {
-            if !held_out {
-                counts.iter().for_each(|&(slot, count)| self.usage[slot].add(count, part.games));
-            }
-            let label = Label { game: part.games as u16, ..label };
-            writer.push(counts, label, taper, &mut self.dictionary)?;
-        }
-        Ok(())
+        let trace = |(place, game): (Place, Vec<_>)| (place, self.own().trace(&game, place));
+        Ok(placed.into_par_iter().with_max_len(8).map(trace).collect())
     }
 
-    fn finish(self, weights: &Weights, control: &Control) -> Result<Dataset, Error> {
-        let [training, validation] = [self.training, self.validation]
-            .map(|(part, writer)| Part { blocks: writer.finish(), ..part });
-        let left_out = self.seen - training.positions - validation.positions;
-        if training.positions == 0 {
-            return Err(Error::NoPositions { left_out });
+    fn usage(&self) -> Vec<Usage> {
+        let mut total = self.get(0).usage().to_vec();
+        for thread in 1..self.0.len() {
+            total.iter_mut().zip(self.get(thread).usage()).for_each(|(sum, more)| sum.add(more));
         }
-        if left_out > 0 {
-            control.note(format!("Positions left out, being checks or known endings: {left_out}"));
-        }
-        let Self { dictionary, usage, .. } = self;
-        Ok(Dataset { variant: weights.variant(), dictionary, training, validation, usage })
+        total
     }
 }

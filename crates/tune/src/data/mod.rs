@@ -2,26 +2,23 @@
 
 mod block;
 mod builder;
-mod dictionary;
-mod files;
-mod lookahead;
+mod codes;
 mod tracing;
 mod writer;
 
 use berolina_rules::Variant;
 
 pub(crate) use self::block::{Block, LANES, Label, Taper};
-pub(crate) use self::builder::{Game, build};
-pub(crate) use self::dictionary::{Code, Dictionary};
-pub(crate) use self::files::games_in_files;
+pub(crate) use self::builder::build;
+pub(crate) use self::codes::{COUNTS, Code};
 
 /// Positions ready to be fitted, with some games held out for validation.
 ///
 /// It holds the counts of terms and no weights, so any [`Tuner`](crate::Tuner) whose weights are of
-/// the same variant can use it.
+/// the same variant can use it, provided that both fit tables or neither does.
 pub struct Dataset {
     pub(crate) variant: Variant,
-    pub(crate) dictionary: Dictionary,
+    pub(crate) is_tables: bool,
     pub(crate) training: Part,
     pub(crate) validation: Part,
     pub(crate) usage: Vec<Usage>,
@@ -61,15 +58,12 @@ pub(crate) struct Usage {
     pub(crate) games: u64,
     /// The sum of those differences' squares.
     pub(crate) squares: u64,
-    /// The number, from 1, of the last game counted.
-    last_game: u64,
 }
 
 impl Usage {
-    #[inline]
-    fn add(&mut self, count: i32, game: u64) {
-        self.games += u64::from(self.last_game != game);
-        self.squares += u64::from(count.unsigned_abs()).pow(2);
-        self.last_game = game;
+    fn add(&mut self, other: &Self) {
+        self.occurrences += other.occurrences;
+        self.games += other.games;
+        self.squares += other.squares;
     }
 }

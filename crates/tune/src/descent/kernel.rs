@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use super::prefetch::{prefetch, prefetch_all};
-use crate::data::{Block, Code, Dictionary, LANES, Label, Taper};
+use crate::data::{Block, COUNTS, Code, LANES, Label, Taper};
 use crate::logistic::Logistic;
 
 /// The fixed-point value of one centipawn.
@@ -96,9 +96,11 @@ impl Kernel {
         Self { products: zeroed_table(), sums: zeroed_table(), gradient: vec![[0; 2]; slots] }
     }
 
-    pub(crate) fn set_weights(&mut self, dictionary: &Dictionary, weights: &Packed) {
-        for (product, (slot, count)) in self.products.iter_mut().zip(dictionary.meanings()) {
-            *product = weights.0[slot].wrapping_mul(i64::from(count));
+    pub(crate) fn set_weights(&mut self, weights: &Packed) {
+        for (products, count) in self.products[1..].chunks_mut(weights.0.len()).zip(COUNTS) {
+            for (product, weight) in products.iter_mut().zip(&weights.0) {
+                *product = weight.wrapping_mul(i64::from(count));
+            }
         }
     }
 
@@ -165,12 +167,14 @@ impl Kernel {
     }
 
     /// Moves the sums from codes to slots, ready for [`Kernel::mean_gradient`].
-    pub(crate) fn gather(&mut self, dictionary: &Dictionary) {
+    pub(crate) fn gather(&mut self) {
         self.gradient.fill([0; 2]);
-        for (sum, (slot, count)) in self.sums.iter_mut().zip(dictionary.meanings()) {
-            let (mg, eg) = unpack(std::mem::take(sum));
-            self.gradient[slot][0] += i64::from(mg) * i64::from(count);
-            self.gradient[slot][1] += i64::from(eg) * i64::from(count);
+        for (sums, count) in self.sums[1..].chunks_mut(self.gradient.len()).zip(COUNTS) {
+            for (gradient, sum) in self.gradient.iter_mut().zip(sums) {
+                let (mg, eg) = unpack(std::mem::take(sum));
+                gradient[0] += i64::from(mg) * i64::from(count);
+                gradient[1] += i64::from(eg) * i64::from(count);
+            }
         }
     }
 

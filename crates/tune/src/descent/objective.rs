@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::kernel::{Kernel, Loss, Packed, Targets};
 use super::prefetch::prefetch_all;
-use crate::data::{Block, Dataset, Dictionary, LANES, Label};
+use crate::data::{Block, Dataset, LANES, Label};
 use crate::logistic::Logistic;
 
 /// With fewer blocks than this, waking another thread costs more than it saves.
@@ -60,16 +60,15 @@ impl<'a> Sample<'a> {
 }
 
 /// Evaluates weights, given as a middlegame and an endgame value for each slot in turn.
-pub(crate) struct Objective<'a> {
-    dictionary: &'a Dictionary,
+pub(crate) struct Objective {
     kernels: Vec<Kernel>,
     cpu: Cpu,
 }
 
-impl<'a> Objective<'a> {
-    pub(crate) fn new(data: &'a Dataset, threads: usize) -> Self {
+impl Objective {
+    pub(crate) fn new(data: &Dataset, threads: usize) -> Self {
         let kernels = (0..threads).map(|_| Kernel::new(data.usage.len())).collect();
-        Self { dictionary: &data.dictionary, kernels, cpu: Cpu::detect() }
+        Self { kernels, cpu: Cpu::detect() }
     }
 
     /// Calls `visit` with each position's evaluation, label and target, in a fixed order.
@@ -80,7 +79,7 @@ impl<'a> Objective<'a> {
         mut visit: impl FnMut(f32, Label, f64),
     ) {
         let kernel = &mut self.kernels[0];
-        kernel.set_weights(self.dictionary, &Packed::new(values));
+        kernel.set_weights(&Packed::new(values));
         for (block, targets) in sample.blocks.iter().zip(&sample.targets) {
             let evaluations = kernel.evaluate(block);
             for (lane, &label) in block.labels().iter().enumerate() {
@@ -120,7 +119,7 @@ impl<'a> Objective<'a> {
         let used = (blocks / MIN_BLOCKS_PER_THREAD).clamp(1, self.kernels.len());
         let (weights, taken) = (Packed::new(values), AtomicUsize::new(0));
         let losses = self.kernels[..used].par_iter_mut().map(|kernel| {
-            kernel.set_weights(self.dictionary, &weights);
+            kernel.set_weights(&weights);
             let mut loss = Loss::default();
             while let Some(run) = runs.get(taken.fetch_add(1, Ordering::Relaxed)) {
                 for at in run.clone() {
@@ -140,7 +139,7 @@ impl<'a> Objective<'a> {
                 }
             }
             if GRADIENT {
-                kernel.gather(self.dictionary);
+                kernel.gather();
             }
             loss
         });
