@@ -1,0 +1,37 @@
+//! What can go wrong with tables.
+
+use std::path::PathBuf;
+
+use berolina_job::Cancelled;
+
+use crate::{MAX_MEN, Material};
+
+/// A failure to name, make, read or verify a table.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error("{0:?} is not an ending: write White's men, `v` and Black's men, as in KRvKP")]
+    Name(String),
+
+    #[error("tables hold endings of 3 to {MAX_MEN} men, kings included, not {0}")]
+    Men(usize),
+
+    #[error("the table {} is missing; make it with `{command}`", path.display())]
+    Missing { path: PathBuf, command: String },
+
+    #[error("the table {} is damaged: {cause}; make it again with `{command}`", path.display())]
+    Damaged { path: PathBuf, cause: &'static str, command: String },
+
+    #[error("the tables do not include {0}")]
+    NotIncluded(Material),
+
+    #[error("the table of {material} is wrong at {fen}: it says {stored}, the moves say {derived}")]
+    Wrong { material: Material, fen: String, stored: String, derived: String },
+
+    #[error(transparent)]
+    File(#[from] berolina_job::Error),
+
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

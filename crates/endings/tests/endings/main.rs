@@ -1,0 +1,4 @@
+//! The tests of `berolina-endings`.
+
+mod folder;
+mod solving;
