@@ -1,5 +1,7 @@
 //! Forsyth-Edwards notation, with a two-square en passant field for diagonal double steps.
 
+use std::fmt::Write;
+
 use thiserror::Error;
 
 use crate::castling::{Castling, CastlingRights};
@@ -85,22 +87,26 @@ impl Position {
 
     /// The FEN, with an en passant field only if the capture is legal.
     pub fn fen(&self) -> String {
-        let mut rights: String = Castling::ALL
-            .into_iter()
-            .filter(|&castling| self.castling.has(castling))
-            .map(Castling::letter)
-            .collect();
-        if rights.is_empty() {
-            rights.push('-');
-        }
-        let en_passant = match self.en_passant {
-            None => "-".to_owned(),
-            Some(right) if right.skipped.file() == right.pawn.file() => right.skipped.to_string(),
-            Some(right) => format!("{}{}", right.skipped, right.pawn),
+        let mut fen = self.board().placement();
+        self.push_fen_state(&mut fen);
+        fen
+    }
+
+    /// Appends the five fields of the FEN that follow the board, each after a space.
+    #[doc(hidden)]
+    pub fn push_fen_state(&self, fen: &mut String) {
+        fen.push_str(self.turn().pick(" w ", " b "));
+        let rights = Castling::ALL.into_iter().filter(|&castling| self.castling.has(castling));
+        fen.extend(rights.map(Castling::letter));
+        fen.push_str(if self.has_castling_rights() { " " } else { "- " });
+        let _ = match self.en_passant {
+            None => fen.write_char('-'),
+            Some(EnPassant { skipped, pawn }) if skipped.file() == pawn.file() => {
+                write!(fen, "{skipped}")
+            }
+            Some(EnPassant { skipped, pawn }) => write!(fen, "{skipped}{pawn}"),
         };
-        let (board, turn) = (self.board().placement(), self.turn().pick('w', 'b'));
-        let (clock, number) = (self.halfmove_clock, self.fullmove_number);
-        format!("{board} {turn} {rights} {en_passant} {clock} {number}")
+        let _ = write!(fen, " {} {}", self.halfmove_clock, self.fullmove_number);
     }
 }
 
@@ -111,17 +117,17 @@ fn malformed(field: &'static str, text: &str, expected: &'static str) -> FenErro
 impl Board {
     /// The first field of a FEN.
     pub fn placement(&self) -> String {
-        let mut text = String::with_capacity(72);
+        // There is room for the rest of a FEN.
+        let mut text = String::with_capacity(96);
+        let gap = |squares: u8| (squares > 0).then(|| char::from(b'0' + squares));
         for rank in (0..8).rev() {
-            let mut gap = 0;
-            for file in 0..8 {
-                let piece = self.piece_at(Square::new(file, rank));
-                gap += u8::from(piece.is_none());
-                if gap > 0 && (piece.is_some() || file == 7) {
-                    text.push(char::from(b'0' + std::mem::take(&mut gap)));
-                }
-                text.extend(piece.map(Piece::letter));
+            let mut file = 0;
+            for square in self.occupied() & Bitboard::rank(Color::White, rank) {
+                text.extend(gap(square.file() - file));
+                text.extend(self.piece_at(square).map(Piece::letter));
+                file = square.file() + 1;
             }
+            text.extend(gap(8 - file));
             text.extend((rank > 0).then_some('/'));
         }
         text
@@ -157,8 +163,10 @@ fn read_board(text: &str) -> Result<Board, FenError> {
 fn read_castling(text: &str) -> Result<CastlingRights, FenError> {
     let mut rights = CastlingRights::default();
     for letter in text.chars().filter(|_| text != "-") {
-        let castling = Castling::ALL.into_iter().find(|castling| castling.letter() == letter);
-        let error = || malformed("castling field", text, "- or letters from KQkq");
+        // Shredder-FEN names the rook's file.
+        let place = "KQkqHAha".find(letter);
+        let castling = place.map(|place| Castling::ALL[place % Castling::ALL.len()]);
+        let error = || malformed("castling field", text, "- or letters from KQkq (no Chess960)");
         rights.grant(castling.ok_or_else(error)?);
     }
     Ok(rights)

@@ -36,10 +36,10 @@ mod position;
 mod san;
 mod score;
 mod square;
-pub mod toml_text;
 mod variant;
 mod zobrist;
 
+pub use berolina_input::toml_text;
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use color::{ByColor, Color};

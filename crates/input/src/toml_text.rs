@@ -1,11 +1,18 @@
-//! Reads the TOML that users type, with errors that name the place and suggest the mend.
+//! Reads the TOML that users type. Errors are toml's own, with their place and a likely mend.
+//!
+//! ```
+//! use berolina_input::toml_text;
+//!
+//! let error = toml_text::parse::<toml::Table>("games = 2\ngames = 4").unwrap_err();
+//! assert_eq!(error.to_string(), "line 2, column 1: duplicate key");
+//! ```
 
 use serde::de::DeserializeOwned;
 use thiserror::Error;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const BACKSLASH_ADVICE: &str = "a backslash in double quotes starts an escape such as \\t or \\n; \
+pub(crate) const BACKSLASH_ADVICE: &str = "a backslash in double quotes starts an escape such as \\t or \\n; \
                                 put a Windows path in single quotes, like 'C:\\tools\\engine.exe'";
 
 /// A fault in a TOML text, with its place.
@@ -39,12 +46,14 @@ impl TomlError {
 
 /// Parses `text`. An unknown key or choice is reported with the valid ones, and the likely one.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let root = DeTable::parse(text).map_err(|error| explain(text, &error))?;
+    let root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     if let Some(offset) = root.get_ref().values().find_map(|value| mangled_path(text, value)) {
         return Err(TomlError::at_offset(text, offset, BACKSLASH_ADVICE.to_owned()));
     }
-    T::deserialize(toml::Deserializer::from(root)).map_err(|error| explain(text, &error))
+    T::deserialize(toml::Deserializer::from(root)).map_err(|error| {
+        let message = misspelling(error.message()).unwrap_or_else(|| error.message().to_owned());
+        TomlError::at_offset(text, error.span().unwrap_or_default().start, message)
+    })
 }
 
 /// The candidate that is fewest edits from `word`.
@@ -57,41 +66,45 @@ fn edits(word: &str, candidate: &str) -> usize {
     strsim::osa_distance(&word, candidate)
 }
 
-fn explain(text: &str, error: &toml::de::Error) -> TomlError {
-    let mut message = error.message().trim().to_owned();
-    let offset = error.span().map_or(0, |span| span.start);
-    let mut place = TomlError::at_offset(text, offset, String::new());
-    let line = text.lines().nth(place.line - 1).unwrap_or_default();
-
-    if message.starts_with("unknown field") || message.starts_with("unknown variant") {
-        // serde quotes the stranger first, then each valid name, all in backticks.
-        let mut names = message.split('`').skip(1).step_by(2);
-        if let Some(stranger) = names.next() {
-            let valid: Vec<&str> = names.collect();
-            let what = if message.starts_with("unknown field") { "key" } else { "choice" };
-            let is_close = |best: &&str| edits(stranger, best) <= 1 + best.len() / 4;
-            let hint = nearest(stranger, valid.iter().copied()).filter(is_close);
-            let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
-            message = format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", "));
-        }
-    } else if line.contains('\\') && (message.contains("escape") || message.contains("unicode")) {
-        message = BACKSLASH_ADVICE.to_owned();
-    } else if DeTable::parse(line).is_err() && line.contains(['\u{a0}', '“', '”', '‘', '’'])
-    {
-        message += "; this line has a no-break space or a curly quote, so retype it";
-    }
-    place.message = message;
-    place
+/// Adds what an editor would not show about the place that toml points at.
+fn syntax_error(text: &str, error: &toml::de::Error) -> TomlError {
+    let span = error.span().unwrap_or_default();
+    let (before, culprit) = (text.get(..span.start), text.get(span.clone()));
+    let word_before = before.and_then(|text| text.rsplit(char::is_whitespace).next());
+    let advice = if word_before.is_some_and(|word| word.contains('\\')) {
+        format!("; {BACKSLASH_ADVICE}")
+    } else if culprit.is_some_and(|text| text.contains(['\u{a0}', '“', '”', '‘', '’'])) {
+        "; this is a no-break space or a curly quote, so retype it".to_owned()
+    } else {
+        String::new()
+    };
+    TomlError::at_offset(text, span.start, format!("{}{advice}", error.message()))
 }
 
-/// Finds a string such as `"C:\tools\new.exe"`: valid TOML, but with a tab and a newline in it.
+/// serde gives the valid names only in its message: the stranger first, all in backticks.
+fn misspelling(message: &str) -> Option<String> {
+    let mut parts = message.split('`');
+    let what = match parts.next()? {
+        "unknown field " => "key",
+        "unknown variant " => "choice",
+        _ => return None,
+    };
+    let names: Vec<&str> = parts.step_by(2).collect();
+    let (stranger, valid) = names.split_first()?;
+    let is_close = |best: &&str| edits(stranger, best) <= 1 + best.len() / 4;
+    let hint = nearest(stranger, valid.iter().copied()).filter(is_close);
+    let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
+    Some(format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", ")))
+}
+
+/// Finds a path from a drive, such as `"C:\tools\new.exe"`, whose separators read as escapes.
 fn mangled_path(text: &str, value: &Spanned<DeValue<'_>>) -> Option<usize> {
     match value.get_ref() {
         DeValue::String(string) => {
-            let source = text.get(value.span())?;
-            let escaped =
-                source.contains('\\') && source.starts_with('"') && !source.starts_with("\"\"\"");
-            (escaped && string.contains(char::is_control)).then_some(value.span().start)
+            let source = text.get(value.span())?.as_bytes();
+            let from_drive = matches!(source, [b'"', b'A'..=b'Z' | b'a'..=b'z', b':', b'\\', ..]);
+            (from_drive && string.get(2..)?.starts_with(char::is_control))
+                .then_some(value.span().start)
         }
         DeValue::Array(items) => items.iter().find_map(|item| mangled_path(text, item)),
         DeValue::Table(table) => table.values().find_map(|item| mangled_path(text, item)),
