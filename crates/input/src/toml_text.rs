@@ -69,11 +69,12 @@ fn edits(word: &str, candidate: &str) -> usize {
 /// Adds what an editor would not show about the place that toml points at.
 fn syntax_error(text: &str, error: &toml::de::Error) -> TomlError {
     let span = error.span().unwrap_or_default();
-    let (before, culprit) = (text.get(..span.start), text.get(span.clone()));
-    let word_before = before.and_then(|text| text.rsplit(char::is_whitespace).next());
+    let (before, after) = text.split_at_checked(span.start).unwrap_or((text, ""));
+    let word_before = before.rsplit(char::is_whitespace).next();
+    let mut culprit = after.chars().take(span.len().max(1));
     let advice = if word_before.is_some_and(|word| word.contains('\\')) {
         format!("; {BACKSLASH_ADVICE}")
-    } else if culprit.is_some_and(|text| text.contains(['\u{a0}', '“', '”', '‘', '’'])) {
+    } else if culprit.any(|c| "\u{a0}“”‘’".contains(c)) {
         "; this is a no-break space or a curly quote, so retype it".to_owned()
     } else {
         String::new()

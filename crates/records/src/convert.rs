@@ -4,15 +4,19 @@ use std::io::Write;
 use std::path::Path;
 
 use berolina_job::Control;
+use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::totals::advance;
-use crate::{FileKind, GameFiles, GamesReader, GamesWriter, Header, ReadOptions, Totals, pgn};
+use crate::{
+    FileKind, GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, pgn,
+};
 
 /// Writes the games of a record or PGN file as another kind of file.
 ///
-/// [`FileKind::Positions`] gets their quiet positions as `FEN [1.0]`. An error that names no file
-/// came from `sink`.
+/// [`FileKind::Positions`] gets the quiet positions of the [distinct](GameFiles::distinct) games,
+/// as `FEN [1.0] 35`, or without the score if there is none. An error that names no file came from
+/// `sink`.
 pub fn convert(
     input: impl AsRef<Path>,
     options: &ReadOptions,
@@ -20,39 +24,61 @@ pub fn convert(
     mut sink: impl Write,
     control: &Control,
 ) -> Result<Totals> {
-    let input = input.as_ref();
-    let games = GameFiles::new(&[input], options.clone());
+    let mut games = GameFiles::new(&[input], options.clone());
     match kind {
         FileKind::Pgn => games.visit(control, |game| Ok(pgn::write(&mut sink, &game)?)),
         FileKind::Games => {
-            let mut writer = GamesWriter::new(sink, &header_for(input, options)?)?;
-            games.visit(control, |game| writer.write(&game))
+            // The header comes first, but is known only once the first game has been read.
+            let (mut sink, mut writer) = (Some(sink), None);
+            let totals = games.tally(control, |game, games| {
+                if let Some(sink) = sink.take() {
+                    writer = Some(GamesWriter::new(sink, &header_for(games, game.variant()))?);
+                }
+                writer.iter_mut().try_for_each(|writer| writer.write(&game))
+            })?;
+            if let Some(sink) = sink {
+                let variant = options.variant.clone().unwrap_or_default();
+                GamesWriter::new(sink, &header_for(&games, &variant))?;
+            }
+            Ok(totals)
         }
         FileKind::Positions => {
-            let mut first_variant = None;
-            games.visit(control, |game| {
-                let (first, own) = (first_variant.get_or_insert_with(|| game.variant().clone()), game.variant());
-                if first.kinds() != own.kinds() {
-                    let cause = format!("it mixes {first} and {own}, and a file of positions can be of only one variant");
-                    return Err(Error::from(ErrorKind::Mismatch(cause)).in_file(input));
+            let mut variant = OneVariant::default();
+            games.distinct().tally(control, |game, games| {
+                variant.check(&game, games)?;
+                for position in game.quiet_positions() {
+                    match position.score {
+                        Some(score) => writeln!(sink, "{position} {score}")?,
+                        None => writeln!(sink, "{position}")?,
+                    }
                 }
-                Ok(game.quiet_positions().try_for_each(|position| writeln!(sink, "{position}"))?)
+                Ok(())
             })
         }
     }
 }
 
-/// A record file keeps its header. PGN gets one with its first game's variant, which no run matches.
-fn header_for(input: &Path, options: &ReadOptions) -> Result<Header> {
-    // A pipe cannot be read twice, and need not be: each game can carry its own variant.
-    let is_file = input.is_file();
-    if is_file && FileKind::of(input)? == FileKind::Games {
-        return Ok(GamesReader::open(input)?.header().clone());
+/// A record file keeps its header. PGN gets one that no run matches.
+fn header_for(games: &GameFiles, variant: &Variant) -> Header {
+    let of_pgn = || Header::new(variant.clone(), 0).with_setting("source", "PGN");
+    games.header().cloned().unwrap_or_else(of_pgn)
+}
+
+/// Keeps two variants out of a file that has no place to name one.
+#[derive(Default)]
+pub(crate) struct OneVariant(Option<Variant>);
+
+impl OneVariant {
+    pub(crate) fn check(&mut self, game: &GameRecord, from: &GameFiles) -> Result<()> {
+        let (first, own) = (self.0.get_or_insert_with(|| game.variant().clone()), game.variant());
+        if first.kinds() == own.kinds() {
+            return Ok(());
+        }
+        let cause = format!(
+            "the games mix {first} and {own}, and a file of positions can be of only one variant"
+        );
+        Err(Error::from(ErrorKind::Mismatch(cause)).in_file(from.path().unwrap_or(Path::new(""))))
     }
-    let first =
-        is_file.then(|| GameFiles::new(&[input], options.clone()).next()).flatten().transpose()?;
-    let variant = first.map(|game| game.variant().clone()).or_else(|| options.variant.clone());
-    Ok(Header::new(variant.unwrap_or_default(), 0).with_setting("source", "PGN"))
 }
 
 /// Which sound games [`recover`] keeps.

@@ -18,6 +18,19 @@ pub fn parse_epd(variant: &Variant, line: &str) -> Result<Position> {
     split(variant, line).map(|(position, _)| position)
 }
 
+/// Writes a position as EPD: four fields, and the move counters as operations.
+///
+/// ```
+/// use berolina_rules::Variant;
+///
+/// let line = berolina_records::to_epd(&Variant::berolina().start());
+/// assert_eq!(line, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - hmvc 0; fmvn 1;");
+/// ```
+pub fn to_epd(position: &Position) -> String {
+    let fields = position.fen().split(' ').take(4).collect::<Vec<_>>().join(" ");
+    format!("{fields} hmvc {}; fmvn {};", position.halfmove_clock(), position.fullmove_number())
+}
+
 /// The position at the start of `line`, and the text after it.
 pub(crate) fn split<'a>(variant: &Variant, line: &'a str) -> Result<(Position, &'a str)> {
     // Spreadsheets and shells put quotes around a FEN.

@@ -4,6 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) const NESTING_UNIT: &str = "nested variations";
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A fault in a file. Its message names the file, the place and the cause.
@@ -15,6 +17,8 @@ struct Located {
     path: Option<PathBuf>,
     place: Option<Place>,
     kind: ErrorKind,
+    /// Whether to say that the bad item can be passed over.
+    skippable: bool,
 }
 
 /// A place in a file.
@@ -74,6 +78,15 @@ pub enum ErrorKind {
     /// The job was asked to stop.
     #[error(transparent)]
     Cancelled(berolina_job::Cancelled),
+    /// A log is no longer the file that its run opened.
+    #[error(
+        "this file was removed, replaced or changed while the run was writing it, so the games \
+         played so far are not there"
+    )]
+    Vanished,
+    /// Labelled positions were to be read without a variant.
+    #[error("labelled positions name no variant; give it with `--variant`")]
+    NoVariant,
 }
 
 impl Error {
@@ -110,6 +123,20 @@ impl Error {
         self
     }
 
+    /// Whether the fault lies in one game or position, so that a reader can go on after it.
+    pub(crate) fn spares_the_rest(&self) -> bool {
+        match self.kind() {
+            ErrorKind::Invalid(_) | ErrorKind::Damaged(_) | ErrorKind::HalfWritten => true,
+            ErrorKind::Limit { unit, .. } => unit.ends_with("a game") || *unit == NESTING_UNIT,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn skippable(mut self) -> Self {
+        self.0.skippable = true;
+        self
+    }
+
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
         ErrorKind::Invalid(cause.to_string()).into()
     }
@@ -121,13 +148,25 @@ impl Error {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Located { path: None, place: None, kind }))
+        Self(Box::new(Located { path: None, place: None, kind, skippable: false }))
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         ErrorKind::Io(error).into()
+    }
+}
+
+impl From<berolina_input::Error> for Error {
+    fn from(error: berolina_input::Error) -> Self {
+        let mut own = match error.kind {
+            berolina_input::ErrorKind::Io(error) => error.into(),
+            berolina_input::ErrorKind::Limit { limit, unit } => Self::limit(limit, unit),
+            other => ErrorKind::WrongType(other.to_string()).into(),
+        };
+        own.0.place = error.line.map(Place::Line);
+        own.in_file(error.path)
     }
 }
 
@@ -139,7 +178,8 @@ impl fmt::Display for Error {
         if let Some(place) = self.place() {
             write!(f, "{place}: ")?;
         }
-        self.kind().fmt(f)
+        let advice = if self.0.skippable { " (`--skip-bad` passes over it)" } else { "" };
+        write!(f, "{}{advice}", self.kind())
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use berolina_rules::{Color, GameResult, Position, Variant};
 
 use crate::epd::{self, looks_like_position};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::note::{LineNotes, Note};
 use crate::pgn::{MAX_TITLE_LINES, parse_result};
 use crate::text::Lines;
@@ -35,32 +35,79 @@ impl LabelledPosition {
     /// Reads one line: `FEN [0.55]`, `FEN; [1-0]`, `FEN [1.0] 35`, `EPD c9 "1/2-1/2";`,
     /// `FEN | 35 | 1.0`, or a FEN with a bare result after a space, comma or semicolon.
     pub fn parse(variant: &Variant, line: &str) -> Result<Self> {
+        Self::read(variant, line, false)
+    }
+
+    /// Like [`parse`](Self::parse), for a line whose points and score are the side to move's. It
+    /// also reads c-chess-cli's `FEN,score,result`, where a loss, a draw and a win are 0, 1 and 2.
+    ///
+    /// ```
+    /// use berolina_records::LabelledPosition;
+    /// use berolina_rules::Variant;
+    ///
+    /// let line = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1,-35,0";
+    /// let labelled = LabelledPosition::parse_for_mover(&Variant::berolina(), line)?;
+    /// assert_eq!((labelled.result, labelled.score), (1.0, Some(35)));
+    /// # Ok::<(), berolina_records::Error>(())
+    /// ```
+    pub fn parse_for_mover(variant: &Variant, line: &str) -> Result<Self> {
+        Self::read(variant, line, true)
+    }
+
+    fn read(variant: &Variant, line: &str, for_mover: bool) -> Result<Self> {
         let (position, rest) = epd::split(variant, line)?;
         let is_separator = |c: char| c.is_whitespace() || matches!(c, ';' | ',' | '|');
         let in_columns = rest.trim_start().starts_with(',');
         let rest = rest.trim_matches(is_separator);
+        let side = if for_mover { position.turn() } else { Color::White };
+        let label = |points: f64, score: Option<i32>, score_side| {
+            let result = side.pick(points, 1.0 - points);
+            Ok(Self::new(position, result, score.map(|score| for_white(score, score_side))))
+        };
         if let Some(result) = epd::operand(rest, "c9") {
             // EPD gives `ce` from the side to move.
             let score = epd::operand(rest, "ce").map(parse_score).transpose()?;
-            let score = score.map(|score| for_white(score, position.turn()));
-            return Ok(Self::new(position, parse_label(result)?, score));
+            return label(parse_label(result)?, score, position.turn());
         }
         let (result, score) = if let Some((_, bracketed)) = rest.split_once('[') {
             let (result, score) = bracketed
                 .split_once(']')
                 .ok_or_else(|| Error::invalid("the label lacks its `]`"))?;
             (result, score.trim_matches(is_separator))
-        } else if in_columns && rest.contains(',') && !rest.starts_with('"') {
+        } else if let Some((score, result)) = rest.split_once(',')
+            && (in_columns && !rest.starts_with('"'))
+        {
             // `FEN,0,1` must not pass for a decimal comma.
-            return Err(Error::invalid(
-                "only a label may follow the comma; for a score too, write `FEN | score | label`",
-            ));
+            let (points, score) = parse_sample(score.trim(), result.trim(), for_mover)?;
+            return label(points, score, side);
         } else {
             rest.split_once('|').map_or((rest, ""), |(score, result)| (result, score.trim()))
         };
         let score = (!score.is_empty()).then(|| parse_score(score)).transpose()?;
-        Ok(Self::new(position, parse_label(result)?, score))
+        label(parse_label(result)?, score, side)
     }
+}
+
+/// The mover's points and score in one of c-chess-cli's samples.
+fn parse_sample(score: &str, result: &str, for_mover: bool) -> Result<(f64, Option<i32>)> {
+    // It writes a mate as the largest 16-bit number, less the distance.
+    const MATES_FROM: i32 = i16::MAX as i32 - 1024;
+    if !for_mover {
+        return Err(ErrorKind::Mismatch(
+            "only a label may follow the comma; for White's score too, write `FEN | score | label`; \
+             c-chess-cli's `FEN,score,result` is from the side to move, and needs `--side-to-move`"
+                .to_owned(),
+        )
+        .into());
+    }
+    let half_points = ["0", "1", "2"].iter().position(|&code| code == result).ok_or_else(|| {
+        Error::invalid(format_args!(
+            "{} is not a result of `FEN,score,result`: 0 is a loss, 1 a draw and 2 a win",
+            quoted(result)
+        ))
+    })?;
+    let score = Some(parse_score(score)?).filter(|score| score.abs() <= MATES_FROM);
+    Ok((half_points as f64 / 2.0, score))
 }
 
 /// `FEN [1.0]`, the form that most tuners read.
@@ -98,7 +145,7 @@ fn white_points(result: GameResult) -> f64 {
     result.points(Color::White)
 }
 
-fn for_white(score: i32, side: Color) -> i32 {
+pub(crate) fn for_white(score: i32, side: Color) -> i32 {
     if side == Color::White { score } else { score.saturating_neg() }
 }
 
@@ -112,10 +159,15 @@ pub fn is_quiet(position: &Position, ply: &Ply) -> bool {
 }
 
 impl GameRecord {
-    /// The [quiet](is_quiet) positions after the opening moves, labelled with the game's result.
-    /// A game without a result has none.
+    /// White's points as a training label. A forfeit and a game without a result have none.
+    pub fn label(&self) -> Option<f64> {
+        self.result().filter(|_| !self.is_forfeit()).map(white_points)
+    }
+
+    /// The [quiet](is_quiet) positions after the opening moves, if the game has a
+    /// [label](Self::label) to give them.
     pub fn quiet_positions(&self) -> impl Iterator<Item = LabelledPosition> {
-        self.result().map(white_points).into_iter().flat_map(move |result| {
+        self.label().into_iter().flat_map(move |result| {
             let quiet = self
                 .positions()
                 .skip(self.opening_plies())
@@ -138,6 +190,7 @@ pub struct LabelReader<R = File> {
     notes: LineNotes,
     /// The lines of titles so far, until the first position.
     titles: Option<usize>,
+    side_to_move: bool,
     failed: bool,
 }
 
@@ -156,8 +209,20 @@ impl<R: Read> LabelReader<R> {
             variant: variant.clone(),
             notes: LineNotes::default(),
             titles: Some(0),
+            side_to_move: false,
             failed: false,
         }
+    }
+
+    /// Reads each line with [`LabelledPosition::parse_for_mover`].
+    #[must_use]
+    pub fn with_side_to_move(self, side_to_move: bool) -> Self {
+        Self { side_to_move, ..self }
+    }
+
+    /// Goes on with the line after the one that gave an error.
+    pub(crate) fn resume(&mut self) {
+        self.failed = false;
     }
 
     /// The warnings since the last call.
@@ -166,8 +231,10 @@ impl<R: Read> LabelReader<R> {
     }
 
     fn read(&mut self) -> Result<Option<LabelledPosition>> {
-        let no_positions =
-            || Error::invalid("no labelled position, such as `FEN [1.0]`, starts this file");
+        let no_positions = || {
+            let cause = "no labelled position, such as `FEN [1.0]`, starts this file";
+            Error::from(ErrorKind::WrongType(cause.to_owned()))
+        };
         while self.lines.next_line()?.is_some() {
             let line = self.lines.current().trim();
             match &mut self.titles {
@@ -178,7 +245,8 @@ impl<R: Read> LabelReader<R> {
                 Some(titles) if !looks_like_position(line) => *titles += 1,
                 _ => {
                     self.titles = None;
-                    return LabelledPosition::parse(&self.variant, line).map(Some);
+                    return LabelledPosition::read(&self.variant, line, self.side_to_move)
+                        .map(Some);
                 }
             }
             self.notes.skipped(self.lines.number(), line);

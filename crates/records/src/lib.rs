@@ -1,8 +1,9 @@
 //! Games and positions on disk: a compact binary log, PGN, EPD, books and labelled positions.
 //!
 //! Every format reads into, and writes from, one [`GameRecord`]. [`GameFiles`] streams games from
-//! files of any format, and [`GameLog`] is the file that a long run appends to and resumes from.
-//! Each [`Error`] names the file, the place and the cause.
+//! files of any format, [`DataFiles`] streams labelled positions too, and [`GameLog`] is the file
+//! that a long run appends to and resumes from. Every reader takes a file, a pipe or `-`, plain or
+//! compressed. Each [`Error`] names the file, the place and the cause.
 //!
 //! ```
 //! use berolina_records::{Ending, GameRecord, GamesReader, GamesWriter, Header, Ply, pgn};
@@ -31,8 +32,10 @@ mod ending;
 mod epd;
 mod error;
 mod files;
+mod identity;
 mod labels;
 mod note;
+mod options;
 mod pawn_text;
 pub mod pgn;
 mod ply;
@@ -46,11 +49,13 @@ pub use binary::{GameLog, GamesReader, GamesWriter, Header, Shard, merge};
 pub use book::{Book, Opening};
 pub use convert::{Keep, Recovery, convert, recover};
 pub use ending::{Ending, Fault};
-pub use epd::parse_epd;
+pub use epd::{parse_epd, to_epd};
 pub use error::{Error, ErrorKind, Place};
-pub use files::{FileKind, GameFiles, GameSummary, ReadOptions, ResultFiles};
+pub use files::{DataFiles, Datum, FileKind, GameFiles, GameSummary, ResultFiles};
+pub use identity::{DistinctGames, GameId};
 pub use labels::{LabelReader, LabelledPosition, is_quiet};
 pub use note::Note;
+pub use options::ReadOptions;
 pub use ply::Ply;
 pub use record::{GameRecord, MAX_PLIES};
 pub use totals::Totals;

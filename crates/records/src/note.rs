@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::error::quoted;
+use crate::error::{Error, quoted};
 
 /// Something that the user should be told, such as a line skipped or a game met twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,15 +32,24 @@ impl LineNotes {
     const KEPT: usize = 5;
 
     pub(crate) fn add(&mut self, line: u64, text: impl fmt::Display) {
+        self.keep(|| format!("line {line}: {text}"));
+    }
+
+    pub(crate) fn passed_over(&mut self, error: &Error) {
+        let place = error.place().map(|place| format!("{place}: ")).unwrap_or_default();
+        self.keep(|| format!("{place}skipped: {}", error.kind()));
+    }
+
+    fn keep(&mut self, text: impl FnOnce() -> String) {
         if self.kept.len() < Self::KEPT {
-            self.kept.push(format!("line {line}: {text}"));
+            self.kept.push(text());
         } else {
             self.more += 1;
         }
     }
 
     pub(crate) fn skipped(&mut self, line: u64, text: &str) {
-        self.add(line, format_args!("skipped {}", quoted(text)));
+        self.keep(|| format!("line {line}: skipped {}", quoted(text)));
     }
 
     pub(crate) fn take(&mut self, path: &Path) -> Vec<Note> {

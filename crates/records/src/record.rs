@@ -25,6 +25,7 @@ pub struct GameRecord {
     nodes: u64,
     players: ByColor<String>,
     tags: Vec<(String, String)>,
+    comments: Vec<(usize, String)>,
 }
 
 impl GameRecord {
@@ -42,6 +43,7 @@ impl GameRecord {
             nodes: 0,
             players: ByColor::default(),
             tags: Vec::new(),
+            comments: Vec::new(),
         }
     }
 
@@ -92,6 +94,11 @@ impl GameRecord {
     /// Why the game ended.
     pub fn ending(&self) -> Ending {
         self.ending
+    }
+
+    /// Whether a player's fault ended the game, so that its result says nothing of its positions.
+    pub fn is_forfeit(&self) -> bool {
+        matches!(self.ending, Ending::Fault(..))
     }
 
     /// How many of the first moves were given to the players, not chosen by them.
@@ -160,6 +167,19 @@ impl GameRecord {
         match self.tags.iter_mut().find(|(key, _)| *key == name) {
             Some((_, old)) => *old = value,
             None => self.tags.push((name, value)),
+        }
+    }
+
+    /// The prose of a PGN game that was read [with its comments](crate::ReadOptions::with_comments),
+    /// each after so many plies. No format writes it.
+    pub fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.comments.iter().map(|(plies, text)| (*plies, text.as_str()))
+    }
+
+    /// Adds a comment after the moves so far, unless it is empty.
+    pub(crate) fn add_comment(&mut self, text: String) {
+        if !text.is_empty() {
+            self.comments.push((self.plies.len(), text));
         }
     }
 

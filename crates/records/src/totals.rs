@@ -29,6 +29,12 @@ pub struct Totals {
     pub unfinished: u64,
     /// Games stopped by a limit on their length.
     pub length_limited: u64,
+    /// Games that a player's fault ended. They count among the wins and draws, and give no labels.
+    pub forfeits: u64,
+    /// Games that repeat an earlier one, where a stream looked for them.
+    pub duplicates: u64,
+    /// Games that could not be read, and are in no other count.
+    pub skipped: u64,
     /// The games by the [name](Ending::name) of their ending.
     pub endings: BTreeMap<&'static str, u64>,
     /// The games by the name of their variant.
@@ -48,6 +54,7 @@ impl Totals {
             None if game.ending() == Ending::LengthLimit => &mut self.length_limited,
             None => &mut self.unfinished,
         } += 1;
+        self.forfeits += u64::from(game.is_forfeit());
         *self.endings.entry(game.ending().name()).or_default() += 1;
         *self.variants.entry(game.variant().to_string()).or_default() += 1;
     }
@@ -60,15 +67,23 @@ impl GameFiles {
         control: &Control,
         mut visit: impl FnMut(GameRecord) -> Result<()>,
     ) -> Result<Totals> {
+        self.tally(control, |game, _| visit(game))
+    }
+
+    /// Like [`visit`](Self::visit), but the stream can be asked about each game, and afterwards.
+    pub fn tally(
+        &mut self,
+        control: &Control,
+        mut visit: impl FnMut(GameRecord, &Self) -> Result<()>,
+    ) -> Result<Totals> {
         let mut totals = Totals::default();
-        for game in self.by_ref() {
-            let game = game?;
+        while let Some(game) = self.next().transpose()? {
             totals.add(&game);
-            visit(game)?;
+            visit(game, self)?;
             advance(control, "games read", totals.games)?;
         }
         self.take_notes().iter().for_each(|note| control.warn(note.to_string()));
-        Ok(totals)
+        Ok(Totals { duplicates: self.duplicates(), skipped: self.skipped(), ..totals })
     }
 }
 

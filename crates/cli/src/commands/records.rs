@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berolina_job::AtomicFile;
-use berolina_records::{FileKind, GameFiles, GamesReader, Header, Keep, Shard, Totals};
+use berolina_records::{FileKind, GameFiles, Header, Keep, Shard, Totals};
 use serde_json::json;
 
 use crate::console::Console;
@@ -149,20 +149,18 @@ fn count(number: u64, noun: &str) -> String {
 }
 
 fn info(files: &[PathBuf], pgn: &PgnFlags, console: &Console) -> Result<()> {
-    let totals = GameFiles::new(files, pgn.options()?).visit(console.control(), |_| Ok(()))?;
+    let mut games = GameFiles::new(files, pgn.options()?).noting_duplicates();
+    let totals = games.tally(console.control(), |_, _| Ok(()))?;
     let mut json = serde_json::to_value(&totals)?;
     let mut rows = total_rows(&totals);
-    if let [file] = files
-        && file.is_file()
-        && FileKind::of(file)? == FileKind::Games
-    {
-        let (header, bytes) = (GamesReader::open(file)?.header().clone(), file.metadata()?.len());
+    if let (Some(header), [_]) = (games.header(), files) {
+        let bytes = games.bytes();
         let each = format!(" ({:.2} a ply)", bytes as f64 / totals.plies as f64);
         rows.push((
             "Bytes".to_owned(),
             format!("{bytes}{}", if totals.plies > 0 { &each } else { "" }),
         ));
-        rows.extend(header_rows(&header));
+        rows.extend(header_rows(header));
         json["bytes"] = bytes.into();
         json["seed"] = header.seed().into();
         json["signature"] = header.signature().into();

@@ -1,4 +1,4 @@
-//! `--variant` and `--pawn`, for a command that takes its variant from the games it reads.
+//! `--variant`, `--pawn` and `--skip-bad`, for a command that takes its variant from the games it reads.
 
 use anyhow::Result;
 use berolina_records::ReadOptions;
@@ -10,11 +10,29 @@ use super::VariantFlags;
 pub(crate) struct PgnFlags {
     #[command(flatten)]
     variant: VariantFlags,
+    #[command(flatten)]
+    skip_bad: SkipBad,
+}
+
+/// For a command that reads games, and has its own use for `--variant` or none.
+#[derive(clap::Args)]
+pub(crate) struct SkipBad {
+    /// Pass over the games that cannot be read, and count them
+    #[arg(long)]
+    skip_bad: bool,
+}
+
+impl SkipBad {
+    pub(crate) fn options(&self) -> ReadOptions {
+        ReadOptions::default().with_skip_bad(self.skip_bad)
+    }
 }
 
 impl PgnFlags {
     pub(crate) fn options(&self) -> Result<ReadOptions> {
-        Ok(ReadOptions::default()
+        Ok(self
+            .skip_bad
+            .options()
             .with_variant(self.variant.given()?)
             .with_pawns(&self.variant.pawns()?))
     }

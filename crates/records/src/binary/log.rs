@@ -1,16 +1,19 @@
 //! The record file of a run in progress.
 
-use std::fs::{File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use berolina_input::Input;
+use berolina_job::Lock;
 use berolina_rules::Variant;
 
+use super::system::{is_same_file, open_for_one_writer, read_at};
 use super::writer::{game_bytes, header_bytes};
 use super::{GamesReader, Header};
 use crate::GameRecord;
-use crate::error::{ErrorKind, Result, about};
+use crate::error::{Error, ErrorKind, Result, about};
 
 /// A power cut loses at most the games of about this long, and one more.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
@@ -18,11 +21,15 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 /// A record file that one process appends to, and that the same run can resume after any stop.
 ///
 /// Each game goes to the system as it is appended, so `kill -9` loses none. The lock is the
-/// system's own, and ends with the process.
+/// system's own, ends with the process, and keeps out other writers but no reader. If the file is
+/// removed or replaced meanwhile, the next [`append`](Self::append) or [`sync`](Self::sync) fails.
 #[derive(Debug)]
 pub struct GameLog {
     file: File,
     path: PathBuf,
+    /// Where the file must stay, even if the process changes its folder.
+    absolute_path: PathBuf,
+    is_locked: bool,
     variant: Variant,
     /// The end of the last whole game.
     length: u64,
@@ -44,12 +51,17 @@ impl GameLog {
         let path = path.as_ref();
         about(path, || {
             let header_bytes = header_bytes(header)?;
-            let file =
-                File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-            lock(&file)?;
+            if berolina_input::is_standard_input(path)
+                || fs::metadata(path).is_ok_and(|found| !found.is_file())
+            {
+                return Err(unfit("is not an ordinary file"));
+            }
+            let (file, lock) = open_for_one_writer(path)?;
             let mut log = Self {
                 file,
                 path: path.to_owned(),
+                absolute_path: std::path::absolute(path)?,
+                is_locked: lock == Lock::Held,
                 variant: header.variant().clone(),
                 length: 0,
                 games: 0,
@@ -76,9 +88,22 @@ impl GameLog {
         self.dropped_bytes
     }
 
+    /// Whether other writers are kept out. On a file system without locks they are not.
+    pub fn is_locked(&self) -> bool {
+        self.is_locked
+    }
+
+    /// Reads the games so far through the log's own handle. Several readers may be open at once.
+    pub fn read_back(&self) -> Result<GamesReader<impl Read + '_>> {
+        GamesReader::new(ReadBack { file: &self.file, offset: 0 }.take(self.length), &self.path)
+    }
+
     /// Adds a game. After an error, such as a full disk, the file still ends with a whole game.
     pub fn append(&mut self, game: &GameRecord) -> Result<()> {
-        let written = game_bytes(game, &self.variant).and_then(|bytes| Ok(self.write(&bytes)?));
+        let written = self.check_in_place().and_then(|()| {
+            let bytes = game_bytes(game, &self.variant)?;
+            Ok(self.write(&bytes)?)
+        });
         written.map_err(|error| error.in_file(&self.path))?;
         self.games += 1;
         if self.synced.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
@@ -87,7 +112,20 @@ impl GameLog {
     /// Waits until the games are on the disk. Call it before reporting a run as done.
     pub fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        about(&self.path, || Ok(self.file.sync_data()?))
+        about(&self.path, || {
+            self.file.sync_data()?;
+            self.check_in_place()
+        })
+    }
+
+    /// The system goes on accepting writes to a file that has lost its name or its content.
+    fn check_in_place(&self) -> Result<()> {
+        let own = self.file.metadata()?;
+        match fs::metadata(&self.absolute_path) {
+            Ok(named) if is_same_file(&named, &own) && own.len() == self.length => Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+            _ => Err(ErrorKind::Vanished.into()),
+        }
     }
 
     /// Whether the file is new, or its run stopped while writing the header.
@@ -99,7 +137,11 @@ impl GameLog {
     }
 
     fn resume(&mut self, header: &Header, mut stored: impl FnMut(GameRecord)) -> Result<()> {
-        let mut reader = GamesReader::new(&self.file, &self.path)?;
+        let input = Input::new(&self.file, &self.path)?;
+        if input.is_compressed() {
+            return Err(unfit("is compressed"));
+        }
+        let mut reader = GamesReader::of(input)?;
         if let Some(differences) = reader.header().differences(header) {
             return Err(ErrorKind::Mismatch(format!(
                 "this file belongs to another run: {differences}"
@@ -134,12 +176,20 @@ impl GameLog {
     }
 }
 
-fn lock(file: &File) -> Result<()> {
-    match file.try_lock() {
-        Ok(()) => Ok(()),
-        Err(TryLockError::WouldBlock) => Err(ErrorKind::Locked.into()),
-        // Some cluster file systems are mounted without locks, and a run must still work there.
-        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
-        Err(TryLockError::Error(error)) => Err(error.into()),
+fn unfit(why: &str) -> Error {
+    ErrorKind::WrongType(format!("a run cannot keep its games here, since this {why}")).into()
+}
+
+/// A reader with a position of its own.
+struct ReadBack<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for ReadBack<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = read_at(self.file, buffer, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
     }
 }

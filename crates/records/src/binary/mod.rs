@@ -6,6 +6,7 @@ mod header;
 mod log;
 mod merge;
 mod reader;
+mod system;
 mod writer;
 
 pub use header::{Header, Shard};

@@ -4,18 +4,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use berolina_input::Input;
+
 use super::frame::{Flaw, Frame, Frames};
 use super::{Header, MAGIC, VERSION, codec};
 use crate::GameRecord;
 use crate::error::{Error, ErrorKind, Place, Result, about};
-use crate::text::known_binary_type;
 
 /// Reads the games of a record file one at a time, checking every checksum and move.
 ///
 /// After [damage](ErrorKind::Damaged) it goes on with the next sound game, so skipping those
 /// errors recovers all that can be recovered.
 pub struct GamesReader<R = File> {
-    frames: Frames<R>,
+    frames: Frames<Input<R>>,
     header: Header,
     path: PathBuf,
     /// The games met so far. A damaged stretch counts as one.
@@ -31,17 +32,20 @@ enum Stop {
 }
 
 impl GamesReader {
-    /// Opens a file and reads its header.
+    /// Opens a file, a pipe or `-`, and reads its header.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        about(path, || Self::new(File::open(path)?, path))
+        Self::of(Input::open(path)?)
     }
 }
 
 impl<R: Read> GamesReader<R> {
     /// Reads from any source, which messages will call `name`.
-    pub fn new(mut source: R, name: impl AsRef<Path>) -> Result<Self> {
-        let path = name.as_ref();
+    pub fn new(source: R, name: impl AsRef<Path>) -> Result<Self> {
+        Self::of(Input::new(source, name)?)
+    }
+
+    pub(crate) fn of(mut source: Input<R>) -> Result<Self> {
+        let path = &source.name().to_owned();
         about(path, || {
             let mut preamble = Vec::new();
             source.by_ref().take(MAGIC.len() as u64 + 2).read_to_end(&mut preamble)?;
@@ -64,7 +68,7 @@ impl<R: Read> GamesReader<R> {
     }
 
     /// The byte at which the next game starts.
-    pub(super) fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.frames.offset()
     }
 
@@ -125,10 +129,7 @@ fn check_preamble(preamble: &[u8]) -> Result<()> {
         None if preamble.starts_with(&MAGIC[..4]) => Err(damaged_header(
             "it is cut short, or a transfer in text mode has changed its line endings",
         )),
-        None => wrong_type(
-            known_binary_type(preamble)
-                .unwrap_or("this is not a record file: its first bytes are wrong"),
-        ),
+        None => wrong_type("this is not a record file: its first bytes are wrong"),
     }
 }
 

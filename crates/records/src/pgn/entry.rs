@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 /// The most text that one game's tags, moves and comments may hold, in bytes.
 const MAX_GAME_BYTES: usize = 4 << 20;
 
+/// Stands after each comment in the text. No comment in braces can hold it.
+pub(super) const COMMENT_END: char = '}';
+
 /// A game of any variant as it stands in a PGN file. [`replay`](Self::replay) checks its moves.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -17,8 +20,6 @@ pub struct Entry {
     text: String,
     tags: Vec<Tag>,
     moves: Vec<MoveText>,
-    /// Where the comments after the tags start, which is all a game without moves can have.
-    comments_from: usize,
     pub(super) result: Option<GameResult>,
     pub(super) line: u64,
     pub(super) index: u64,
@@ -87,7 +88,20 @@ impl Entry {
 
     /// The comments after the last move, where programs say why the game ended.
     pub(super) fn last_comment(&self) -> &str {
-        &self.text[self.comments_from..]
+        self.moves.last().map_or_else(|| self.first_comment(), |mv| &self.text[mv.word.end..])
+    }
+
+    /// The comments between the tags and the moves.
+    pub(super) fn first_comment(&self) -> &str {
+        let start = self.tags.last().map_or(0, |tag| tag.value.end);
+        &self.text[start..self.moves.first().map_or(self.text.len(), |mv| mv.word.start)]
+    }
+
+    /// Takes back the last move, if it is this word.
+    pub(super) fn pop_move_if(&mut self, word: &str) {
+        if let Some(last) = self.moves.pop_if(|mv| self.text[mv.word.clone()] == *word) {
+            self.text.replace_range(last.word, "");
+        }
     }
 
     pub(super) fn has_tags(&self) -> bool {
@@ -118,13 +132,14 @@ impl Entry {
         Ok(())
     }
 
-    pub(super) fn add_comment(&mut self, comment: &str) -> Result<()> {
-        self.store(comment)?;
-        self.store(" ").map(drop)
+    /// Adds a line of a comment, which may be its last.
+    pub(super) fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
+        self.store(text)?;
+        self.text.push(if ends { COMMENT_END } else { ' ' });
+        Ok(())
     }
 
     fn mark(&mut self, line: u64) {
-        self.comments_from = self.text.len();
         if self.line == 0 {
             self.line = line;
         }

@@ -6,6 +6,7 @@
 
 mod comment;
 mod entry;
+mod phrases;
 mod reader;
 mod replay;
 mod token;

@@ -11,12 +11,18 @@ use super::token::{
     Word, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
     tag_opening,
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, ErrorKind, NESTING_UNIT, Result, quoted};
 use crate::note::{LineNotes, Note};
 use crate::text::Lines;
 
 /// The deepest nesting of variations.
 const MAX_NESTING: usize = 100;
+
+/// The most lines that one tag may be spread over.
+const MAX_TAG_LINES: usize = 8;
+
+/// The result of a game that both players lost, or that was never played.
+const DOUBLE_FORFEIT: &str = "0-0";
 
 /// The most lines of titles in a row. A file with more is not of the type that was expected.
 pub(crate) const MAX_TITLE_LINES: usize = 100;
@@ -30,6 +36,16 @@ pub struct Reader<R = File> {
     games: u64,
     notes: LineNotes,
     failed: bool,
+    /// The part of a game in which the last error came, unless that game was read to its end.
+    broken_off: Option<Section>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Tags,
+    Moves,
+    /// The moves of a game without tags.
+    BareMoves,
 }
 
 /// The game being read.
@@ -41,6 +57,14 @@ struct Draft {
     /// The line on which the open comment started.
     comment: Option<u64>,
     titles: usize,
+    open_tag: Option<OpenTag>,
+}
+
+/// A tag that its first line did not close.
+struct OpenTag {
+    text: String,
+    line: u64,
+    lines: usize,
 }
 
 enum Step {
@@ -70,12 +94,34 @@ impl<R: Read> Reader<R> {
             games: 0,
             notes: LineNotes::default(),
             failed: false,
+            broken_off: None,
         }
     }
 
     /// The warnings since the last call.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.notes.take(self.lines.path())
+    }
+
+    /// Goes on after an error, with the next game.
+    pub(crate) fn resume(&mut self) -> Result<()> {
+        self.failed = false;
+        let Some(mut section) = self.broken_off.take() else { return Ok(()) };
+        self.games += 1;
+        self.column = 0;
+        while let Some(line) = self.lines.next_line()?.map(str::trim) {
+            let starts_game = match tag_opening(line) {
+                Some((name, _)) => name == "Event" || section != Section::Tags,
+                None => section == Section::BareMoves && starts_with_first_move(line),
+            };
+            if starts_game {
+                break;
+            }
+            if section == Section::Tags && !line.is_empty() && !line.contains(['[', ']', '"']) {
+                section = Section::Moves;
+            }
+        }
+        Ok(())
     }
 
     fn read_game(&mut self) -> Result<Option<Entry>> {
@@ -98,7 +144,8 @@ impl<R: Read> Reader<R> {
             {
                 return self.finish(draft, None).map(Some);
             }
-            match draft.step(rest, self.lines.number(), self.after_blank_line)? {
+            let step = draft.step(rest, self.lines.number(), self.after_blank_line);
+            match step.inspect_err(|_| self.broken_off = Some(draft.section(rest)))? {
                 Step::Advance(length) => self.column += length,
                 Step::Result(length, result) => {
                     self.column += length;
@@ -115,7 +162,7 @@ impl<R: Read> Reader<R> {
         self.column = 0;
         while self.lines.next_line()?.is_some() {
             let line = self.lines.current().trim_start();
-            if draft.comment.is_some() {
+            if draft.comment.is_some() || (draft.open_tag.is_some() && !line.is_empty()) {
                 return Ok(true);
             } else if line.is_empty() {
                 self.after_blank_line = true;
@@ -146,10 +193,20 @@ impl<R: Read> Reader<R> {
 
     /// Settles the result from the tag and from the `mark` that ended the moves, if one did.
     fn finish(&mut self, draft: Draft, mark: Option<Option<GameResult>>) -> Result<Entry> {
+        let index = self.games;
+        self.games += 1;
         draft.check_closed()?;
         let mut entry = draft.entry;
         let tagged = match entry.tag_and_line("Result") {
             None | Some(("" | "?", _)) => None,
+            Some((DOUBLE_FORFEIT, line)) => {
+                // After the moves, this result was taken for castling.
+                if mark.is_none() {
+                    entry.pop_move_if(DOUBLE_FORFEIT);
+                }
+                self.notes.add(line, "the result 0-0 gives no side a point, and is read as *");
+                None
+            }
             Some((text, line)) => parse_result(&text.replace(' ', "")).ok_or_else(|| {
                 Error::invalid(format_args!(
                     "the result {} is not 1-0, 0-1, 1/2-1/2 or *",
@@ -181,8 +238,7 @@ impl<R: Read> Reader<R> {
             _ => {}
         }
         entry.result = mark.unwrap_or(tagged);
-        entry.index = self.games;
-        self.games += 1;
+        entry.index = index;
         Ok(entry)
     }
 }
@@ -203,8 +259,17 @@ impl<R: Read> Iterator for Reader<R> {
 impl Draft {
     /// In a list without tags or results, only a line that starts with `1.` shows a new game.
     fn restarts_at(&self, line: &str) -> bool {
-        let first_move = line.starts_with("1.") && !line.starts_with("1..");
-        first_move && !self.entry.has_tags() && self.variations.is_empty()
+        starts_with_first_move(line) && !self.entry.has_tags() && self.variations.is_empty()
+    }
+
+    /// The part of the game that `text` is in.
+    fn section(&self, text: &str) -> Section {
+        let in_tag = self.open_tag.is_some() || text.starts_with('[');
+        match (self.entry.has_tags(), self.entry.has_moves()) {
+            (_, false) if in_tag => Section::Tags,
+            (true, _) => Section::Moves,
+            (false, _) => Section::BareMoves,
+        }
     }
 
     /// Takes the token at the start of `text`, which is not empty.
@@ -212,13 +277,19 @@ impl Draft {
         if self.comment.is_some() {
             return self.continue_comment(text);
         }
+        if self.open_tag.is_some() {
+            return self.continue_tag(text);
+        }
         match text.as_bytes()[0] {
             b'[' => return self.tag(text, line, after_blank_line),
-            b';' => return Ok(Step::Advance(text.len())),
+            b';' => {
+                self.add_comment(&text[1..], true)?;
+                return Ok(Step::Advance(text.len()));
+            }
             b'{' => self.comment = Some(line),
             b'}' => return Err(Error::invalid("this `}` closes no comment")),
             b'(' if self.variations.len() == MAX_NESTING => {
-                return Err(Error::limit(MAX_NESTING, "nested variations"));
+                return Err(Error::limit(MAX_NESTING, NESTING_UNIT));
             }
             b'(' => self.variations.push(line),
             b')' => drop(
@@ -234,12 +305,10 @@ impl Draft {
     fn continue_comment(&mut self, text: &str) -> Result<Step> {
         // Without this, a lost brace would swallow the next game in silence.
         if text.starts_with("[Event \"") {
-            self.check_closed()?;
+            return Ok(Step::NextGame);
         }
         let end = text.find('}');
-        if self.variations.is_empty() && !self.entry.is_empty() {
-            self.entry.add_comment(&text[..end.unwrap_or(text.len())])?;
-        }
+        self.add_comment(&text[..end.unwrap_or(text.len())], end.is_some())?;
         if end.is_some() {
             self.comment = None;
         }
@@ -248,12 +317,12 @@ impl Draft {
 
     fn tag(&mut self, text: &str, line: u64, after_blank_line: bool) -> Result<Step> {
         let text = text.trim_end();
-        let (name, value, rest) = split_tag(text).ok_or_else(|| {
-            Error::invalid(format_args!(
-                "{} is not a tag of the form [Name \"value\"]",
-                quoted(text)
-            ))
-        })?;
+        let whole = split_tag(text);
+        let first_word = || text[1..].split_whitespace().next().unwrap_or_default();
+        let name = tag_opening(text).map_or_else(first_word, |(name, _)| name);
+        if whole.is_none() && text.contains(']') && tag_opening(text).is_none() {
+            return Err(not_a_tag(text));
+        }
         let repeats_first_tag = self.entry.tags().next().is_some_and(|(first, _)| first == name);
         if self.entry.has_moves()
             || repeats_first_tag
@@ -261,8 +330,35 @@ impl Draft {
         {
             return Ok(Step::NextGame);
         }
+        let Some((name, value, rest)) = whole else {
+            self.open_tag = Some(OpenTag { text: text.to_owned(), line, lines: 1 });
+            return Ok(Step::Advance(text.len()));
+        };
         self.entry.add_tag(name, &value, line)?;
         Ok(Step::Advance(text.len() - rest.len()))
+    }
+
+    /// The standard lets a line end between the parts of a tag, and mailers wrap long values.
+    fn continue_tag(&mut self, text: &str) -> Result<Step> {
+        let text = text.trim_end();
+        let Some(open) = &mut self.open_tag else { return Ok(Step::Advance(0)) };
+        if text.starts_with('[') || starts_with_first_move(text) || open.lines == MAX_TAG_LINES {
+            return Err(not_a_tag(&open.text).at_line(open.line));
+        }
+        open.text.extend([" ", text]);
+        open.lines += 1;
+        let Some((name, value, rest)) = split_tag(&open.text) else {
+            return Ok(Step::Advance(text.len()));
+        };
+        self.entry.add_tag(name, &value, open.line)?;
+        let length = text.len().saturating_sub(rest.len());
+        self.open_tag = None;
+        Ok(Step::Advance(length))
+    }
+
+    fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
+        let in_main_line = self.variations.is_empty() && !self.entry.is_empty();
+        if in_main_line { self.entry.add_comment(text, ends) } else { Ok(()) }
     }
 
     fn word(&mut self, text: &str, line: u64) -> Result<Step> {
@@ -280,6 +376,9 @@ impl Draft {
     }
 
     fn check_closed(&self) -> Result<()> {
+        if let Some(open) = &self.open_tag {
+            return Err(not_a_tag(&open.text).at_line(open.line));
+        }
         match (self.comment, self.variations.last()) {
             (Some(line), _) => {
                 Err(Error::invalid("the comment that opens here is never closed").at_line(line))
@@ -305,9 +404,18 @@ fn first_word(text: &str) -> &str {
 
 fn may_start_game(line: &str) -> bool {
     line.starts_with(['{', ';'])
+        || (line.starts_with('[') && !line.contains(']'))
         || tag_opening(line).is_some()
         || starts_with_move_number(line)
         || looks_like_move(first_word(line))
+}
+
+fn starts_with_first_move(line: &str) -> bool {
+    line.starts_with("1.") && !line.starts_with("1..")
+}
+
+fn not_a_tag(text: &str) -> Error {
+    Error::invalid(format_args!("{} is not a tag of the form [Name \"value\"]", quoted(text)))
 }
 
 fn not_pgn() -> Error {

@@ -2,26 +2,12 @@
 
 use berolina_rules::{Color, Game, Outcome, Position, Variant};
 
-use super::{Entry, UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, player_tag};
+use super::{Entry, UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, phrases, player_tag};
 use crate::error::{Error, Result};
-use crate::{Ending, Fault, GameRecord, Ply, ReadOptions, pawn_text};
+use crate::{Ending, GameRecord, Ply, ReadOptions, pawn_text};
 
-/// What other programs say in the `Termination` tag or the last comment, in lower case.
-const FAULT_PHRASES: [(&str, Fault); 13] = [
-    ("time forfeit", Fault::Time),
-    ("on time", Fault::Time),
-    ("timeout", Fault::Time),
-    ("false win claim", Fault::FalseClaim),
-    ("false draw claim", Fault::FalseClaim),
-    ("invalid result claim", Fault::FalseClaim),
-    ("illegal move", Fault::IllegalMove),
-    ("rules infraction", Fault::IllegalMove),
-    ("stalled connection", Fault::Silent),
-    ("connection stalls", Fault::Silent),
-    ("disconnect", Fault::Exited),
-    ("exited unexpectedly", Fault::Exited),
-    ("abandoned", Fault::Exited),
-];
+/// How programs write a move in which a side passes.
+const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 
 impl Entry {
     /// The variant that the tags name, or else the one in `options`, or else orthodox chess.
@@ -59,18 +45,26 @@ impl Entry {
 
         let mut record = GameRecord::new(variant, start);
         let mut game = Game::new(start);
+        let prose = |text| if options.comments { comment::prose(text) } else { String::new() };
+        record.add_comment(prose(self.first_comment()));
         for text in self.commented_moves() {
             let position = game.position();
             let mv = position.parse_move(text.word).map_err(|error| {
                 let (game, side, number) =
                     (self.index + 1, position.turn(), position.fullmove_number());
-                Error::invalid(format_args!("game {game}, {side}'s move {number}: {error}{hint}"))
+                let cause = if NULL_MOVES.contains(&text.word) {
+                    format!("{} is a null move, not a move that the rules allow", text.word)
+                } else {
+                    format!("{error}{hint}")
+                };
+                Error::invalid(format_args!("game {game}, {side}'s move {number}: {cause}"))
                     .at_line(text.line)
             })?;
             game.play(mv);
             let mut ply = Ply::new(mv);
             comment::read(text.comment, &mut ply);
             record.push(ply);
+            record.add_comment(prose(text.comment));
         }
         record.set_opening_plies(
             self.commented_moves().take_while(|text| comment::is_book(text.comment)).count(),
@@ -112,8 +106,11 @@ impl Entry {
         };
         let stated =
             stated.filter(|ending| !matches!(ending, Ending::Unfinished | Ending::LengthLimit));
-        let at_fault = result.winner().map_or(game.position().turn(), |winner| !winner);
-        let stated = stated.or_else(|| self.foreign_ending(at_fault));
+        let stated = stated.or_else(|| {
+            let termination = self.tag("Termination").unwrap_or_default();
+            let comments = comment::remarks(self.last_comment());
+            phrases::ending(comments, termination, result, game.position().turn())
+        });
         match (game.outcome(), stated) {
             (_, Some(fault @ Ending::Fault(..))) if own_tag.is_some() => Ok(fault),
             (Some(outcome), _) if outcome.result() == result => Ok(outcome.into()),
@@ -127,14 +124,5 @@ impl Entry {
             }
             (_, stated) => Ok(stated.unwrap_or(Ending::Unknown)),
         }
-    }
-
-    fn foreign_ending(&self, at_fault: Color) -> Option<Ending> {
-        let termination = self.tag("Termination").unwrap_or_default();
-        let text = format!("{termination} {}", self.last_comment()).to_ascii_lowercase();
-        let fault = FAULT_PHRASES.iter().find(|(phrase, _)| text.contains(phrase));
-        (fault.map(|&(_, fault)| Ending::Fault(at_fault, fault)))
-            .or_else(|| text.contains("adjudicat").then_some(Ending::Adjudication))
-            .or_else(|| text.contains("resign").then_some(Ending::Resignation))
     }
 }

@@ -17,11 +17,14 @@ impl<'a> Word<'a> {
         if let Some(result) = parse_result(word) {
             return Self::Result(result);
         }
+        if word == "0000" {
+            return Self::Move(word);
+        }
         let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let after_number = after_digits.trim_start_matches(['.', '…']);
         let numbered = after_number.len() < after_digits.len() || after_digits.is_empty();
         let text = if numbered { after_number } else { word }.trim_end_matches(['!', '?', ',']);
-        let is_null_move = text == "--";
+        let is_null_move = matches!(text, "--" | "@@@@");
         let is_glyph = text.starts_with('$') || !text.contains(char::is_alphanumeric);
         if (is_glyph && !is_null_move) || matches!(text, "e.p." | "ep" | "N") {
             Self::Remark

@@ -87,17 +87,20 @@ fn push_moves(text: &mut String, game: &GameRecord) {
         }
         text.push_str(unit);
     };
+    // Black's move has its own number at the start, and after a comment.
+    let mut interrupted = true;
     for (number, (position, ply)) in game.positions().enumerate() {
         let san = position.san(ply.mv);
         match position.turn() {
             Color::White => push(&format!("{}. {san}", position.fullmove_number())),
-            Color::Black if number == 0 => {
+            Color::Black if interrupted => {
                 push(&format!("{}... {san}", position.fullmove_number()))
             }
             Color::Black => push(&san),
         }
         let remark = comment::describe(ply, number < game.opening_plies());
-        if !remark.is_empty() {
+        interrupted = !remark.is_empty();
+        if interrupted {
             push(&format!("{{{remark}}}"));
         }
     }

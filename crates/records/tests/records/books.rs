@@ -1,4 +1,4 @@
-use berolina_records::{Book, Error, parse_epd};
+use berolina_records::{Book, Error, parse_epd, to_epd};
 use berolina_rules::Variant;
 
 use crate::support::*;
@@ -69,10 +69,61 @@ fn a_book_that_cannot_serve_is_named() {
     assert_refused(read(format!("{F}\nstray words\n")), &["line 2", "stray"]);
     assert_refused(read(format!("{F} hmvc x;")), &["line 1", "hmvc"]);
     assert_refused(read("7k/5Q2/6K1/8/8/8/8/8 b - -"), &["line 1", "stalemate"]);
-    for opening in ["e2c4\n", "1. e2c4\n"] {
-        let book = Book::parse(&opening.repeat(1_000_001), "a", &Variant::berolina());
-        assert_refused(book, &["limit of 1000000 openings"]);
+}
+
+#[test]
+#[ignore = "reads ten million lines, which needs a release build"]
+fn ten_million_openings_are_the_limit() {
+    let book = |lines| Book::parse(&format!("{F}\n").repeat(lines), "a", &Variant::berolina());
+    assert_eq!(book(10_000_000).unwrap().duplicates(), 9_999_999);
+    assert_refused(book(10_000_001), &["line 10000001", "limit of 10000000 openings"]);
+}
+
+#[test]
+fn packing_keeps_every_start_and_move() {
+    let variant = Variant::berolina();
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for index in 0..40 {
+        let game = random_game(&variant, 1, index, 80);
+        let plies: Vec<_> = game.positions().collect();
+        for three in plies.windows(3) {
+            let moves = [three[0].1.mv, three[1].1.mv];
+            text += &format!("{} moves {} {}\n", three[0].0.fen(), moves[0], moves[1]);
+            expected.push((three[0].0, moves.to_vec()));
+        }
     }
+    assert!(expected.len() > 2048 && expected.iter().any(|it| it.0.en_passant_pawn().is_some()));
+    let book = read(text).unwrap();
+    let found: Vec<_> = book.iter().map(|it| (*it.start(), it.moves().to_vec())).collect();
+    assert_eq!(found, expected);
+    assert_eq!(book.first_set_up(), Some(book.get(1)));
+}
+
+#[test]
+fn lines_are_cut_before_they_are_judged_and_compared() {
+    let folder = Folder::new();
+    let variants = [Variant::chess(), Variant::parse("sergeant", &[]).unwrap()];
+    let path = folder.file("a", "1. f3 e6 2. g4 Qh4#\n1. f3 e6 2. Nc3\n1. Nc3 e6 2. f3\n");
+    assert_refused(Book::read(&path, &variants[0]), &["line 1", "checkmate"]);
+    for plies in [2, 3] {
+        let path = folder.file("b", "f2f3 e7e6 g2g4 d8h4\nf2f3 e7e6 b1c3\nb1c3 e7e6 f2f3\n");
+        for (book, variant) in
+            Book::read_for(path, &variants, Some(plies)).unwrap().iter().zip(&variants)
+        {
+            assert_eq!((book.len(), book.duplicates(), book.get(0).moves().len()), (3, 1, plies));
+            assert_eq!(book.get(0).start(), &variant.start());
+            assert_says(&book.notes()[0], &["duplicate openings: 1 of 3"]);
+        }
+    }
+    assert_eq!(Book::read_for(path, &variants[..1], Some(3)).unwrap()[0].len(), 3);
+    let positions = Book::read_for(folder.file("c", F), &variants, Some(2)).unwrap();
+    assert_says(&positions[0].notes()[0], &["does nothing"]);
+}
+
+#[test]
+fn true_epd_has_its_counters_as_operations() {
+    let position = parse_epd(&Variant::berolina(), &format!("{F} 7 31")).unwrap();
+    assert_eq!(to_epd(&position), format!("{F} hmvc 7; fmvn 31;"));
 }
 
 #[test]

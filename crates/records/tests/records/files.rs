@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use berolina_job::Control;
-use berolina_records::{Ending, FileKind, GameFiles, ReadOptions, ResultFiles};
-use berolina_rules::{Color, GameResult};
+use berolina_job::{ContentHash, Control};
+use berolina_records::{DataFiles, Datum, Ending, FileKind, GameFiles, ReadOptions, ResultFiles};
+use berolina_rules::{Color, GameResult, Variant};
 
 use crate::support::*;
 
@@ -99,4 +99,139 @@ fn an_empty_file_among_others_is_named() {
     let (count, notes) = count_and_notes(&[folder.file("a.pgn", XBOARD), folder.file("b.pgn", "")]);
     assert_eq!((count, notes.len()), (2, 1));
     assert_says(&notes[0], &["b.pgn", "no games"]);
+}
+
+#[test]
+fn the_same_game_counts_once_whatever_its_file_format_players_or_round() {
+    let games = run(&header(1), 3);
+    let mut twin = games[0].clone();
+    twin.set_index(7);
+    twin.set_player(Color::White, "another");
+    // As another program would write it: coordinates, and no scores.
+    let foreign = format!("[Variant \"Berolina\"] {} 1/2-1/2", coordinates(&games[1]));
+    let folder = Folder::new();
+    let paths = [
+        folder.file("a.games", to_binary(&header(1), &[&games[..], &[twin]].concat())),
+        folder.file("b.pgn", foreign),
+    ];
+    let files = || GameFiles::new(&paths, ReadOptions::default());
+
+    let mut distinct = files().distinct();
+    assert_eq!(distinct.by_ref().map(Result::unwrap).collect::<Vec<_>>(), games);
+    let notes = distinct.take_notes();
+    assert_says(&notes[0], &["a.games: duplicate games: 1 also earlier in this file"]);
+    assert_says(&notes[1], &["b.pgn: duplicate games: 1 also in", "a.games"]);
+
+    let totals = files().noting_duplicates().visit(&Control::default(), |_| Ok(())).unwrap();
+    assert_eq!((totals.games, totals.duplicates), (5, 2));
+    assert_eq!(DataFiles::new(&paths, ReadOptions::default()).count(), 3);
+
+    // To a rating, the twin is another player's game.
+    let rated: Vec<_> =
+        ResultFiles::new(&paths).distinct().map(|game| game.unwrap().id()).collect();
+    assert_eq!(rated, [0, 1, 2, 0].map(|place| games[place].id()));
+}
+
+#[test]
+fn bare_results_are_never_duplicates() {
+    let folder = Folder::new();
+    let list = folder.file("a.pgn", "[White \"A\"] [Black \"B\"] 1-0\n".repeat(3));
+    assert_eq!(ResultFiles::new(&[&list, &list]).distinct().count(), 6);
+}
+
+#[test]
+fn odd_games_are_read_where_their_meaning_is_plain() {
+    let folder = Folder::new();
+    let paths = [folder.file("odd.pgn", include_bytes!("data/odd-games.pgn"))];
+    let games: Result<Vec<_>, _> = GameFiles::new(&paths, ReadOptions::default()).collect();
+    assert_refused(games, &["odd.pgn: line 15", "null move", "--skip-bad"]);
+
+    let mut files = GameFiles::new(&paths, ReadOptions::default().with_skip_bad(true));
+    let games: Vec<_> = files.by_ref().map(Result::unwrap).collect();
+    let moves: Vec<_> = games.iter().map(coordinates).collect();
+    assert_eq!(moves, ["e2e4 e7e5 g1f3 b8c6", "", "d2d4 d7d5", "e1g1 e8c8"]);
+    assert_eq!((games[1].result(), games[2].tag("Annotator")), (None, Some("C")));
+    assert_eq!(files.skipped(), 1);
+    assert_says(files.take_notes().last().unwrap(), &["games skipped, being unreadable: 1"]);
+    assert_eq!(ResultFiles::new(&paths).map(Result::unwrap).count(), 5);
+}
+
+#[test]
+fn skipping_a_bad_game_costs_no_other() {
+    let game = |number, tags: &str, moves: &str| {
+        format!("[Event \"?\"]\n[Round \"{number}\"]\n{tags}[Site \"?\"]\n\n{moves}\n\n")
+    };
+    let too_deep = format!("1. e4 {} *", "(".repeat(101));
+    let folder = Folder::new();
+    for (tags, moves) in [
+        ("", "1. e5\ne4 *"),
+        ("", "1. e4 {never closed\n*"),
+        ("", "1. e4 (1. d4\n*"),
+        ("", "1. e4 ) e5\n2. Nf3 *"),
+        ("", "1. e4 } e5\n2. Nf3 *"),
+        ("", &too_deep),
+        ("[White Joe]\n", "1. e4 *"),
+        ("[White \"Joe\n", "1. e4 *"),
+        ("[Result \"2-0\"]\n", "1. e4 *"),
+        ("[Result \"1-0\"]\n", "1. e4 0-1"),
+        ("[Variant \"atomic\"]\n", "1. e4 *"),
+        ("[FEN \"8/8 w - -\"]\n", "1. e4 *"),
+    ] {
+        let good = |number| game(number, "", "1. d4 *");
+        let text =
+            [game(1, tags, moves), good(2), game(3, tags, moves), game(4, tags, moves), good(5)];
+        let paths = [folder.file("a.pgn", text.concat() + &game(6, tags, moves))];
+        let mut files = GameFiles::new(&paths, ReadOptions::default().with_skip_bad(true));
+        let kept: Vec<_> = files.by_ref().map(Result::unwrap).collect();
+        let kept: Vec<_> = kept.iter().map(|game| (game.index(), game.tag("Round"))).collect();
+        assert_eq!((kept, files.skipped()), (vec![(1, None), (4, None)], 4), "{tags}{moves}");
+    }
+}
+
+#[test]
+fn skipping_never_hides_a_file_that_cannot_be_read() {
+    let folder = Folder::new();
+    let packed = gzip(XBOARD.as_bytes());
+    for path in [
+        folder.path("missing"),
+        folder.file("cut.pgn.gz", &packed[..packed.len() - 9]),
+        folder.file("words.pgn", "a shopping list"),
+    ] {
+        let mut files = GameFiles::new(&[path], ReadOptions::default().with_skip_bad(true));
+        assert!(files.any(|game| game.is_err()));
+    }
+}
+
+#[test]
+fn one_stream_reads_any_mixture_and_tells_its_variant_first() {
+    let games = run(&header(1), 2);
+    let folder = Folder::new();
+    let paths = [
+        folder.file("a.gz", gzip(&to_binary(&header(1), &games[..1]))),
+        folder.file("b.gz", gzip(format!("title\n{F} [1.0]\n{F} [7]\n{F} [0.5]").as_bytes())),
+        folder.file("c.gz", gzip(to_pgn(&games).as_bytes())),
+    ];
+    let options = ReadOptions::default().with_skip_bad(true);
+    let mut files = DataFiles::new(&paths, options.clone());
+    assert_eq!(files.first_variant().unwrap(), Some(Variant::berolina()));
+    assert_eq!(files.next().unwrap().unwrap(), Datum::Game(games[0].clone()));
+    assert_refused(files.next().unwrap(), &["b.gz", "--variant"]);
+
+    let files = DataFiles::new(&paths, options.with_variant(Some(Variant::berolina())));
+    let found = files.map(|datum| match datum.unwrap() {
+        Datum::Game(game) => format!("game {}", game.index()),
+        Datum::Position(position) => format!("label {}", position.result),
+    });
+    assert_eq!(found.collect::<Vec<_>>(), ["game 0", "label 1", "label 0.5", "game 1"]);
+}
+
+#[test]
+fn a_packed_file_has_the_hash_and_the_header_of_its_content() {
+    let bytes = to_binary(&header(1), &run(&header(1), 2));
+    let folder = Folder::new();
+    let paths = [folder.file("a.pgn", XBOARD), folder.file("b.games.gz", gzip(&bytes))];
+    let mut files = GameFiles::new(&paths, ReadOptions::default()).hashing();
+    assert_eq!(files.by_ref().map(Result::unwrap).count(), 4);
+    assert_eq!(files.content_hashes(), [ContentHash::of(XBOARD), ContentHash::of(&bytes)]);
+    assert_eq!((files.header(), files.bytes()), (Some(&header(1)), bytes.len() as u64));
 }

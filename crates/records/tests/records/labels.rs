@@ -81,3 +81,34 @@ fn quiet_positions_leave_out_openings_checks_captures_promotions_and_mates() {
     assert_eq!(found, [(1, Some(300)), (2, None), (3, Some(950)), (4, Some(900)), (5, Some(999))]);
     assert_eq!(quiet[0].to_string(), "4k3/1P5p/8/7n/8/8/8/R2K3R b - - 1 1 [1.0]");
 }
+
+#[test]
+fn labels_from_the_side_to_move_are_turned_to_white_s() {
+    let white = F.replace(" b ", " w ");
+    let text = format!(
+        "{F} [0.25] 35\n{white} [0.25] 35\n{F} ce 20; c9 \"1-0\";\n\
+         {F} 0 1,35,2\n{white} 0 1,-35,0\n{F} 0 1,0,1\n{F} 0 1,-32765,0\n"
+    );
+    let lines = reader(text.as_bytes()).with_side_to_move(true).map(Result::unwrap);
+    let expected = [
+        (0.75, Some(-35)),
+        (0.25, Some(35)),
+        (0.0, Some(-20)),
+        (0.0, Some(-35)),
+        (0.0, Some(-35)),
+        (0.5, Some(0)),
+        (1.0, None),
+    ];
+    assert_eq!(lines.map(|line| (line.result, line.score)).collect::<Vec<_>>(), expected);
+    assert_refused(read(&text), &["line 4", "c-chess-cli", "--side-to-move"]);
+    let odd = LabelledPosition::parse_for_mover(&Variant::berolina(), &format!("{F},35,0.5"));
+    assert_refused(odd, &["`0.5`", "2 a win"]);
+}
+
+#[test]
+fn a_forfeit_gives_no_labels() {
+    let games = from_pgn("1. e2c4 Nf6 {Black resigns} 1-0 1. e2c4 Nf6 {Black loses on time} 1-0");
+    let labels: Vec<_> =
+        games.unwrap().iter().map(|game| (game.label(), game.quiet_positions().count())).collect();
+    assert_eq!(labels, [(Some(1.0), 2), (None, 0)]);
+}

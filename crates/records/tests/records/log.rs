@@ -1,6 +1,6 @@
 use std::fs;
 
-use berolina_records::{GameLog, Header, Shard};
+use berolina_records::{GameLog, GamesReader, Header, Shard};
 use berolina_rules::Variant;
 
 use crate::support::*;
@@ -67,4 +67,55 @@ fn only_one_writer_at_a_time() {
     assert_refused(open(), &["another process"]);
     drop(first);
     assert!(open().is_ok());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_log_that_loses_its_file_says_so() {
+    let games = run(&header(1), 2);
+    let losses: [fn(&std::path::Path); 4] = [
+        |path| fs::remove_file(path).unwrap(),
+        |path| fs::rename(path, path.with_extension("old")).unwrap(),
+        |path| fs::write(path, "").unwrap(),
+        |path| {
+            fs::copy(path, path.with_extension("new")).unwrap();
+            fs::rename(path.with_extension("new"), path).unwrap();
+        },
+    ];
+    for lose in losses {
+        let folder = Folder::new();
+        let mut log = GameLog::open(folder.path("a.games"), &header(1), drop).unwrap();
+        log.append(&games[0]).unwrap();
+        lose(&folder.path("a.games"));
+        assert_refused(log.append(&games[1]), &["a.games", "removed, replaced or changed"]);
+        assert_refused(log.sync(), &["a.games", "removed, replaced or changed"]);
+    }
+}
+
+#[test]
+fn a_log_is_read_by_its_owner_and_by_others_while_it_grows() {
+    let games = run(&header(1), 4);
+    let folder = Folder::new();
+    let mut log = GameLog::open(folder.path("a.games"), &header(1), drop).unwrap();
+    for count in 1..=games.len() {
+        log.append(&games[count - 1]).unwrap();
+        let [one, other] = [(); 2].map(|()| log.read_back().unwrap().map(Result::unwrap));
+        let outsider = GamesReader::open(folder.path("a.games")).unwrap().map(Result::unwrap);
+        for read in [one.collect::<Vec<_>>(), other.collect(), outsider.collect()] {
+            assert_eq!(read, games[..count]);
+        }
+    }
+    assert!(log.is_locked());
+}
+
+#[test]
+fn a_run_appends_only_to_an_ordinary_unpacked_file() {
+    let folder = Folder::new();
+    let packed = gzip(&to_binary(&header(1), &run(&header(1), 2)));
+    let path = folder.file("a.games", &packed);
+    assert_refused(GameLog::open(&path, &header(1), drop), &["a.games", "compressed"]);
+    assert_eq!(fs::read(path).unwrap(), packed);
+    for path in [folder.path(""), "-".into()] {
+        assert_refused(GameLog::open(path, &header(1), drop), &["not an ordinary file"]);
+    }
 }

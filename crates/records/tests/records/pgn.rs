@@ -143,6 +143,21 @@ fn other_programs_endings_are_understood() {
         ),
         ("[Termination \"adjudication\"] 1. e2c4 1-0", Ending::Adjudication),
         ("1. e2c4 {Black resigns} 1-0", Ending::Resignation),
+        (
+            "1. e2c4 {+0.1/3 0.1s, tl=0.2s, pv=\"e2c4 e7c5\", Black loses on\ntime (3ms overrun)} 1-0",
+            Ending::Fault(Black, Fault::Time),
+        ),
+        ("1. e2c4 {book, White disconnects} 0-1", Ending::Fault(White, Fault::Exited)),
+        ("1. e2c4 {+0.24/7 1:05} {White wins on time} 1-0", Ending::Fault(Black, Fault::Time)),
+        (
+            "1. e2c4 {Error: second chess program (./a b) exited unexpectedly} 1-0",
+            Ending::Fault(Black, Fault::Exited),
+        ),
+        (
+            "[Termination \"adjudication\"] {White wins by adjudication: Invalid result claim} 1-0",
+            Ending::Fault(Black, Fault::FalseClaim),
+        ),
+        ("1. e2c4 {no answer by Black: 5 s} 1-0", Ending::Fault(Black, Fault::Silent)),
         ("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1/2-1/2", Ending::Repetition),
         ("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1-0", Ending::Unknown),
     ] {
@@ -200,4 +215,63 @@ fn users_text_stays_text() {
     let mut game = only("1. e2c4 1-0");
     game.set_player(White, "two\nlines");
     assert_eq!(only(&to_pgn(&[game])).player(White), "two lines");
+}
+
+#[test]
+fn prose_gives_no_ending() {
+    for prose in [
+        "Black, who had come on time, resigned.",
+        "Black loses on time more often than not",
+        "Had he thought longer, Black loses on time",
+        "White loses on time",
+        "An illegal move was claimed, in vain; the game was later abandoned",
+        "Book moves end here, Black resigns",
+        "+0.31/5 no adjudication was needed",
+    ] {
+        assert_eq!(only(&format!("1. e2c4 {{{prose}}} 1-0")).ending(), Ending::Unknown, "{prose}");
+    }
+    let tagged = only("[Termination \"Not a time forfeit\"] 1. e2c4 1-0");
+    assert_eq!(tagged.ending(), Ending::Unknown);
+}
+
+#[test]
+fn a_tag_may_run_over_several_lines() {
+    let game = only("[Event\n\"a long\n name\"] [\nWhite\n\"A\"\n]\n[Black \"B\"]\n1. e2c4 *");
+    assert_eq!(game.tag("Event"), Some("a long name"));
+    assert_eq!((game.player(White), game.player(Black), game.plies().len()), ("A", "B", 1));
+    for after in ["\n[White \"A\"]\n*", "\n\n1. e2c4 *", ""] {
+        assert_refused(from_pgn(format!("[Event \"open{after}")), &["line 1", "not a tag"]);
+    }
+}
+
+#[test]
+fn a_double_forfeit_is_no_result_and_no_castling() {
+    let moves = "1. e2c4 e7c5 2. Nf3 Nf6 3. Be2 Be7 4. 0-0";
+    for (text, plies) in [("0-0", 0), (&*format!("{moves} 0-0"), 7), (&format!("{moves} *"), 7)] {
+        let game = only(&format!("[Result \"0-0\"]\n{text}"));
+        assert_eq!((game.result(), game.plies().len()), (None, plies), "{text}");
+    }
+}
+
+#[test]
+fn every_null_move_is_named() {
+    for null in ["--", "Z0", "0000", "@@@@"] {
+        assert_refused(from_pgn(format!("1. e2c4 {null} 2. Nf3 *")), &[null, "null move"]);
+    }
+}
+
+#[test]
+fn black_s_move_after_a_comment_has_its_number() {
+    let text = to_pgn(&[only("1. e2c4 {+0.10} e7c5 2. Nf3 Nf6 *")]);
+    assert!(text.ends_with("1. e2c4 {+0.10} 1... e7c5 2. Nf3 Nf6 *\n\n"), "{text}");
+}
+
+#[test]
+fn prose_is_kept_on_request_without_the_programs_reports() {
+    let text = "[Variant \"berolina\"] {At the\nclub} 1. e2c4 {book} e7c5 {+0.1/3 1s} {A [%clk 0:01] mistake}
+                2. Nf3 ( 2. Nc3 {no} ) ; Better\n Nf6 {Book ends here} *";
+    let entry = pgn_reader(text.as_bytes()).next().unwrap().unwrap();
+    let game = entry.replay(&ReadOptions::default().with_comments(true)).unwrap();
+    let expected = [(0, "At the club"), (2, "A mistake"), (3, "Better"), (4, "Book ends here")];
+    assert_eq!(game.comments().collect::<Vec<_>>(), expected);
 }

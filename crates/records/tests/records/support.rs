@@ -70,6 +70,12 @@ pub(crate) fn to_binary(header: &Header, games: &[GameRecord]) -> Vec<u8> {
     bytes
 }
 
+pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
 pub(crate) fn to_pgn(games: &[GameRecord]) -> String {
     let mut bytes = Vec::new();
     games.iter().for_each(|game| pgn::write(&mut bytes, game).unwrap());

@@ -1,0 +1,106 @@
+//! Openings in two bytes a move, and about 35 for a start other than the usual one.
+
+use berolina_rules::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
+
+use super::Opening;
+use crate::error::{Error, Result};
+
+/// The most memory for the openings of one book.
+const MAX_BYTES: usize = 500 << 20;
+
+/// The bytes are kept in blocks of this many openings, so that growing copies little.
+const BLOCK: usize = 1024;
+
+/// Each opening is the length of its start's FEN after the board, or 0 for the usual start; unless
+/// it is 0, that text, the occupied squares and half a byte for each piece; and then the moves.
+#[derive(Debug)]
+pub(super) struct PackedOpenings {
+    variant: Variant,
+    usual_start: Position,
+    blocks: Vec<Block>,
+    bytes: usize,
+    pub(super) len: usize,
+    /// The first opening whose start is not the usual one.
+    pub(super) first_set_up: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+struct Block {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+impl PackedOpenings {
+    pub(super) fn new(variant: &Variant) -> Self {
+        let (variant, usual_start) = (variant.clone(), variant.start());
+        Self { variant, usual_start, blocks: Vec::new(), bytes: 0, len: 0, first_set_up: None }
+    }
+
+    pub(super) fn push(&mut self, opening: &Opening) -> Result<()> {
+        if self.len.is_multiple_of(BLOCK) {
+            self.blocks.last_mut().into_iter().for_each(|full| full.bytes.shrink_to_fit());
+            self.blocks.push(Block::default());
+        }
+        let Block { bytes, ends } = &mut self.blocks[self.len / BLOCK];
+        let before = bytes.len();
+        if opening.start == self.usual_start {
+            bytes.push(0);
+        } else {
+            self.first_set_up.get_or_insert(self.len);
+            pack(&opening.start, bytes);
+        }
+        bytes.extend(opening.moves.iter().flat_map(|mv| mv.to_bits().to_le_bytes()));
+        ends.push(bytes.len() as u32);
+        self.len += 1;
+        self.bytes += bytes.len() - before;
+        if self.bytes > MAX_BYTES {
+            return Err(Error::limit(MAX_BYTES, "bytes of memory for a book's openings"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn get(&self, index: usize) -> Opening {
+        let (Block { bytes, ends }, place) = (&self.blocks[index / BLOCK], index % BLOCK);
+        let from = place.checked_sub(1).map_or(0, |before| ends[before]);
+        let (start, moves) = match &bytes[from as usize..ends[place] as usize] {
+            [0, moves @ ..] => (self.usual_start, moves),
+            bytes => unpack(&self.variant, bytes).expect("a packed position unpacks"),
+        };
+        let moves = moves.as_chunks().0.iter().scan(start, |position, &bits| {
+            let mv = position.move_from_bits(u16::from_le_bytes(bits))?;
+            position.play_in_place(mv);
+            Some(mv)
+        });
+        Opening { start, moves: moves.collect() }
+    }
+}
+
+fn pack(position: &Position, bytes: &mut Vec<u8>) {
+    let mut state = String::with_capacity(32);
+    position.push_fen_state(&mut state);
+    bytes.push(state.len() as u8);
+    bytes.extend(state.as_bytes());
+
+    let board = position.board();
+    bytes.extend(board.occupied().0.to_le_bytes());
+    let mut codes = (board.occupied().into_iter().filter_map(|square| board.piece_at(square)))
+        .map(|piece| 2 * piece.role as u8 + piece.color.pick(0, 1));
+    while let Some(low) = codes.next() {
+        bytes.push(low | codes.next().unwrap_or(0) << 4);
+    }
+}
+
+/// The position at the start of `bytes`, and the bytes after it.
+fn unpack<'a>(variant: &Variant, bytes: &'a [u8]) -> Option<(Position, &'a [u8])> {
+    let (state, rest) = bytes[1..].split_at(bytes[0].into());
+    let (occupied, rest) = rest.split_first_chunk()?;
+    let squares: Vec<Square> = Bitboard(u64::from_le_bytes(*occupied)).into_iter().collect();
+    let (pairs, rest) = rest.split_at(squares.len().div_ceil(2));
+    let codes = pairs.iter().flat_map(|pair| [pair & 15, pair >> 4]).map(usize::from);
+    let mut board = Board::EMPTY;
+    for (square, code) in squares.into_iter().zip(codes) {
+        board.set(square, Some(Piece { color: Color::ALL[code % 2], role: Role::ALL[code / 2] }));
+    }
+    let fen = board.placement() + str::from_utf8(state).ok()?;
+    Some((Position::from_fen(variant, &fen).ok()?, rest))
+}

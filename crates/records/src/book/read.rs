@@ -1,0 +1,185 @@
+//! Reads a book's text once, for one variant or several.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use berolina_rules::{Move, Position, Variant};
+
+use super::packed::PackedOpenings;
+use super::{Book, Opening};
+use crate::epd::{self, looks_like_position};
+use crate::error::{Error, ErrorKind, Result, about};
+use crate::note::{LineNotes, Note};
+use crate::pgn::{self, Word, looks_like_move, starts_with_move_number, tag_opening};
+use crate::text::Lines;
+use crate::{Ending, GameRecord, ReadOptions};
+
+/// The most openings in a book, and the most other lines in one that is not PGN.
+const MAX_OPENINGS: usize = 10_000_000;
+
+pub(super) fn read(
+    mut lines: Lines<impl Read>,
+    variants: &[Variant],
+    max_plies: Option<usize>,
+) -> Result<Vec<Book>> {
+    let name = lines.path().to_owned();
+    about(&name, || {
+        let mut drafts: Vec<Draft> =
+            variants.iter().map(|variant| Draft::new(variant, max_plies)).collect();
+        let starts_as_pgn = lines.0.look_ahead(|line| match line.trim() {
+            line if is_pgn(line) => Some(true),
+            line => is_opening(line).then_some(false),
+        })?;
+        let notes = match starts_as_pgn {
+            Some(true) => read_pgn(lines, &mut drafts)?,
+            _ => read_lines(lines, &mut drafts)?,
+        };
+        drafts.into_iter().map(|draft| draft.finish(&name, notes.clone())).collect()
+    })
+}
+
+fn read_pgn(lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<Note>> {
+    let mut reader = pgn::Reader::new(lines);
+    for entry in reader.by_ref() {
+        let entry = entry?;
+        for draft in &mut *drafts {
+            draft.add_game(&entry).map_err(|error| error.at_line(entry.line()))?;
+        }
+    }
+    Ok(reader.take_notes())
+}
+
+fn read_lines(mut lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<Note>> {
+    let (mut notes, mut openings) = (LineNotes::default(), 0);
+    while lines.next_line()?.is_some() {
+        let (line, number) = (lines.current().trim(), lines.number());
+        if line.is_empty() || line.starts_with('#') || (openings == 0 && !is_opening(line)) {
+            if number - openings > 2 * MAX_OPENINGS as u64 {
+                return Err(Error::limit(2 * MAX_OPENINGS, "lines without an opening in a book"));
+            }
+            if !line.is_empty() {
+                notes.skipped(number, line);
+            }
+            continue;
+        }
+        openings += 1;
+        for draft in &mut *drafts {
+            draft.add_line(line).map_err(|error| error.at_line(number))?;
+        }
+    }
+    Ok(notes.take(lines.path()))
+}
+
+/// The book of one variant, while it is read.
+struct Draft<'a> {
+    variant: &'a Variant,
+    usual_start: Position,
+    options: ReadOptions,
+    max_plies: Option<usize>,
+    openings: PackedOpenings,
+    /// The hash of the position in which each opening ends.
+    ends: Vec<u64>,
+    has_moves: bool,
+}
+
+impl<'a> Draft<'a> {
+    fn new(variant: &'a Variant, max_plies: Option<usize>) -> Self {
+        Self {
+            variant,
+            usual_start: variant.start(),
+            options: ReadOptions::default().with_variant(Some(variant.clone())),
+            max_plies,
+            openings: PackedOpenings::new(variant),
+            ends: Vec::new(),
+            has_moves: false,
+        }
+    }
+
+    fn add_game(&mut self, entry: &pgn::Entry) -> Result<()> {
+        let (own, variant) = (entry.variant(&self.options)?, self.variant);
+        if own.kinds() != variant.kinds() {
+            let cause = format!("this book is for the variant {own}, but the run plays {variant}");
+            return Err(ErrorKind::Mismatch(cause).into());
+        }
+        let game = entry.replay(&self.options)?;
+        self.add(*game.start(), game.plies().iter().map(|ply| ply.mv).collect())
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<()> {
+        let (start, text) = if looks_like_position(line) {
+            let (start, rest) = epd::split(self.variant, line)?;
+            (start, rest.trim_start().strip_prefix("moves").unwrap_or(""))
+        } else if words(line).next().is_some() {
+            (self.usual_start, line)
+        } else {
+            return Err(Error::invalid("this line is neither a position nor a list of moves"));
+        };
+        let (mut position, mut moves) = (start, Vec::new());
+        for word in words(text) {
+            GameRecord::check_size(moves.len() + 1, 0)?;
+            let mv = position.parse_move(word).map_err(Error::invalid)?;
+            position.play_in_place(mv);
+            moves.push(mv);
+        }
+        self.add(start, moves)
+    }
+
+    fn add(&mut self, start: Position, mut moves: Vec<Move>) -> Result<()> {
+        if self.openings.len == MAX_OPENINGS {
+            return Err(Error::limit(MAX_OPENINGS, "openings in a book"));
+        }
+        self.has_moves |= !moves.is_empty();
+        moves.truncate(self.max_plies.unwrap_or(usize::MAX));
+        let opening = Opening { start, moves: moves.into() };
+        let game = opening.game();
+        if let Some(ending) = game.outcome().map(Ending::from) {
+            return Err(Error::invalid(format_args!(
+                "this opening cannot be played: the game is over by {ending}"
+            )));
+        }
+        self.ends.push(game.position().hash());
+        self.openings.push(&opening)
+    }
+
+    fn finish(mut self, name: &Path, mut notes: Vec<Note>) -> Result<Book> {
+        let count = self.openings.len;
+        if count == 0 {
+            return Err(Error::invalid("the book is empty: it holds no EPD, PGN or list of moves"));
+        }
+        if self.max_plies.is_some() && !self.has_moves {
+            let text =
+                "this book holds positions without moves, so a limit on its plies does nothing";
+            notes.push(Note::new(name, text));
+        }
+        self.ends.sort_unstable();
+        self.ends.dedup();
+        let duplicates = count - self.ends.len();
+        if duplicates > 0 {
+            let text = format_args!(
+                "duplicate openings: {duplicates} of {count} end in the position of an earlier one"
+            );
+            notes.push(Note::new(name, text));
+        }
+        Ok(Book { packed: Arc::new(self.openings), unpacked: OnceLock::new(), duplicates, notes })
+    }
+}
+
+/// Numbered moves are read as PGN without tags, since a long opening may wrap onto the next line.
+fn is_pgn(line: &str) -> bool {
+    tag_opening(line).is_some() || starts_with_move_number(line)
+}
+
+fn is_opening(line: &str) -> bool {
+    !line.starts_with('#')
+        && (looks_like_position(line) || words(line).next().is_some_and(looks_like_move))
+}
+
+/// The moves of a line, which may end in a `#` comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    words.take_while(|word| !word.starts_with('#')).filter_map(|word| match Word::of(word) {
+        Word::Move(text) => Some(text),
+        _ => None,
+    })
+}
