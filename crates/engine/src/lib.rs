@@ -29,6 +29,7 @@ mod search;
 mod weights;
 
 pub use bench::{Bench, bench, search_signature};
+pub use berolina_endings::Tables;
 pub use berolina_rules::Score;
 #[doc(hidden)]
 pub use eval::Tally;

@@ -2,6 +2,7 @@
 //!
 //! An ending is solved when it is first asked for, in some milliseconds, and kept for the life of
 //! the process. The fifty-move rule is ignored: from a fresh count, no mate here takes that long.
+//! Larger endings need [`Tables`](crate::Tables).
 //!
 //! ```
 //! use berolina_engine::endgame::{self, Verdict};
@@ -24,37 +25,9 @@ use std::sync::{LazyLock, OnceLock};
 
 use berolina_rules::{Bitboard, Color, Move, PawnKind, Position, Role};
 
+pub use berolina_endings::Verdict;
 use solver::Attacker;
 pub use table::{Census, Table};
-
-/// The result of best play, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// It gives mate.
-    Win {
-        /// The plies to mate, an odd number.
-        plies: u8,
-    },
-    /// Neither side can force mate.
-    Draw,
-    /// It is mated.
-    Loss {
-        /// The plies to mate, an even number; 0 if it is mate now.
-        plies: u8,
-    },
-}
-
-impl Verdict {
-    /// Higher is better for the side to move: a quick win, a slow win, a draw, a slow loss, a quick
-    /// loss.
-    fn merit(self) -> i32 {
-        match self {
-            Self::Win { plies } => 1000 - i32::from(plies),
-            Self::Draw => 0,
-            Self::Loss { plies } => i32::from(plies) - 1000,
-        }
-    }
-}
 
 static QUEEN: LazyLock<Table> = LazyLock::new(|| solver::solve(Attacker::Piece(Role::Queen), &[]));
 static ROOK: LazyLock<Table> = LazyLock::new(|| solver::solve(Attacker::Piece(Role::Rook), &[]));
@@ -110,8 +83,5 @@ fn look_up(position: &Position, others: Bitboard) -> Option<Verdict> {
 pub fn best_move(position: &Position) -> Option<Move> {
     probe(position)?;
     let moves = position.legal_moves();
-    moves
-        .iter()
-        .copied()
-        .min_by_key(|&mv| probe(&position.play(mv)).map_or(i32::MAX, Verdict::merit))
+    moves.iter().copied().min_by_key(|&mv| probe(&position.play(mv)).unwrap_or(Verdict::Draw))
 }

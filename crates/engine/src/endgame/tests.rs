@@ -42,7 +42,7 @@ fn other_positions_have_no_verdict() {
 fn verdict_by_lookahead(position: &Position) -> Verdict {
     let moves = position.legal_moves();
     let replies = moves.iter().map(|&mv| probe(&position.play(mv)).unwrap());
-    match replies.min_by_key(|verdict| verdict.merit()) {
+    match replies.min() {
         None if position.in_check() => Verdict::Loss { plies: 0 },
         None | Some(Verdict::Draw) => Verdict::Draw,
         Some(Verdict::Loss { plies }) => Verdict::Win { plies: plies + 1 },

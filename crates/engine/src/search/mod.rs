@@ -16,6 +16,7 @@ mod quiescence;
 mod ranked;
 mod scoring;
 mod seam;
+mod solved;
 mod table;
 mod time;
 mod worker;
@@ -37,7 +38,7 @@ use time::TimeBudget;
 use worker::{Memory, Shared, Worker};
 
 use crate::score::published;
-use crate::{Model, Score, Weights, endgame};
+use crate::{Model, Score, Tables, Weights, endgame};
 
 /// One line of an iteration.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +86,7 @@ pub struct Searcher {
     /// The pawns that the evaluators and the table are set up for.
     kinds: ByColor<PawnKind>,
     table: Table,
+    tables: Tables,
     /// Never empty.
     threads: Vec<SearchThread>,
     multi_pv: usize,
@@ -115,6 +117,7 @@ impl Searcher {
             model: model.clone(),
             kinds,
             table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
+            tables: Tables::default(),
             threads: vec![SearchThread::new(model, kinds, cpu)],
             multi_pv: 1,
         }
@@ -140,6 +143,12 @@ impl Searcher {
         self.multi_pv = lines.max(1);
     }
 
+    /// Sets the endgame tables to probe. The search then knows the result of each of their endings
+    /// that it reaches, and mates in the fewest moves once the game is in one.
+    pub fn set_tables(&mut self, tables: &Tables) {
+        self.tables = tables.clone();
+    }
+
     /// Searches the game's current position until a limit is met or `stop` is set, and calls
     /// `report` for each line of each iteration.
     pub fn search(
@@ -156,9 +165,14 @@ impl Searcher {
             let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
             return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines: Vec::new() };
         }
+        if self.multi_pv == 1 {
+            solved::keep_best_results(&self.tables, position, &mut moves);
+        }
+        let limits = &solved::limits(&self.tables, position, limits);
         let shared = &Shared {
             cpu: self.cpu,
             table: &self.table,
+            tables: &self.tables,
             constants: self.model.constants(),
             game,
             start,
@@ -182,6 +196,7 @@ impl Searcher {
             }
             let nodes = main[0].deepen(shared, true, &mut moves, line_count, limits, &mut |best| {
                 lines = best;
+                lines.iter_mut().for_each(|info| solved::extend(shared.tables, position, info));
                 lines.iter().for_each(&mut *report);
             });
             shared.finished.store(true, Relaxed);

@@ -1,5 +1,6 @@
 //! The scores that a node has before any search: by rule, by solved ending or by evaluation.
 
+use berolina_endings::MAX_MEN;
 use berolina_rules::{Color, Move, Position};
 
 use super::node::Node;
@@ -26,13 +27,15 @@ impl<E: Evaluate> Worker<'_, E> {
     /// The exact score of a solved ending, unless the fifty-move rule might come first.
     #[inline(always)]
     fn solved_score(&self, position: &Position) -> Option<i32> {
-        let (sign, plies) = match endgame::probe(position)? {
-            Verdict::Draw => return Some(0),
-            Verdict::Win { plies } => (-1, plies),
-            Verdict::Loss { plies } => (1, plies),
-        };
-        let in_time = position.halfmove_clock() + u32::from(plies) <= 100;
-        in_time.then(|| sign * mated_at(self.ply + usize::from(plies)))
+        if position.board().occupied().count() > MAX_MEN {
+            return None;
+        }
+        let verdict = endgame::probe(position).or_else(|| self.shared.tables.probe(position))?;
+        verdict.is_certain(position.halfmove_clock()).then(|| match verdict {
+            Verdict::Win { plies } => -mated_at(self.ply + usize::from(plies)),
+            Verdict::Draw => 0,
+            Verdict::Loss { plies } => mated_at(self.ply + usize::from(plies)),
+        })
     }
 
     /// The static evaluation, corrected by experience. A position in check has none worth the time.

@@ -15,6 +15,7 @@ use super::ranked::Lists;
 use super::seam::Evaluate;
 use super::table::Table;
 use super::time::TimeBudget;
+use crate::Tables;
 use crate::score::MAX_PLY;
 
 /// The clock and the stop flags are read once in this many nodes.
@@ -24,6 +25,7 @@ const POLL_INTERVAL: u64 = 512;
 pub(super) struct Shared<'a> {
     pub(super) cpu: Cpu,
     pub(super) table: &'a Table,
+    pub(super) tables: &'a Tables,
     pub(super) constants: &'a Constants,
     pub(super) game: &'a Game,
     pub(super) start: Instant,

@@ -3,6 +3,7 @@
 mod mates;
 mod model;
 mod search;
+mod tables;
 mod terms;
 mod weights;
 
