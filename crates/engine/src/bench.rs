@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use berolina_rules::{Cpu, Game, Position, Variant};
 
-use crate::{Limits, Searcher, Weights};
+use crate::network::Simd;
+use crate::{Limits, Model, Searcher, Weights};
 
 /// What [`bench()`] counts. A test keeps it true, so any change to play must change it.
 const SIGNATURE: u64 = 3_405_935;
-const DEPTH: u32 = 13;
 const HASH_MB: usize = 16;
 
 /// Openings, middlegames and endings; most are Berolina, as most use is.
@@ -38,6 +38,11 @@ pub struct Bench {
     pub elapsed: Duration,
 }
 
+impl Bench {
+    /// The depth of [`bench()`].
+    pub const DEPTH: u32 = 13;
+}
+
 /// Searches the fixed positions on one thread, with the shipped weights.
 pub fn bench() -> Bench {
     bench_on(Cpu::detect())
@@ -49,14 +54,35 @@ pub fn search_signature() -> u64 {
     SIGNATURE
 }
 
+/// Searches the same positions to `depth`, but all with the pawns of `model`. Every [`Simd`] gives
+/// the same node count.
+pub fn bench_model(model: &Model, depth: u32, simd: Simd) -> Bench {
+    let variant = model.variant();
+    // With other pawns, the side that is not to move may be in check.
+    let positions = POSITIONS.iter().filter_map(|(_, fen)| Position::from_fen(&variant, fen).ok());
+    search_all(positions.map(|position| (model.clone(), position)), depth, Cpu::detect(), simd)
+}
+
 fn bench_on(cpu: Cpu) -> Bench {
-    let mut total = Bench { nodes: 0, elapsed: Duration::ZERO };
-    for (name, fen) in POSITIONS {
+    let searches = POSITIONS.iter().map(|(name, fen)| {
         let variant = Variant::parse(name, &[]).expect("the bench names built-in variants");
         let position = Position::from_fen(&variant, fen).expect("the bench positions are legal");
-        let mut searcher = Searcher::on_cpu(&Weights::builtin(&variant).into(), HASH_MB, cpu);
+        (Weights::builtin(&variant).into(), position)
+    });
+    search_all(searches, Bench::DEPTH, cpu, Simd::detect())
+}
+
+fn search_all(
+    searches: impl Iterator<Item = (Model, Position)>,
+    depth: u32,
+    cpu: Cpu,
+    simd: Simd,
+) -> Bench {
+    let mut total = Bench { nodes: 0, elapsed: Duration::ZERO };
+    for (model, position) in searches {
+        let mut searcher = Searcher::on_cpu(&model, HASH_MB, cpu, simd);
         let (game, stop, start) = (Game::new(position), AtomicBool::new(false), Instant::now());
-        total.nodes += searcher.search(&game, &Limits::depth(DEPTH), &stop, &mut |_| {}).nodes;
+        total.nodes += searcher.search(&game, &Limits::depth(depth), &stop, &mut |_| {}).nodes;
         total.elapsed += start.elapsed();
     }
     total

@@ -1,7 +1,7 @@
 //! Evaluation, weights, search and solved endings, for any pawn.
 //!
 //! [`Weights`] give a value to each [`Term`]; a [`Searcher`] plays with them, and a [`Tracer`]
-//! shows a tuner how they apply to a position.
+//! shows a tuner how they apply to a position. A [`Network`] plays better, and a [`Model`] is either.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -24,20 +24,24 @@ pub mod endgame;
 mod eval;
 mod memory;
 mod model;
+pub mod network;
 mod score;
 mod search;
+mod wdl;
 mod weights;
 
-pub use bench::{Bench, bench, search_signature};
+pub use bench::{Bench, bench, bench_model, search_signature};
 pub use berolina_endings::Tables;
 pub use berolina_rules::Score;
 #[doc(hidden)]
 pub use eval::Tally;
 pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
 pub use model::{Model, ModelError};
+pub use network::{Network, NetworkError};
 pub use search::{
     Clock, ConstantError, Limits, SearchConstant, SearchInfo, SearchResult, Searcher,
 };
+pub use wdl::WdlModel;
 pub use weights::{Value, Weights};
 
 /// An array built on the heap, where `Box::new` would first build it on the stack.

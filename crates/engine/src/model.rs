@@ -9,11 +9,13 @@ use berolina_rules::toml_text::TomlError;
 use berolina_rules::{Position, Variant};
 use thiserror::Error;
 
+use crate::network::is_network;
 use crate::search::Constants;
-use crate::{ConstantError, SearchConstant, Weights};
+use crate::{ConstantError, Network, NetworkError, Score, SearchConstant, WdlModel, Weights};
 
 const BUILTIN: &str = "builtin";
 const MATERIAL: &str = "material";
+const NETWORK: &str = "network";
 
 /// Why a model could not be loaded.
 #[derive(Debug, Error)]
@@ -25,9 +27,17 @@ pub enum ModelError {
 
     #[error("{}: {cause}", path.display())]
     Weights { path: PathBuf, cause: TomlError },
+
+    #[error("{}: {cause}", path.display())]
+    Network { path: PathBuf, cause: NetworkError },
+
+    #[error(
+        "no network is built in for {0}; use `builtin`, or make one with `berolina train --evaluator network`"
+    )]
+    NotShipped(Variant),
 }
 
-/// An evaluation and its search constants. Clones share their memory.
+/// An evaluation, linear or a network, and its search constants. Clones share their memory.
 ///
 /// ```
 /// use std::path::Path;
@@ -46,31 +56,53 @@ pub struct Model(Arc<Kind>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Linear(Weights),
+    Network(Network),
 }
 
 impl Model {
-    /// Loads `builtin`, `material` or a file. The keywords give a model for `variant`, by default
-    /// Berolina. A file gives what it holds, so ask whether that [`fits`](Model::fits).
+    /// Loads `builtin`, `material`, `network` or a file of either kind. The keywords give a model
+    /// for `variant`, by default Berolina. A file gives what it holds, so ask whether that
+    /// [`fits`](Model::fits).
     pub fn load(source: &Path, variant: Option<&Variant>) -> Result<Model, ModelError> {
+        if !Model::is_keyword(source) {
+            return Model::read(source);
+        }
         let variant = variant.cloned().unwrap_or_default();
         match source.to_str() {
             Some(BUILTIN) => Ok(Weights::builtin(&variant).into()),
             Some(MATERIAL) => Ok(Weights::material(&variant).into()),
-            _ => Model::read(source),
+            _ => Network::shipped(&variant).map(Model::from).ok_or(ModelError::NotShipped(variant)),
         }
     }
 
     fn read(source: &Path) -> Result<Model, ModelError> {
         let path = || source.to_owned();
-        let text = std::fs::read_to_string(source)
-            .map_err(|cause| ModelError::Read { path: path(), cause })?;
-        let weights = Weights::from_toml(&text);
+        let bytes =
+            std::fs::read(source).map_err(|cause| ModelError::Read { path: path(), cause })?;
+        let is_named_as_network =
+            source.extension().is_some_and(|extension| extension == "net" || extension == "nnue");
+        if is_network(&bytes) || is_named_as_network {
+            let network = Network::from_bytes(&bytes);
+            return Ok(network
+                .map_err(|cause| ModelError::Network { path: path(), cause })?
+                .into());
+        }
+        let weights = Weights::from_toml(&String::from_utf8_lossy(&bytes));
         Ok(weights.map_err(|cause| ModelError::Weights { path: path(), cause })?.into())
     }
 
-    /// Whether [`load`](Model::load) takes `source` for a built-in model rather than a file.
+    /// Whether [`load`](Model::load) takes `source` for a built-in model rather than a file. A file
+    /// called `network` is that file.
     pub fn is_keyword(source: &Path) -> bool {
-        matches!(source.to_str(), Some(BUILTIN | MATERIAL))
+        match source.to_str() {
+            Some(NETWORK) => !source.is_file(),
+            name => matches!(name, Some(BUILTIN | MATERIAL)),
+        }
+    }
+
+    /// The strongest shipped model: the network if there is one for `variant`, and else `builtin`.
+    pub fn default_for(variant: &Variant) -> Model {
+        Network::shipped(variant).map_or_else(|| Weights::builtin(variant).into(), Model::from)
     }
 
     pub(crate) fn kind(&self) -> &Kind {
@@ -81,6 +113,15 @@ impl Model {
     pub fn linear(&self) -> Option<&Weights> {
         match self.kind() {
             Kind::Linear(weights) => Some(weights),
+            Kind::Network(_) => None,
+        }
+    }
+
+    /// The network, if the model is one.
+    pub fn network(&self) -> Option<&Network> {
+        match self.kind() {
+            Kind::Linear(_) => None,
+            Kind::Network(network) => Some(network),
         }
     }
 
@@ -88,6 +129,7 @@ impl Model {
     pub fn variant(&self) -> Variant {
         match self.kind() {
             Kind::Linear(weights) => weights.variant(),
+            Kind::Network(network) => network.variant().clone(),
         }
     }
 
@@ -102,6 +144,7 @@ impl Model {
     pub fn adapted_to(&self, variant: &Variant) -> Model {
         match self.kind() {
             Kind::Linear(weights) => weights.adapted_to(variant).into(),
+            Kind::Network(network) => network.adapted_to(variant).into(),
         }
     }
 
@@ -109,6 +152,7 @@ impl Model {
     pub fn borrowing(&self) -> Option<&str> {
         match self.kind() {
             Kind::Linear(weights) => weights.borrowing(),
+            Kind::Network(network) => network.borrowing(),
         }
     }
 
@@ -116,7 +160,15 @@ impl Model {
     pub fn evaluate(&self, position: &Position) -> i32 {
         match self.kind() {
             Kind::Linear(weights) => weights.evaluate(position),
+            Kind::Network(network) => network.evaluate(position),
         }
+    }
+
+    /// The chances of a win, a draw and a loss for the side that has `score`, in thousandths.
+    pub fn wdl(&self, position: &Position, score: Score) -> [u32; 3] {
+        self.network()
+            .map_or_else(WdlModel::default, |network| *network.wdl())
+            .chances(position, score)
     }
 
     /// The value of a search constant.
@@ -132,12 +184,14 @@ impl Model {
     ) -> Result<(), ConstantError> {
         match Arc::make_mut(&mut self.0) {
             Kind::Linear(weights) => weights.set_constant(constant, value),
+            Kind::Network(network) => network.constants.set(constant, value),
         }
     }
 
     pub(crate) fn constants(&self) -> &Constants {
         match self.kind() {
             Kind::Linear(weights) => weights.constants(),
+            Kind::Network(network) => &network.constants,
         }
     }
 
@@ -145,6 +199,7 @@ impl Model {
     pub fn to_bytes(&self) -> Vec<u8> {
         match self.kind() {
             Kind::Linear(weights) => weights.to_toml().into_bytes(),
+            Kind::Network(network) => network.to_bytes(),
         }
     }
 
@@ -152,6 +207,7 @@ impl Model {
     pub fn file_extension(&self) -> &'static str {
         match self.kind() {
             Kind::Linear(_) => "toml",
+            Kind::Network(_) => "net",
         }
     }
 
@@ -173,6 +229,12 @@ impl Model {
                 bytes.extend(value_bytes(weights));
                 bytes.extend(weights.is_tables().then_some(1));
             }
+            Kind::Network(network) => {
+                bytes.extend(network.values().flat_map(i16::to_le_bytes));
+                if let Some(base) = network.base() {
+                    bytes.extend(Model::from(base).fingerprint().to_string().as_bytes());
+                }
+            }
         }
         ContentHash::of(bytes)
     }
@@ -191,6 +253,12 @@ fn value_bytes(weights: &Weights) -> impl Iterator<Item = u8> {
 impl From<Weights> for Model {
     fn from(weights: Weights) -> Model {
         Model(Arc::new(Kind::Linear(weights)))
+    }
+}
+
+impl From<Network> for Model {
+    fn from(network: Network) -> Model {
+        Model(Arc::new(Kind::Network(network)))
     }
 }
 

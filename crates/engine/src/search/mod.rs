@@ -33,10 +33,12 @@ pub use constants::{ConstantError, SearchConstant};
 use deepening::RootMove;
 pub use limits::{Clock, Limits};
 use seam::AnyEvaluator;
+pub(crate) use seam::Evaluate;
 use table::Table;
 use time::TimeBudget;
 use worker::{Memory, Shared, Worker};
 
+use crate::network::Simd;
 use crate::score::published;
 use crate::{Model, Score, Tables, Weights, endgame};
 
@@ -82,6 +84,7 @@ pub struct SearchResult {
 /// Finds good moves. On one thread and without a time limit, the same calls give the same results.
 pub struct Searcher {
     cpu: Cpu,
+    simd: Simd,
     model: Model,
     /// The pawns that the evaluators and the table are set up for.
     kinds: ByColor<PawnKind>,
@@ -101,7 +104,7 @@ impl Searcher {
     /// A searcher on one thread, with a table of `hash_mb` megabytes, kept within 1 and
     /// [`MAX_HASH_MB`](Self::MAX_HASH_MB).
     pub fn with_model(model: &Model, hash_mb: usize) -> Searcher {
-        Searcher::on_cpu(model, hash_mb, Cpu::detect())
+        Searcher::on_cpu(model, hash_mb, Cpu::detect(), Simd::detect())
     }
 
     /// Like [`with_model`](Searcher::with_model), for linear weights.
@@ -109,16 +112,17 @@ impl Searcher {
         Searcher::with_model(&weights.into(), hash_mb)
     }
 
-    pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu) -> Searcher {
+    pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu, simd: Simd) -> Searcher {
         let kinds = model.variant().kinds();
         solve_endings(kinds);
         Searcher {
             cpu,
+            simd,
             model: model.clone(),
             kinds,
             table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
             tables: Tables::default(),
-            threads: vec![SearchThread::new(model, kinds, cpu)],
+            threads: vec![SearchThread::new(model, kinds, cpu, simd)],
             multi_pv: 1,
         }
     }
@@ -135,7 +139,9 @@ impl Searcher {
     /// Sets how many threads search together, kept within 1 and [`MAX_THREADS`](Self::MAX_THREADS).
     pub fn set_threads(&mut self, threads: usize) {
         let threads = threads.clamp(1, Searcher::MAX_THREADS);
-        self.threads.resize_with(threads, || SearchThread::new(&self.model, self.kinds, self.cpu));
+        self.threads.resize_with(threads, || {
+            SearchThread::new(&self.model, self.kinds, self.cpu, self.simd)
+        });
     }
 
     /// Sets how many best lines a search finds, at least 1.
@@ -214,7 +220,7 @@ impl Searcher {
             // Hashes do not include the pawns' kinds.
             self.clear();
             for thread in &mut self.threads {
-                thread.evaluator = AnyEvaluator::new(&self.model, self.kinds, self.cpu);
+                thread.evaluator = AnyEvaluator::new(&self.model, self.kinds, self.cpu, self.simd);
             }
         }
         self.table.grow_older();
@@ -251,8 +257,11 @@ struct SearchThread {
 }
 
 impl SearchThread {
-    fn new(model: &Model, kinds: ByColor<PawnKind>, cpu: Cpu) -> SearchThread {
-        SearchThread { evaluator: AnyEvaluator::new(model, kinds, cpu), memory: Memory::new() }
+    fn new(model: &Model, kinds: ByColor<PawnKind>, cpu: Cpu, simd: Simd) -> SearchThread {
+        SearchThread {
+            evaluator: AnyEvaluator::new(model, kinds, cpu, simd),
+            memory: Memory::new(),
+        }
     }
 
     /// [`Worker::deepen`]. This is the one place where the search asks which kind the model is.
@@ -268,6 +277,10 @@ impl SearchThread {
         let memory = &mut self.memory;
         match &mut self.evaluator {
             AnyEvaluator::Linear(evaluator) => {
+                Worker::new(shared, &mut **evaluator, memory, is_main)
+                    .deepen(moves, lines, limits, report)
+            }
+            AnyEvaluator::Network(evaluator) => {
                 Worker::new(shared, &mut **evaluator, memory, is_main)
                     .deepen(moves, lines, limits, report)
             }

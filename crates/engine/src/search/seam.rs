@@ -3,6 +3,7 @@
 use berolina_rules::{ByColor, Cpu, Move, PawnKind, Position};
 
 use crate::model::Kind;
+use crate::network::{self, Simd};
 use crate::{Model, eval};
 
 /// Evaluates the positions along a line of play. The search is compiled once for each kind.
@@ -44,13 +45,22 @@ impl Evaluate for eval::Evaluator {
 /// One thread's evaluator, of whichever kind the model is.
 pub(super) enum AnyEvaluator {
     Linear(Box<eval::Evaluator>),
+    Network(Box<network::Evaluator>),
 }
 
 impl AnyEvaluator {
-    pub(super) fn new(model: &Model, kinds: ByColor<PawnKind>, cpu: Cpu) -> AnyEvaluator {
+    pub(super) fn new(
+        model: &Model,
+        kinds: ByColor<PawnKind>,
+        cpu: Cpu,
+        simd: Simd,
+    ) -> AnyEvaluator {
         match model.kind() {
             Kind::Linear(weights) => {
                 AnyEvaluator::Linear(Box::new(eval::Evaluator::new(weights, kinds, cpu)))
+            }
+            Kind::Network(network) => {
+                AnyEvaluator::Network(Box::new(network::Evaluator::new(network, kinds, cpu, simd)))
             }
         }
     }
@@ -59,6 +69,7 @@ impl AnyEvaluator {
     pub(super) fn evaluate_root(&mut self, root: &Position) -> i32 {
         let evaluator: &mut dyn Evaluate = match self {
             AnyEvaluator::Linear(evaluator) => &mut **evaluator,
+            AnyEvaluator::Network(evaluator) => &mut **evaluator,
         };
         evaluator.reset(root);
         evaluator.evaluate(root)

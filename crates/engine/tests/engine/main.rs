@@ -2,6 +2,7 @@
 
 mod mates;
 mod model;
+mod network;
 mod search;
 mod tables;
 mod terms;

@@ -1,0 +1,198 @@
+//! The hidden layer's sums along a line of play, brought up to date only when they are needed.
+
+use berolina_rules::{Bitboard, ByColor, Color, Move, Position, Role};
+
+use super::inputs::{self, input};
+use super::simd::{Arithmetic, Block};
+use super::{Matrix, Network};
+use crate::score::MAX_PLY;
+
+/// The inputs that a move turns on and off, as White sees them.
+#[derive(Clone, Copy)]
+enum Change {
+    Quiet { to: u16, from: u16 },
+    Capture { to: u16, from: u16, victim: u16 },
+    Castling { to: [u16; 2], from: [u16; 2] },
+}
+
+/// One position of the line.
+#[derive(Clone, Copy)]
+struct Ply {
+    /// How it differs from the one before.
+    change: Change,
+    views: ByColor<u16>,
+    /// Whether each side's accumulator is up to date.
+    is_current: ByColor<bool>,
+}
+
+/// The last accumulator that was rebuilt for one view, and the men that it counts. When a king
+/// crosses the middle every input changes, but few men have moved since it was last on that side.
+#[derive(Clone)]
+struct Rebuilt {
+    men: ByColor<[Bitboard; Role::ALL.len()]>,
+    sums: Vec<Block>,
+}
+
+pub(super) struct Accumulators {
+    matrix: Matrix,
+    armies: ByColor<usize>,
+    line: Box<[Ply; MAX_PLY + 1]>,
+    ply: usize,
+    /// For each side, one accumulator for each ply.
+    sums: ByColor<Vec<Block>>,
+    /// For each side, with its king on the queen's side and on the king's.
+    rebuilt: ByColor<[Rebuilt; 2]>,
+}
+
+impl Accumulators {
+    pub(super) fn new(network: &Network, armies: ByColor<usize>) -> Accumulators {
+        let matrix = network.matrix.clone();
+        let empty = Rebuilt {
+            men: ByColor::from_fn(|_| [Bitboard::EMPTY; Role::ALL.len()]),
+            sums: matrix.row(matrix.layout.bias_row()).to_vec(),
+        };
+        let root = Ply {
+            change: Change::Quiet { to: 0, from: 0 },
+            views: ByColor::new(0, 0),
+            is_current: ByColor::new(false, false),
+        };
+        Accumulators {
+            armies,
+            line: crate::boxed_array(root),
+            ply: 0,
+            sums: ByColor::from_fn(|_| vec![Block::default(); (MAX_PLY + 1) * matrix.width()]),
+            rebuilt: ByColor::from_fn(|_| [empty.clone(), empty.clone()]),
+            matrix,
+        }
+    }
+
+    /// Starts a new line at `root`.
+    #[inline(always)]
+    pub(super) fn reset(&mut self, root: &Position, arithmetic: impl Arithmetic) {
+        self.ply = 0;
+        self.line[0].views = inputs::views(root);
+        for color in Color::ALL {
+            self.rebuild(color, root, arithmetic);
+        }
+    }
+
+    /// Extends the line, which ends in `position`, by `mv`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, position: &Position, mv: Move) {
+        let (us, role, armies) = (position.turn(), position.mover(mv), self.armies);
+        let from = input(armies, us, role, mv.from());
+        let to = input(armies, us, mv.promotion().unwrap_or(role), mv.to());
+        let change = if let Some(victim) = position.captured(mv) {
+            let square = position.en_passant_pawn().filter(|_| mv.is_en_passant());
+            let victim = input(armies, !us, victim, square.unwrap_or(mv.to()));
+            Change::Capture { to, from, victim }
+        } else if let Some((rook_from, rook_to)) = mv.castling_rook() {
+            let rook = |square| input(armies, us, Role::Rook, square);
+            Change::Castling { to: [to, rook(rook_to)], from: [from, rook(rook_from)] }
+        } else {
+            Change::Quiet { to, from }
+        };
+        let views = self.line[self.ply].views;
+        self.ply += 1;
+        let next = &mut self.line[self.ply];
+        *next = Ply { change, views, is_current: ByColor::new(false, false) };
+        if role == Role::King {
+            next.views[us] = inputs::view(us, mv.to());
+        }
+    }
+
+    /// Takes back the line's last move.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) {
+        self.ply -= 1;
+    }
+
+    /// The output layer's sum for `position`, which ends the line.
+    #[inline(always)]
+    pub(super) fn output(&mut self, position: &Position, arithmetic: impl Arithmetic) -> i64 {
+        self.catch_up(Color::White, position, arithmetic);
+        self.catch_up(Color::Black, position, arithmetic);
+        let (us, matrix, width) = (position.turn(), &self.matrix, self.matrix.width());
+        let row = matrix.layout.output_row(inputs::bucket(position.board().occupied().count()));
+        let sums = |color: Color| &self.sums[color][self.ply * width..][..width];
+        arithmetic.output([(sums(us), matrix.row(row)), (sums(!us), matrix.row(row + 1))])
+    }
+
+    /// Replays the moves since `color`'s accumulator was last current. The root's always is.
+    #[inline(always)]
+    fn catch_up(&mut self, color: Color, position: &Position, arithmetic: impl Arithmetic) {
+        let (view, mut current) = (self.line[self.ply].views[color], self.ply);
+        while !self.line[current].is_current[color] {
+            current -= 1;
+            if self.line[current].views[color] != view {
+                return self.rebuild(color, position, arithmetic);
+            }
+        }
+        let (matrix, width) = (&self.matrix, self.matrix.width());
+        let row = |input: u16| matrix.row(usize::from(input ^ view));
+        for ply in current + 1..self.ply + 1 {
+            let (before, after) = self.sums[color][(ply - 1) * width..].split_at_mut(width);
+            match self.line[ply].change {
+                Change::Quiet { to, from } => {
+                    update(before, after, [row(to)], [row(from)], arithmetic);
+                }
+                Change::Capture { to, from, victim } => {
+                    update(before, after, [row(to)], [row(from), row(victim)], arithmetic);
+                }
+                Change::Castling { to, from } => {
+                    update(before, after, to.map(row), from.map(row), arithmetic);
+                }
+            }
+            self.line[ply].is_current[color] = true;
+        }
+    }
+
+    /// Computes `viewer`'s accumulator for the end of the line without the earlier ones.
+    #[inline(always)]
+    fn rebuild(&mut self, viewer: Color, position: &Position, arithmetic: impl Arithmetic) {
+        let (view, width) = (self.line[self.ply].views[viewer], self.matrix.width());
+        let rebuilt = &mut self.rebuilt[viewer][usize::from(view & 1)];
+        for color in Color::ALL {
+            for role in Role::ALL {
+                let now = position.board().pieces(color, role);
+                let then = std::mem::replace(&mut rebuilt.men[color][role as usize], now);
+                let row = |square| {
+                    self.matrix.row(usize::from(input(self.armies, color, role, square) ^ view))
+                };
+                for square in now & !then {
+                    for (sum, &weights) in rebuilt.sums.iter_mut().zip(row(square)) {
+                        *sum = arithmetic.add(*sum, weights);
+                    }
+                }
+                for square in then & !now {
+                    for (sum, &weights) in rebuilt.sums.iter_mut().zip(row(square)) {
+                        *sum = arithmetic.sub(*sum, weights);
+                    }
+                }
+            }
+        }
+        self.sums[viewer][self.ply * width..][..width].copy_from_slice(&rebuilt.sums);
+        self.line[self.ply].is_current[viewer] = true;
+    }
+}
+
+/// Sets the start of `after` to `before`, plus the rows `added` and less the rows `removed`.
+#[inline(always)]
+fn update<const ADDED: usize, const REMOVED: usize>(
+    before: &[Block],
+    after: &mut [Block],
+    added: [&[Block]; ADDED],
+    removed: [&[Block]; REMOVED],
+    arithmetic: impl Arithmetic,
+) {
+    for (index, (&before, after)) in before.iter().zip(after).enumerate() {
+        let mut sum = before;
+        for row in added {
+            sum = arithmetic.add(sum, row[index]);
+        }
+        for row in removed {
+            sum = arithmetic.sub(sum, row[index]);
+        }
+        *after = sum;
+    }
+}

@@ -1,0 +1,162 @@
+//! The incremental, vectorized evaluation against a plain one written from `docs/network.md`.
+
+use berolina_job::Random;
+use berolina_rules::{Cpu, Pawn, Position};
+use proptest::prelude::*;
+
+use super::*;
+use crate::eval::known;
+use crate::search::Evaluate;
+
+fn filled(
+    variant: &Variant,
+    base: Option<&Weights>,
+    hidden: usize,
+    mut value: impl FnMut(usize, i16) -> i16,
+) -> Network {
+    let layout = Layout::new(variant, hidden).unwrap();
+    let rows = (0..layout.rows() * hidden).map(|index| index / hidden);
+    let values: Vec<i16> = rows.map(|row| value(row, layout.one_and_limit(row).1)).collect();
+    Network::new(variant, base, hidden, &values).unwrap()
+}
+
+fn random_network(variant: &Variant, base: Option<&Weights>, seed: u64) -> Network {
+    let mut random = Random::new(seed, 0);
+    filled(variant, base, 64, |_, _| random.below(129) as i16 - 64)
+}
+
+/// The evaluation for the side to move, in wide integers and with nothing kept between calls.
+fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
+    let sign = position.turn().pick(1, -1);
+    if let Some(for_white) = known::evaluate(position) {
+        return sign * for_white;
+    }
+    let (board, hidden) = (position.board(), network.layout().hidden());
+    let inputs = if network.variant().is_symmetric() { 768 } else { 896 };
+    let at = |row: usize, column: usize| i64::from(values[row * hidden + column]);
+    let mut sum = 0;
+    for (half, viewer) in [position.turn(), !position.turn()].into_iter().enumerate() {
+        let mut rows = vec![inputs];
+        for square in board.occupied() {
+            let man = board.piece_at(square).unwrap();
+            let is_first_army =
+                position.pawn_kind(man.color) == network.variant().kinds()[Color::White];
+            let kind = if man.role == Role::Pawn && !is_first_army { 6 } else { man.role as usize };
+            let rank = viewer.pick(square.rank(), 7 - square.rank());
+            let file =
+                if position.king(viewer).file() > 3 { 7 - square.file() } else { square.file() };
+            rows.push(
+                128 * kind + 64 * usize::from(man.color != viewer) + usize::from(8 * rank + file),
+            );
+        }
+        let output = inputs + 1 + 2 * ((board.occupied().count() - 1) / 4) + half;
+        for column in 0..hidden {
+            let neuron: i64 = rows.iter().map(|&row| at(row, column)).sum();
+            sum += neuron.clamp(0, 255).pow(2) * at(output, column);
+        }
+    }
+    let base = network.base().map_or(0, |base| sign * base.evaluate(position));
+    (base + (sum * 217 / (255 * 255 * 128)) as i32).clamp(-25_000, 25_000)
+}
+
+/// Wanders up and down a tree as a search does, and evaluates only some of its positions.
+fn wander(network: &Network, root: Position, seed: u64) {
+    let values: Vec<i16> = network.values().collect();
+    let new = |simd| Evaluator::new(network, root.kinds(), Cpu::detect(), simd);
+    let mut evaluators: Vec<Evaluator> = Simd::available().map(new).collect();
+    evaluators.iter_mut().for_each(|evaluator| evaluator.reset(&root));
+    let (mut line, mut random) = (vec![root], Random::new(seed, 1));
+    for _ in 0..160 {
+        let position = line[line.len() - 1];
+        let moves = position.legal_moves();
+        let rare = moves.iter().find(|mv| mv.is_castling() || mv.is_en_passant());
+        let chosen = rare.filter(|_| random.below(2) == 0).or(random.choose(&moves));
+        match chosen.filter(|_| line.len() == 1 || line.len() < 100 && random.below(4) > 0) {
+            Some(&mv) => {
+                evaluators.iter_mut().for_each(|evaluator| evaluator.push(&position, mv));
+                line.push(position.play(mv));
+            }
+            None => {
+                evaluators.iter_mut().for_each(Evaluate::pop);
+                line.pop();
+            }
+        }
+        if random.below(2) == 0 {
+            let last = line[line.len() - 1];
+            let last = last.pass().filter(|_| random.below(8) == 0).unwrap_or(last);
+            let expected = reference(network, &values, &last);
+            for evaluator in &mut evaluators {
+                assert_eq!(evaluator.evaluate(&last), expected, "{}", last.fen());
+            }
+        }
+    }
+}
+
+/// Castling, en passant and promotion are all a move or two away.
+const EVENTFUL: &str = "r3k2r/1Ppp1pp1/8/2P1P1P1/1p1p1p2/8/2PPP1pP/R3K2R w KQkq - 0 1";
+
+fn own_pawn(name: &str, kind: PawnKind) -> Pawn {
+    Pawn::new(name, kind).unwrap()
+}
+
+#[test]
+fn incremental_evaluations_equal_fresh_ones_for_every_pawn() {
+    for (seed, kind) in (0..).zip(PawnKind::all()) {
+        let variant = Variant::symmetric(own_pawn("own", kind));
+        let root = Position::from_fen(&variant, EVENTFUL).unwrap();
+        wander(&random_network(&variant, None, seed), root, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 32,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn so_do_those_of_two_armies_and_of_a_linear_base(
+        white in 0..72_usize, black in 0..72_usize, swapped: bool, added: bool, seed: u64,
+    ) {
+        let pawn = |name, index| own_pawn(name, PawnKind::all().nth(index).unwrap());
+        let variant = Variant::new(pawn("first", white), pawn("second", black));
+        let base = Weights::builtin(&variant);
+        let network = random_network(&variant, added.then_some(&base), seed);
+        let played = if swapped { variant.swapped() } else { variant };
+        wander(&network, played.start(), seed);
+        wander(&network, Position::from_fen(&played, EVENTFUL).unwrap(), seed);
+    }
+}
+
+#[test]
+fn the_largest_weights_of_the_widest_network_do_not_overflow() {
+    let variant = Variant::berolina();
+    for (hidden_sign, output_sign) in [(1, 1), (1, -1), (-1, 1)] {
+        let sign = |row| if row <= 768 { hidden_sign } else { output_sign };
+        let network = filled(&variant, None, Network::MAX_HIDDEN, |row, limit| sign(row) * limit);
+        for simd in Simd::available() {
+            let mut evaluator = Evaluator::new(&network, variant.kinds(), Cpu::detect(), simd);
+            evaluator.reset(&variant.start());
+            // All 2,048 activations are 1 or all are 0, and an overflow would flip either.
+            let expected = if hidden_sign > 0 { 25_000 * i32::from(output_sign) } else { 0 };
+            assert_eq!(evaluator.evaluate(&variant.start()), expected, "{simd}");
+        }
+    }
+}
+
+#[test]
+fn an_adapted_network_gives_each_army_its_closest_pawn() {
+    let armies = Variant::new(Pawn::builtin()[1].clone(), Pawn::builtin()[0].clone());
+    let at = |variant: &Variant| Position::from_fen(variant, EVENTFUL).unwrap();
+
+    let mixed = random_network(&armies, None, 1);
+    let swapped = mixed.adapted_to(&armies.swapped());
+    assert_eq!(swapped.evaluate(&at(&armies)), mixed.evaluate(&at(&armies)));
+    assert_eq!(swapped.borrowing(), None);
+
+    let single = random_network(&Variant::berolina(), None, 2);
+    let doubled = single.adapted_to(&armies);
+    assert_eq!(doubled.evaluate(&at(&armies)), single.evaluate(&at(&Variant::berolina())));
+    assert_eq!(doubled.borrowing(), Some("berolina-vs-chess borrows the network of berolina"));
+}

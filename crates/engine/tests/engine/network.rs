@@ -1,0 +1,91 @@
+use berolina_engine::network::{Layout, Simd};
+use berolina_engine::{
+    Model, Network, NetworkError, Score, SearchConstant, WdlModel, Weights, bench_model,
+};
+
+use crate::{position, variant};
+
+/// Small weights with no meaning, which still give each position its own value.
+fn patterned(name: &str) -> Network {
+    let variant = variant(name);
+    let count = Layout::new(&variant, 32).unwrap().rows() * 32;
+    let values: Vec<i16> = (0..count).map(|index| (index * index % 61) as i16 - 30).collect();
+    Network::new(&variant, Some(&Weights::material(&variant)), 32, &values).unwrap()
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() - 4);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_file_keeps_pawns_origin_and_constants() {
+    let mut network = patterned("berolina-vs-chess");
+    network.origin_mut().insert("games".into(), "12 \"long\" ones".into());
+    network.wdl_mut().margin[3] = 77;
+    let mut model = Model::from(network);
+    let fingerprint = model.fingerprint();
+    model.set_constant(SearchConstant::by_name("null_base").unwrap(), 123).unwrap();
+    assert_ne!(model.fingerprint(), fingerprint);
+    assert_eq!(Model::from(Network::from_bytes(&model.to_bytes()).unwrap()), model);
+    assert!(model.fits(&variant("chess-vs-berolina")) && !model.fits(&variant("chess")));
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused() {
+    let bytes = patterned("berolina").to_bytes();
+    for place in (8..bytes.len()).step_by(997) {
+        let mut flipped = bytes.clone();
+        flipped[place] ^= 1;
+        assert_eq!(Network::from_bytes(&flipped), Err(NetworkError::Checksum));
+        assert_eq!(Network::from_bytes(&bytes[..place]), Err(NetworkError::Checksum));
+    }
+    assert_eq!(Network::from_bytes(&bytes[1..]), Err(NetworkError::Foreign));
+
+    let edited = |place: usize, byte: u8| {
+        let mut bytes = bytes.clone();
+        bytes[place] = byte;
+        Network::from_bytes(&with_checksum(bytes)).unwrap_err().to_string()
+    };
+    assert_eq!(edited(8, 2), "the network has format 2, and this release reads format 1");
+    assert!(edited(15, 9).contains("header is invalid: it runs past the end"));
+    assert!(edited(bytes.len() - 5, 9).contains("its limit is ±128"));
+}
+
+#[test]
+fn loading_names_the_file_at_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = patterned("berolina").to_bytes();
+    let load = |name: &str, bytes: &[u8]| {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+        Model::load(&folder.path().join(name), None).map_err(|error| error.to_string())
+    };
+    assert_eq!(load("any.name", &bytes), Ok(patterned("berolina").into()));
+    assert!(
+        load("cut.net", &bytes[..999]).unwrap_err().contains("cut.net: the network is damaged")
+    );
+    let foreign = load("other.nnue", &bytes[bytes.len() / 2..]).unwrap_err();
+    assert!(foreign.contains("other.nnue: this is not a Berolina network"), "{foreign}");
+}
+
+#[test]
+fn every_instruction_set_searches_the_same_tree() {
+    let model = Model::from(patterned("berolina"));
+    let nodes: Vec<u64> =
+        Simd::available().map(|simd| bench_model(&model, 6, simd).nodes).collect();
+    assert!(nodes.iter().all(|&count| count == nodes[0]), "{nodes:?}");
+    let base = Model::from(Weights::material(&variant("berolina")));
+    assert_ne!(bench_model(&base, 6, Simd::detect()).nodes, nodes[0]);
+}
+
+#[test]
+fn chances_follow_the_two_curves() {
+    let wdl = WdlModel { margin: [100; 8], spread: [100.try_into().unwrap(); 8] };
+    let kings = position("berolina", "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1");
+    // 1 / (1 + e) is 0.269, and 1 / (1 + e²) is 0.119.
+    assert_eq!(wdl.chances(&kings, Score::Centipawns(0)), [269, 462, 269]);
+    assert_eq!(wdl.chances(&kings, Score::Centipawns(-100)), [119, 381, 500]);
+    assert_eq!(wdl.chances(&kings, Score::Mate(3)), [1000, 0, 0]);
+    assert_eq!(wdl.chances(&kings, Score::Mate(0)), [0, 0, 1000]);
+}
