@@ -44,6 +44,10 @@ impl Console {
         })
     }
 
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub(crate) fn is_interrupted(&self) -> bool {
         self.control.get().is_some_and(Control::is_cancelled)
     }

@@ -1,6 +1,7 @@
 //! `berolina preset`.
 
 use anyhow::{Result, bail};
+use berolina_plot::Table;
 use serde_json::json;
 
 use crate::console::Console;
@@ -20,9 +21,11 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let names = presets::names_after("");
     let Some(name) = args.name else {
-        let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
-        let lines = PRESETS.iter().map(|(name, text)| format!("{name:width$}  {}\n", title(text)));
-        return console.result(&json!({ "presets": names }), lines.collect::<String>());
+        let mut table = Table::new(["", ""]);
+        for (name, text) in PRESETS {
+            table.row([name, title(text)]);
+        }
+        return console.result(&json!({ "presets": names }), table.to_text());
     };
     let Some(text) = presets::find(name.trim_end_matches(".toml")) else {
         bail!(Usage::new(format!("no preset is named `{name}`; there are {}", names.join(", "))));

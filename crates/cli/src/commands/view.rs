@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use berolina_job::write_atomically;
 use berolina_records::{GameFiles, view};
+use berolina_rules::Color;
 use serde_json::json;
 
 use crate::console::Console;
@@ -15,6 +16,7 @@ use crate::flags::{Force, PgnFlags};
 const DEFAULT_GAMES: usize = 1000;
 const MAX_GAMES: usize = 5000;
 const MAX_PLIES: usize = 1_000_000;
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// Write one offline page that replays games
 #[derive(clap::Args)]
@@ -48,9 +50,9 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     args.force.check(&args.out)?;
     let (file, first) = (args.file.display(), args.first.get());
-    let mut source = GameFiles::new(&[&args.file], args.pgn.options()?);
+    let mut source = GameFiles::new(&[&args.file], args.pgn.options()?.with_comments(true));
     let mut games = Vec::new();
-    let (mut met, mut plies) = (0, 0);
+    let (mut met, mut plies, mut text_bytes) = (0, 0, 0);
     for game in source.by_ref() {
         met += 1;
         if games.len() == args.games {
@@ -67,14 +69,24 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
                 plies <= MAX_PLIES,
                 "{file}: past the limit of {MAX_PLIES} plies in a page; lower --games"
             );
+            let texts = game.comments().map(|(_, text)| text).chain(game.tags().map(|tag| tag.1));
+            text_bytes +=
+                texts.chain(Color::ALL.map(|it| game.player(it))).map(str::len).sum::<usize>();
+            ensure!(
+                text_bytes <= MAX_TEXT_BYTES,
+                "{file}: past the limit of {MAX_TEXT_BYTES} bytes of text in a page; lower --games"
+            );
             games.push(game);
         }
     }
-    source.take_notes().iter().for_each(|note| console.warn(note));
+    source.finish().iter().for_each(|note| console.warn(note));
     ensure!(met > 0, "{file} holds no games");
     ensure!(!games.is_empty(), "{file} ends at game {met}, before --first {first}");
 
-    let title = args.file.file_name().unwrap_or_default().to_string_lossy();
+    let title = match args.file.file_name().unwrap_or_default().to_string_lossy() {
+        name if name == "-" => "Games".into(),
+        name => name,
+    };
     write_atomically(&args.out, view::page(&title, &games))?;
     let text =
         format!("Wrote games {first} to {} to {}", first + games.len() - 1, args.out.display());

@@ -106,6 +106,40 @@ fn the_viewer_replays_games_on_a_desk_and_on_a_phone() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_link_keeps_the_flip_and_a_double_click_stays_on_its_move() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", format!("1. e4 {{<b>Bold</b>}} e5 {} *", "Nf3 Nf6 Ng1 Ng8 ".repeat(30)));
+    sandbox.run("view a.pgn --out a.html");
+    let script = r##"
+        const seen = { fits, corner: find("#board use").dataset.square };
+        find("#moves").scrollIntoView();
+        const list = find("#moves").getBoundingClientRect();
+        const click = () => {
+          page.elementFromPoint(list.left + list.width / 2 - 30, list.bottom - 20).click();
+          return view.location.hash;
+        };
+        const before = view.location.hash;
+        const [first, second] = [click(), click()];
+        seen.doubleClickStays = first !== before && first === second;
+        find("#last").click();
+        view.navigator.clipboard.writeText = async (text) => { seen.copied = text.split("/").pop(); };
+        find("#copy").click();
+        seen.comment = find("#moves .comment").textContent;
+        return seen;"##;
+    let expected = json!({
+        "fits": true,
+        "corner": "h1",
+        "doubleClickStays": true,
+        "copied": "a.html#1.122-flipped",
+        "comment": "<b>Bold</b>",
+    });
+    for width in WIDTHS {
+        assert_eq!(evaluate(&sandbox, "a.html#1.42-flipped", width, script), expected, "{width}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn reports_fit_the_screen_and_link_to_games_that_replay() {
     let sandbox = Sandbox::new();
     let player = |name| format!("[[players]]\nname = '{name}'\nweights = 'material'\n");

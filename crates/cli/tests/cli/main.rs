@@ -5,6 +5,7 @@ mod book;
 #[cfg(unix)]
 mod browser;
 mod endgame;
+mod export;
 mod harness;
 mod interruptions;
 mod other_engines;

@@ -60,3 +60,13 @@ fn a_long_file_is_shown_in_parts() {
     sandbox.fails("view a.pgn --first 4 --out b.html", &["ends at game 3"]);
     sandbox.misused("view a.pgn --games 5001 --out b.html", &["limit of 5000"]);
 }
+
+#[test]
+fn comments_show_and_a_mate_on_the_board_is_no_mate_in_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", "1. f3 {Weak, <b>} e5 2. g4 {-M2} Qh4# {+M1/2} 0-1");
+    sandbox.run("view a.pgn --out a.html");
+    let game = &games_in(&sandbox.text("a.html"))[0];
+    assert_eq!(game["comments"], json!([[1, "Weak, <b>"]]));
+    assert_eq!([&game["moves"][2][4], &game["moves"][3][4]], ["Black mates in 1", "checkmate"]);
+}

@@ -67,6 +67,11 @@ impl GameFiles {
         self.0.path()
     }
 
+    /// The last game's place among all those of the files, from 1, whichever were left out.
+    pub fn number(&self) -> u64 {
+        self.0.met
+    }
+
     /// The header of the file last opened, if that is a record file.
     pub fn header(&self) -> Option<&Header> {
         self.0.header.as_ref()

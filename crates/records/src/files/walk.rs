@@ -38,6 +38,8 @@ pub(super) struct Walk {
     pub(super) digests: Option<Vec<Digest>>,
     /// That of the last file opened, if it is a record file.
     pub(super) header: Option<Header>,
+    /// The items met so far, handed on or not.
+    pub(super) met: u64,
     pub(super) bytes: u64,
     pub(super) skipped: u64,
     pub(super) notes: Vec<Note>,
@@ -76,6 +78,7 @@ impl Walk {
                 continue;
             };
             current.items += 1;
+            self.met += 1;
             let (file, indexed) = (self.names.len() - 1, matches!(stored, Ok(Stored::Binary(_))));
             match about(&self.names[file], || T::read(stored?, &self.options)) {
                 Ok(item) if self.repeats.admit(file, self.paths.len(), || item.marks(indexed)) => {

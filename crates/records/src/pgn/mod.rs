@@ -6,6 +6,7 @@
 
 mod comment;
 mod entry;
+mod fairy;
 mod phrases;
 mod reader;
 mod replay;
@@ -21,7 +22,7 @@ pub(crate) use token::{
     Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,
 };
 pub(crate) use writer::tags_of;
-pub use writer::write;
+pub use writer::{San, write, write_with};
 
 /// The tags whose content a record keeps in its own fields, or can work out.
 const DERIVED_TAGS: [&str; 12] = [

@@ -5,19 +5,35 @@ use std::io::{self, Write};
 use berolina_rules::Color;
 
 use super::token::result_text;
-use super::{UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, player_tag};
+use super::{UNKNOWN_ROSTER, comment, fairy, is_derived, known, pawn_tag, player_tag};
 use crate::{Ending, GameRecord, pawn_text};
 
 const LINE_WIDTH: usize = 79;
 
+/// How the moves of unorthodox pawns are spelled. Both spellings are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum San {
+    /// With the whole origin: `e2c4`, `c4xc5`.
+    #[default]
+    Standard,
+    /// As Fairy-Stockfish does: `Pec4`, `Pxc5`.
+    Fairy,
+}
+
 /// Writes one game, and the blank line that parts it from the next.
 pub fn write(out: &mut impl Write, game: &GameRecord) -> io::Result<()> {
+    write_with(out, game, San::Standard)
+}
+
+/// Like [`write()`], in a spelling of your choice.
+pub fn write_with(out: &mut impl Write, game: &GameRecord, san: San) -> io::Result<()> {
     let mut text = String::new();
     for (name, value) in tags_of(game) {
         push_tag(&mut text, &name, &value);
     }
     text.push('\n');
-    push_moves(&mut text, game);
+    push_moves(&mut text, game, san);
     text.push_str("\n\n");
     out.write_all(text.as_bytes())
 }
@@ -76,7 +92,7 @@ fn push_tag(text: &mut String, name: &str, value: &str) {
     text.push_str("\"]\n");
 }
 
-fn push_moves(text: &mut String, game: &GameRecord) {
+fn push_moves(text: &mut String, game: &GameRecord, san: San) {
     let mut line_start = text.len();
     let mut push = |unit: &str| {
         if text.len() > line_start && text.len() - line_start + 1 + unit.len() > LINE_WIDTH {
@@ -90,7 +106,10 @@ fn push_moves(text: &mut String, game: &GameRecord) {
     // Black's move has its own number at the start, and after a comment.
     let mut interrupted = true;
     for (number, (position, ply)) in game.positions().enumerate() {
-        let san = position.san(ply.mv);
+        let san = match san {
+            San::Standard => position.san(ply.mv),
+            San::Fairy => fairy::san(&position, ply.mv),
+        };
         match position.turn() {
             Color::White => push(&format!("{}. {san}", position.fullmove_number())),
             Color::Black if interrupted => {

@@ -1,18 +1,21 @@
 //! `berolina records`.
 
-use std::fmt::Write;
+mod export;
+mod info;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berolina_job::AtomicFile;
-use berolina_records::{FileKind, GameFiles, Header, Keep, Shard, Totals};
+use berolina_records::pgn::{San, write_with};
+use berolina_records::{FileKind, GameFiles, Keep, Totals};
 use serde_json::json;
 
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{Force, PgnFlags, check_name_of_records};
 
-/// Check, convert, merge and recover files of games
+/// Check, convert, export, merge and recover files of games
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  berolina records info selfplay.games")]
 pub(crate) struct Args {
@@ -40,11 +43,19 @@ enum Action {
         /// The file to write; its extension chooses the format
         #[arg(value_name = "OUT")]
         out: PathBuf,
+        /// How a .pgn spells the moves of unorthodox pawns [default: standard]
+        #[arg(long, value_enum)]
+        san: Option<Spelling>,
         #[command(flatten)]
         pgn: PgnFlags,
         #[command(flatten)]
         force: Force,
     },
+    /// Write games or positions as rows of CSV, JSON Lines or bullet's text
+    #[command(
+        after_help = "Example:\n  berolina records export selfplay.games --out positions.csv"
+    )]
+    Export(export::Args),
     /// Join the shards of a run into the file that one whole run writes
     #[command(after_help = "Example:\n  berolina records merge 0.games 1.games --out all.games")]
     Merge {
@@ -73,14 +84,28 @@ enum Action {
     },
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Spelling {
+    /// With the whole origin: e2c4
+    Standard,
+    /// As Fairy-Stockfish writes and reads them: Pec4
+    Fairy,
+}
+
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let control = console.control();
     match args.action {
-        Action::Info { files, pgn } => info(&files, &pgn, console),
-        Action::Convert { input, out, pgn, force } => {
+        Action::Info { files, pgn } => info::run(&files, &pgn, console),
+        Action::Export(args) => export::run(&args, console),
+        Action::Convert { input, out, san, pgn, force } => {
             let (kind, options) = (kind_by_extension(&out)?, pgn.options()?);
-            let totals = write(&out, &force, |sink| {
-                berolina_records::convert(&input, &options, kind, sink, control)
+            if san.is_some() && kind != FileKind::Pgn {
+                bail!(Usage::new("--san is for writing .pgn"));
+            }
+            let totals = write(&out, &force, |sink| match san {
+                Some(Spelling::Fairy) => GameFiles::new(&[&input], options)
+                    .visit(control, |game| Ok(write_with(sink, &game, San::Fairy)?)),
+                _ => berolina_records::convert(&input, &options, kind, sink, control),
             })?;
             let what = match kind {
                 FileKind::Positions => {
@@ -142,78 +167,11 @@ fn warn_of_unlabelled(totals: &Totals, console: &Console) {
     if games > 0 {
         console.warn(format_args!("left out {} without a result", count(games, "game")));
     }
+    if totals.forfeits > 0 {
+        console.warn(format_args!("left out {}", count(totals.forfeits, "forfeited game")));
+    }
 }
 
 fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-fn info(files: &[PathBuf], pgn: &PgnFlags, console: &Console) -> Result<()> {
-    let mut games = GameFiles::new(files, pgn.options()?).noting_duplicates();
-    let totals = games.tally(console.control(), |_, _| Ok(()))?;
-    let mut json = serde_json::to_value(&totals)?;
-    let mut rows = total_rows(&totals);
-    if let (Some(header), [_]) = (games.header(), files) {
-        let bytes = games.bytes();
-        let each = format!(" ({:.2} a ply)", bytes as f64 / totals.plies as f64);
-        rows.push((
-            "Bytes".to_owned(),
-            format!("{bytes}{}", if totals.plies > 0 { &each } else { "" }),
-        ));
-        rows.extend(header_rows(header));
-        json["bytes"] = bytes.into();
-        json["seed"] = header.seed().into();
-        json["signature"] = header.signature().into();
-        json["shard"] = header.shard().to_string().into();
-        json["settings"] = header.settings().collect();
-    }
-    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    let mut text = String::new();
-    for (name, value) in rows {
-        writeln!(text, "{}", format!("{name:width$}  {value}").trim_end())?;
-    }
-    console.result(&json, text)
-}
-
-fn total_rows(totals: &Totals) -> Vec<(String, String)> {
-    let mut rows = Vec::new();
-    let mut row = |name: &str, value: String| rows.push((name.to_owned(), value));
-    let finished = totals.white_wins + totals.draws + totals.black_wins;
-    let share = |games: u64| match finished {
-        0 => games.to_string(),
-        _ => format!("{games} ({:.1}%)", 100.0 * games as f64 / finished as f64),
-    };
-    row("Games", totals.games.to_string());
-    totals
-        .variants
-        .iter()
-        .for_each(|(variant, games)| row(&format!("  {variant}"), games.to_string()));
-    row("Plies", totals.plies.to_string());
-    row("Quiet positions", totals.quiet_positions.to_string());
-    row("White wins", share(totals.white_wins));
-    row("Draws", share(totals.draws));
-    row("Black wins", share(totals.black_wins));
-    if finished < totals.games {
-        row("No result", (totals.games - finished).to_string());
-    }
-    if totals.games > 0 {
-        row("Endings", String::new());
-    }
-    totals
-        .endings
-        .iter()
-        .for_each(|(ending, games)| row(&format!("  {ending}"), games.to_string()));
-    rows
-}
-
-fn header_rows(header: &Header) -> Vec<(String, String)> {
-    let mut rows = vec![("Run".to_owned(), String::new())];
-    let mut row = |name: &str, value: String| rows.push((format!("  {name}"), value));
-    row("seed", header.seed().to_string());
-    row("search signature", header.signature().to_string());
-    if header.shard() != Shard::WHOLE {
-        row("shard", header.shard().to_string());
-    }
-    header.settings().for_each(|(name, value)| row(name, value.to_owned()));
-    rows
 }
