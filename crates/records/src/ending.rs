@@ -31,6 +31,8 @@ pub enum Ending {
     Unfinished,
     /// The game has a result, and its file does not say why.
     Unknown,
+    /// The referee looked the result up in endgame tables.
+    Tablebase,
 }
 
 /// A way to forfeit a game.
@@ -51,7 +53,7 @@ pub enum Fault {
 
 impl Ending {
     /// Every ending. Record files store the place in this list, so add only at its end.
-    pub(crate) const ALL: [Self; 20] = [
+    pub(crate) const ALL: [Self; 21] = [
         Self::Unfinished,
         Self::Unknown,
         Self::Checkmate,
@@ -72,6 +74,8 @@ impl Ending {
         Self::Fault(Color::Black, Fault::Exited),
         Self::Fault(Color::White, Fault::Silent),
         Self::Fault(Color::Black, Fault::Silent),
+        // Stored as an adjudication, never by its own place.
+        Self::Tablebase,
     ];
 
     /// The value of PGN's standard `Termination` tag.
@@ -84,7 +88,7 @@ impl Ending {
             | Self::InsufficientMaterial
             | Self::Resignation
             | Self::Unknown => "normal",
-            Self::Adjudication | Self::LengthLimit => "adjudication",
+            Self::Adjudication | Self::Tablebase | Self::LengthLimit => "adjudication",
             Self::Fault(_, Fault::Time) => "time forfeit",
             Self::Fault(_, Fault::IllegalMove | Fault::FalseClaim) => "rules infraction",
             Self::Fault(_, Fault::Exited | Fault::Silent) => "abandoned",
@@ -102,6 +106,7 @@ impl Ending {
             Self::InsufficientMaterial => "insufficient material",
             Self::Resignation => "resignation",
             Self::Adjudication => "adjudication",
+            Self::Tablebase => "tablebase",
             Self::LengthLimit => "length limit",
             Self::Fault(_, fault) => fault.name(),
             Self::Unfinished => "unfinished",

@@ -81,10 +81,11 @@ pub(super) fn decode_header(bytes: &[u8]) -> Result<Header> {
 
 pub(super) fn encode_game(game: &GameRecord, file_variant: &Variant) -> Result<Vec<u8>> {
     GameRecord::check_size(game.plies().len(), game.tags().count())?;
+    let (ending, detail) = encode_ending(game.ending(), game.detail());
     let extras = Extras {
         pawns: (game.variant() != file_variant).then(|| encode_variant(game.variant())),
         players: Color::ALL.map(|color| game.player(color).to_owned()),
-        detail: game.detail().to_owned(),
+        detail,
         tags: owned(game.tags()),
     };
     let mut scores = ScoreChain::default();
@@ -92,7 +93,7 @@ pub(super) fn encode_game(game: &GameRecord, file_variant: &Variant) -> Result<V
     encode(&StoredGame {
         index: game.index(),
         result: code_of(&RESULTS, game.result()),
-        ending: code_of(&Ending::ALL, game.ending()),
+        ending: code_of(&Ending::ALL, ending),
         nodes: game.nodes(),
         fen: game.unusual_start().unwrap_or_default(),
         opening_plies: game.opening_plies() as u32,
@@ -118,17 +119,36 @@ pub(super) fn decode_game(bytes: &[u8], file_variant: &Variant) -> Result<GameRe
         RESULTS.get(usize::from(stored.result)).zip(Ending::ALL.get(usize::from(stored.ending)));
     let (&result, &ending) =
         codes.ok_or_else(|| Error::invalid("its result or ending is unknown"))?;
+    let (ending, detail) = decode_ending(ending, &extras.detail);
     game.finish(result, ending);
     game.set_index(stored.index);
     game.set_nodes(stored.nodes);
     game.set_opening_plies(stored.opening_plies as usize);
-    game.set_detail(extras.detail);
+    game.set_detail(detail);
     Color::ALL
         .into_iter()
         .zip(extras.players)
         .for_each(|(color, name)| game.set_player(color, name));
     extras.tags.into_iter().for_each(|(name, value)| game.set_tag(name, value));
     Ok(game)
+}
+
+/// A tablebase ending is stored as an adjudication that gives this reason in its detail. So it needs
+/// no new version of the format, and older programs read it as what it is.
+fn encode_ending(ending: Ending, detail: &str) -> (Ending, String) {
+    match (ending, detail) {
+        (Ending::Tablebase, "") => (Ending::Adjudication, ending.to_string()),
+        (Ending::Tablebase, _) => (Ending::Adjudication, format!("{ending}: {detail}")),
+        _ => (ending, detail.to_owned()),
+    }
+}
+
+fn decode_ending(ending: Ending, detail: &str) -> (Ending, &str) {
+    let (reason, rest) = detail.split_once(": ").unwrap_or((detail, ""));
+    match ending {
+        Ending::Adjudication if reason == Ending::Tablebase.name() => (Ending::Tablebase, rest),
+        _ => (ending, detail),
+    }
 }
 
 fn decode_plies(stored: &StoredGame, game: &mut GameRecord) -> Result<()> {

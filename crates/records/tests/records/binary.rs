@@ -145,3 +145,23 @@ fn a_shard_is_counted_from_zero() {
         assert!(text.parse::<Shard>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_tablebase_ending_is_stored_as_an_adjudication_with_its_reason() {
+    use berolina_records::Ending;
+    use berolina_rules::GameResult;
+
+    let ended = |ending, detail| {
+        let mut game = random_game(&Variant::berolina(), 1, 0, 4);
+        game.finish(Some(GameResult::Draw), ending);
+        game.set_detail(detail);
+        vec![game]
+    };
+    for (detail, stored) in [("", "tablebase"), ("KRvKP", "tablebase: KRvKP")] {
+        let games = ended(Ending::Tablebase, detail);
+        let bytes = to_binary(&header(1), &games);
+        assert_eq!(bytes, to_binary(&header(1), &ended(Ending::Adjudication, stored)));
+        assert_eq!(read(&bytes).unwrap(), games);
+        assert_eq!(from_pgn(to_pgn(&games)).unwrap()[0].ending(), Ending::Tablebase);
+    }
+}
