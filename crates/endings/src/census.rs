@@ -52,6 +52,8 @@ pub struct Census {
     pub draw_shares: ByColor<[f64; 64]>,
     /// By the winner, one of its longest mates: the board, the side to move and the verdict.
     pub longest: ByColor<Option<(Board, Color, Verdict)>>,
+    /// By the side to move, the most moves that either side needs to mate.
+    pub longest_by_turn: ByColor<u32>,
     /// The mutual zugzwangs, with one board for all the reflections of each. If the armies are
     /// alike, exchanging their colours counts as a reflection.
     pub zugzwangs: Vec<Board>,
@@ -60,7 +62,13 @@ pub struct Census {
 impl Census {
     /// The most moves that either side needs to mate.
     pub fn longest_mate(&self) -> u32 {
-        Color::ALL.into_iter().filter_map(|side| self.longest[side]?.2.mate_in()).max().unwrap_or(0)
+        self.longest_by_turn[Color::White].max(self.longest_by_turn[Color::Black])
+    }
+
+    /// The longer of the two entries in [`longest`](Self::longest).
+    pub fn longest_mate_position(&self) -> Option<(Board, Color, Verdict)> {
+        let mates = [Color::Black, Color::White].into_iter().filter_map(|side| self.longest[side]);
+        mates.max_by_key(|(_, _, verdict)| verdict.mate_in())
     }
 }
 
@@ -70,13 +78,13 @@ impl Tables {
         let pawn = material.pieces().find(|piece| piece.role == Role::Pawn);
         let mut to_move = ByColor::<Counts>::default();
         let mut by_square = ByColor::from_fn(|_| [Counts::default(); 64]);
-        let mut longest = ByColor::default();
+        let mut longest = ByColor::<ByColor<_>>::default();
         let mut zugzwangs = BTreeMap::new();
         for map in self.survey(material)? {
             for turn in Color::ALL {
                 to_move[turn].add(&map, turn, Bitboard::ALL);
                 count_by_square(&mut by_square[turn], &map, turn, pawn);
-                note_longest(&mut longest, &map, turn);
+                note_longest(&mut longest[turn], &map, turn);
             }
             for board in map.zugzwangs().into_iter().map(|king| map.board(king)) {
                 zugzwangs.entry(least_reflection(&board, material)).or_insert(board);
@@ -86,7 +94,15 @@ impl Tables {
             to_move,
             mapped: pawn.unwrap_or(Piece { color: Color::Black, role: Role::King }),
             draw_shares: by_square.map(|counts| draw_shares(&counts, pawn.is_some())),
-            longest,
+            // Of equally long mates, one with the winner to move is the usual one to show.
+            longest: ByColor::from_fn(|winner| {
+                let mates = [!winner, winner].into_iter().filter_map(|turn| longest[turn][winner]);
+                mates.max_by_key(|(_, _, verdict)| verdict.mate_in())
+            }),
+            longest_by_turn: longest.map(|mates| {
+                let moves = Color::ALL.into_iter().filter_map(|winner| mates[winner]?.2.mate_in());
+                moves.max().unwrap_or(0)
+            }),
             zugzwangs: zugzwangs.into_values().collect(),
         })
     }
@@ -122,13 +138,9 @@ fn note_longest(
 ) {
     for winner in Color::ALL {
         let won = map.ending_in(GameResult::win_for(winner), turn).into_iter();
-        // Of equally long mates, one with the winner to move is the usual one to show.
-        let length = |turn: Color, verdict: Verdict| (verdict.mate_in(), turn == winner);
         let verdicts = won.filter_map(|king| Some((king, map.verdict(king, turn)?)));
         if let Some((king, verdict)) = verdicts.max_by_key(|(_, verdict)| verdict.plies())
-            && longest[winner]
-                .as_ref()
-                .is_none_or(|old| length(old.1, old.2) < length(turn, verdict))
+            && longest[winner].as_ref().is_none_or(|old| old.2.plies() < verdict.plies())
         {
             longest[winner] = Some((map.board(king), turn, verdict));
         }

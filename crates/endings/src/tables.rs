@@ -15,7 +15,7 @@ use crate::{Material, Verdict};
 
 /// Solved endings, of one variant or several. Clones share the same memory.
 ///
-/// The default has no tables, and answers nothing. Two handles are equal if they hold the same
+/// The default has no tables, and knows only that bare kings draw. Two handles are equal if they hold the same
 /// endings with the same values.
 #[derive(Clone, Default)]
 pub struct Tables {
@@ -51,7 +51,7 @@ impl Tables {
     /// It is `None` if the ending is not among the tables, or if a side may still castle.
     #[inline(always)]
     pub fn probe(&self, position: &Position) -> Option<Verdict> {
-        if position.board().occupied().count() > self.men {
+        if position.board().occupied().count() > self.men.max(2) {
             return None;
         }
         self.look_up(position)
@@ -131,10 +131,20 @@ impl Tables {
         self.tables[first..].iter().find(|(it, _)| *it == stored).map(|(_, table)| (&**table, side))
     }
 
+    /// A handle on the endings of both.
+    #[must_use]
+    pub fn union(&self, other: &Tables) -> Tables {
+        let more = other.tables.iter().filter(|&&(material, _)| self.find(material).is_none());
+        Tables::of(self.tables.iter().chain(more).cloned().collect())
+    }
+
     /// These tables and some more.
     pub(crate) fn with(&self, more: Vec<Table>) -> Tables {
         let more = more.into_iter().map(|table| (table.index().material(), Arc::new(table)));
-        let mut tables: Vec<_> = self.tables.iter().cloned().chain(more).collect();
+        Tables::of(self.tables.iter().cloned().chain(more).collect())
+    }
+
+    fn of(mut tables: Vec<(Material, Arc<Table>)>) -> Tables {
         tables.sort_by_key(|&(material, _)| (material.signature(), material));
         let men = tables.iter().map(|(material, _)| material.men()).max().unwrap_or(0);
         Tables { tables: tables.into(), men }

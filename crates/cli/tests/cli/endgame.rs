@@ -43,11 +43,51 @@ fn the_map_is_drawn_and_not_overwritten() {
 }
 
 #[test]
-fn other_endings_are_refused() {
+fn four_men_need_tables() {
     let sandbox = Sandbox::new();
-    sandbox.misused("endgame KQvKR", &["KPvK"]);
+    sandbox.misused("endgame KQvKR", &["KPvK", "--men 4"]);
     sandbox.fails(
         "endgame KPvK --fen '4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1'",
         &["at most one other man"],
     );
+    sandbox.fails(
+        "endgame KQvKR --variant chess --tables none",
+        &["is missing", "`berolina endgame --men 4 --variant chess --tables none`"],
+    );
+}
+
+#[test]
+fn what_cannot_be_solved_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.misused("endgame KRPvKR --tables t", &["3 to 4 men"]);
+    sandbox.misused("endgame rook", &["KRvKP"]);
+    sandbox.misused("endgame --men 5 --tables t", &["--men"]);
+    sandbox.misused("endgame --men 4", &["--tables"]);
+    sandbox.fails("endgame KRvK --fen '4k3/8/8/8/8/8/8/4K2R w K - 0 1'", &["castling"]);
+    sandbox.fails("endgame KQvK --fen '4k3/8/8/8/8/8/8/4K2R w - - 0 1'", &["KRvK", "KQvK"]);
+}
+
+#[test]
+fn a_folder_is_filled_once_and_then_read() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.json("endgame --men 3 --variant chess --tables t");
+    assert_eq!((&first["tables"], &first["solved"]), (&json!(5), &json!(5)));
+    assert_eq!(sandbox.json("endgame --men 3 --tables t")["solved"], 1);
+
+    let turned = sandbox.json("endgame KvKP --variant chess --tables t --verify");
+    let counts = json!({ "legal": 163_328, "white_wins": 0, "black_wins": 124_960 });
+    assert_eq!((&turned["black_to_move"], &turned["longest_mate"]), (&counts, &json!(28)));
+    assert_eq!(turned["verified"], (163_328 + 168_024) / 2);
+
+    sandbox.write("t/KRvK.table", "scribble");
+    sandbox.fails("endgame KPvK --tables t", &["KRvK.table is damaged", "--men 3"]);
+}
+
+#[test]
+fn the_atlas_sets_the_pawns_side_by_side() {
+    let sandbox = Sandbox::new();
+    sandbox.run("endgame --atlas atlas.html --men 3 --tables t");
+    // 124,960 of 163,328 with the orthodox pawn, and 147,184 of 165,326 with the Berolina pawn.
+    assert_contains(&sandbox.text("atlas.html"), &["76.5%", "89.0%", "sergeant", "in the corner"]);
+    sandbox.fails("endgame --atlas atlas.html --tables t", &["--force"]);
 }

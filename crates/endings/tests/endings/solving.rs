@@ -103,7 +103,7 @@ fn what_the_tables_cannot_know_is_left_open() {
     assert_eq!(tables.probe(&position(&chess, pawn)), Some(Verdict::Draw));
     assert_eq!(tables.probe(&position(&Variant::berolina(), pawn)), None);
     assert_eq!(tables.probe(&chess.start()), None);
-    assert_eq!(Tables::default().probe(&position(&chess, "k7/8/1K6/8/8/8/8/8 w - -")), None);
+    assert_eq!(Tables::default().probe(&position(&chess, pawn)), None);
 }
 
 #[test]
