@@ -1,15 +1,15 @@
 //! Everything that decides how the engine plays, behind one type.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use berolina_input::{Input, MAX_SETTINGS_BYTES};
 use berolina_job::ContentHash;
 use berolina_rules::toml_text::TomlError;
 use berolina_rules::{Position, Variant};
 use thiserror::Error;
 
-use crate::network::is_network;
+use crate::network::MAGIC;
 use crate::search::Constants;
 use crate::{ConstantError, Network, NetworkError, Score, SearchConstant, WdlModel, Weights};
 
@@ -22,8 +22,8 @@ const NETWORK: &str = "network";
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum ModelError {
-    #[error("cannot read {}: {cause}", path.display())]
-    Read { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Read(#[from] berolina_input::Error),
 
     #[error("{}: {cause}", path.display())]
     Weights { path: PathBuf, cause: TomlError },
@@ -77,18 +77,18 @@ impl Model {
 
     fn read(source: &Path) -> Result<Model, ModelError> {
         let path = || source.to_owned();
-        let bytes =
-            std::fs::read(source).map_err(|cause| ModelError::Read { path: path(), cause })?;
+        let mut input = Input::open(source)?;
         let is_named_as_network =
             source.extension().is_some_and(|extension| extension == "net" || extension == "nnue");
-        if is_network(&bytes) || is_named_as_network {
-            let network = Network::from_bytes(&bytes);
-            return Ok(network
-                .map_err(|cause| ModelError::Network { path: path(), cause })?
-                .into());
+        if input.peek(MAGIC.len())?.starts_with(MAGIC) {
+            let network = Network::from_bytes(&input.read_bytes(MAX_SETTINGS_BYTES)?);
+            Ok(network.map_err(|cause| ModelError::Network { path: path(), cause })?.into())
+        } else if is_named_as_network {
+            Err(ModelError::Network { path: path(), cause: NetworkError::Foreign })
+        } else {
+            let weights = Weights::from_toml(&input.read_text(MAX_SETTINGS_BYTES)?);
+            Ok(weights.map_err(|cause| ModelError::Weights { path: path(), cause })?.into())
         }
-        let weights = Weights::from_toml(&String::from_utf8_lossy(&bytes));
-        Ok(weights.map_err(|cause| ModelError::Weights { path: path(), cause })?.into())
     }
 
     /// Whether [`load`](Model::load) takes `source` for a built-in model rather than a file. A file

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Network, NetworkError, army_count};
 use crate::{SearchConstant, WdlModel, Weights};
 
-const MAGIC: &[u8; 8] = b"BEROLNET";
+pub(crate) const MAGIC: &[u8; 8] = b"BEROLNET";
 pub(super) const VERSION: u32 = 1;
 
 #[derive(Deserialize, Serialize)]
@@ -21,11 +21,6 @@ struct Header {
     origin: BTreeMap<String, String>,
     #[serde(default)]
     search: BTreeMap<String, i32>,
-}
-
-/// Whether a file that begins with these bytes claims to be a network.
-pub(crate) fn is_network(bytes: &[u8]) -> bool {
-    bytes.starts_with(MAGIC)
 }
 
 impl Network {

@@ -3,7 +3,7 @@
 //! An input is `128 × kind + 64 × enemy + square`. So one side's inputs become the other's, or are
 //! mirrored, by an exclusive or.
 
-use berolina_rules::{ByColor, Color, Position, Role, Square};
+use berolina_rules::{ByColor, Color, Piece, Position, Role, Square};
 
 /// The kinds of men are the six roles, and then the second army's pawn.
 const SECOND_PAWN: usize = Role::ALL.len();
@@ -30,6 +30,18 @@ pub fn kind(army: usize, role: Role) -> usize {
 #[inline(always)]
 pub fn input(armies: ByColor<usize>, color: Color, role: Role, square: Square) -> u16 {
     (INPUTS_PER_KIND * kind(armies[color], role) + 64 * color as usize + square.index()) as u16
+}
+
+/// The man that an [`input`] stands for.
+pub fn man(input: u16) -> (Square, Piece) {
+    let input = usize::from(input);
+    let role = Role::ALL[input / INPUTS_PER_KIND % SECOND_PAWN];
+    (Square::from_index(input % 64), Piece { color: Color::ALL[input / 64 % 2], role })
+}
+
+/// The side that has this [`view`].
+pub fn viewer(view: u16) -> Color {
+    if view & SWAP_SIDES == 0 { Color::White } else { Color::Black }
 }
 
 /// What turns an [`input`] into `color`'s own, by exclusive or. Each side sees the board from its

@@ -21,7 +21,7 @@ use berolina_rules::{ByColor, Color, PawnKind, Role, Variant};
 #[doc(hidden)]
 pub use evaluator::Baseline;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use file::is_network;
+pub(crate) use file::MAGIC;
 use inputs::{BUCKETS, INPUTS_PER_KIND};
 use simd::Block;
 pub use simd::Simd;

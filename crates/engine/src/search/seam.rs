@@ -75,3 +75,18 @@ impl AnyEvaluator {
         evaluator.evaluate(root)
     }
 }
+
+impl Model {
+    /// Like [`evaluate`](Model::evaluate), and much faster for each of many positions, if those
+    /// with the same pawns come together.
+    pub fn evaluate_all(&self, positions: &[Position]) -> Vec<i32> {
+        let runs = positions.chunk_by(|a, b| a.kinds() == b.kinds()).flat_map(|run| {
+            let mut evaluator =
+                AnyEvaluator::new(self, run[0].kinds(), Cpu::detect(), Simd::detect());
+            run.iter().map(move |position| {
+                evaluator.evaluate_root(position) * position.turn().pick(1, -1)
+            })
+        });
+        runs.collect()
+    }
+}
