@@ -26,8 +26,8 @@ def random_boards(ending: str, rng: random.Random) -> Iterator[chess.Board]:
         letters = letters.swapcase() if rng.random() < 0.5 else letters
         squares = rng.sample(chess.SQUARES, len(letters))
         board.clear()
-        for square, letter in zip(squares, letters, strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(letter))
+        for letter in letters:
+            board.set_piece_at(squares.pop(), chess.Piece.from_symbol(letter))
         board.turn = rng.random() < 0.5
         if not board.pawns & chess.BB_BACKRANKS and not board.was_into_check():
             yield board
@@ -57,7 +57,7 @@ def compare(ending: str, args: argparse.Namespace, syzygy: chess.syzygy.Tablebas
     command = [args.probe, args.tables, "chess"]
     ours = subprocess.run(command, input="\n".join(fens), stdout=subprocess.PIPE, text=True, check=True)
     found = [line.split()[0] for line in ours.stdout.splitlines()]
-    wrong = [fen for fen, a, b in zip(fens, expected, found, strict=True) if a != b]
+    wrong = [fen for number, fen in enumerate(fens) if found[number] != expected[number]]
     passing = sum(fen.split()[3] != "-" for fen in fens)
     print(f"{ending}: {len(wrong)} of {len(fens)} differ ({passing} with en passant)", *wrong[:3], flush=True)
     return len(wrong)

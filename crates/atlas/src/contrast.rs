@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use berolina_endings::{KingMap, Verdict};
-use berolina_rules::{Bitboard, Board, Color, GameResult};
+use berolina_rules::{Bitboard, Board, Color, GameResult, Role, attacks};
 
 /// One position, with its verdict for each pawn.
 #[derive(Clone)]
@@ -18,8 +18,9 @@ pub(crate) struct Example {
 pub(crate) struct Contrast {
     pub(crate) positions: u64,
     pub(crate) example: Example,
-    /// The quickest mate in the example, for any pawn. A slow one is not just a man left hanging.
-    depth: Option<u8>,
+    /// How much the example has to teach: whether the king to move stands clear of the enemy's men,
+    /// and then the length of its quickest mate with any pawn.
+    interest: (bool, Option<u8>),
 }
 
 /// Sorts positions by their results with each pawn, leaving out those on which all pawns agree.
@@ -43,23 +44,26 @@ impl Contrasts {
             .into_iter()
             .fold(legal, |rest, result| rest & !in_all(&|map| map.ending_in(result, turn)));
 
+        let Some(white_king) = maps[0].squares_of(Color::White, Role::King).first() else { return };
+        let prey = Role::ALL.into_iter().flat_map(|role| maps[0].squares_of(!turn, role)).collect();
         let (mut verdicts, mut results) = (Vec::new(), Vec::new());
         for king in differing {
             verdicts.clear();
             verdicts.extend(maps.iter().filter_map(|map| map.verdict(king, turn)));
             results.clear();
             results.extend(verdicts.iter().map(|verdict| verdict.result(turn) as u8));
-            let depth = verdicts.iter().filter_map(|verdict| verdict.plies()).min();
+            let is_calm = !attacks::king(turn.pick(white_king, king)).meets(prey);
+            let interest = (is_calm, verdicts.iter().filter_map(|verdict| verdict.plies()).min());
             let example =
                 || Example { board: maps[0].board(king), turn, verdicts: verdicts.clone() };
             let positions = maps[0].count(Bitboard::of(king));
             if let Some(known) = self.by_results.get_mut(&results) {
                 known.positions += positions;
-                if depth > known.depth {
-                    (known.example, known.depth) = (example(), depth);
+                if interest > known.interest {
+                    (known.example, known.interest) = (example(), interest);
                 }
             } else {
-                let contrast = Contrast { positions, example: example(), depth };
+                let contrast = Contrast { positions, example: example(), interest };
                 self.by_results.insert(results.clone(), contrast);
             }
         }

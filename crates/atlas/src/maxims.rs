@@ -24,33 +24,41 @@ const A8: Square = Square::new(0, 7);
 pub(crate) static MAXIMS: &[Maxim] = &[
     Maxim {
         saying: "The wrong bishop draws",
-        positions: "A rook's pawn, a bishop that cannot attack the corner ahead of it, and the \
-                    black king in that corner",
+        positions: "A rook's pawn next to its king, a bishop that cannot attack the corner ahead of \
+                    it, and the black king in that corner",
         ending: "KBPvK",
         turn: White,
         result: Draw,
         black_kings: |map| {
             let is_wrong = is_dark(at(map, White, Bishop)) != is_dark(A8);
-            Bitboard::of(A8).only_if(is_wrong && at(map, White, Pawn).file() == 0)
+            let is_rooks_pawn = at(map, White, Pawn).file() == 0;
+            Bitboard::of(A8).only_if(is_wrong && is_rooks_pawn && kings_distance(map) == 1)
         },
     },
     Maxim {
-        saying: "With any other pawn, a bishop of the pawn's colour wins",
-        positions: "No rook's pawn, the bishop on the pawn's colour, the white king next to the \
-                    pawn, and the black king on the last rank",
+        saying: "A bishop and any other pawn win",
+        positions: "No rook's pawn, the white king next to it, and the black king on the last rank",
         ending: "KBPvK",
         turn: White,
         result: WhiteWins,
-        black_kings: |map| bishop_and_escorted_pawn(map, true),
+        black_kings: |map| {
+            let is_escorted = at(map, White, Pawn).file() > 0 && kings_distance(map) == 1;
+            Bitboard::rank(White, 7).only_if(is_escorted)
+        },
     },
     Maxim {
-        saying: "With any other pawn, a bishop of the other colour wins",
-        positions: "No rook's pawn, the bishop not on the pawn's colour, the white king next to \
-                    the pawn, and the black king on the last rank",
+        saying: "A bishop guards its pawn until the king comes",
+        positions: "No rook's pawn, the bishop on the other colour, the white king five or more \
+                    squares away, and the black king two ranks ahead of the pawn and within a file",
         ending: "KBPvK",
         turn: White,
         result: WhiteWins,
-        black_kings: |map| bishop_and_escorted_pawn(map, false),
+        black_kings: |map| {
+            let pawn = at(map, White, Pawn);
+            let is_alone = pawn.file() > 0 && kings_distance(map) >= 5;
+            let colours_differ = is_dark(at(map, White, Bishop)) != is_dark(pawn);
+            squares(|king| is_two_ranks_ahead(king, pawn)).only_if(is_alone && colours_differ)
+        },
     },
     Maxim {
         saying: "A queen beats a centre or knight's pawn on the seventh",
@@ -62,13 +70,22 @@ pub(crate) static MAXIMS: &[Maxim] = &[
         black_kings: |map| escort_far_from_white_king(map, 1).only_if(pawn_file(map) % 2 == 1),
     },
     Maxim {
-        saying: "A rook's or bishop's pawn on the seventh holds a queen",
-        positions: "The pawn on a2, c2, f2 or h2 next to its king, and the white king five or more \
+        saying: "A bishop's pawn on the seventh holds a queen",
+        positions: "The pawn on c2 with its king on b1 or b2, and the white king five or more \
                     squares away",
         ending: "KQvKP",
         turn: White,
         result: Draw,
-        black_kings: |map| escort_far_from_white_king(map, 1).only_if(pawn_file(map) % 2 == 0),
+        black_kings: |map| escort_on_the_knights_file(map).only_if(pawn_file(map) == 2),
+    },
+    Maxim {
+        saying: "A rook's pawn on the seventh holds a queen",
+        positions: "The pawn on a2 with its king on b1 or b2, and the white king five or more \
+                    squares away",
+        ending: "KQvKP",
+        turn: White,
+        result: Draw,
+        black_kings: |map| escort_on_the_knights_file(map).only_if(pawn_file(map) == 0),
     },
     Maxim {
         saying: "A queen beats a pawn on the sixth",
@@ -169,8 +186,7 @@ pub(crate) static MAXIMS: &[Maxim] = &[
         result: WhiteWins,
         black_kings: |map| {
             let (king, pawn) = (at(map, White, King), at(map, White, Pawn));
-            let is_key = king.rank() == pawn.rank() + 2 && king.file().abs_diff(pawn.file()) <= 1;
-            Bitboard::ALL.only_if(is_key && pawn.file() > 0)
+            Bitboard::ALL.only_if(is_two_ranks_ahead(king, pawn) && pawn.file() > 0)
         },
     },
 ];
@@ -197,17 +213,23 @@ fn square_of(pawn: Square) -> Bitboard {
     squares(|king| king.distance(Square::new(pawn.file(), 7)) <= steps)
 }
 
-fn bishop_and_escorted_pawn(map: &KingMap, on_one_colour: bool) -> Bitboard {
-    let pawn = at(map, White, Pawn);
-    let is_escorted = pawn.file() > 0 && at(map, White, King).distance(pawn) == 1;
-    let colours_fit = (is_dark(at(map, White, Bishop)) == is_dark(pawn)) == on_one_colour;
-    Bitboard::rank(White, 7).only_if(is_escorted && colours_fit)
+/// How far the white king is from its own pawn.
+fn kings_distance(map: &KingMap) -> u8 {
+    at(map, White, King).distance(at(map, White, Pawn))
+}
+
+fn is_two_ranks_ahead(king: Square, pawn: Square) -> bool {
+    king.rank() == pawn.rank() + 2 && king.file().abs_diff(pawn.file()) <= 1
 }
 
 /// The squares next to a black pawn on this rank, if the white king is too far away to help.
 fn escort_far_from_white_king(map: &KingMap, rank: u8) -> Bitboard {
     let pawn = at(map, Black, Pawn);
     attacks::king(pawn).only_if(pawn.rank() == rank && at(map, White, King).distance(pawn) >= 5)
+}
+
+fn escort_on_the_knights_file(map: &KingMap) -> Bitboard {
+    escort_far_from_white_king(map, 1) & Bitboard::file(1) & !Bitboard::rank(White, 2)
 }
 
 fn king_in_the_path(map: &KingMap) -> Bitboard {

@@ -108,11 +108,8 @@ impl Atlas<'_> {
             row.extend(trial.shares().map(|share| Cell::percent(share, 1)));
             row.push(if failures.is_empty() { "none".into() } else { failures.join(", ").into() });
             if let Some(example) = trial.exception().filter(|_| !failures.is_empty()) {
-                let verdicts = self.named(&example.verdicts).map(|(pawn, _)| pawn);
-                let verdicts =
-                    verdicts.zip(results(example)).map(|(pawn, it)| format!("{pawn}: {it}."));
                 row.push(picture(&example.board, example.turn));
-                row.push(Cell::text("").noted(verdicts.collect::<Vec<_>>().join(" ")));
+                row.push(caption(self.disagreement(example), &example.board, example.turn));
             }
             table.row(row);
         }
@@ -196,6 +193,14 @@ impl Atlas<'_> {
             table.row(row);
         }
         table
+    }
+
+    /// The first pawn's result in an example, and that of the first pawn which has another.
+    fn disagreement(&self, example: &Example) -> String {
+        let result = |pawn: usize| example.verdicts[pawn].result(example.turn);
+        let other = (0..self.pawns.len()).find(|&pawn| result(pawn) != result(0)).unwrap_or(0);
+        let results: Vec<String> = results(example).collect();
+        [0, other].map(|pawn| format!("{}: {}", self.pawns[pawn].name(), results[pawn])).join("; ")
     }
 
     /// The trials, in the order in which the rules are listed.
