@@ -29,11 +29,11 @@ pub enum Error {
     OtherPawns { weights: String },
 
     #[error(
-        "{}: its {labels} seem to be for the side to move, and not for White: with Black to move, \
-         {against} of {of} favour the side that is clearly behind in material",
+        "{}: with Black to move, {against} of {of} labels favour the side that is behind in \
+         material. {cause}",
         path.display()
     )]
-    Viewpoint { path: PathBuf, labels: &'static str, against: u64, of: u64 },
+    Viewpoint { path: PathBuf, against: u64, of: u64, cause: &'static str },
 
     #[error("tables have only material, squares and tempo, so `{name}` cannot be fitted in them")]
     NotInTables { name: &'static str },

@@ -27,6 +27,7 @@
 //! # Ok::<(), berolina_tune::Error>(())
 //! ```
 
+mod avx512;
 mod corpus;
 mod data;
 mod descent;

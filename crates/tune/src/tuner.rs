@@ -7,8 +7,9 @@ use berolina_job::Control;
 use berolina_records::{LabelledPosition, ReadOptions};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::avx512::Avx512;
 use crate::settings::Treatment;
-use crate::{Corpus, Dataset, Error, Evidence, Fit, Settings, data, evidence, fit};
+use crate::{Corpus, Dataset, Error, Evidence, Fit, Settings, TrainingGame, data, evidence, fit};
 
 /// Fits weights to data. Its results depend on the seed, but not on the number of threads.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Tuner {
     pub(crate) settings: Settings,
     pub(crate) treatments: Vec<(Term, Treatment)>,
     pub(crate) seed: u64,
+    /// If it is present, data is stored as tiles.
+    pub(crate) avx512: Option<Avx512>,
     pool: ThreadPool,
 }
 
@@ -40,7 +43,7 @@ impl Tuner {
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
         let pool = pool.map_err(|error| Error::Threads { threads, cause: error.to_string() })?;
-        Ok(Self { start, settings, treatments, seed, pool })
+        Ok(Self { start, settings, treatments, seed, avx512: Avx512::detect(), pool })
     }
 
     /// Reads any mixture of record files, PGN and labelled positions. Of games it takes the quiet
@@ -57,7 +60,7 @@ impl Tuner {
     /// Like [`read`](Self::read), for files that were opened to learn their variant.
     pub fn read_corpus(&self, corpus: Corpus, control: &Control) -> Result<Dataset, Error> {
         let games = corpus.games(&self.start.variant(), self.settings.lookahead, control);
-        self.pool.install(|| data::build(games, &self.start, self.settings.validation, control))
+        self.build(games, control)
     }
 
     /// Takes games from memory, each as its labelled positions.
@@ -67,7 +70,16 @@ impl Tuner {
         control: &Control,
     ) -> Result<Dataset, Error> {
         let games = games.into_iter().map(|positions| Ok(positions.into()));
-        self.pool.install(|| data::build(games, &self.start, self.settings.validation, control))
+        self.build(games, control)
+    }
+
+    fn build(
+        &self,
+        games: impl Iterator<Item = Result<TrainingGame, Error>> + Send,
+        control: &Control,
+    ) -> Result<Dataset, Error> {
+        let Self { start, settings, avx512, .. } = self;
+        self.pool.install(|| data::build(games, start, settings.validation, *avx512, control))
     }
 
     /// Fits the weights. It warns through `control` if they do worse than the starting weights on

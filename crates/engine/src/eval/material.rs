@@ -17,6 +17,7 @@ fn worth(sink: &mut impl Sink, color: Color, role: Role, count: i32) {
     sink.add(color, MATERIAL.at(role as usize), count);
 }
 
+#[inline(always)]
 pub(super) fn count(position: &Position, sink: &mut impl Sink) {
     for color in Color::ALL {
         for role in Role::ALL {

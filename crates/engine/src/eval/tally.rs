@@ -9,7 +9,11 @@ use super::term::Slot;
 use super::terms::SLOTS;
 use crate::Weights;
 
-/// The counts of a [`Trace`](crate::Trace), for every slot of [`Weights::all_values`].
+/// Loops over whole vectors need no code for the rest.
+const PADDED: usize = SLOTS.next_multiple_of(64);
+
+/// The counts of a [`Trace`](crate::Trace), for every slot of [`Weights::all_values`], and then
+/// zeros up to a multiple of 64.
 ///
 /// No term counts 64 times for one side, so a byte holds any sum or difference of two counts.
 pub struct Tally {
@@ -22,7 +26,7 @@ pub struct Tally {
 impl Tally {
     /// A tally for the slots of `weights`, whose values play no part.
     pub fn new(weights: &Weights) -> Tally {
-        let slots = weights.all_values().len();
+        let slots = (weights.all_values().len() - SLOTS + PADDED).next_multiple_of(64);
         Tally {
             counter: Counter::new(weights),
             by_side: Box::new(BySide(ByColor::from_fn(|_| [0; PADDED_SLOTS]))),
@@ -42,18 +46,26 @@ impl Tally {
     pub fn count(&mut self, position: &Position) -> (f64, f64) {
         let taper = self.counter.count(position, &mut *self.by_side);
         let first_slots = self.counter.first_slots(position);
-        self.net.fill(0);
-        self.gross.fill(0);
-        for color in Color::ALL {
-            let counts = &mut self.by_side.0[color][..SLOTS];
-            let net = &mut self.net[first_slots[color]..][..SLOTS];
-            let gross = &mut self.gross[first_slots[color]..][..SLOTS];
-            for ((net, gross), count) in net.iter_mut().zip(gross).zip(counts) {
-                let count = std::mem::take(count);
-                *net = net.wrapping_add((count as i8).wrapping_mul(color.pick(1, -1)));
-                *gross = gross.wrapping_add(count);
+        let (white, black) = (&self.by_side.0[Color::White], &self.by_side.0[Color::Black]);
+        if self.net.len() == PADDED {
+            let (net, gross) = (&mut self.net[..PADDED], &mut self.gross[..PADDED]);
+            for slot in 0..PADDED {
+                net[slot] = white[slot].wrapping_sub(black[slot]) as i8;
+                gross[slot] = white[slot].wrapping_add(black[slot]);
+            }
+        } else {
+            self.net.fill(0);
+            self.gross.fill(0);
+            for (color, counts) in [(Color::White, white), (Color::Black, black)] {
+                let net = &mut self.net[first_slots[color]..][..PADDED];
+                let gross = &mut self.gross[first_slots[color]..][..PADDED];
+                for ((net, gross), &count) in net.iter_mut().zip(gross).zip(counts) {
+                    *net = net.wrapping_add((count as i8).wrapping_mul(color.pick(1, -1)));
+                    *gross = gross.wrapping_add(count);
+                }
             }
         }
+        Color::ALL.into_iter().for_each(|color| self.by_side.0[color][..PADDED].fill(0));
         taper.shares()
     }
 

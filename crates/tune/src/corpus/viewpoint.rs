@@ -36,6 +36,10 @@ impl Votes {
         self.against += u64::from(label == Some(0.cmp(&lead)));
     }
 
+    fn reversed(self) -> Self {
+        Self { with: self.against, against: self.with }
+    }
+
     /// Two to one, and three standard deviations from a coin's toss.
     fn clearly_against(self) -> bool {
         let (with, against) = (self.with as f64, self.against as f64);
@@ -57,13 +61,23 @@ impl ViewpointCheck {
         }
     }
 
-    pub(super) fn finish(self, path: &Path) -> Result<(), Error> {
-        for (labels, votes) in [("results", self.results), ("scores", self.scores)] {
+    /// `side_to_move` says how the labels were read.
+    pub(super) fn finish(self, path: &Path, side_to_move: bool) -> Result<(), Error> {
+        let pairs = [(self.results, self.scores), (self.scores, self.results)];
+        for (votes, others) in pairs {
             let (white, black) = (votes[Color::White], votes[Color::Black]);
-            if black.clearly_against() && white.with >= white.against {
-                let (against, of) = (black.against, black.against + black.with);
-                return Err(Error::Viewpoint { path: path.to_owned(), labels, against, of });
+            if !black.clearly_against() || white.with < white.against {
+                continue;
             }
+            let cause = match side_to_move {
+                _ if others[Color::Black].reversed().clearly_against() => {
+                    "Its results and its scores are from different sides; write both for White"
+                }
+                false => "They are for the side to move: give --side-to-move",
+                true => "They are for White: leave out --side-to-move",
+            };
+            let (against, of) = (black.against, black.against + black.with);
+            return Err(Error::Viewpoint { path: path.to_owned(), against, of, cause });
         }
         Ok(())
     }

@@ -7,6 +7,7 @@
 use berolina_records::LabelledPosition;
 
 use super::Code;
+use super::tiles::Tiles;
 
 /// The positions in a block.
 pub(crate) const LANES: usize = 64;
@@ -67,11 +68,24 @@ impl Taper {
     }
 }
 
-/// Up to [`LANES`] positions.
-pub(crate) struct Block {
+/// The counts of a block's positions, as tiles if the processor has [`Avx512`](crate::avx512::Avx512).
+/// Both give the same fit.
+#[expect(clippy::large_enum_variant, reason = "a box would cost a wait for memory in every block")]
+pub(crate) enum Counts {
+    Codes(Groups),
+    Tiles(Tiles),
+}
+
+pub(crate) struct Groups {
     pub(crate) groups: Box<[Group]>,
     /// The lane of each group, in rising order. Every position has at least one group.
     pub(crate) owners: Box<[u8]>,
+}
+
+/// Up to [`LANES`] positions.
+pub(crate) struct Block {
+    pub(crate) counts: Counts,
+    pub(super) len: usize,
     /// Whether each position is stored whole, and not as a change.
     pub(crate) whole: [bool; LANES],
     pub(crate) mg_share: [u16; LANES],
@@ -80,7 +94,13 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// A shuffled file seldom has any.
+    #[inline(always)]
+    pub(crate) fn has_changes(&self) -> bool {
+        self.whole != [true; LANES]
+    }
+
     pub(crate) fn labels(&self) -> &[Label] {
-        &self.labels[..self.owners.last().map_or(0, |&lane| usize::from(lane) + 1)]
+        &self.labels[..self.len]
     }
 }

@@ -1,6 +1,6 @@
 //! From games to a [`Dataset`], on all threads.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use berolina_engine::Weights;
 use berolina_job::Control;
@@ -9,10 +9,14 @@ use rayon::prelude::*;
 use super::tracing::{GameTracer, Place, SiftedGame};
 use super::writer::{BlockWriter, Encoded};
 use super::{Dataset, Part, Usage};
+use crate::avx512::Avx512;
 use crate::{Error, Split, TrainingGame};
 
-/// About this many plies for each thread are read, traced and stored at a time.
-const BATCH_PLIES_PER_THREAD: usize = 8192;
+/// A thread takes games of about this many plies at a time.
+const SHARE_PLIES: usize = 1024;
+
+/// So many shares for each thread are read, traced and stored at a time.
+const SHARES_PER_THREAD: usize = 16;
 
 /// More threads than this would only wait for the one reader.
 const MAX_THREADS: usize = 16;
@@ -22,26 +26,31 @@ pub(crate) fn build(
     mut games: impl Iterator<Item = Result<TrainingGame, Error>> + Send,
     weights: &Weights,
     validation: f64,
+    avx512: Option<Avx512>,
     control: &Control,
 ) -> Result<Dataset, Error> {
     let tracers = Tracers::new(weights);
     let mut census = Census { split: Split::new(validation), parts: Default::default(), seen: 0 };
-    let mut writers: [BlockWriter; 2] = Default::default();
+    let (slots, columns) = (weights.all_values().len(), OnceLock::new());
+    let mut writers = [(); 2].map(|()| BlockWriter::new(avx512, slots, &columns));
     let mut read = next_batch(&mut games)?;
-    let mut traced: Vec<(Place, Encoded)> = Vec::new();
+    let (mut traced, mut spent): (Vec<[Encoded; 2]>, Batch) = Default::default();
     while !(read.is_empty() && traced.is_empty()) {
         control.check()?;
         control.progress("Reading positions", census.seen, 0);
+        // The reader frees its own games: other threads would queue for its allocator.
+        let read_more = || {
+            spent.clear();
+            next_batch(&mut games)
+        };
         let store = || {
-            for (place, game) in &traced {
-                writers[usize::from(place.held_out)].push(game);
+            for parts in &traced {
+                writers.iter_mut().zip(parts).for_each(|(writer, part)| writer.push(part));
             }
         };
-        let ((next_read, ()), next_traced) = rayon::join(
-            || rayon::join(|| next_batch(&mut games), store),
-            || tracers.trace_all(read, &mut census),
-        );
-        (traced, read) = (next_traced?, next_read?);
+        let ((next_read, ()), next_traced) =
+            rayon::join(|| rayon::join(read_more, store), || tracers.trace_all(&read, &mut census));
+        (traced, spent, read) = (next_traced?, read, next_read?);
     }
 
     let [mut training, mut validation] = census.parts;
@@ -54,17 +63,28 @@ pub(crate) fn build(
     }
     [training.blocks, validation.blocks] = writers.map(BlockWriter::finish);
     let (variant, is_tables) = (weights.variant(), weights.is_tables());
-    Ok(Dataset { variant, is_tables, training, validation, usage: tracers.usage() })
+    let (columns, usage) = (columns.into_inner(), tracers.usage());
+    Ok(Dataset { variant, is_tables, columns, training, validation, usage })
 }
+
+/// Games in shares.
+type Batch = Vec<Vec<TrainingGame>>;
 
 fn next_batch(
     games: &mut impl Iterator<Item = Result<TrainingGame, Error>>,
-) -> Result<Vec<TrainingGame>, Error> {
-    let (mut batch, mut size) = (Vec::new(), 0);
-    while size < BATCH_PLIES_PER_THREAD * rayon::current_num_threads().min(MAX_THREADS) {
-        let Some(game) = games.next().transpose()? else { break };
-        size += game.size() + 1;
-        batch.push(game);
+) -> Result<Batch, Error> {
+    let mut batch = Vec::new();
+    while batch.len() < SHARES_PER_THREAD * rayon::current_num_threads().min(MAX_THREADS) {
+        let (mut share, mut size) = (Vec::new(), 0);
+        while size < SHARE_PLIES {
+            let Some(game) = games.next().transpose()? else { break };
+            size += game.size() + 1;
+            share.push(game);
+        }
+        if share.is_empty() {
+            break;
+        }
+        batch.push(share);
     }
     Ok(batch)
 }
@@ -106,19 +126,14 @@ impl Tracers {
         self.get(rayon::current_thread_index().unwrap_or(0))
     }
 
-    fn trace_all(
-        &self,
-        games: Vec<TrainingGame>,
-        census: &mut Census,
-    ) -> Result<Vec<(Place, Encoded)>, Error> {
-        let sifted: Vec<_> = games.into_par_iter().map(|game| self.own().sift(game)).collect();
-        let mut placed = Vec::with_capacity(sifted.len());
-        for game in sifted {
-            let game = game?;
-            placed.extend(census.place(&game).map(|place| (place, game.positions)));
+    fn trace_all(&self, batch: &Batch, census: &mut Census) -> Result<Vec<[Encoded; 2]>, Error> {
+        let shares = batch.par_iter().with_max_len(1);
+        let sifted: Vec<_> = shares.map(|games| self.own().sift(games)).collect();
+        let mut sifted = sifted.into_iter().collect::<Result<Vec<_>, _>>()?;
+        for game in sifted.iter_mut().flat_map(|share| &mut share.games) {
+            game.place = census.place(game);
         }
-        let trace = |(place, game): (Place, Vec<_>)| (place, self.own().trace(&game, place));
-        Ok(placed.into_par_iter().with_max_len(8).map(trace).collect())
+        Ok(sifted.par_iter().with_max_len(1).map(|share| self.own().trace(share)).collect())
     }
 
     fn usage(&self) -> Vec<Usage> {

@@ -11,55 +11,29 @@ pub(crate) const BLANK: Code = 0;
 
 /// After the blank come the codes of every slot with the first of these counts, then with the
 /// second, and so on. A larger count takes several codes.
-pub(crate) const COUNTS: [i32; 8] = [1, -1, 2, -2, 3, -3, 4, -4];
+pub(crate) const COUNTS: [i32; 4] = [1, -1, 2, -2];
 
-const LARGEST: i8 = COUNTS.len() as i8 / 2;
+const LARGEST: u8 = COUNTS.len() as u8 / 2;
 
 /// The slot and count of a code other than the blank.
-#[cfg(test)]
-pub(crate) fn decode(code: Code, slots: usize) -> (usize, i32) {
+pub(super) fn decode(code: Code, slots: usize) -> (usize, i32) {
     let place = usize::from(code) - 1;
     (place % slots, COUNTS[place / slots])
 }
 
-/// Appends the codes of `counts`, which has an entry for each slot.
+/// Appends the codes of a count other than zero.
 #[inline(always)]
-pub(super) fn encode(counts: &[i8], codes: &mut Vec<Code>) {
-    let code = |slot: usize, count: i8| {
-        let row = 2 * usize::from(count.unsigned_abs() - 1) + usize::from(count < 0);
-        (1 + row * counts.len() + slot) as Code
+pub(super) fn encode(slot: usize, count: i8, slots: usize, codes: &mut Vec<Code>) {
+    let code = |size: u8| {
+        let row = 2 * usize::from(size - 1) + usize::from(count < 0);
+        (1 + row * slots + slot) as Code
     };
-    let mut encode_part = |first: usize, part: &[i8; 64]| {
-        let mut left = nonzero(part);
-        while left != 0 {
-            let at = left.trailing_zeros() as usize;
-            left &= left - 1;
-            let mut count = part[at];
-            while count.abs() > LARGEST {
-                codes.push(code(first + at, LARGEST * count.signum()));
-                count -= LARGEST * count.signum();
-            }
-            codes.push(code(first + at, count));
-        }
-    };
-    let (parts, rest) = counts.as_chunks();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    for (index, part) in parts.iter().chain([&last]).enumerate() {
-        encode_part(64 * index, part);
+    let mut size = count.unsigned_abs();
+    while size > LARGEST {
+        codes.push(code(LARGEST));
+        size -= LARGEST;
     }
-}
-
-/// A bit for each count that is not zero, found eight counts at a time.
-#[inline(always)]
-fn nonzero(counts: &[i8; 64]) -> u64 {
-    const LOW_BITS: u64 = u64::from_ne_bytes([0x7F; 8]);
-    const GATHER_TOP_BITS: u64 = 0x0002_0408_1020_4081;
-    counts.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| {
-        let word = u64::from_le_bytes(eight.map(i8::cast_unsigned));
-        let top_bits = (((word & LOW_BITS) + LOW_BITS) | word) & !LOW_BITS;
-        bits << 8 | top_bits.wrapping_mul(GATHER_TOP_BITS) >> 56
-    })
+    codes.push(code(size));
 }
 
 #[cfg(test)]
@@ -68,12 +42,13 @@ mod tests {
 
     #[test]
     fn codes_add_up_to_every_count() {
-        let counts: Vec<i8> = (-127..=127).chain([0, 0, 1]).collect();
-        let (mut codes, mut sums) = (Vec::new(), vec![0; counts.len()]);
-        encode(&counts, &mut codes);
-        for (slot, count) in codes.into_iter().map(|code| decode(code, counts.len())) {
-            sums[slot] += count as i8;
+        for count in (-127..=127).filter(|&count| count != 0) {
+            let mut codes = Vec::new();
+            encode(6, count, 7, &mut codes);
+            let (slots, parts): (Vec<_>, Vec<_>) =
+                codes.iter().map(|&code| decode(code, 7)).unzip();
+            assert!(slots.iter().all(|&slot| slot == 6));
+            assert_eq!(parts.iter().sum::<i32>(), count.into());
         }
-        assert_eq!(sums, counts);
     }
 }

@@ -3,12 +3,16 @@
 mod block;
 mod builder;
 mod codes;
+mod differences;
+pub(crate) mod tiles;
 mod tracing;
 mod writer;
 
+use std::sync::Arc;
+
 use berolina_rules::Variant;
 
-pub(crate) use self::block::{Block, LANES, Label, Taper};
+pub(crate) use self::block::{Block, Counts, Groups, LANES, Label, Taper};
 pub(crate) use self::builder::build;
 pub(crate) use self::codes::{COUNTS, Code};
 
@@ -19,6 +23,8 @@ pub(crate) use self::codes::{COUNTS, Code};
 pub struct Dataset {
     pub(crate) variant: Variant,
     pub(crate) is_tables: bool,
+    /// Present if the blocks are tiles.
+    pub(crate) columns: Option<Arc<tiles::Columns>>,
     pub(crate) training: Part,
     pub(crate) validation: Part,
     pub(crate) usage: Vec<Usage>,

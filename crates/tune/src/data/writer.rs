@@ -1,16 +1,19 @@
 //! Turns positions that arrive game by game into blocks that each mix several games.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use berolina_job::Random;
 use rayon::prelude::*;
 
 use super::block::GROUP_LEN;
-use super::{Block, Code, LANES, Label, Taper};
+use super::tiles::{Columns, Tiler};
+use super::{Block, Code, Counts, Groups, LANES, Label, Taper};
+use crate::avx512::Avx512;
 
 /// This many positions in a row stay together, the first of them stored whole. Longer chains would
 /// be smaller, but would make each batch less varied.
-pub(crate) const CHAIN: usize = 16;
+pub(super) const CHAIN: usize = 16;
 
 /// The positions whose chains are shuffled together: several hundred games.
 const WINDOW: usize = 1024 * LANES;
@@ -38,22 +41,37 @@ pub(super) struct Entry {
     pub(super) taper: Taper,
 }
 
-#[derive(Default)]
-pub(super) struct BlockWriter {
+pub(super) struct BlockWriter<'a> {
+    avx512: Option<Avx512>,
+    slots: usize,
+    /// Set by the first writer to make tiles.
+    columns: &'a OnceLock<Arc<Columns>>,
     blocks: Vec<Block>,
     waiting: Encoded,
 }
 
-impl BlockWriter {
-    pub(super) fn push(&mut self, game: &Encoded) {
-        for entry in &game.entries {
+impl<'a> BlockWriter<'a> {
+    pub(super) fn new(
+        avx512: Option<Avx512>,
+        slots: usize,
+        columns: &'a OnceLock<Arc<Columns>>,
+    ) -> Self {
+        Self { avx512, slots, columns, blocks: Vec::new(), waiting: Encoded::default() }
+    }
+
+    pub(super) fn push(&mut self, more: &Encoded) {
+        let mut left = &more.entries[..];
+        while let Some(first) = left.first() {
             let Encoded { codes, entries } = &mut self.waiting;
-            let start = codes.len();
-            codes.extend_from_slice(&game.codes[entry.codes.clone()]);
-            entries.push(Entry { codes: start..codes.len(), ..*entry });
+            let (part, rest) = left.split_at(left.len().min(WINDOW - entries.len()));
+            let (from, to) = (first.codes.start, codes.len());
+            let moved = |codes: &Range<usize>| codes.start - from + to..codes.end - from + to;
+            entries.extend(part.iter().map(|entry| Entry { codes: moved(&entry.codes), ..*entry }));
+            codes.extend_from_slice(&more.codes[from..part[part.len() - 1].codes.end]);
             if entries.len() == WINDOW {
                 self.flush();
             }
+            left = rest;
         }
     }
 
@@ -68,23 +86,41 @@ impl BlockWriter {
         let mut chains: Vec<_> = chains.iter().collect();
         Random::new(0, self.blocks.len() as u64).shuffle(&mut chains);
         let positions: Vec<&Entry> = chains.into_iter().flatten().chain(rest).collect();
-        self.blocks
-            .par_extend(positions.par_chunks(LANES).map(|positions| block(positions, codes)));
+        let columns = self.avx512.map(|avx512| {
+            &**self.columns.get_or_init(|| Arc::new(Columns::new(avx512, self.slots, codes)))
+        });
+        let blocks = positions.par_chunks(LANES).with_min_len(32);
+        let tiler = || columns.map(|columns| (columns.avx512, Tiler::new(columns)));
+        self.blocks.par_extend(blocks.map_init(tiler, |tiler, positions| {
+            let rows = positions.iter().map(|position| &codes[position.codes.clone()]);
+            let counts = match tiler {
+                Some((avx512, tiler)) => Counts::Tiles(avx512.run(
+                    #[inline(always)]
+                    || tiler.tile(rows),
+                )),
+                None => Counts::Codes(groups(rows)),
+            };
+            block(positions, counts)
+        }));
         entries.clear();
         codes.clear();
     }
 }
 
-fn block(positions: &[&Entry], codes: &[Code]) -> Block {
-    let len = positions.iter().map(|position| position.codes.len() / GROUP_LEN).sum();
+fn groups<'a>(rows: impl Iterator<Item = &'a [Code]> + Clone) -> Groups {
+    let len = rows.clone().map(|codes| codes.len() / GROUP_LEN).sum();
     let (mut groups, mut owners) = (Vec::with_capacity(len), Vec::with_capacity(len));
-    for (lane, position) in (0..).zip(positions) {
-        groups.extend_from_slice(codes[position.codes.clone()].as_chunks().0);
+    for (lane, codes) in (0..).zip(rows) {
+        groups.extend_from_slice(codes.as_chunks().0);
         owners.resize(groups.len(), lane);
     }
+    Groups { groups: groups.into(), owners: owners.into() }
+}
+
+fn block(positions: &[&Entry], counts: Counts) -> Block {
     Block {
-        groups: groups.into(),
-        owners: owners.into(),
+        counts,
+        len: positions.len(),
         whole: lanes(positions, |position| position.whole),
         mg_share: lanes(positions, |position| position.taper.mg),
         eg_share: lanes(positions, |position| position.taper.eg),

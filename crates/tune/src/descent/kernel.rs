@@ -1,13 +1,16 @@
 //! The inner loops: evaluations, loss and gradient over blocks of positions.
 //!
-//! Sums are kept in fixed point, with a middlegame and an endgame half in one 64-bit integer. One
-//! addition then serves both halves, and since integer addition is associative, the result does
-//! not depend on how the blocks are shared among threads.
+//! Sums are kept in fixed point. Since integer addition is associative, the result depends neither
+//! on how the blocks are shared among threads nor on how their counts are laid out.
 
 use std::hint::select_unpredictable;
 
-use super::prefetch::{prefetch, prefetch_all};
-use crate::data::{Block, COUNTS, Code, LANES, Label, Taper};
+use berolina_rules::Cpu;
+
+use super::code_sums::CodeSums;
+use super::pair::{Pair, pack, unpack};
+use super::tile_sums::TileSums;
+use crate::data::{Block, Counts, Dataset, LANES, Label, Taper};
 use crate::logistic::Logistic;
 
 /// The fixed-point value of one centipawn.
@@ -49,21 +52,6 @@ impl std::ops::Add for Loss {
     }
 }
 
-/// An entry for every possible code, so that indexing needs no check. Only those in use are touched.
-type Table = [i64; 1 << Code::BITS];
-
-fn zeroed_table() -> Box<Table> {
-    vec![0; 1 << Code::BITS].try_into().expect("the length is the table's")
-}
-
-fn pack(mg: i32, eg: i32) -> i64 {
-    (i64::from(eg) << 32).wrapping_add(i64::from(mg))
-}
-
-fn unpack(packed: i64) -> (i32, i32) {
-    (packed as i32, (packed.wrapping_add(1 << 31) >> 32) as i32)
-}
-
 /// The nearest whole number to a value below 2²², without a call or a branch.
 #[inline(always)]
 fn nearest(value: f32) -> i32 {
@@ -72,7 +60,7 @@ fn nearest(value: f32) -> i32 {
 }
 
 /// Weights in fixed point, a middlegame and an endgame value to each slot.
-pub(crate) struct Packed(Vec<i64>);
+pub(crate) struct Packed(Vec<Pair>);
 
 impl Packed {
     pub(crate) fn new(values: &[f32]) -> Self {
@@ -81,33 +69,67 @@ impl Packed {
     }
 }
 
+enum Sums {
+    Codes(CodeSums),
+    Tiles(TileSums),
+}
+
 /// One thread's tables.
 pub(crate) struct Kernel {
-    /// For each code, its slot's weight times its count.
-    products: Box<Table>,
-    /// For each code, the summed gradients of the positions that hold it.
-    sums: Box<Table>,
-    /// The same sums gathered by slot, middlegame then endgame.
+    sums: Sums,
+    cpu: Cpu,
+    /// The sums gathered by slot, middlegame then endgame.
     gradient: Vec<[i64; 2]>,
 }
 
 impl Kernel {
-    pub(crate) fn new(slots: usize) -> Self {
-        Self { products: zeroed_table(), sums: zeroed_table(), gradient: vec![[0; 2]; slots] }
+    pub(crate) fn new(data: &Dataset) -> Self {
+        let sums = match &data.columns {
+            Some(columns) => Sums::Tiles(TileSums::new(columns.clone())),
+            None => Sums::Codes(CodeSums::new()),
+        };
+        let gradient = vec![[0; 2]; data.usage.len()];
+        Self { sums, cpu: Cpu::detect(), gradient }
     }
 
     pub(crate) fn set_weights(&mut self, weights: &Packed) {
-        for (products, count) in self.products[1..].chunks_mut(weights.0.len()).zip(COUNTS) {
-            for (product, weight) in products.iter_mut().zip(&weights.0) {
-                *product = weight.wrapping_mul(i64::from(count));
-            }
+        match &mut self.sums {
+            Sums::Codes(sums) => sums.set_weights(&weights.0),
+            Sums::Tiles(sums) => sums.set_weights(&weights.0),
+        }
+    }
+
+    /// Runs `work`, compiled for the instructions that suit the data.
+    #[inline(always)]
+    pub(crate) fn run<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        match &self.sums {
+            Sums::Codes(_) => self.cpu.run(
+                #[inline(always)]
+                || work(self),
+            ),
+            Sums::Tiles(sums) => sums.avx512().run(
+                #[inline(always)]
+                || work(self),
+            ),
         }
     }
 
     /// Each position's evaluation for White, in centipawns.
     #[inline(always)]
     pub(crate) fn evaluate(&self, block: &Block) -> [f32; LANES] {
-        let sums = sum_products(&self.products, block);
+        let mut sums = match (&self.sums, &block.counts) {
+            (Sums::Codes(sums), Counts::Codes(block)) => sums.lane_sums(block),
+            (Sums::Tiles(sums), Counts::Tiles(block)) => sums.lane_sums(block),
+            _ => unreachable!("a dataset has one layout"),
+        };
+        // A position is the sum of the lanes since the last whole one.
+        if block.has_changes() {
+            let mut before: Pair = 0;
+            for (sum, &whole) in sums.iter_mut().zip(&block.whole) {
+                *sum = sum.wrapping_add(select_unpredictable(whole, 0, before));
+                before = *sum;
+            }
+        }
         let mut evaluations = [0.0; LANES];
         for lane in 0..LANES {
             let (mg, eg) = unpack(sums[lane]);
@@ -162,19 +184,32 @@ impl Kernel {
             let share = |shares: &[u16; LANES]| nearest(pull * f32::from(shares[lane]));
             gradients[lane] = pack(share(&block.mg_share), share(&block.eg_share));
         }
-        spread_gradients(&mut self.sums, block, gradients, next);
+        // A change also counts in the positions that build on it.
+        if block.has_changes() {
+            let mut later = 0;
+            for (gradient, &whole) in gradients.iter_mut().zip(&block.whole).rev() {
+                *gradient += later;
+                later = select_unpredictable(whole, 0, *gradient);
+            }
+        }
+        match (&mut self.sums, &block.counts, &next.counts) {
+            (Sums::Codes(sums), Counts::Codes(block), Counts::Codes(next)) => {
+                sums.spread(block, &gradients, next);
+            }
+            (Sums::Tiles(sums), Counts::Tiles(block), Counts::Tiles(next)) => {
+                sums.spread(block, &gradients, next);
+            }
+            _ => unreachable!("a dataset has one layout"),
+        }
         loss
     }
 
-    /// Moves the sums from codes to slots, ready for [`Kernel::mean_gradient`].
+    /// Moves the sums to their slots, ready for [`Kernel::mean_gradient`].
     pub(crate) fn gather(&mut self) {
         self.gradient.fill([0; 2]);
-        for (sums, count) in self.sums[1..].chunks_mut(self.gradient.len()).zip(COUNTS) {
-            for (gradient, sum) in self.gradient.iter_mut().zip(sums) {
-                let (mg, eg) = unpack(std::mem::take(sum));
-                gradient[0] += i64::from(mg) * i64::from(count);
-                gradient[1] += i64::from(eg) * i64::from(count);
-            }
+        match &mut self.sums {
+            Sums::Codes(sums) => sums.gather(&mut self.gradient),
+            Sums::Tiles(sums) => sums.gather(&mut self.gradient),
         }
     }
 
@@ -187,43 +222,5 @@ impl Kernel {
         }
         let factor = (2.0 * curve.slope() / positions) as f32 / GRADIENT_UNIT;
         totals.iter().map(|&total| total as f32 * factor).collect()
-    }
-}
-
-/// Each position's sum of products.
-#[inline(always)]
-fn sum_products(products: &Table, block: &Block) -> [i64; LANES] {
-    let (mut sums, mut running) = ([0; LANES], 0i64);
-    for (&group, &lane) in block.groups.iter().zip(&block.owners) {
-        running = group
-            .into_iter()
-            .fold(running, |sum, code| sum.wrapping_add(products[usize::from(code)]));
-        sums[usize::from(lane) % LANES] = running;
-    }
-    let (mut base, mut before) = (0, 0);
-    for (sum, &whole) in sums.iter_mut().zip(&block.whole) {
-        base = select_unpredictable(whole, before, base);
-        (before, *sum) = (*sum, sum.wrapping_sub(base));
-    }
-    sums
-}
-
-/// Adds each position's gradient to the sum of every code that it is made of.
-#[inline(always)]
-fn spread_gradients(sums: &mut Table, block: &Block, mut gradients: [i64; LANES], next: &Block) {
-    let mut later = 0;
-    for (gradient, &whole) in gradients.iter_mut().zip(&block.whole).rev() {
-        *gradient += later;
-        later = select_unpredictable(whole, 0, *gradient);
-    }
-    let next_groups = next.groups.as_ptr();
-    prefetch_all(&*next.owners);
-    for (at, (&group, &lane)) in block.groups.iter().zip(&block.owners).enumerate() {
-        prefetch(next_groups.wrapping_add(at));
-        let gradient = gradients[usize::from(lane) % LANES];
-        for code in group {
-            let sum = &mut sums[usize::from(code)];
-            *sum = sum.wrapping_add(gradient);
-        }
     }
 }

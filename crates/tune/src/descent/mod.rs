@@ -1,11 +1,14 @@
 //! Gradient descent over mini-batches, the same to the bit on any number of threads.
 
 mod adam;
+mod code_sums;
 mod kernel;
 mod objective;
+mod pair;
 mod prefetch;
 #[cfg(test)]
 mod tests;
+mod tile_sums;
 
 use berolina_job::{Cancelled, Control, Random};
 

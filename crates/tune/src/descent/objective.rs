@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use berolina_rules::Cpu;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Loss, Packed, Targets};
@@ -62,13 +61,11 @@ impl<'a> Sample<'a> {
 /// Evaluates weights, given as a middlegame and an endgame value for each slot in turn.
 pub(crate) struct Objective {
     kernels: Vec<Kernel>,
-    cpu: Cpu,
 }
 
 impl Objective {
     pub(crate) fn new(data: &Dataset, threads: usize) -> Self {
-        let kernels = (0..threads).map(|_| Kernel::new(data.usage.len())).collect();
-        Self { kernels, cpu: Cpu::detect() }
+        Self { kernels: (0..threads).map(|_| Kernel::new(data)).collect() }
     }
 
     /// Calls `visit` with each position's evaluation, label and target, in a fixed order.
@@ -81,7 +78,10 @@ impl Objective {
         let kernel = &mut self.kernels[0];
         kernel.set_weights(&Packed::new(values));
         for (block, targets) in sample.blocks.iter().zip(&sample.targets) {
-            let evaluations = kernel.evaluate(block);
+            let evaluations = kernel.run(
+                #[inline(always)]
+                |kernel| kernel.evaluate(block),
+            );
             for (lane, &label) in block.labels().iter().enumerate() {
                 let target = f64::from(targets.scores[lane]) / f64::from(Label::WIN);
                 visit(evaluations[lane], label, target);
@@ -121,22 +121,22 @@ impl Objective {
         let losses = self.kernels[..used].par_iter_mut().map(|kernel| {
             kernel.set_weights(&weights);
             let mut loss = Loss::default();
-            while let Some(run) = runs.get(taken.fetch_add(1, Ordering::Relaxed)) {
-                for at in run.clone() {
-                    let (block, targets) = (&sample.blocks[at], &sample.targets[at]);
-                    let following = (at + 1).min(run.end - 1);
-                    let next = &sample.blocks[following];
-                    prefetch_all(next);
-                    prefetch_all(&sample.targets[following]);
-                    loss = loss
-                        + self.cpu.run(
-                            #[inline(always)]
-                            || match GRADIENT {
-                                true => kernel.accumulate(block, targets, curve, next),
-                                false => kernel.errors(block, targets, curve).0,
-                            },
-                        );
-                }
+            let take_run = || runs.get(taken.fetch_add(1, Ordering::Relaxed)).cloned();
+            let mut places = std::iter::from_fn(take_run).flatten().peekable();
+            while let Some(at) = places.next() {
+                let (block, targets) = (&sample.blocks[at], &sample.targets[at]);
+                let following = places.peek().copied().unwrap_or(at);
+                let next = &sample.blocks[following];
+                prefetch_all(next);
+                prefetch_all(&sample.targets[following]);
+                loss = loss
+                    + kernel.run(
+                        #[inline(always)]
+                        |kernel| match GRADIENT {
+                            true => kernel.accumulate(block, targets, curve, next),
+                            false => kernel.errors(block, targets, curve).0,
+                        },
+                    );
             }
             if GRADIENT {
                 kernel.gather();

@@ -18,3 +18,14 @@ pub(super) fn prefetch_all<T: ?Sized>(value: &T) {
         .step_by(64)
         .for_each(|offset| prefetch(start.wrapping_add(offset)));
 }
+
+/// For memory that is read only once, and should not push the tables out of the caches.
+#[inline(always)]
+pub(super) fn prefetch_once<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as in `prefetch`.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_NTA, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_NTA>(_address.cast());
+    }
+}

@@ -6,6 +6,7 @@ use berolina_records::LabelledPosition;
 use berolina_rules::{Pawn, PawnKind, Position, Variant};
 
 use super::{Objective, Sample};
+use crate::avx512::Avx512;
 use crate::data::{Dataset, Label};
 use crate::logistic::Logistic;
 use crate::values::flatten;
@@ -101,5 +102,38 @@ fn the_gradient_matches_finite_differences() {
         });
         let difference = ((up - down) / 2.0) as f32;
         assert!((slope - difference).abs() < 1e-3 * largest, "{at}: {slope} against {difference}");
+    }
+}
+
+/// Without AVX-512 there are no tiles, and the golden test of a fit compares the machines instead.
+#[test]
+fn codes_and_tiles_give_the_same_bits() {
+    let (variant, mut random) =
+        (Variant::parse("berolina-vs-sergeant", &[]).unwrap(), Random::new(3, 0));
+    let mut games: Vec<_> = (0..40).map(|_| random_game(&variant, &mut random)).collect();
+    // The largest counts, changing sign from one position to the next.
+    let queens = Position::from_fen(&variant, "6rk/6pp/8/8/8/QQQQQQQ1/QQQQQQQ1/K7 w - - 0 1");
+    let queens = queens.map(|position| [position, position.mirrored()]).unwrap();
+    games.push(
+        queens.repeat(100).into_iter().map(|at| LabelledPosition::new(at, 0.5, None)).collect(),
+    );
+
+    let mut extreme = Weights::material(&variant);
+    extreme.all_values_mut()[..2].copy_from_slice(&[Value { mg: i16::MIN, eg: i16::MAX }; 2]);
+    for weights in [random_weights(&variant, &mut random), extreme] {
+        let [codes, tiles] = [None, Avx512::detect()].map(|avx512| {
+            let mut tuner = Tuner::new(&weights, &Settings::default(), 1, 2).unwrap();
+            tuner.avx512 = avx512;
+            let data = tuner.collect(games.clone(), &Control::default()).unwrap();
+            assert_eq!(data.columns.is_some(), avx512.is_some());
+            let mut sample = Sample::new(&data.training.blocks, results);
+            sample.resample(&[1, 0, 9, 2].repeat(16));
+            let (values, curve) = (flatten(&weights), Logistic { k: 0.3 });
+            let (loss, gradient) =
+                Objective::new(&data, 2).gradient(&sample, &sample.runs(), &values, curve);
+            (loss.mean(), gradient)
+        });
+        assert!(codes.1.iter().any(|&slope| slope != 0.0));
+        assert!(codes == tiles);
     }
 }

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use berolina_engine::Weights;
 use berolina_job::Random;
-use berolina_records::{Ending, GameLog, GameRecord, Header, Ply, ReadOptions, pgn};
-use berolina_rules::{GameResult, Variant};
+use berolina_records::{Ending, Fault, GameLog, GameRecord, Header, Ply, ReadOptions, pgn};
+use berolina_rules::{Color, GameResult, Variant};
 use berolina_tune::{Error, Settings, Summary, Tuner};
 use tempfile::TempDir;
 
@@ -106,6 +106,75 @@ fn games_without_a_result_are_counted_apart_and_never_as_draws() {
     let (summary, said) = read_berolina(&[folder.records("a.games", &games)]).unwrap();
     assert_eq!((summary.games, summary.positions), (1, 12));
     assert!(said.contains("unfinished: 1") && said.contains("stopped for length: 1"), "{said}");
+}
+
+#[test]
+fn a_forfeit_is_counted_apart_and_gives_no_label() {
+    let forfeit = |index, fault| {
+        quiet_game(index, Some(GameResult::BlackWins), Ending::Fault(Color::White, fault))
+    };
+    let games = [won(0), forfeit(1, Fault::Time), forfeit(2, Fault::IllegalMove)];
+    let (summary, said) = read_berolina(&[Folder::new().records("a.games", &games)]).unwrap();
+    assert_eq!((summary.games, summary.positions), (1, 12));
+    assert!(said.contains("forfeited: 2"), "{said}");
+}
+
+#[test]
+fn a_game_counts_once_within_a_file_and_across_formats() {
+    let (folder, mut twin, mut written) = (Folder::new(), won(0), Vec::new());
+    twin.set_index(1);
+    pgn::write(&mut written, &twin).unwrap();
+    let paths = [folder.records("a.games", &[won(0), twin, won(2)]), folder.text("b.pgn", written)];
+    let (summary, said) = read_berolina(&paths).unwrap();
+    assert_eq!((summary.games, summary.positions), (2, 24));
+    assert!(said.contains("duplicate") && said.contains("b.pgn"), "{said}");
+}
+
+#[test]
+fn labelled_games_that_come_again_are_noted() {
+    let game = format!("{} [1.0]\n", Variant::berolina().start().fen())
+        + &format!("{LEVEL} [1.0]\n").repeat(30);
+    let folder = Folder::new();
+    let (_, said) =
+        read_berolina(&[folder.text("a.epd", &game), folder.text("b.epd", &game)]).unwrap();
+    assert!(
+        said.contains("b.epd: runs of positions that repeat") && !said.contains("a.epd"),
+        "{said}"
+    );
+}
+
+/// White is a rook ahead, and wins. The labels are those of Black's turns.
+fn rook_ahead(score: i32, result: f64) -> String {
+    let board = "4k3/4p3/8/8/8/8/4P3/R3K3";
+    format!("{board} w - - 0 1 | 500 | 1.0\n{board} b - - 0 1 | {score} | {result:?}\n").repeat(15)
+}
+
+#[test]
+fn labels_from_the_wrong_side_are_refused_with_the_cause() {
+    let tuner =
+        Tuner::new(&Weights::material(&Variant::chess()), &Settings::default(), 1, 1).unwrap();
+    for (text, side_to_move, refusal) in [
+        (rook_ahead(500, 1.0), false, None),
+        (rook_ahead(-500, 0.0), true, None),
+        (rook_ahead(-500, 0.0), false, Some("give --side-to-move")),
+        (rook_ahead(500, 1.0), true, Some("leave out --side-to-move")),
+        (rook_ahead(-500, 1.0), false, Some("different sides")),
+        (rook_ahead(-500, 1.0), true, Some("different sides")),
+        // One game that the side behind went on to win.
+        (rook_ahead(500, 1.0).replace("1.0", "0.0"), false, None),
+    ] {
+        let (folder, options) =
+            (Folder::new(), ReadOptions::default().with_side_to_move(side_to_move));
+        // A sound file must not outvote the other.
+        let sound = if side_to_move { rook_ahead(-500, 0.0) } else { rook_ahead(500, 1.0) };
+        let paths = [folder.text("a.epd", text), folder.text("b.epd", sound.repeat(5))];
+        let read = tuner.read(&paths, &options.with_variant(Some(Variant::chess())), &listener().0);
+        match (read.map_err(|error| error.to_string()), refusal) {
+            (Ok(_), None) => {}
+            (Err(said), Some(cause)) if said.contains("a.epd") && said.contains(cause) => {}
+            (other, _) => panic!("{side_to_move}, {refusal:?}: {other:?}"),
+        }
+    }
 }
 
 /// Level in material, so piece values alone predict a half.

@@ -4,3 +4,4 @@ mod evidence;
 mod files;
 mod fitting;
 mod support;
+mod tables;
