@@ -35,14 +35,15 @@ pub(super) struct Army<'a> {
     pub(super) weights: &'a Weights,
     pub(super) index: usize,
     evidence: Option<&'a Evidence>,
-    /// Absent if the weights are themselves for orthodox chess.
+    /// Absent if the weights are themselves for orthodox chess, or are tables, whose values also stand
+    /// in for the terms that they lack.
     orthodox: Option<Weights>,
 }
 
 impl<'a> Army<'a> {
     pub(super) fn all(weights: &'a Weights, evidence: Option<&'a Evidence>) -> Vec<Self> {
-        let orthodox =
-            (!weights.fits(&Variant::chess())).then(|| Weights::builtin(&Variant::chess()));
+        let orthodox = (!weights.is_tables() && !weights.fits(&Variant::chess()))
+            .then(|| Weights::builtin(&Variant::chess()));
         let army = |index| Self { weights, index, evidence, orthodox: orthodox.clone() };
         (0..weights.armies().len()).map(army).collect()
     }

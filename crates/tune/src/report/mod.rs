@@ -38,7 +38,9 @@ pub fn explain(page: &mut Page, weights: &Weights, evidence: Option<&Evidence>) 
         ));
     }
     pieces::squares(page, &armies);
-    terms::pawn_structure(page, &armies);
+    if !weights.is_tables() {
+        terms::pawn_structure(page, &armies);
+    }
     terms::others(page, &armies);
     if let Some(evidence) = evidence {
         calibration(page, evidence);

@@ -8,12 +8,18 @@ use super::army::{Army, Phase, readable};
 use crate::values::material;
 
 pub(super) fn values(page: &mut Page, armies: &[Army]) {
-    page.heading("Piece values").paragraph(
+    let rest = match armies[0].weights.is_tables() {
+        true => "",
+        false => {
+            " Terms that only some pieces earn, such as threats or pawns on a bishop's colour, \
+             come on top of it."
+        }
+    };
+    page.heading("Piece values").paragraph(format!(
         "In centipawns, with all pieces on the board (middlegame) and with none (endgame). The \
-         tuner centres every table of squares, mobility and the like, so each value is that of a \
-         piece on an average square of the games. Terms that only some pieces earn, such as \
-         threats or pawns on a bishop's colour, come on top of it.",
-    );
+         tuner centres every table that counts once for each piece, so each value is that of a \
+         piece on an average square of the games.{rest}"
+    ));
     for army in armies {
         let worth = |case: usize| {
             Phase::BOTH.map(|phase| phase.of(army.values(material())[case])).iter().sum::<f64>()
@@ -34,10 +40,14 @@ pub(super) fn values(page: &mut Page, armies: &[Army]) {
 }
 
 pub(super) fn squares(page: &mut Page, armies: &[Army]) {
-    page.heading("Piece-square tables").paragraph(
+    let beside = match armies[0].orthodox(material()) {
+        Some(_) => " Those marked orthodox are the shipped weights for chess.",
+        None => "",
+    };
+    page.heading("Piece-square tables").paragraph(format!(
         "Centipawns added for each square, seen from White's side: blue is good and red is bad. \
-         The maps of one piece share a scale. Those marked orthodox are the shipped weights for chess.",
-    );
+         The maps of one piece share a scale.{beside}"
+    ));
     for term in Term::all().filter(|term| term.shape() == Shape::Board) {
         let subject = term.once_for_each().map_or(term.name(), Role::name);
         page.subheading(readable(term.name()));

@@ -41,7 +41,7 @@ pub(super) fn others(page: &mut Page, armies: &[Army]) {
         term.shape() != Shape::Board && family != Family::Material && !family.is_pawn_structure()
     };
     for army in armies {
-        let terms = Term::all().filter(is_other);
+        let terms = army.weights.terms().filter(is_other);
         let mut table = army.table(&["Term"]);
         for term in terms.clone().filter(|term| term.shape() == Shape::Scalar) {
             table.row([about(term, 0)].into_iter().chain(army.cells(term, 0)));
