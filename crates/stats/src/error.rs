@@ -32,4 +32,7 @@ pub enum Error {
     /// The data do not determine the model's parameters.
     #[error("the games are too few or too one-sided to fit the model")]
     Undetermined,
+    /// The cancel flag was raised.
+    #[error("interrupted")]
+    Cancelled,
 }

@@ -10,7 +10,7 @@
 //! // Pairs of games in which the first player scored 0, ½, 1, 1½ and 2 points.
 //! let pairs = PairCounts::new([11, 52, 118, 87, 32]);
 //! let estimate = pairs.estimate().expect("there are pairs");
-//! assert_eq!(estimate.to_string(), "+44.8 ± 19.7 Elo");
+//! assert_eq!(estimate.to_string(), "+44.8 Elo (95% interval +25.2 to +64.8)");
 //!
 //! let test = Sprt::new(0.0, 10.0, EloModel::Logistic)?;
 //! assert_eq!(test.verdict(test.llr(&pairs)), Verdict::H1);
@@ -20,8 +20,10 @@
 mod elo;
 mod error;
 mod estimate;
-mod matrix;
+mod interval;
+mod lead;
 mod mean;
+mod newton;
 mod normal;
 mod pairs;
 mod planning;
@@ -32,6 +34,8 @@ mod sprt;
 pub use elo::{elo_from_score, score_from_elo};
 pub use error::Error;
 pub use estimate::Estimate;
+pub use interval::Interval;
+pub use lead::Lead;
 pub use mean::Mean;
 pub use pairs::{EloEstimate, PairCounts};
 pub use planning::{holm, observations_needed};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::elo::{NORMALIZED_ELO_SCALE, elo_from_score};
 use crate::normal::{self, Z_95};
+use crate::{Interval, Lead};
 
 /// The mean score of a game in each kind of pair.
 pub(crate) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -59,7 +60,7 @@ impl PairCounts {
         let (shares, pairs) = self.shares();
         let (score, variance) = mean_and_variance(&shares);
         let varied = self.0.iter().filter(|&&count| count > 0).count() > 1;
-        Some(EloEstimate { score, variance, pairs, varied })
+        Some(EloEstimate { score, variance, pairs, varied, counted: self.pairs() })
     }
 
     /// The counts with no cell empty.
@@ -85,13 +86,16 @@ pub(crate) fn mean_and_variance(shares: &[f64; 5]) -> (f64, f64) {
 
 /// One player's lead over another, estimated from [`PairCounts`]. Every figure is finite.
 ///
-/// It displays as `+44.8 ± 19.7 Elo`, or in words where an interval would mislead.
+/// It displays as its [`lead`](Self::lead). The other figures follow fishtest's definitions, which
+/// assume many pairs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EloEstimate {
     score: f64,
     variance: f64,
     pairs: f64,
     varied: bool,
+    /// The pairs that were played, without those that stand in for empty cells.
+    counted: u64,
 }
 
 impl EloEstimate {
@@ -105,7 +109,17 @@ impl EloEstimate {
         elo_from_score(self.score)
     }
 
-    /// The low and high ends of the 95% interval for [`elo`](Self::elo).
+    /// The lead with an interval that holds for few or one-sided pairs too.
+    pub fn lead(&self) -> Lead {
+        Lead::new(self.score, self.standard_error(), self.counted, 2.0 * self.counted as f64)
+    }
+
+    /// The 95% interval of the [`lead`](Self::lead).
+    pub fn interval(&self) -> Interval {
+        self.lead().interval()
+    }
+
+    /// The low and high ends of fishtest's 95% interval for [`elo`](Self::elo).
     pub fn elo_interval(&self) -> (f64, f64) {
         let reach = Z_95 * self.standard_error();
         (elo_from_score(self.score - reach), elo_from_score(self.score + reach))
@@ -153,15 +167,6 @@ impl EloEstimate {
 
 impl fmt::Display for EloEstimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Adding zero turns the −0.0 of a level match into +0.0.
-        let elo = (self.elo() * 10.0).round() / 10.0 + 0.0;
-        match self.caveat() {
-            None => write!(f, "{elo:+.1} ± {:.1} Elo", self.elo_ci95()),
-            Some(caveat) if self.varied || (0.1..0.9).contains(&self.score) => {
-                write!(f, "{elo:+.1} Elo ({caveat})")
-            }
-            Some(_) if self.score > 0.5 => f.write_str("unbounded Elo (every game won)"),
-            Some(_) => f.write_str("unbounded Elo (every game lost)"),
-        }
+        self.lead().fmt(f)
     }
 }

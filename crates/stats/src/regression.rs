@@ -1,7 +1,9 @@
 //! Logistic regression of scores on features, in Elo.
 
+use nalgebra::{DMatrix, DVector};
+
 use crate::elo::{ELO_PER_LOGIT, logistic};
-use crate::matrix::{Matrix, dot, maximize};
+use crate::newton::{add_outer, factor, maximize};
 use crate::normal::student_95;
 use crate::{Error, Estimate};
 
@@ -56,27 +58,29 @@ impl Regression {
     /// # Errors
     /// If some feature's worth is infinite, confounded with another's, or rests on a single unit.
     pub fn fit(&self) -> Result<RegressionFit, Error> {
-        let (values, _) = maximize(self.width, |values| self.slopes(&self.cells, values))?;
+        let values = maximize(self.width, |values| {
+            let (gradient, information) = self.slopes(&self.cells, values);
+            Ok(factor(information)?.solve(&gradient))
+        })?;
         let (_, information) = self.slopes(&self.cells, &values);
-        let mut covariance = Matrix::zero(self.width);
+        let mut covariance = DMatrix::zeros(self.width, self.width);
         for ends in self.unit_ends.windows(2) {
             let (gradient, own) = self.slopes(&self.cells[ends[0]..ends[1]], &values);
-            let without_unit = information.minus(&own).cholesky().ok_or(Error::Undetermined)?;
-            let shift: Vec<_> = without_unit.solve(&gradient).into_iter().enumerate().collect();
-            covariance.add_outer(&shift, 1.0);
+            let shift = factor(&information - own)?.solve(&gradient);
+            covariance.ger(1.0, &shift, &shift, 1.0);
         }
         let freedom = self.unit_ends.len().saturating_sub(2) as u64;
         Ok(RegressionFit { values, covariance, critical: student_95(freedom) })
     }
 
     /// The gradient and information of the log-likelihood of some observations.
-    fn slopes(&self, cells: &[f64], values: &[f64]) -> (Vec<f64>, Matrix) {
-        let mut gradient = vec![0.0; self.width];
-        let mut information = Matrix::zero(self.width);
+    fn slopes(&self, cells: &[f64], values: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
+        let mut gradient = DVector::zeros(self.width);
+        let mut information = DMatrix::zeros(self.width, self.width);
         let mut present = Vec::with_capacity(self.width);
         for observation in cells.chunks(self.width + 1) {
             let (features, score) = (&observation[..self.width], observation[self.width]);
-            let expected = logistic(dot(features, values));
+            let expected = logistic(features.iter().zip(values).map(|(a, b)| a * b).sum());
             present.clear();
             present.extend(
                 features.iter().copied().enumerate().filter(|&(_, feature)| feature != 0.0),
@@ -84,7 +88,7 @@ impl Regression {
             present
                 .iter()
                 .for_each(|&(index, feature)| gradient[index] += feature * (score - expected));
-            information.add_outer(&present, expected * (1.0 - expected));
+            add_outer(&mut information, &present, expected * (1.0 - expected));
         }
         (gradient, information)
     }
@@ -94,8 +98,8 @@ impl Regression {
 /// range.
 #[derive(Clone, Debug)]
 pub struct RegressionFit {
-    values: Vec<f64>,
-    covariance: Matrix,
+    values: DVector<f64>,
+    covariance: DMatrix<f64>,
     critical: f64,
 }
 

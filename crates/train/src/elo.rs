@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use berolina_stats::{PairCounts, elo_from_score};
+use berolina_stats::{Interval, PairCounts};
 use serde::{Deserialize, Serialize};
 
 /// A gain in logistic Elo, with its 95% interval.
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Elo {
     /// The estimate.
     pub elo: f64,
-    /// The low end, unless the games were too one-sided or too alike to give one.
+    /// The low end, unless the games were too one-sided to give one.
     pub elo_low: Option<f64>,
     /// The high end, likewise.
     pub elo_high: Option<f64>,
@@ -25,13 +25,13 @@ impl Elo {
         let Some(estimate) = pairs.estimate() else {
             return Self { elo: 0.0, elo_low: None, elo_high: None };
         };
-        let varied = pairs.counts().iter().filter(|&&count| count > 0).count() > 1;
-        let (low, high) = estimate.elo_interval();
-        Self {
-            elo: estimate.elo(),
-            elo_low: (varied && low > elo_from_score(0.0)).then_some(low),
-            elo_high: (varied && high < elo_from_score(1.0)).then_some(high),
-        }
+        let Interval { low, high } = estimate.interval();
+        Self { elo: estimate.elo(), elo_low: low, elo_high: high }
+    }
+
+    /// The 95% interval.
+    pub fn interval(&self) -> Interval {
+        Interval::new(self.elo_low, self.elo_high)
     }
 
     /// The sum of two gains measured by independent games, whose errors add in quadrature.
@@ -48,13 +48,7 @@ impl Elo {
 
 impl fmt::Display for Elo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.0} Elo ", self.elo)?;
-        match (self.elo_low, self.elo_high) {
-            (Some(low), Some(high)) => write!(f, "(95% interval {low:+.0} to {high:+.0})"),
-            (Some(low), None) => write!(f, "(95% interval from {low:+.0}, unbounded above)"),
-            (None, Some(high)) => write!(f, "(95% interval up to {high:+.0}, unbounded below)"),
-            (None, None) => write!(f, "(too little variation for an interval)"),
-        }
+        f.write_str(&self.interval().describe(self.elo))
     }
 }
 
@@ -76,7 +70,7 @@ mod tests {
     fn a_rout_claims_no_bound_that_it_lacks() {
         let text = |counts| Elo::of(&PairCounts::new(counts)).to_string();
         assert!(text([0, 0, 1, 0, 99]).contains("unbounded above"));
-        assert!(text([0, 0, 0, 0, 100]).contains("too little variation"));
-        assert!(text([0, 0, 100, 0, 0]).contains("too little variation"));
+        assert!(text([0, 0, 0, 0, 10]).starts_with("at least +277 Elo"));
+        assert!(text([0, 0, 100, 0, 0]).contains("-6.4 to +6.4"));
     }
 }

@@ -1,26 +1,59 @@
 //! The likelihood of the ratings, and their sandwich standard errors.
+//!
+//! Most players never meet, so the fit works on the list of those who did. Only the errors need a
+//! dense matrix, which is inverted once.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use nalgebra::{DMatrix, DVector};
 
 use super::{Game, Strength};
 use crate::Error;
 use crate::elo::{ELO_PER_LOGIT, logistic};
-use crate::matrix::{Cholesky, Matrix, dot, maximize};
+use crate::newton::{add_outer, factor, maximize};
 use crate::normal::Z_95;
 
-/// A logistic regression with one parameter for each player but the first of each group, who stays
-/// at zero.
+/// A logistic regression with a parameter for each player, and a last one for White's advantage.
 pub(super) struct Model<'a> {
     games: &'a [Game],
-    player_parameter: Vec<Option<usize>>,
-    advantage_parameter: Option<usize>,
-    parameters: usize,
+    encounters: Vec<Encounter>,
+    /// 1 for each parameter that is fitted, and 0 for one that stays at zero: the first player of
+    /// each group, a player in no group, and an advantage that the games cannot fix.
+    free: DVector<f64>,
+    advantage: usize,
+    cancel: &'a AtomicBool,
+}
+
+/// All the games of two players with the same colours.
+struct Encounter {
+    white: usize,
+    black: usize,
+    games: f64,
+    white_points: f64,
+}
+
+/// What the games of two players add to the variance of the gradient of the log-likelihood: the
+/// parts for the gap between them, for White's advantage, and for the product of the two.
+#[derive(Default)]
+struct Spread {
+    gap: f64,
+    advantage: f64,
+    both: f64,
 }
 
 pub(super) struct Solution<'a> {
     model: Model<'a>,
-    values: Vec<f64>,
-    information: Cholesky,
-    /// The variance of the gradient of the log-likelihood.
-    spread: Matrix,
+    values: DVector<f64>,
+    /// The inverse of the information, with zeros for the parameters that are not free.
+    inverse: DMatrix<f64>,
+    spreads: Vec<((usize, usize), Spread)>,
+}
+
+/// The mean of some players' ratings, from which the others are measured.
+pub(super) struct Origin {
+    value: f64,
+    influence: DVector<f64>,
 }
 
 impl<'a> Model<'a> {
@@ -29,50 +62,109 @@ impl<'a> Model<'a> {
         groups: &[Vec<usize>],
         games: &'a [Game],
         with_advantage: bool,
+        cancel: &'a AtomicBool,
     ) -> Self {
-        let mut player_parameter = vec![None; players];
-        let mut parameters = 0;
-        for &player in groups.iter().flat_map(|members| &members[1..]) {
-            player_parameter[player] = Some(parameters);
-            parameters += 1;
+        let mut free = DVector::zeros(players + 1);
+        groups.iter().flat_map(|members| &members[1..]).for_each(|&player| free[player] = 1.0);
+        free[players] = f64::from(u8::from(with_advantage));
+        let mut encounters = BTreeMap::new();
+        for &Game { white, black, white_score, .. } in games {
+            let none = Encounter { white, black, games: 0.0, white_points: 0.0 };
+            let encounter = encounters.entry((white, black)).or_insert(none);
+            encounter.games += 1.0;
+            encounter.white_points += white_score;
         }
-        let advantage_parameter = with_advantage.then_some(parameters);
-        Self {
-            games,
-            player_parameter,
-            advantage_parameter,
-            parameters: parameters + usize::from(with_advantage),
-        }
+        let encounters = encounters.into_values().collect();
+        Self { games, encounters, free, advantage: players, cancel }
     }
 
     pub(super) fn solve(self) -> Result<Solution<'a>, Error> {
-        let (values, information) = maximize(self.parameters, |values| {
-            let mut gradient = vec![0.0; self.parameters];
-            let mut information = Matrix::zero(self.parameters);
-            for game in self.games {
-                let (row, expected) = self.predict(game, values);
-                row.iter().for_each(|&(index, sign)| {
-                    gradient[index] += sign * (game.white_score - expected)
-                });
-                information.add_outer(&row, expected * (1.0 - expected));
-            }
-            (gradient, information)
-        })?;
-        let spread = self.spread(&values);
-        Ok(Solution { model: self, values, information, spread })
+        let values = maximize(self.free.len(), |values| self.newton_step(values))?;
+        let (inverse, spreads) = (self.inverse_information(&values)?, self.spreads(&values));
+        Ok(Solution { model: self, values, inverse, spreads })
     }
 
-    /// A game's row of the design matrix, and White's expected score.
-    fn predict(&self, game: &Game, values: &[f64]) -> (Vec<(usize, f64)>, f64) {
-        let terms = [
-            (self.player_parameter[game.white], 1.0),
-            (self.player_parameter[game.black], -1.0),
-            (self.advantage_parameter, 1.0),
-        ];
-        let row: Vec<_> =
-            terms.into_iter().filter_map(|(index, sign)| Some((index?, sign))).collect();
-        let expected = logistic(row.iter().map(|&(index, sign)| sign * values[index]).sum());
-        (row, expected)
+    fn check(&self) -> Result<(), Error> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// White's lead in log odds.
+    fn edge(&self, white: usize, black: usize, values: &DVector<f64>) -> f64 {
+        values[white] - values[black] + values[self.advantage]
+    }
+
+    /// A game's row of the design matrix, as (parameter, value).
+    fn row(&self, encounter: &Encounter) -> [(usize, f64); 3] {
+        [(encounter.white, 1.0), (encounter.black, -1.0), (self.advantage, 1.0)]
+            .map(|(index, sign)| (index, sign * self.free[index]))
+    }
+
+    /// The sum of the encounters' rows, each times its own amount.
+    fn sum_rows(&self, amounts: impl Iterator<Item = f64>) -> DVector<f64> {
+        let mut sum = DVector::zeros(self.free.len());
+        for (encounter, amount) in self.encounters.iter().zip(amounts) {
+            self.row(encounter).iter().for_each(|&(index, sign)| sum[index] += sign * amount);
+        }
+        sum
+    }
+
+    /// For each encounter, White's points over those expected, and the information in its games.
+    fn surplus_and_weight(&self, values: &DVector<f64>) -> (Vec<f64>, Vec<f64>) {
+        let of = |&Encounter { white, black, games, white_points }: &Encounter| {
+            let expected = logistic(self.edge(white, black, values));
+            (white_points - games * expected, games * expected * (1.0 - expected))
+        };
+        self.encounters.iter().map(of).unzip()
+    }
+
+    /// Solves for the step by conjugate gradients, scaled by each parameter's own information.
+    fn newton_step(&self, values: &DVector<f64>) -> Result<DVector<f64>, Error> {
+        let (surpluses, weights) = self.surplus_and_weight(values);
+        let weighted = || self.encounters.iter().zip(&weights);
+        let mut scales = DVector::from_element(values.len(), 1e-9);
+        for (encounter, weight) in weighted() {
+            self.row(encounter).iter().for_each(|&(index, _)| scales[index] += weight);
+        }
+        let mut residual = self.sum_rows(surpluses.into_iter());
+        let mut direction = residual.component_div(&scales);
+        let mut size = residual.dot(&direction);
+        let (mut step, small_enough) = (DVector::zeros(values.len()), 1e-12 * size);
+        for _ in 0..4 * values.len() {
+            self.check()?;
+            if size <= small_enough {
+                break;
+            }
+            let change = self.sum_rows(
+                weighted().map(|(it, weight)| weight * self.edge(it.white, it.black, &direction)),
+            );
+            let length = size / direction.dot(&change);
+            step.axpy(length, &direction, 1.0);
+            residual.axpy(-length, &change, 1.0);
+            let scaled = residual.component_div(&scales);
+            let previous = std::mem::replace(&mut size, residual.dot(&scaled));
+            direction.axpy(1.0, &scaled, size / previous);
+        }
+        Ok(step)
+    }
+
+    fn inverse_information(&self, values: &DVector<f64>) -> Result<DMatrix<f64>, Error> {
+        let size = values.len();
+        let mut information = DMatrix::from_diagonal(&self.free.map(|free| 1.0 - free));
+        for (encounter, weight) in self.encounters.iter().zip(self.surplus_and_weight(values).1) {
+            add_outer(&mut information, &self.row(encounter), weight);
+        }
+        let lower = factor(information)?.unpack_dirty();
+        // By symmetry a column is needed only from the diagonal down, which saves two thirds.
+        let mut inverse = DMatrix::from_diagonal(&self.free);
+        for index in 0..size {
+            self.check()?;
+            let corner = lower.view_range(index.., index..);
+            let mut column = inverse.view_range_mut(index.., index);
+            corner.solve_lower_triangular_unchecked_mut(&mut column);
+            corner.tr_solve_lower_triangular_unchecked_mut(&mut column);
+        }
+        inverse.fill_upper_triangle_with_lower_triangle();
+        Ok(inverse)
     }
 
     /// Draws and shared openings make scores vary less than coin tosses, so the variance is
@@ -80,53 +172,76 @@ impl<'a> Model<'a> {
     ///
     /// Fitting a rating hides about one unit's variance from the residuals, and a few drawn games
     /// show none at all. Each player is therefore credited with one further unit of decisive games.
-    fn spread(&self, values: &[f64]) -> Matrix {
+    fn spreads(&self, values: &DVector<f64>) -> Vec<((usize, usize), Spread)> {
         let units = || self.games.chunk_by(|a, b| a.unit == b.unit);
-        let mut units_played = vec![0.0_f64; self.player_parameter.len()];
+        let mut units_played = vec![0.0_f64; values.len()];
         for unit in units() {
             units_played[unit[0].white] += 1.0;
             units_played[unit[0].black] += 1.0;
         }
-        let mut spread = Matrix::zero(self.parameters);
+        let mut spreads = BTreeMap::<_, Spread>::new();
         for unit in units() {
-            let mut gradient = Vec::new();
+            let Game { white, black, .. } = unit[0];
+            let (first, second) = (white.min(black), white.max(black));
+            let spread = spreads.entry((first, second)).or_default();
+            let fewest = units_played[first].min(units_played[second]);
+            let (mut gap, mut advantage) = (0.0, 0.0);
             for game in unit {
-                let (row, expected) = self.predict(game, values);
-                gradient.extend(
-                    row.iter().map(|&(index, sign)| (index, sign * (game.white_score - expected))),
-                );
-                let fewest = units_played[game.white].min(units_played[game.black]);
-                spread.add_outer(&row, expected * (1.0 - expected) / fewest);
+                let expected = logistic(self.edge(game.white, game.black, values));
+                let sign = if game.white == first { 1.0 } else { -1.0 };
+                gap += sign * (game.white_score - expected);
+                advantage += game.white_score - expected;
+                spread.add(sign, 1.0, expected * (1.0 - expected) / fewest);
             }
-            spread.add_outer(&gradient, 1.0);
+            spread.add(gap, advantage, 1.0);
         }
-        spread
+        spreads.into_iter().collect()
+    }
+}
+
+impl Spread {
+    fn add(&mut self, gap: f64, advantage: f64, weight: f64) {
+        self.gap += weight * gap * gap;
+        self.advantage += weight * advantage * advantage;
+        self.both += 2.0 * weight * gap * advantage;
     }
 }
 
 impl Solution<'_> {
-    /// A player's lead over the mean of the `reference` players.
-    pub(super) fn lead(&self, player: usize, reference: &[usize]) -> Strength {
-        let share = -1.0 / reference.len() as f64;
-        let terms = reference.iter().map(|&other| (other, share)).chain([(player, 1.0)]);
-        self.contrast(
-            terms.filter_map(|(player, weight)| {
-                Some((self.model.player_parameter[player]?, weight))
-            }),
-        )
+    pub(super) fn origin(&self, players: &[usize]) -> Origin {
+        let share = 1.0 / players.len() as f64;
+        let mut origin = Origin { value: 0.0, influence: DVector::zeros(self.values.len()) };
+        for &player in players {
+            origin.value += share * self.values[player];
+            origin.influence.axpy(share, &self.inverse.column(player), 1.0);
+        }
+        origin
+    }
+
+    pub(super) fn lead(&self, player: usize, origin: &Origin) -> Result<Strength, Error> {
+        self.model.check()?;
+        let influence = self.inverse.column(player) - &origin.influence;
+        Ok(self.strength(self.values[player] - origin.value, influence.as_slice()))
     }
 
     pub(super) fn white_advantage(&self) -> Option<Strength> {
-        self.model.advantage_parameter.map(|index| self.contrast([(index, 1.0)].into_iter()))
+        let index = self.model.advantage;
+        let strength = || self.strength(self.values[index], self.inverse.column(index).as_slice());
+        (self.model.free[index] > 0.0).then(strength)
     }
 
-    fn contrast(&self, terms: impl Iterator<Item = (usize, f64)>) -> Strength {
-        let mut weights = vec![0.0; self.values.len()];
-        terms.for_each(|(index, weight)| weights[index] += weight);
-        let variance = self.spread.quadratic_form(&self.information.solve(&weights));
+    /// `influence` tells how far each part of the gradient would move the figure.
+    fn strength(&self, log_odds: f64, influence: &[f64]) -> Strength {
+        let advantage = influence[self.model.advantage];
+        let part = |((first, second), spread): &((usize, usize), Spread)| {
+            let gap = influence[*first] - influence[*second];
+            gap * (gap * spread.gap + advantage * spread.both)
+                + advantage * advantage * spread.advantage
+        };
+        let variance: f64 = self.spreads.iter().map(part).sum();
         Strength {
-            elo: ELO_PER_LOGIT * dot(&weights, &self.values) + 0.0,
-            elo_ci95: ELO_PER_LOGIT * Z_95 * variance.max(0.0).sqrt(),
+            elo: ELO_PER_LOGIT * log_odds + 0.0,
+            elo_ci95: ELO_PER_LOGIT * Z_95 * variance.max(0.0).sqrt() + 0.0,
         }
     }
 }

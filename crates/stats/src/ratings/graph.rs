@@ -59,9 +59,10 @@ fn reachable(neighbours: &[Vec<usize>], start: usize) -> Vec<bool> {
 pub(super) fn advantage_is_finite(players: usize, games: &[Game]) -> bool {
     let edges: Vec<_> = scoring_edges(games).into_iter().collect();
     // Bellman and Ford: distances still fall after `players` rounds only around a negative cycle.
+    // Nor does any path without one sink below `-players`, which is usually seen far sooner.
     let has_negative_cycle = |sign: i64| {
         let mut distance = vec![0; players];
-        (0..=players).all(|_| {
+        for _ in 0..=players {
             let mut fell = false;
             for &(from, to, colour) in &edges {
                 if distance[from] + sign * colour < distance[to] {
@@ -69,8 +70,11 @@ pub(super) fn advantage_is_finite(players: usize, games: &[Game]) -> bool {
                     fell = true;
                 }
             }
-            fell
-        })
+            if !fell || distance.iter().any(|&distance| distance < -(players as i64)) {
+                return fell;
+            }
+        }
+        true
     };
     has_negative_cycle(1) && has_negative_cycle(-1)
 }

@@ -3,7 +3,9 @@
 mod fit;
 mod graph;
 
-use crate::Error;
+use std::sync::atomic::AtomicBool;
+
+use crate::{Error, Interval};
 use fit::Model;
 
 /// The results to be rated. Players are numbered from 0, and a score is 0, ½ or 1.
@@ -78,6 +80,18 @@ impl Results {
     /// # Errors
     /// With more than [`MAX_PLAYERS`](Self::MAX_PLAYERS) players.
     pub fn fit(&self, anchor: Option<(usize, f64)>) -> Result<RatingFit, Error> {
+        self.fit_until(anchor, &AtomicBool::new(false))
+    }
+
+    /// Like [`fit`](Self::fit), but it gives up soon after `cancel` is raised.
+    ///
+    /// # Errors
+    /// As `fit`, and [`Error::Cancelled`].
+    pub fn fit_until(
+        &self,
+        anchor: Option<(usize, f64)>,
+        cancel: &AtomicBool,
+    ) -> Result<RatingFit, Error> {
         if self.players > Self::MAX_PLAYERS {
             return Err(Error::TooManyPlayers { players: self.players, limit: Self::MAX_PLAYERS });
         }
@@ -91,15 +105,16 @@ impl Results {
         let games: Vec<Game> = self.games.iter().filter(within).copied().collect();
         let groups: Vec<_> = components.into_iter().filter(|members| members.len() > 1).collect();
         let with_advantage = graph::advantage_is_finite(self.players, &games);
-        let solution = Model::new(self.players, &groups, &games, with_advantage).solve()?;
+        let solution = Model::new(self.players, &groups, &games, with_advantage, cancel).solve()?;
 
         let mut players = self.unrated();
         for members in &groups {
             let anchor = anchor.filter(|(player, _)| members.contains(player));
             let reference =
                 anchor.as_ref().map_or(&members[..], |(player, _)| std::slice::from_ref(player));
+            let origin = solution.origin(reference);
             for &player in members {
-                let mut strength = solution.lead(player, reference);
+                let mut strength = solution.lead(player, &origin)?;
                 strength.elo += anchor.map_or(0.0, |(_, elo)| elo);
                 players[player] = Rating::Rated(strength);
             }
@@ -183,5 +198,10 @@ impl Strength {
     /// Half the width of its 95% interval; zero for the anchor.
     pub fn elo_ci95(&self) -> f64 {
         self.elo_ci95
+    }
+
+    /// Its 95% interval.
+    pub fn interval(&self) -> Interval {
+        Interval::around(self.elo, self.elo_ci95)
     }
 }

@@ -1,6 +1,6 @@
-use berolina_stats::{EloModel, PairCounts, Sprt, score_from_elo};
+use berolina_stats::{EloModel, Lead, PairCounts, Sprt, elo_from_score, score_from_elo};
 
-use crate::simulation::{assert_rate, game_score, generator};
+use crate::simulation::{assert_rate, draw, game_score, generator};
 
 #[test]
 fn every_row_matches_fishtest() {
@@ -26,15 +26,63 @@ fn every_row_matches_fishtest() {
 }
 
 #[test]
-fn an_interval_that_is_an_artefact_is_put_in_words() {
+fn an_interval_is_printed_from_low_to_high() {
     let shown = |counts| PairCounts::new(counts).estimate().unwrap().to_string();
-    assert_eq!(shown([0, 0, 0, 0, 20]), "unbounded Elo (every game won)");
-    assert_eq!(shown([20, 0, 0, 0, 0]), "unbounded Elo (every game lost)");
-    assert_eq!(shown([0, 0, 1000, 0, 0]), "+0.0 Elo (too little variation)");
-    assert_eq!(shown([0, 0, 0, 25, 0]), "+190.8 Elo (too little variation)");
-    assert!(shown([0, 0, 0, 1, 9]).ends_with("Elo (unbounded)"));
-    assert_eq!(shown([1, 4, 8, 5, 2]), "+26.1 ± 79.0 Elo");
+    // The score is 0.85 with a standard error of 0.0725, and 0.85 · 0.025^(1/20) is 0.707.
+    assert_eq!(shown([0, 0, 3, 0, 7]), "+301 Elo (95% interval +153 to +837)");
+    // Clopper and Pearson's bound for 20 of 20 is 0.8316.
+    assert_eq!(shown([0, 0, 0, 0, 10]), "at least +277 Elo (95% interval, unbounded above)");
+    assert_eq!(shown([10, 0, 0, 0, 0]), "at most -277 Elo (95% interval, unbounded below)");
+    assert_eq!(shown([0, 0, 1000, 0, 0]), "+0.0 Elo (95% interval -0.6 to +0.6)");
+    assert!(shown([0, 0, 0, 1, 9]).ends_with("unbounded above)"));
     assert_eq!(PairCounts::default().estimate(), None);
+}
+
+#[test]
+fn two_wins_of_two_say_less_than_twenty_of_twenty() {
+    let lead = |pairs| PairCounts::new([0, 0, 0, 0, pairs]).estimate().unwrap().lead();
+    assert!(lead(1).to_string().starts_with("at least -29"), "{}", lead(1));
+    // From a flat prior, two wins give 7/8.
+    assert!((lead(1).superiority() - 0.875).abs() < 0.01);
+    assert!(lead(10).superiority() > 0.999);
+    let unpaired = Lead::from_games(20, 0, 0).unwrap();
+    assert_eq!(unpaired.interval().low.map(f64::round), Some(277.0));
+    assert_eq!(Lead::from_games(1, 0, 0).unwrap().interval().low.map(f64::round), Some(-636.0));
+    assert_eq!(Lead::from_games(0, 0, 0), None);
+}
+
+#[test]
+fn with_many_pairs_the_printed_interval_is_fishtests() {
+    let estimate = PairCounts::new([110, 520, 1180, 870, 320]).estimate().unwrap();
+    let (printed, fishtest) = (estimate.interval().ends(), estimate.elo_interval());
+    assert!((printed.0 - fishtest.0).abs() < 0.01 && (printed.1 - fishtest.1).abs() < 0.01);
+}
+
+#[test]
+fn the_printed_interval_covers_the_truth_in_short_and_one_sided_matches() {
+    let mut rng = generator(2);
+    let trials = 10_000;
+    for score in [0.8, 0.95, 0.99] {
+        // The share of the dropped points that go in draws, and not in losses.
+        for by_draws in [0.0, 0.5, 1.0] {
+            let drawn = 2.0 * (1.0 - score) * by_draws;
+            let chances = [1.0 - score - drawn / 2.0, drawn, score - drawn / 2.0];
+            for size in [5, 10, 50] {
+                let covered = (0..trials).filter(|_| {
+                    let mut pairs = PairCounts::default();
+                    let mut game = || draw(&chances, &mut rng) as f64 / 2.0;
+                    (0..size).for_each(|_| pairs.record(game(), game()));
+                    let (low, high) = pairs.estimate().unwrap().interval().ends();
+                    // An interval could cover everything by saying nothing.
+                    assert!(low.is_finite() || pairs.estimate().unwrap().score() < 0.5);
+                    (low..=high).contains(&elo_from_score(score))
+                });
+                let rate = covered.count() as f64 / f64::from(trials);
+                println!("score {score}, {drawn:.2} drawn, {size} pairs: covers {rate:.4}");
+                assert!(rate >= 0.93, "{rate} at {score} with {size} pairs");
+            }
+        }
+    }
 }
 
 #[test]
@@ -59,7 +107,7 @@ fn the_elo_interval_covers_the_truth() {
             // A biased opening helps one game of the pair as much as it harms the other.
             pairs.record(game_score(mean + 0.2, &mut rng), game_score(mean - 0.2, &mut rng));
         }
-        let (low, high) = pairs.estimate().unwrap().elo_interval();
+        let (low, high) = pairs.estimate().unwrap().interval().ends();
         (low..high).contains(&40.0)
     });
     assert_rate("Elo interval coverage", covered.count(), trials, 0.95);

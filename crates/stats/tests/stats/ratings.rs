@@ -104,3 +104,21 @@ fn the_intervals_cover_planted_ratings_and_advantage() {
     assert_rate("rating interval coverage", covered[0], trials, 0.95);
     assert_rate("White's advantage interval coverage", covered[1], trials, 0.95);
 }
+
+#[test]
+fn a_long_chain_of_players_is_fitted_exactly() {
+    // Each takes three points in four from the next, with either colour.
+    let mut results = berolina_stats::Results::new(150);
+    for player in 0..149 {
+        results.add_pair(player, player + 1, 1.0, 0.5);
+        results.add_pair(player, player + 1, 0.5, 1.0);
+    }
+    let fit = results.fit(Some((149, 0.0))).unwrap();
+    let (last_link, whole) = (strength(&fit, 148), strength(&fit, 0));
+    assert!((whole.elo() - 149.0 * 400.0 * 3f64.log10()).abs() < 1e-5, "{whole:?}");
+    // No pair strays from the fit, so only the credited pair counts: twice as much at the two ends.
+    let links = (147.0 / 2.0 + 2.0_f64).sqrt();
+    assert!((whole.elo_ci95() / last_link.elo_ci95() - links).abs() < 1e-6);
+    let cancelled = results.fit_until(None, &true.into());
+    assert_eq!(cancelled, Err(berolina_stats::Error::Cancelled));
+}

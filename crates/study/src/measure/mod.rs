@@ -86,6 +86,7 @@ pub(crate) fn lead_in_pairs(sample: &Sample) -> (Option<Estimate>, u64) {
     for pair in sample.games.chunks_exact(2).filter(|pair| seen.insert(pair[0].opening)) {
         pairs.record(pair[0].result.points(Color::White), pair[1].result.points(Color::Black));
     }
-    let lead = pairs.estimate().filter(|lead| lead.caveat().is_none());
-    (lead.map(|lead| Estimate::new(lead.elo(), Some(lead.elo_interval()))), pairs.pairs())
+    let lead =
+        pairs.estimate().filter(|lead| lead.interval().low.and(lead.interval().high).is_some());
+    (lead.map(|lead| Estimate::new(lead.elo(), Some(lead.interval().ends()))), pairs.pairs())
 }
