@@ -2,7 +2,7 @@
 //!
 //! A [`Tournament`] plays each opening with both colours, logs every game in its folder, and derives
 //! the PGN, the report and the [`Summary`] from that log. Running it again resumes or extends it.
-//! [`Ratings::from_files`] rates the players of any PGN.
+//! A [`Pool`] rates the players of any PGN.
 //!
 //! ```
 //! use berolina_engine::Weights;
@@ -27,6 +27,7 @@ mod entrant;
 mod error;
 mod lobby;
 mod outside;
+mod pool;
 mod publish;
 mod ratings;
 mod report;
@@ -40,6 +41,7 @@ mod tournament;
 
 pub use entrant::Entrant;
 pub use error::Error;
+pub use pool::{Pool, PoolResults};
 pub use ratings::{RatedPlayer, Ratings};
 pub use schedule::Format;
 pub use summary::{Forfeit, PairStatistics, Pairing, SprtState, Summary};

@@ -1,15 +1,12 @@
 //! Ratings for named players, from a tournament's games or from any files of games.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use berolina_job::Control;
-use berolina_records::{GameSummary, ResultFiles};
-use berolina_rules::{Color, toml_text};
-use berolina_stats::{Rating, Results};
+use berolina_stats::{Interval, Lead, PairCounts, Rating, Results, Sprt};
 use serde::Serialize;
 
-use crate::Error;
+use crate::{Error, PairStatistics, Pairing, Pool};
 
 /// Ratings fitted by maximum likelihood, in logistic Elo. It displays as a table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,6 +18,8 @@ pub struct Ratings {
     pub white_advantage: Option<f64>,
     /// Half the width of its 95% interval.
     pub white_advantage_ci95: Option<f64>,
+    /// That interval.
+    pub white_advantage_interval: Option<Interval>,
     /// The player whose rating is fixed. Without one, each group averages zero.
     pub anchor: Option<String>,
     /// The number of groups. Ratings from different groups cannot be compared.
@@ -43,6 +42,8 @@ pub struct RatedPlayer {
     pub elo: Option<f64>,
     /// Half the width of its 95% interval.
     pub elo_ci95: Option<f64>,
+    /// That interval.
+    pub elo_interval: Option<Interval>,
     /// The group within which the rating holds, from 1.
     pub group: Option<usize>,
     /// Why there is no rating: `perfect score`, `no points` or `unconnected`.
@@ -52,109 +53,16 @@ pub struct RatedPlayer {
 impl Ratings {
     /// Rates the players in PGN or record files of any variant. `anchor` fixes one player's rating.
     ///
-    /// Two games in a row with colours reversed and the same `Round`, up to any full stop, count as
-    /// a pair from one opening. Games without a result, and a player's games against itself, are
-    /// left out, with a warning.
-    ///
     /// # Errors
-    /// If a file cannot be read, no game has a result, or no player has the anchor's name.
+    /// As [`Pool::rate`], which can do more.
     pub fn from_files(
         paths: &[PathBuf],
         anchor: Option<(&str, f64)>,
         control: &Control,
     ) -> Result<Ratings, Error> {
-        let mut files = ResultFiles::new(paths);
-        let mut reader = Reader::default();
-        for game in files.by_ref() {
-            control.check()?;
-            reader.add(&game?)?;
-        }
-        files.take_notes().iter().for_each(|note| control.warn(note.to_string()));
-        if reader.unfinished > 0 {
-            control.warn(format!("left out {} games that have no result", reader.unfinished));
-        }
-        if reader.self_played > 0 {
-            control.warn(format!(
-                "left out {} games whose players have the same name",
-                reader.self_played
-            ));
-        }
-        reader.flush();
-        let tally = reader.tally;
-        let anchor = anchor.map(|(name, elo)| match reader.numbers.get(name) {
-            Some(&number) => Ok((number, elo)),
-            None => {
-                let nearest = toml_text::nearest(name, tally.names.iter().map(String::as_str));
-                Err(Error::UnknownAnchor {
-                    name: name.into(),
-                    nearest: nearest.unwrap_or_default().into(),
-                })
-            }
-        });
-        if tally.names.is_empty() {
-            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-            return Err(Error::NoGames(paths.join(", ")));
-        }
-        tally.fit(anchor.transpose()?)
-    }
-}
-
-/// Numbers the players of a stream of games, and finds the pairs in it.
-#[derive(Default)]
-struct Reader {
-    tally: Tally,
-    numbers: HashMap<String, usize>,
-    /// The last game, if it may be the first of a pair: White and Black, White's points, the round.
-    waiting: Option<([usize; 2], f64, String)>,
-    unfinished: u64,
-    self_played: u64,
-}
-
-impl Reader {
-    fn add(&mut self, game: &GameSummary) -> Result<(), Error> {
-        let Some(result) = game.result() else {
-            self.unfinished += 1;
-            return Ok(());
-        };
-        if game.player(Color::White) == game.player(Color::Black) {
-            self.self_played += 1;
-            return Ok(());
-        }
-        let [white, black] = Color::ALL.map(|color| self.number(game.player(color)));
-        let players = self.tally.names.len();
-        if players > Results::MAX_PLAYERS {
-            return Err(berolina_stats::Error::TooManyPlayers {
-                players,
-                limit: Results::MAX_PLAYERS,
-            }
-            .into());
-        }
-        let round = game.tag("Round").and_then(|round| round.split('.').next()).unwrap_or_default();
-        let is_first_leg = |(players, _, earlier): &mut ([usize; 2], f64, String)| {
-            *players == [black, white] && earlier == round && round.parse::<u64>().is_ok()
-        };
-        if let Some((players, as_white, _)) = self.waiting.take_if(is_first_leg) {
-            self.tally.add_pair(players, as_white, result.points(Color::Black));
-        } else {
-            self.flush();
-            self.waiting = Some(([white, black], result.points(Color::White), round.into()));
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self) {
-        if let Some(([white, black], points, _)) = self.waiting.take() {
-            self.tally.add_game(white, black, points);
-        }
-    }
-
-    fn number(&mut self, name: &str) -> usize {
-        let name = if name.is_empty() { "?" } else { name };
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            self.numbers.insert(name.into(), self.tally.names.len());
-            self.tally.names.push(name.into());
-            self.tally.names.len() - 1
-        })
+        let mut pool = Pool::new(paths);
+        pool.anchor = anchor.map(|(name, elo)| (name.into(), elo));
+        Ok(pool.rate(control)?.ratings)
     }
 }
 
@@ -192,7 +100,41 @@ impl Tally {
         });
     }
 
+    pub(crate) fn pairs_and_single_games(&self) -> (usize, usize) {
+        let pairs = self.meetings.iter().filter(|meeting| meeting.as_black.is_some()).count();
+        (pairs, self.meetings.len() - pairs)
+    }
+
+    /// With two players, their games as seen from player number `first`.
+    pub(crate) fn duel(&self, first: usize, sprt: Option<Sprt>) -> Option<Pairing> {
+        let [_, _] = self.names[..] else { return None };
+        let (mut results, mut pairs) = ([0; 3], PairCounts::default());
+        for meeting in &self.meetings {
+            let is_own = usize::from(meeting.players[0]) == first;
+            let own = |points: f32| f64::from(if is_own { points } else { 1.0 - points });
+            let (one, other) = (own(meeting.as_white), meeting.as_black.map(own));
+            [one].into_iter().chain(other).for_each(|points| results[(2.0 * points) as usize] += 1);
+            other.inspect(|&other| pairs.record(one, other));
+        }
+        let [losses, draws, wins] = results;
+        let mut statistics = PairStatistics::new(pairs, sprt);
+        // Where most games are in no pair, the few pairs would speak for too little.
+        if sprt.is_none() && 4 * pairs.pairs() < wins + draws + losses {
+            statistics = PairStatistics::of_single_games(Lead::from_games(wins, draws, losses)?);
+        }
+        let [first, second] = [first, 1 - first].map(|player| self.names[player].clone());
+        Some(Pairing { first, second, wins, draws, losses, statistics })
+    }
+
     pub(crate) fn fit(&self, anchor: Option<(usize, f64)>) -> Result<Ratings, Error> {
+        self.fit_until(anchor, &Control::default())
+    }
+
+    pub(crate) fn fit_until(
+        &self,
+        anchor: Option<(usize, f64)>,
+        control: &Control,
+    ) -> Result<Ratings, Error> {
         let mut players: Vec<_> = self.names.iter().map(|name| RatedPlayer::new(name)).collect();
         let mut results = Results::new(players.len());
         for meeting in &self.meetings {
@@ -208,12 +150,15 @@ impl Tally {
                 players[second].count(1.0 - points);
             }
         }
-        let fit = results.fit(anchor)?;
+        let fit = results.fit_until(anchor, control.cancel_flag());
+        control.check()?;
+        let fit = fit?;
         for (player, rating) in players.iter_mut().zip(fit.players()) {
             match rating {
                 Rating::Rated(strength) => {
                     (player.elo, player.elo_ci95) =
                         (Some(strength.elo()), Some(strength.elo_ci95()));
+                    player.elo_interval = Some(strength.interval());
                 }
                 Rating::PerfectScore => player.unrated = Some("perfect score"),
                 Rating::NoPoints => player.unrated = Some("no points"),
@@ -231,6 +176,7 @@ impl Tally {
             players,
             white_advantage: fit.white_advantage().map(|strength| strength.elo()),
             white_advantage_ci95: fit.white_advantage().map(|strength| strength.elo_ci95()),
+            white_advantage_interval: fit.white_advantage().map(|strength| strength.interval()),
             anchor,
             groups: fit.groups().len(),
         })
@@ -247,6 +193,7 @@ impl RatedPlayer {
             draws: 0,
             elo: None,
             elo_ci95: None,
+            elo_interval: None,
             group: None,
             unrated: None,
         }

@@ -23,13 +23,18 @@ pub(crate) fn page(
         (None, Format::Gauntlet) => format!("Gauntlet of {}", standings.names()[0]),
         (None, _) => format!("Round robin of {} players", standings.names().len()),
     });
-    page.facts(headline(summary));
+    page.paragraph(summary.answer().join(" "));
     if !summary.finished {
         page.warning("These results are partial. The same command plays the remaining games.");
     }
     if let Some(warning) = text::repetition_warning(summary) {
         page.warning(format!("There are {warning}."));
     }
+    match &summary.duel {
+        Some(duel) => lead(&mut page, duel),
+        None => ratings_chart(&mut page, &summary.ratings),
+    }
+    page.facts(headline(summary));
     page.links([
         ("Replay sample games", SAMPLE_FILE),
         ("All games (PGN)", PGN_FILE),
@@ -42,25 +47,60 @@ pub(crate) fn page(
         }
         pairs(&mut page, duel);
     }
-    ratings(&mut page, &summary.ratings);
+    let ratings = &summary.ratings;
+    page.heading("Ratings").table(&ratings.table()).caption(ratings.remarks().join(" "));
     crosstable(&mut page, summary);
     endings(&mut page, summary, sample);
     conditions(&mut page, tournament, standings.names());
     page
 }
 
-fn headline(summary: &Summary) -> Vec<(&'static str, String)> {
+fn headline(summary: &Summary) -> Vec<(String, String)> {
     let mut facts =
-        vec![("Variant", summary.variant.clone()), ("Games", summary.games.to_string())];
-    if let Some(Pairing { wins, draws, losses, statistics, .. }) = &summary.duel {
-        facts.push(("Wins, draws, losses", format!("+{wins} ={draws} −{losses}")));
-        facts.extend(
-            statistics.pairs.estimate().map(|lead| ("Lead (logistic, 95%)", lead.to_string())),
-        );
-        facts.extend(statistics.sprt.map(|state| ("SPRT", state.verdict.to_string())));
+        vec![("Variant".into(), summary.variant.clone()), ("Games".into(), summary.games.to_string())];
+    if let Some(Pairing { first, second, wins, draws, losses, .. }) = &summary.duel {
+        facts.push((format!("Won by {first}"), wins.to_string()));
+        facts.push(("Drawn".into(), draws.to_string()));
+        facts.push((format!("Won by {second}"), losses.to_string()));
     }
-    facts.push(("Forfeits", summary.forfeits.len().to_string()));
+    facts.push(("Forfeits".into(), summary.forfeits.len().to_string()));
     facts
+}
+
+fn lead(page: &mut Page, duel: &Pairing) {
+    let Pairing { first, second, statistics, .. } = duel;
+    let Some((elo, interval)) = statistics.elo.zip(statistics.elo_interval) else { return };
+    let (low, high) = interval.ends();
+    let swept = duel.wins.max(duel.losses) == duel.games();
+    let (dot, meaning) = if swept {
+        let bound = if elo > 0.0 { low } else { high };
+        (bound, "A clean sweep gives no estimate, so the dot marks the bound")
+    } else {
+        (elo, "The dot is the estimate")
+    };
+    // An open end runs to the edge, and needs room to be seen.
+    let edge = |end: f64| if end.is_finite() { 0.0 } else { (dot.abs() + 200.0).copysign(end) };
+    let chart = CategoryChart::new(format!("Lead of {first} over {second}"), "Elo")
+        .estimate(first, "", dot, (low, high))
+        .reference(0.0, "equal strength")
+        .include(edge(low), edge(high));
+    page.chart(chart).caption(format!(
+        "{meaning}, and the bar is the 95% interval. To the right of the dashed line, {first} is the stronger."
+    ));
+}
+
+fn ratings_chart(page: &mut Page, ratings: &Ratings) {
+    let mut chart =
+        CategoryChart::new("Ratings with 95% intervals", "Elo").reference(0.0, "average");
+    for player in &ratings.players {
+        if let (Some(elo), Some(interval), Some(group)) = (player.elo, player.elo_interval, player.group) {
+            let series = if ratings.groups > 1 { format!("group {group}") } else { String::new() };
+            chart = chart.estimate(&player.name, &series, elo, interval.ends());
+        }
+    }
+    if ratings.groups > 0 {
+        page.chart(chart);
+    }
 }
 
 fn sequential_test(page: &mut Page, state: &SprtState, path: &[f64]) {
@@ -88,32 +128,7 @@ fn pairs(page: &mut Page, duel: &Pairing) {
     page.heading("Pairs")
         .chart(counts.fold(chart, |chart, (kind, count)| chart.value(kind, "", count as f64)))
         .caption("A pair is one opening, played with both colours.")
-        .code(duel.to_string().trim_end());
-}
-
-fn ratings(page: &mut Page, ratings: &Ratings) {
-    let mut table = Table::new(["Player", "Elo", "Games", "Points", "Score", "Draws"]);
-    let mut chart =
-        CategoryChart::new("Ratings with 95% intervals", "Elo").reference(0.0, "average");
-    for player in &ratings.players {
-        table.row([
-            Cell::text(&player.name),
-            Cell::text(ratings.rating_of(player)),
-            Cell::count(player.games),
-            Cell::number(player.points, 1),
-            Cell::percent(player.points / player.games as f64, 1),
-            Cell::percent(player.draws as f64 / player.games as f64, 1),
-        ]);
-        if let (Some(elo), Some(reach), Some(group)) = (player.elo, player.elo_ci95, player.group) {
-            let series = if ratings.groups > 1 { format!("group {group}") } else { String::new() };
-            chart = chart.estimate(&player.name, &series, elo, (elo - reach, elo + reach));
-        }
-    }
-    page.heading("Ratings").table(&table);
-    if ratings.groups > 0 {
-        page.chart(chart);
-    }
-    page.caption(ratings.remarks().join(" "));
+        .code([vec![duel.record()], duel.statistics.details()].concat().join("\n"));
 }
 
 fn crosstable(page: &mut Page, summary: &Summary) {
@@ -135,7 +150,7 @@ fn crosstable(page: &mut Page, summary: &Summary) {
         return;
     }
     let columns =
-        ["Player", "Opponent", "Wins", "Draws", "Losses", "LL, LD, level, WD, WW", "Lead (95%)"];
+        ["Player", "Opponent", "Player's lead", "Wins", "Draws", "Losses", "LL, LD, level, WD, WW"];
     let mut table = Table::new(columns);
     for Pairing { first, second, wins, draws, losses, statistics } in
         summary.pairings.iter().take(LISTED_ROWS)
@@ -146,11 +161,11 @@ fn crosstable(page: &mut Page, summary: &Summary) {
         table.row([
             Cell::text(first),
             Cell::text(second),
+            lead.into(),
             wins,
             draws,
             losses,
             pairs.into(),
-            lead.into(),
         ]);
     }
     page.subheading("Pairings").table(&table);
@@ -191,7 +206,7 @@ fn endings(page: &mut Page, summary: &Summary, sample: &[GameRecord]) {
             Some(place) => Cell::link(&forfeit.round, format!("{SAMPLE_FILE}#{}", place + 1)),
             None => Cell::text(&forfeit.round),
         };
-        let result = if forfeit.lost { "loss" } else { "draw against a lone king" };
+        let result = if forfeit.lost { "loss" } else { "draw: no mate was possible" };
         let texts = [&*forfeit.player, &forfeit.opponent, result, &forfeit.detail].map(Cell::text);
         list.row([round].into_iter().chain(texts));
     }

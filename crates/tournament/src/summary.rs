@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_stats::{EloModel, PairCounts, Sprt, Verdict};
+use berolina_stats::{EloModel, Interval, Lead, PairCounts, Sprt, Verdict};
 use serde::Serialize;
 
 use crate::Ratings;
@@ -66,11 +66,15 @@ pub struct PairStatistics {
     pub pairs: PairCounts,
     /// The first player's lead in logistic Elo.
     pub elo: Option<f64>,
-    /// Half the width of its 95% interval.
+    /// Its 95% interval, which holds for few or one-sided pairs too.
+    pub elo_interval: Option<Interval>,
+    /// The likelihood of superiority that goes with that interval, from 0 to 1.
+    pub superiority: Option<f64>,
+    /// Half the width of fishtest's 95% interval.
     pub elo_ci95: Option<f64>,
     /// Why that interval is an artefact, if it is.
     pub caveat: Option<&'static str>,
-    /// The likelihood of superiority, from 0 to 1.
+    /// Fishtest's likelihood of superiority, from 0 to 1.
     pub los: Option<f64>,
     /// The lead in normalized Elo.
     pub nelo: Option<f64>,
@@ -105,11 +109,23 @@ impl PairStatistics {
         PairStatistics {
             pairs,
             elo: estimate.map(|estimate| estimate.elo()),
+            elo_interval: estimate.map(|estimate| estimate.interval()),
+            superiority: estimate.map(|estimate| estimate.lead().superiority()),
             elo_ci95: estimate.map(|estimate| estimate.elo_ci95()),
             caveat: estimate.and_then(|estimate| estimate.caveat()),
             los: estimate.map(|estimate| estimate.los()),
             nelo: estimate.map(|estimate| estimate.nelo()),
             sprt: sprt.map(state),
+        }
+    }
+
+    /// What can be said of games that were not played in pairs.
+    pub(crate) fn of_single_games(lead: Lead) -> PairStatistics {
+        PairStatistics {
+            elo: Some(lead.elo()),
+            elo_interval: Some(lead.interval()),
+            superiority: Some(lead.superiority()),
+            ..PairStatistics::new(PairCounts::default(), None)
         }
     }
 }
@@ -130,6 +146,6 @@ pub struct Forfeit {
     pub fault: &'static str,
     /// The particulars, such as the illegal move.
     pub detail: String,
-    /// False only for a flag that fell against a lone king, which draws.
+    /// False only for a flag that fell against men who cannot mate, which draws.
     pub lost: bool,
 }

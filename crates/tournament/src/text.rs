@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use berolina_stats::Verdict;
+use berolina_plot::{Cell, Table};
+use berolina_stats::{Interval, Verdict};
 
-use crate::{Forfeit, PairStatistics, Pairing, RatedPlayer, Ratings, SprtState, Summary};
+use crate::{Forfeit, PairStatistics, Pairing, PoolResults, RatedPlayer, Ratings, SprtState, Summary};
 
 /// Live standings must fit on a screen, or they cannot be redrawn.
 const STATUS_LINES: usize = 16;
 
 /// The standings while games are being played.
 pub(crate) fn status(summary: &Summary) -> String {
-    let text = summary.duel.as_ref().map_or_else(|| table(&summary.ratings), Pairing::to_string);
+    let text = summary.duel.as_ref().map_or_else(|| summary.ratings.table().to_text(), Pairing::to_string);
     let mut lines: Vec<String> = text.lines().take(STATUS_LINES).map(str::to_owned).collect();
     if !summary.forfeits.is_empty() {
         lines.push(format!("Forfeits: {}", summary.forfeits.len()));
@@ -41,19 +42,49 @@ fn printable(name: &str) -> String {
     name.replace(char::is_control, " ")
 }
 
-/// A whole number of Elo, with no minus sign on zero.
-fn whole(elo: f64) -> String {
-    format!("{:+.0}", elo.round() + 0.0)
+/// A chance as a percentage that never rounds to certainty.
+fn likelihood(chance: f64) -> String {
+    match 100.0 * chance {
+        ..0.1 => "under 0.1%".into(),
+        percent @ ..=99.9 => format!("{percent:.1}%"),
+        _ => "over 99.9%".into(),
+    }
+}
+
+fn counted(count: u64, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
+}
+
+impl Summary {
+    /// Who is strongest, by how much and how surely, in a few sentences.
+    pub(crate) fn answer(&self) -> Vec<String> {
+        let (best, next) = match (&self.duel, &self.ratings.players[..]) {
+            (Some(duel), _) => return duel.answer(),
+            (None, [best, next, ..]) if self.games > 0 => (best, next),
+            (None, _) => return vec!["No game has ended yet.".into()],
+        };
+        let (players, percent) = (self.ratings.players.len(), 100.0 * best.score());
+        let mut sentences = vec![format!(
+            "{} stands first of {players} players, with a score of {percent:.1}%, and {} second.",
+            best.name, next.name
+        )];
+        let is_theirs = |pairing: &&Pairing| {
+            [best, next].iter().all(|it| it.name == pairing.first || it.name == pairing.second)
+        };
+        let direct = self.pairings.iter().find(is_theirs).and_then(|it| it.statistics.lead_of(&it.first, &it.second));
+        sentences.extend(direct.map(|[lead, _]| format!("Between the two, {lead}")));
+        sentences
+    }
 }
 
 impl Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Summary { variant, games, distinct_games, .. } = self;
-        writeln!(f, "{games} games of {variant}, {distinct_games} distinct")?;
         match &self.duel {
             Some(duel) => write!(f, "{duel}")?,
-            None => write!(f, "{}", self.ratings)?,
+            None => write!(f, "{}\n{}", lines(&self.answer()), self.ratings)?,
         }
+        let Summary { variant, games, distinct_games, .. } = self;
+        writeln!(f, "{games} games of {variant}, {distinct_games} distinct")?;
         if self.forfeits.is_empty() {
             return writeln!(f, "Forfeits: none");
         }
@@ -65,19 +96,51 @@ impl Display for Summary {
     }
 }
 
+impl Display for PoolResults {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.duel.iter().try_for_each(|duel| writeln!(f, "{duel}"))?;
+        self.ratings.fmt(f)
+    }
+}
+
+fn lines(sentences: &[String]) -> String {
+    sentences.iter().map(|sentence| printable(sentence) + "\n").collect()
+}
+
 impl Display for Pairing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Pairing { first, second, wins, draws, losses, statistics } = self;
-        let (first, second) = (printable(first), printable(second));
-        write!(f, "{first} against {second}: +{wins} ={draws} -{losses}")?;
-        if let Some(score) = self.score() {
-            write!(f, " ({:.1}%)", 100.0 * score)?;
-        }
-        write!(f, "\n{statistics}")
+        write!(f, "{}\n{}", lines(&self.answer()), lines(&[self.record()]))?;
+        f.write_str(&lines(&self.statistics.details()))
     }
 }
 
 impl Pairing {
+    /// Who is stronger, by how much and how surely.
+    pub(crate) fn answer(&self) -> Vec<String> {
+        let Pairing { first, second, wins, losses, statistics, .. } = self;
+        let Some(lead) = statistics.lead_of(first, second) else {
+            return vec!["No pair of games is complete, so there is no estimate yet.".into()];
+        };
+        let winner = [(wins, first), (losses, second)].into_iter().find(|it| *it.0 == self.games());
+        let sweep = winner.filter(|_| self.games() > 2);
+        let sweep = sweep.map(|(games, name)| format!("{name} won all {games} games."));
+        sweep.into_iter().chain(lead).chain(statistics.sprt.map(|it| it.answer(first))).collect()
+    }
+
+    /// The wins, draws and losses, and whose they are.
+    pub(crate) fn record(&self) -> String {
+        let score = self.score().map(|score| format!(" ({:.1}%)", 100.0 * score));
+        format!(
+            "{first} against {}: {}, {} and {} for {first}{}",
+            self.second,
+            counted(self.wins, "win", "wins"),
+            counted(self.draws, "draw", "draws"),
+            counted(self.losses, "loss", "losses"),
+            score.unwrap_or_default(),
+            first = self.first,
+        )
+    }
+
     pub(crate) fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -91,21 +154,62 @@ impl Pairing {
     }
 }
 
+impl PairStatistics {
+    /// A sentence on the size of the lead and one on its likelihood, both from the leader's side.
+    fn lead_of(&self, first: &str, second: &str) -> Option<[String; 2]> {
+        let (elo, interval, chance) = (self.elo?, self.elo_interval?, self.superiority?);
+        let (leader, other, elo, interval, chance) = if elo > -0.05 {
+            (first, second, elo, interval, chance)
+        } else {
+            (second, first, -elo, interval.reversed(), 1.0 - chance)
+        };
+        let is_clear = interval.ends().0 > 0.0;
+        let verb = if is_clear { "is stronger than" } else { "is not clearly stronger than" };
+        Some([
+            format!("{leader} {verb} {other}: {}.", interval.describe(elo)),
+            format!("The likelihood that {leader} is the stronger (LOS) is {}.", likelihood(chance)),
+        ])
+    }
+
+    /// The figures behind the answer, from the first player's side.
+    pub(crate) fn details(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(estimate) = self.pairs.estimate() {
+            lines.push(format!("Pairs (LL, LD, DD or WL, WD, WW): {:?}", self.pairs.counts()));
+            if estimate.caveat().is_none() {
+                let interval = Interval::around(estimate.nelo(), estimate.nelo_ci95());
+                lines.push(format!("Normalized: {}", interval.describe(estimate.nelo())));
+            }
+        }
+        lines.extend(self.sprt.map(|state| state.to_string()));
+        lines
+    }
+}
+
 impl Display for PairStatistics {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Pairs (LL, LD, DD or WL, WD, WW): {:?}", self.pairs.counts())?;
-        match self.pairs.estimate() {
-            None => writeln!(f, "No whole pair, so no estimate")?,
-            Some(estimate) if estimate.caveat().is_some() => writeln!(f, "Logistic: {estimate}")?,
-            Some(estimate) => writeln!(
-                f,
-                "Logistic: {estimate} (95%). Normalized: {:+.1} ± {:.1}. LOS {:.1}%",
-                estimate.nelo(),
-                estimate.nelo_ci95(),
-                100.0 * estimate.los()
-            )?,
+        match (self.elo, self.elo_interval, self.superiority) {
+            (Some(elo), Some(interval), Some(chance)) => {
+                writeln!(f, "The first player's lead: {}", interval.describe(elo))?;
+                writeln!(f, "Likelihood of superiority (LOS): {}", likelihood(chance))?;
+            }
+            _ => writeln!(f, "No whole pair, so no estimate")?,
         }
-        self.sprt.map_or(Ok(()), |state| writeln!(f, "{state}"))
+        f.write_str(&lines(&self.details()))
+    }
+}
+
+impl SprtState {
+    fn answer(&self, first: &str) -> String {
+        let ((elo0, elo1), model) = (self.test.hypotheses(), self.elo_model);
+        let (outcome, [taken, left]) = match self.verdict {
+            Verdict::H1 => ("passed", [elo1, elo0]),
+            Verdict::H0 => ("failed", [elo0, elo1]),
+            Verdict::Open => return "The sequential test needs more games.".into(),
+        };
+        format!(
+            "{first} {outcome} the sequential test: its lead is nearer {taken} than {left} {model} Elo."
+        )
     }
 }
 
@@ -127,49 +231,44 @@ impl Display for SprtState {
 impl Display for Forfeit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Forfeit { round, player, opponent, fault, detail, .. } = self;
-        let verb = if self.lost { "loses to" } else { "draws with the lone king of" };
+        let (verb, reason) = if self.lost { ("loses to", "") } else { ("draws with", ", who cannot mate,") };
         f.write_str(&printable(&format!(
-            "round {round}: {player} {verb} {opponent} by {fault}: {detail}"
+            "round {round}: {player} {verb} {opponent}{reason} by {fault}: {detail}"
         )))
     }
 }
 
 impl Display for Ratings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", table(self))?;
+        f.write_str(&self.table().to_text())?;
         self.remarks().iter().try_for_each(|remark| writeln!(f, "{}", printable(remark)))
     }
 }
 
-fn table(ratings: &Ratings) -> String {
-    let width = ratings
-        .players
-        .iter()
-        .map(|player| player.name.chars().count())
-        .fold(6, usize::max)
-        .min(60);
-    let mut text = format!("   # {:width$}   Games   Points  Score  Draws  Elo\n", "Player");
-    for (rank, player) in (1..).zip(&ratings.players) {
-        let RatedPlayer { name, games, points, draws, .. } = player;
-        let (score, draws) =
-            (100.0 * player.score(), 100.0 * *draws as f64 / (*games).max(1) as f64);
-        let (name, rating) = (printable(name), ratings.rating_of(player));
-        text += &format!(
-            "{rank:4} {name:width$} {games:7} {points:8.1} {score:5.1}% {draws:5.1}%  {rating}\n"
-        );
-    }
-    text
-}
-
 impl Ratings {
+    pub(crate) fn table(&self) -> Table {
+        let mut table = Table::new(["Player", "Elo (95% interval)", "Games", "Points", "Score", "Draws"]);
+        for player in &self.players {
+            table.row([
+                Cell::text(&player.name),
+                Cell::text(self.rating_of(player)),
+                Cell::count(player.games),
+                Cell::number(player.points, 1),
+                Cell::percent(player.points / player.games as f64, 1),
+                Cell::percent(player.draws as f64 / player.games as f64, 1),
+            ]);
+        }
+        table
+    }
+
     /// The rating with its interval, or why there is none.
-    pub(crate) fn rating_of(&self, player: &RatedPlayer) -> String {
-        let Some((elo, reach)) = player.elo.zip(player.elo_ci95) else {
+    fn rating_of(&self, player: &RatedPlayer) -> String {
+        let Some((elo, interval)) = player.elo.zip(player.elo_interval) else {
             return player.unrated.unwrap_or_default().into();
         };
         let rating = match &self.anchor {
-            Some(anchor) if *anchor == player.name => format!("{} (anchor)", whole(elo)),
-            _ => format!("{} ± {reach:.0}", whole(elo)),
+            Some(anchor) if *anchor == player.name => format!("{elo:+} (anchor)"),
+            _ => format!("{} ({interval})", interval.figure(elo)),
         };
         match player.group {
             Some(group) if self.groups > 1 => format!("{rating} in group {group}"),
@@ -185,10 +284,8 @@ impl Ratings {
             remarks.push(format!(
                 "Ratings are logistic Elo, with 95% intervals for the gap to {origin}."
             ));
-            remarks.push(match self.white_advantage.zip(self.white_advantage_ci95) {
-                Some((elo, reach)) => {
-                    format!("White's advantage: {} ± {reach:.0} Elo.", whole(elo))
-                }
+            remarks.push(match self.white_advantage.zip(self.white_advantage_interval) {
+                Some((elo, interval)) => format!("White's advantage: {}.", interval.describe(elo)),
                 None => "These games cannot show White's advantage, so it is taken as zero.".into(),
             });
         }

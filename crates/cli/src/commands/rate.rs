@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use berolina_stats::PairCounts;
-use berolina_tournament::{PairStatistics, Ratings};
+use berolina_tournament::{PairStatistics, Pool};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -14,15 +14,20 @@ use crate::flags::{ConfigFile, SprtFlags, numbers};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   berolina rate games.pgn --anchor fairymax=1900
+  berolina rate shard-*/match.games --sprt 0,5
   berolina rate --pairs 10,40,100,55,15 --sprt 0,5")]
 pub(crate) struct Args {
     /// PGN or record files, of any variant
-    #[arg(value_name = "FILE", required_unless_present = "pairs", conflicts_with_all = ["pairs", "sprt"])]
+    #[arg(value_name = "FILE", required_unless_present = "pairs", conflicts_with = "pairs")]
     files: Vec<PathBuf>,
 
     /// Fix this player's rating, at 0 unless given [default: the average is 0]
     #[arg(long, value_name = "NAME[=ELO]", conflicts_with = "pairs")]
     anchor: Option<String>,
+
+    /// Pass over games that cannot be read, and count them
+    #[arg(long, conflicts_with = "pairs")]
+    skip_bad: bool,
 
     /// How many pairs of games gave the first player 0, ½, 1, 1½ and 2 points
     #[arg(long, value_name = "LL,LD,DD,WD,WW", value_parser = numbers::<u64, 5>)]
@@ -41,9 +46,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let statistics = PairStatistics::new(PairCounts::new(counts), sprt);
         return console.result(&statistics, &statistics);
     }
-    let ratings =
-        Ratings::from_files(&args.files, args.anchor.as_deref().map(anchor), console.control())?;
-    console.result(&ratings, &ratings)
+    let mut pool = Pool::new(args.files);
+    pool.anchor = args.anchor.as_deref().map(anchor).map(|(name, elo)| (name.into(), elo));
+    (pool.sprt, pool.skip_bad) = (sprt, args.skip_bad);
+    let results = pool.rate(console.control())?;
+    console.result(&results, &results)
 }
 
 /// Splits `NAME=ELO`. A name may itself hold an equals sign.

@@ -1,6 +1,7 @@
 //! Rating the players of a PGN.
 
-use berolina_tournament::{Error, Ratings};
+use berolina_stats::{EloModel, Sprt};
+use berolina_tournament::{Error, Pool, Ratings};
 
 use crate::arena::{Arena, assert_contains, builtin, tournament};
 
@@ -24,7 +25,7 @@ fn three_points_in_four_are_worth_191_elo() {
     assert!((a.elo.unwrap() - 2000.0 - 400.0 * 3f64.log10()).abs() < 1e-3);
     assert_contains(
         &ratings.to_string(),
-        &["+2191 ±", "+2000 (anchor)", "White's advantage: +0 ±"],
+        &["+2191 (+", "+2000 (anchor)", "White's advantage: +0 Elo (95% interval -"],
     );
     assert_contains(&arena.warnings(), &["no result"]);
 }
@@ -54,4 +55,74 @@ fn a_tournaments_pgn_gives_the_ratings_of_its_report() {
         arena.run(&tournament([builtin("a", 100), builtin("b", 120), builtin("c", 140)], 6));
     let ratings = Ratings::from_files(&[arena.path("out/games.pgn")], None, &arena.control());
     assert_eq!(ratings.unwrap().to_string(), summary.ratings.to_string());
+}
+
+/// A pool of files, each of games written as `ROUND WHITE BLACK RESULT`, and perhaps a FEN.
+fn pool(arena: &Arena, files: &[&[&str]]) -> Pool {
+    let game = |text: &&str| {
+        let mut words = text.splitn(5, ' ');
+        let tags = ["Round", "White", "Black", "Result", "FEN"].into_iter().zip(&mut words);
+        let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+        format!("{tags}\n{}\n\n", text.split(' ').nth(3).unwrap())
+    };
+    let write = |(number, games): (usize, &&[&str])| {
+        arena.write(&format!("{number}.pgn"), &games.iter().map(game).collect::<String>())
+    };
+    Pool::new(files.iter().enumerate().map(write))
+}
+
+#[test]
+fn pairs_are_found_wherever_their_games_stand() {
+    let arena = Arena::new();
+    let rate = |files: &[&[&str]]| pool(&arena, files).rate(&arena.control()).unwrap();
+    let games = ["1 a b 1-0", "1 b a 1-0", "2 a b 1-0", "2 b a 1/2-1/2", "3 a b 1-0", "3 b a 0-1"];
+    let tidy = rate(&[&games]);
+    assert_eq!(tidy.duel.as_ref().unwrap().statistics.pairs.counts(), [0, 0, 1, 1, 1]);
+    let [a1, b1, a2, b2, a3, b3] = games;
+    assert_eq!(rate(&[&[a1, b2, a3, a2, b3, b1]]).to_string(), tidy.to_string());
+    assert_eq!(rate(&[&[a1, a2, a3], &[b3, b2, b1]]).to_string(), tidy.to_string());
+    assert_eq!(arena.warnings(), "");
+
+    let by_start = ["1 a b 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1", "2 b a 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1"];
+    let duel = rate(&[&[by_start[0], "3 b a 0-1", by_start[1]]]).duel.unwrap();
+    assert_eq!((duel.statistics.pairs.counts(), duel.wins), ([0, 0, 1, 0, 0], 2));
+    assert_contains(&arena.warnings(), &["1 of 3 games are in no pair"]);
+}
+
+#[test]
+fn a_test_pools_files_from_the_side_of_the_matchs_first_player() {
+    let arena = Arena::new();
+    let mut shards =
+        pool(&arena, &[&["1.2 old new 0-1", "1.1 new old 1-0"], &["2.1 new old 1-0", "2.2 old new 1-0"]]);
+    shards.sprt = Some(Sprt::new(0.0, 5.0, EloModel::Logistic).unwrap());
+    // A file that is named twice counts once.
+    shards.files.push(shards.files[0].clone());
+    let duel = shards.rate(&arena.control()).unwrap().duel.unwrap();
+    assert_eq!((&*duel.first, duel.statistics.pairs.counts()), ("new", [0, 0, 1, 0, 1]));
+    assert!(duel.statistics.sprt.unwrap().llr > 0.0);
+    shards.anchor = Some(("new".into(), 0.0));
+    let duel = shards.rate(&arena.control()).unwrap().duel.unwrap();
+    assert_eq!((&*duel.first, duel.statistics.pairs.counts()), ("old", [1, 0, 1, 0, 0]));
+
+    for (games, cause) in
+        [(["1 a b 1-0", "1 c a 1-0"], "have 3"), (["1 a b 1-0", "2 b a 1-0"], "needs pairs")]
+    {
+        let mut unfit = pool(&arena, &[&games]);
+        unfit.sprt = shards.sprt;
+        assert_contains(&unfit.rate(&arena.control()).unwrap_err().to_string(), &[cause]);
+    }
+}
+
+#[test]
+fn the_answer_comes_first_and_names_the_leader() {
+    let arena = Arena::new();
+    let answer = |games: &[&str]| pool(&arena, &[games]).rate(&arena.control()).unwrap().to_string();
+    let sweep = answer(&["? weak strong 0-1"; 20]);
+    let expected = "strong won all 20 games.\n\
+        strong is stronger than weak: at least +277 Elo (95% interval, unbounded above).\n\
+        The likelihood that strong is the stronger (LOS) is over 99.9%.\n\n\
+        weak against strong: 0 wins, 0 draws and 20 losses for weak (0.0%)\n";
+    assert!(sweep.starts_with(expected), "{sweep}");
+    let two = answer(&["1 a b 1-0", "1 b a 0-1"]);
+    assert!(two.starts_with("a is not clearly stronger than b: at least -29"), "{two}");
 }
