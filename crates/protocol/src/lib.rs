@@ -26,7 +26,7 @@ pub use client::{
     Answer, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog, Variation,
 };
 pub use offer::{IntegerOption, OptionError};
-pub use server::{SearchOptions, Server};
+pub use server::{CommandError, SearchOptions, Server};
 
 /// Runs every line parser of both protocols over some bytes. For fuzzing; not part of the API.
 #[doc(hidden)]

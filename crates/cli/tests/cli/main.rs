@@ -6,6 +6,7 @@ mod book;
 mod browser;
 mod endgame;
 mod export;
+mod engine;
 mod harness;
 mod interruptions;
 mod other_engines;

@@ -77,7 +77,7 @@ impl<E: Evaluate> Worker<'_, E> {
     fn is_time_up(&self, moves: &[RootMove], stability: &Stability) -> bool {
         let shared = self.shared;
         let enough = |soft| moves.len() == 1 || shared.start.elapsed() >= stability.stretch(soft);
-        shared.budget.soft.is_some_and(enough) || self.must_stop()
+        shared.budget().soft.is_some_and(enough) || self.must_stop()
     }
 
     /// Searches in a narrow window around the last score, and widens it until the score is inside.

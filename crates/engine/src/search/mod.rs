@@ -164,6 +164,19 @@ impl Searcher {
         stop: &AtomicBool,
         report: &mut dyn FnMut(&SearchInfo),
     ) -> SearchResult {
+        self.ponder(game, limits, &AtomicBool::new(false), stop, report)
+    }
+
+    /// Like [`search`](Self::search), but no limit on time holds until `pondering` is cleared. The
+    /// time until then counts as spent on the move, so a long wait is followed by a quick answer.
+    pub fn ponder(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        pondering: &AtomicBool,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&SearchInfo),
+    ) -> SearchResult {
         let (start, position) = (Instant::now(), game.position());
         self.prepare_for(position);
         let mut moves = self.root_moves(position, limits);
@@ -183,6 +196,7 @@ impl Searcher {
             game,
             start,
             budget: TimeBudget::new(limits),
+            pondering,
             stop,
             finished: AtomicBool::new(false),
             helper_nodes: AtomicU64::new(0),

@@ -10,7 +10,7 @@ use super::{Clock, Limits};
 const HORIZON: u32 = 24;
 
 /// How long to think, counted from the start of the search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct TimeBudget {
     /// No iteration starts after this.
     pub(super) soft: Option<Duration>,

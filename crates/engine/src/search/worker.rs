@@ -30,12 +30,21 @@ pub(super) struct Shared<'a> {
     pub(super) game: &'a Game,
     pub(super) start: Instant,
     pub(super) budget: TimeBudget,
+    /// While the caller keeps this set, the budget does not hold.
+    pub(super) pondering: &'a AtomicBool,
     /// Set by the caller.
     pub(super) stop: &'a AtomicBool,
     /// Set by the main thread when it is done.
     pub(super) finished: AtomicBool,
     /// The helper threads' nodes, as of their last poll.
     pub(super) helper_nodes: AtomicU64,
+}
+
+impl Shared<'_> {
+    /// The budget that holds now.
+    pub(super) fn budget(&self) -> TimeBudget {
+        if self.pondering.load(Relaxed) { TimeBudget::default() } else { self.budget }
+    }
 }
 
 /// What a thread remembers about one ply of the current line.
@@ -211,7 +220,7 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     pub(super) fn must_stop(&self) -> bool {
         let shared = self.shared;
         shared.stop.load(Relaxed)
-            || shared.budget.hard.is_some_and(|hard| shared.start.elapsed() >= hard)
+            || shared.budget().hard.is_some_and(|hard| shared.start.elapsed() >= hard)
     }
 
     /// Makes `mv`, followed by the best line of the next ply, the best line of this one.

@@ -4,10 +4,11 @@
 //! The reader itself deals with what cannot wait, such as `stop`. Each command carries its own
 //! flags, so a `stop` ends the searches asked for before it and never one asked for after.
 
-mod brain;
+mod inspect;
 mod options;
 mod output;
 mod search_options;
+mod state;
 mod uci;
 mod xboard;
 mod xboard_clock;
@@ -17,7 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak, mpsc};
 use std::thread;
 
-use brain::Brain;
+use state::State;
 use options::Options;
 use output::Output;
 pub use search_options::SearchOptions;
@@ -56,22 +57,60 @@ impl Server {
         let mut lines = std::iter::from_fn(|| read_line(&mut input).transpose())
             .filter(|line| !matches!(line, Ok(Line::Text(text)) if text.is_empty()))
             .peekable();
-        let brain = Brain::new(self.options);
+        let state = State::new(self.options);
         match lines.peek() {
             Some(Ok(Line::Text(first))) if opens_xboard(first) => {
                 converse(
                     lines,
                     xboard::Reader::default(),
-                    xboard::Session::new(brain, &output),
+                    xboard::Session::new(state, &output),
                     &output,
                 )?;
             }
             _ => {
-                converse(lines, uci::Reader::default(), uci::Session::new(brain, &output), &output)?
+                converse(lines, uci::Reader::default(), uci::Session::new(state, &output), &output)?
             }
         }
         output.finish()
     }
+
+    /// Obeys UCI commands in turn, each to its end, until the list ends or says `quit`.
+    ///
+    /// ```
+    /// let mut answers = Vec::new();
+    /// berolina_protocol::Server::new().run_commands(["go perft 1"], &mut answers)?;
+    /// assert!(String::from_utf8_lossy(&answers).contains("Nodes searched: 30"));
+    /// # Ok::<(), berolina_protocol::CommandError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// At the first command that cannot be obeyed, or if writing fails.
+    pub fn run_commands(
+        self,
+        commands: impl IntoIterator<Item: AsRef<str>>,
+        output: impl Write + Send,
+    ) -> Result<(), CommandError> {
+        let output = Output::new(output);
+        let mut session = uci::Session::new(State::new(self.options), &output);
+        for line in commands {
+            if !session.run(line.as_ref()).map_err(CommandError::Refused)? {
+                break;
+            }
+        }
+        Ok(output.finish()?)
+    }
+}
+
+/// Why [`Server::run_commands`] stopped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommandError {
+    /// A command could not be obeyed, for this reason.
+    #[error("{0}")]
+    Refused(String),
+    /// The answers could not be written.
+    #[error(transparent)]
+    Output(#[from] io::Error),
 }
 
 fn opens_xboard(line: &str) -> bool {
@@ -146,6 +185,8 @@ struct Signal {
     stop: AtomicBool,
     /// The move is no longer wanted.
     discard: AtomicBool,
+    /// The opponent has yet to make the move that the search assumes.
+    pondering: AtomicBool,
 }
 
 /// The signals of the searches that have been asked for and are not over.
@@ -162,6 +203,12 @@ impl Searches {
 
     fn any(&self) -> bool {
         self.0.iter().any(|signal| signal.strong_count() > 0)
+    }
+
+    fn ponder_hit(&self) {
+        for signal in self.0.iter().filter_map(Weak::upgrade) {
+            signal.pondering.store(false, Ordering::SeqCst);
+        }
     }
 
     fn stop(&mut self, discard: bool) {

@@ -1,9 +1,9 @@
 //! The engine's options, which are the same in both protocols.
 
+use std::path::Path;
 use std::time::Duration;
 
-use berolina_engine::Weights;
-use berolina_records::text;
+use berolina_engine::{Model, Weights};
 use berolina_rules::{Pawn, Variant};
 
 use super::SearchOptions;
@@ -11,12 +11,16 @@ use crate::OptionError;
 use crate::offer::{Kind, Offer, Value};
 
 pub(super) const VARIANT: &str = "UCI_Variant";
+pub(super) const PONDER: &str = "Ponder";
+pub(super) const SHOW_WDL: &str = "UCI_ShowWDL";
 const MULTI_PV: &str = "MultiPV";
 const MOVE_OVERHEAD: &str = "Move Overhead";
 const WEIGHTS_FILE: &str = "WeightsFile";
 const FOREIGN_WEIGHTS: &str = "ForeignWeights";
 const PAWN_FILE: &str = "PawnFile";
 
+/// The weights that stand for the shipped network where one fits, and otherwise for `builtin`.
+const AUTO: &str = "auto";
 const DEFAULT_OVERHEAD_MS: i64 = 10;
 /// What UCI sends, and shows, for an empty string.
 pub(super) const EMPTY: &str = "<empty>";
@@ -26,14 +30,16 @@ pub(super) struct Options {
     pub(super) search: SearchOptions,
     pub(super) multi_pv: usize,
     pub(super) move_overhead: Duration,
+    pub(super) ponder: bool,
+    pub(super) show_wdl: bool,
     pub(super) variant: Variant,
     /// The name last asked for, which a later pawn file may yet explain.
     variant_name: Option<String>,
     pawn_files: String,
     pawns: Vec<Pawn>,
-    /// `builtin` or `material` if there are no `loaded` weights.
+    /// A keyword, unless there is a `loaded` file.
     weights_source: String,
-    loaded: Option<Weights>,
+    loaded: Option<Model>,
     foreign_weights: bool,
 }
 
@@ -43,11 +49,13 @@ impl Default for Options {
             search: SearchOptions::default(),
             multi_pv: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS.unsigned_abs()),
+            ponder: false,
+            show_wdl: false,
             variant: Variant::default(),
             variant_name: None,
             pawn_files: String::new(),
             pawns: Vec::new(),
-            weights_source: "builtin".into(),
+            weights_source: AUTO.into(),
             loaded: None,
             foreign_weights: false,
         }
@@ -65,12 +73,14 @@ impl Options {
             (VARIANT, variants, Value::Text(self.variant.to_string())),
             (MULTI_PV, Kind::Spin { min: 1, max: 256 }, Value::Number(self.multi_pv as i64)),
             (MOVE_OVERHEAD, Kind::Spin { min: 0, max: 5000 }, overhead),
+            (PONDER, Kind::Check, Value::Flag(self.ponder)),
+            (SHOW_WDL, Kind::Check, Value::Flag(self.show_wdl)),
             (WEIGHTS_FILE, Kind::Text, Value::Text(self.weights_source.clone())),
             (FOREIGN_WEIGHTS, Kind::Check, Value::Flag(self.foreign_weights)),
             (PAWN_FILE, Kind::Text, Value::Text(self.pawn_files.clone())),
         ];
         let own = own.into_iter().map(|(name, kind, value)| (Offer::new(name, kind), value));
-        own.chain(self.search.list(&self.base_weights().0)).collect()
+        own.chain(self.search.list(self.base_model().0)).collect()
     }
 
     /// Every pairing of the built-in pawns and the user's.
@@ -84,6 +94,8 @@ impl Options {
 
     pub(super) fn set(&mut self, name: &str, text: &str) -> Result<(), OptionError> {
         let offers: Vec<_> = self.list().into_iter().map(|(offer, _)| offer).collect();
+        // This is the name by which OpenBench hands an engine its network.
+        let name = if name.eq_ignore_ascii_case("EvalFile") { WEIGHTS_FILE } else { name };
         let offer = super::search_options::find(&offers, name)?;
         let text = if text == EMPTY { "" } else { text };
         let refuse = |cause: String| offer.refuse(text, cause);
@@ -96,6 +108,8 @@ impl Options {
             (MOVE_OVERHEAD, Value::Number(ms)) => {
                 self.move_overhead = Duration::from_millis(ms as u64)
             }
+            (PONDER, Value::Flag(flag)) => self.ponder = flag,
+            (SHOW_WDL, Value::Flag(flag)) => self.show_wdl = flag,
             (FOREIGN_WEIGHTS, Value::Flag(flag)) => self.foreign_weights = flag,
             (WEIGHTS_FILE, _) => self.load_weights(text).map_err(refuse)?,
             (PAWN_FILE, _) => self.load_pawns(text).map_err(refuse)?,
@@ -111,11 +125,10 @@ impl Options {
     }
 
     fn load_weights(&mut self, source: &str) -> Result<(), String> {
-        let source = if source.is_empty() { "builtin" } else { source };
-        self.loaded = match source {
-            "builtin" | "material" => None,
-            path => Some(Weights::from_toml(&read(path)?).map_err(|error| error.to_string())?),
-        };
+        let source = if source.is_empty() { AUTO } else { source };
+        let is_file = source != AUTO && !Model::is_keyword(Path::new(source));
+        let load = || Model::load(not_our_input(source)?, None).map_err(|error| error.to_string());
+        self.loaded = is_file.then(load).transpose()?;
         self.weights_source = source.into();
         Ok(())
     }
@@ -133,31 +146,43 @@ impl Options {
         Ok(())
     }
 
-    /// The weights to play with and, if they are not the ones asked for, why not.
-    pub(super) fn weights(&self) -> (Weights, Option<String>) {
-        let (mut weights, complaint) = self.base_weights();
-        self.search.set_constants(&mut weights);
-        (weights, complaint)
+    /// The model to play with and, if it is not the one asked for, why not.
+    pub(super) fn model(&self) -> (Model, Option<String>) {
+        let (model, complaint) = self.base_model();
+        (self.search.applied_to(model), complaint)
     }
 
-    fn base_weights(&self) -> (Weights, Option<String>) {
+    /// The model that `WeightsFile` names, for whatever variant it was made, unless that is `auto`.
+    pub(super) fn chosen_model(&self) -> Option<Result<Model, String>> {
+        let keyword = || Model::load(Path::new(&self.weights_source), Some(&self.variant));
+        let model = || self.loaded.clone().map_or_else(keyword, Ok);
+        (self.weights_source != AUTO).then(|| model().map_err(|error| error.to_string()))
+    }
+
+    fn base_model(&self) -> (Model, Option<String>) {
         let Options { variant, weights_source, .. } = self;
-        match &self.loaded {
-            None if weights_source == "material" => (Weights::material(variant), None),
-            None => (Weights::builtin(variant), None),
-            Some(weights) if weights.fits(variant) => (weights.clone(), None),
-            Some(weights) if self.foreign_weights => (weights.adapted_to(variant), None),
-            Some(weights) => {
-                let complaint = format!(
-                    "{weights_source} holds weights for {}, not {variant}, so the built-in ones play; {FOREIGN_WEIGHTS} accepts them",
-                    weights.variant()
-                );
-                (Weights::builtin(variant), Some(complaint))
-            }
-        }
+        let complaint = match self.chosen_model() {
+            None => return (Model::default_for(variant), None),
+            Some(Ok(model)) if self.loaded.is_none() || model.fits(variant) => return (model, None),
+            Some(Ok(model)) if self.foreign_weights => return (model.adapted_to(variant), None),
+            Some(Ok(model)) => format!(
+                "{weights_source} holds weights for {}, not {variant}, so the built-in ones play; {FOREIGN_WEIGHTS} accepts them",
+                model.variant()
+            ),
+            Some(Err(cause)) => format!("{cause}; the built-in weights play"),
+        };
+        (Weights::builtin(variant).into(), Some(complaint))
     }
 }
 
+fn not_our_input(path: &str) -> Result<&Path, String> {
+    if berolina_input::is_standard_input(Path::new(path)) {
+        return Err("standard input carries the commands".into());
+    }
+    Ok(Path::new(path))
+}
+
 fn read(path: &str) -> Result<String, String> {
-    text::read(path, text::MAX_SETTINGS_BYTES).map_err(|error| error.to_string())
+    berolina_input::read_text(not_our_input(path)?, berolina_input::MAX_SETTINGS_BYTES)
+        .map_err(|error| error.to_string())
 }

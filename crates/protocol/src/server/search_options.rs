@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_engine::{SearchConstant, Searcher, Weights};
+use berolina_engine::{Model, SearchConstant, Searcher, Weights};
 
 use crate::OptionError;
 use crate::names::compact;
@@ -29,7 +29,12 @@ impl SearchOptions {
         let offers: Vec<_> = offers().collect();
         let offer = find(&offers, name)?;
         if let Value::Number(number) = offer.read(value)? {
-            if offer.name == HASH && !can_allocate(number as usize) {
+            let (megabytes, threads) = match offer.name.as_str() {
+                HASH => (number as usize, self.threads()),
+                THREADS => (self.hash().unwrap_or(DEFAULT_HASH_MB), number as usize),
+                _ => (0, 1),
+            };
+            if !can_allocate(megabytes, threads) {
                 return Err(offer.refuse(value, "the system cannot spare so much memory"));
             }
             self.values.insert(offer.name.clone(), number);
@@ -49,32 +54,56 @@ impl SearchOptions {
 
     /// Puts the constants that have been set in place of those that `weights` holds.
     pub fn set_constants(&self, weights: &mut Weights) {
-        for constant in SearchConstant::all() {
-            if let Some(&value) = self.values.get(constant.name()) {
-                weights.set_constant(constant, value as i32).expect("`set` checked the range");
-            }
+        for (constant, value) in self.constants() {
+            weights.set_constant(constant, value).expect("`set` checked the range");
         }
     }
 
+    /// The model with the constants that have been set in place of its own.
+    pub fn applied_to(&self, mut model: Model) -> Model {
+        for (constant, value) in self.constants() {
+            model.set_constant(constant, value).expect("`set` checked the range");
+        }
+        model
+    }
+
+    fn constants(&self) -> impl Iterator<Item = (SearchConstant, i32)> {
+        SearchConstant::all().filter_map(|it| Some((it, *self.values.get(it.name())? as i32)))
+    }
+
     /// Each option with its present value.
-    pub(super) fn list(&self, weights: &Weights) -> impl Iterator<Item = (Offer, Value)> + use<> {
-        let mut weights = weights.clone();
-        self.set_constants(&mut weights);
+    pub(super) fn list(&self, model: Model) -> impl Iterator<Item = (Offer, Value)> + use<> {
+        let model = self.applied_to(model);
         let sizes =
             [self.hash().unwrap_or(DEFAULT_HASH_MB), self.threads()].map(|size| size as i64);
         let constants =
-            SearchConstant::all().map(move |constant| weights.constant(constant).into());
+            SearchConstant::all().map(move |constant| model.constant(constant).into());
         offers().zip(sizes.into_iter().chain(constants).map(Value::Number))
     }
 }
 
-/// Asks for the memory without touching it, since a table that cannot be had aborts the process.
-fn can_allocate(megabytes: usize) -> bool {
-    let mut probe = Vec::<u8>::new();
-    let granted = probe.try_reserve_exact(megabytes.saturating_mul(1 << 20)).is_ok();
-    // The compiler may otherwise drop the request and assume that it was granted.
-    std::hint::black_box(probe);
-    granted
+/// Whether an option of this name is refused when memory is short.
+pub(super) fn takes_memory(name: &str) -> bool {
+    [HASH, THREADS].map(compact).contains(&compact(name))
+}
+
+/// Asks for the memory of a search without touching it, since any part of it that cannot be had
+/// aborts the process.
+fn can_allocate(hash_mb: usize, threads: usize) -> bool {
+    /// A thread's tables and stack, with room to spare.
+    const THREAD_MB: usize = 6;
+    /// The addresses that glibc reserves for each new thread's heap, up to eight for each core.
+    const ARENA_MB: usize = if cfg!(target_env = "gnu") && cfg!(unix) { 64 } else { 0 };
+
+    let arenas = 8 * std::thread::available_parallelism().map_or(1, usize::from);
+    let helpers = (1..threads).map(|helper| THREAD_MB + if helper <= arenas { ARENA_MB } else { 0 });
+    let reserve = |megabytes: usize| {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(megabytes.saturating_mul(1 << 20)).map(|()| block)
+    };
+    let blocks: Result<Vec<_>, _> = helpers.chain([hash_mb]).map(reserve).collect();
+    // The compiler may otherwise drop the requests and assume that they were granted.
+    std::hint::black_box(blocks).is_ok()
 }
 
 fn offers() -> impl Iterator<Item = Offer> {

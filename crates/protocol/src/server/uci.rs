@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
-use berolina_engine::{Clock, SearchInfo};
+use berolina_engine::{Bench, Clock, Limits, SearchInfo, Simd};
 use berolina_rules::{Color, Game, Position, Score};
 
-use super::brain::{Brain, line_of, nodes_a_second};
+use super::inspect::{self, MAX_PERFT_DEPTH, SHORT_PERFT_DEPTH};
 use super::options::EMPTY;
+use super::state::{State, expected_reply, line_of, nodes_a_second};
 use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
-use crate::Request;
 use crate::offer::{Kind, Offer, Value};
 use crate::uci::{Command, Go};
 
@@ -23,6 +23,8 @@ pub(super) enum Order {
 #[derive(Default)]
 pub(super) struct Reader {
     searches: Searches,
+    /// Counts that are finished even if the input ends, as it does at once in a pipeline.
+    short_counts: Searches,
 }
 
 impl Listen for Reader {
@@ -30,9 +32,18 @@ impl Listen for Reader {
 
     fn hear(&mut self, line: &str, output: &Output<'_>) -> Heard<Order> {
         match Command::parse(line) {
-            Command::Go(go) => return Heard::Forward(Order::Search(go, self.searches.add())),
+            Command::Go(go) => {
+                let is_short = go.perft.is_some_and(|depth| depth <= SHORT_PERFT_DEPTH);
+                let signal = if is_short { self.short_counts.add() } else { self.searches.add() };
+                signal.pondering.store(go.ponder, Ordering::SeqCst);
+                return Heard::Forward(Order::Search(go, signal));
+            }
             Command::Quit => return Heard::Quit,
-            Command::Stop => self.searches.stop(false),
+            Command::Stop => {
+                self.searches.stop(false);
+                self.short_counts.stop(false);
+            }
+            Command::PonderHit => self.searches.ponder_hit(),
             Command::IsReady if self.searches.any() => output.say("readyok"),
             command => return Heard::Forward(Order::Other(command)),
         }
@@ -45,7 +56,7 @@ impl Listen for Reader {
 }
 
 pub(super) struct Session<'a, 'w> {
-    brain: Brain,
+    state: State,
     output: &'a Output<'w>,
     /// The arguments of the `position` command that the game stands at, if it was sound.
     described: Option<(Option<String>, String)>,
@@ -53,27 +64,7 @@ pub(super) struct Session<'a, 'w> {
 
 impl Obey<Order> for Session<'_, '_> {
     fn obey(&mut self, order: Order) {
-        let outcome = match order {
-            Order::Search(go, signal) => return self.search(go, signal),
-            Order::Other(Command::Uci) => return self.introduce(),
-            Order::Other(Command::IsReady) => {
-                self.prepare();
-                return self.output.say("readyok");
-            }
-            Order::Other(Command::NewGame) => {
-                self.described = None;
-                self.brain.new_game();
-                return self.prepare();
-            }
-            Order::Other(Command::SetOption { name, value }) => {
-                self.described = None;
-                self.brain.set_option(&name, &value).map_err(|error| error.to_string())
-            }
-            Order::Other(Command::Position { fen, moves }) => self.set_position(fen, moves),
-            Order::Other(Command::Invalid(cause)) => Err(cause),
-            Order::Other(_) => Ok(()),
-        };
-        outcome.unwrap_or_else(|cause| self.complain(&cause));
+        self.execute(order).unwrap_or_else(|cause| self.complain(&cause));
     }
 
     fn complain(&mut self, cause: &str) {
@@ -82,20 +73,93 @@ impl Obey<Order> for Session<'_, '_> {
 }
 
 impl<'a, 'w> Session<'a, 'w> {
-    pub(super) fn new(brain: Brain, output: &'a Output<'w>) -> Self {
-        Self { brain, output, described: None }
+    pub(super) fn new(state: State, output: &'a Output<'w>) -> Self {
+        Self { state, output, described: None }
+    }
+
+    /// Obeys a command that nothing can interrupt, and says whether more may follow.
+    pub(super) fn run(&mut self, line: &str) -> Result<bool, String> {
+        let order = match Command::parse(line) {
+            Command::Quit => return Ok(false),
+            Command::Go(go) if go.perft.is_none() && !ends_by_itself(&go) => {
+                return Err("go needs a limit here, since no stop can follow".into());
+            }
+            Command::Go(go) => Order::Search(go, Arc::default()),
+            command => Order::Other(command),
+        };
+        self.execute(order).map(|()| true)
+    }
+
+    fn execute(&mut self, order: Order) -> Result<(), String> {
+        let command = match order {
+            Order::Search(Go { perft: Some(depth), complaints, .. }, signal) => {
+                return complaints.into_iter().next().map_or_else(|| self.perft(depth, &signal), Err);
+            }
+            Order::Search(go, signal) => {
+                self.search(go, signal);
+                return Ok(());
+            }
+            Order::Other(command) => command,
+        };
+        match command {
+            Command::Uci => self.introduce(),
+            Command::IsReady => {
+                self.prepare();
+                self.output.say("readyok");
+            }
+            Command::NewGame => {
+                self.described = None;
+                self.state.new_game();
+                self.prepare();
+            }
+            Command::SetOption { name, value } => {
+                self.described = None;
+                self.state.set_option(&name, &value).map_err(|error| error.to_string())?;
+            }
+            Command::Position { fen, moves } => self.set_position(fen, moves)?,
+            Command::Diagram => {
+                let variant = &self.state.options().variant;
+                self.output.say(inspect::diagram(variant, self.state.game.position()));
+            }
+            Command::Eval => {
+                self.prepare();
+                self.output.say(inspect::evaluation(self.state.model(), self.state.game.position()));
+            }
+            Command::Bench => self.bench()?,
+            Command::Invalid(cause) => return Err(cause),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn perft(&self, depth: u32, signal: &Signal) -> Result<(), String> {
+        if depth > MAX_PERFT_DEPTH {
+            return Err(format!("the depth of perft is limited to {MAX_PERFT_DEPTH}"));
+        }
+        inspect::divide(self.state.game.position(), depth, &signal.stop, self.output)
+            .ok_or_else(|| "perft was stopped before its total".into())
+    }
+
+    /// The signature of `berolina bench`, or that of the weights if some were chosen.
+    fn bench(&self) -> Result<(), String> {
+        let bench = match self.state.options().chosen_model() {
+            None => berolina_engine::bench(),
+            Some(model) => berolina_engine::bench_model(&model?, Bench::DEPTH, Simd::detect()),
+        };
+        self.output.say(inspect::signature(bench));
+        Ok(())
     }
 
     fn introduce(&self) {
         self.output.hold(format_args!("id name {NAME}\nid author the Berolina project"));
-        for (offer, value) in self.brain.options().list() {
+        for (offer, value) in self.state.options().list() {
             self.output.hold(describe_option(&offer, &value));
         }
         self.output.say("uciok");
     }
 
     fn prepare(&mut self) {
-        if let Some(complaint) = self.brain.prepare() {
+        if let Some(complaint) = self.state.prepare() {
             self.complain(&complaint);
         }
     }
@@ -108,13 +172,13 @@ impl<'a, 'w> Session<'a, 'w> {
         let added = added.filter(|added| added.is_empty() || added.starts_with(' '));
         if added.is_none() {
             let text = fen.as_deref().unwrap_or(Position::START_FEN);
-            let start = Position::from_fen(&self.brain.options().variant, text);
-            self.brain.game = Game::new(start.map_err(|error| error.to_string())?);
+            let start = Position::from_fen(&self.state.options().variant, text);
+            self.state.game = Game::new(start.map_err(|error| error.to_string())?);
         }
         for text in added.unwrap_or(&moves).split_whitespace() {
             let mv =
-                self.brain.game.position().parse_move(text).map_err(|error| error.to_string())?;
-            self.brain.game.play(mv);
+                self.state.game.position().parse_move(text).map_err(|error| error.to_string())?;
+            self.state.game.play(mv);
         }
         self.described = Some((fen, moves));
         Ok(())
@@ -122,60 +186,58 @@ impl<'a, 'w> Session<'a, 'w> {
 
     fn search(&mut self, go: Go, signal: Arc<Signal>) {
         self.prepare();
-        let position = *self.brain.game.position();
-        let mut root_moves = Vec::new();
+        let position = *self.state.game.position();
+        let mut limits = if go.infinite { Limits::default() } else { limits(&go, position.turn()) };
         for text in &go.search_moves {
             match position.parse_move(text) {
-                Ok(mv) => root_moves.push(mv),
+                Ok(mv) => limits.root_moves.push(mv),
                 Err(error) => self.complain(&error.to_string()),
             }
         }
         go.complaints.iter().for_each(|complaint| self.complain(complaint));
 
         let output = self.output;
-        let request = if go.infinite { Request::default() } else { request(&go, position.turn()) };
-        let best = self.brain.search(&request, &root_moves, &signal.stop, output, |info| {
+        let may_answer = || !go.infinite && !signal.pondering.load(Ordering::SeqCst);
+        let chances = self.state.options().show_wdl.then(|| self.state.model().clone());
+        let result = self.state.search(limits, &signal, output, |info| {
             if let (Score::Mate(found @ 1..), Some(wanted)) = (info.score, go.mate)
                 && found.unsigned_abs() <= wanted
+                && may_answer()
             {
                 signal.stop.store(true, Ordering::SeqCst);
             }
-            Some(describe_info(info))
+            Some(describe_info(info, chances.as_ref().map(|it| it.wdl(&position, info.score))))
         });
-        if best.is_none() {
-            output.say(if position.in_check() {
-                "info depth 0 score mate 0"
-            } else {
-                "info depth 0 score cp 0"
-            });
-        } else if go.infinite {
-            output.flush();
+        if result.best_move.is_none() {
+            let unit = if position.in_check() { "mate" } else { "cp" };
+            output.hold(format_args!("info depth 0 score {unit} 0"));
         }
-        while go.infinite && best.is_some() && !signal.stop.load(Ordering::SeqCst) {
+        while !may_answer() && !signal.stop.load(Ordering::SeqCst) {
+            output.flush();
             thread::sleep(Duration::from_millis(1));
         }
         // From here on, `isready` must wait its turn behind the commands that follow the move.
         drop(signal);
-        output.say(format_args!(
-            "bestmove {}",
-            best.map_or_else(|| "0000".into(), |mv| mv.to_string())
-        ));
+        match (result.best_move, expected_reply(&result).filter(|_| self.state.options().ponder)) {
+            (Some(best), Some(reply)) => output.say(format_args!("bestmove {best} ponder {reply}")),
+            (Some(best), None) => output.say(format_args!("bestmove {best}")),
+            (None, _) => output.say("bestmove 0000"),
+        }
     }
 }
 
-fn request(go: &Go, mover: Color) -> Request {
+fn ends_by_itself(go: &Go) -> bool {
+    !go.infinite && !go.ponder && (go.mate.is_some() || limits(go, Color::White) != Limits::default())
+}
+
+fn limits(go: &Go, mover: Color) -> Limits {
     let side = mover.pick(0, 1);
     // With only the opponent's clock given, moving soon is safer than never.
     let remaining = go.time[side].or(go.time[1 - side]);
-    let clock =
-        remaining.map(|remaining| Clock::new(remaining, go.increment[side], go.moves_to_go));
-    Request {
-        nodes: go.nodes,
-        depth: go.depth,
-        move_time: go.move_time,
-        clock,
-        ..Request::default()
-    }
+    let mut limits = Limits::default();
+    (limits.nodes, limits.depth, limits.move_time) = (go.nodes, go.depth, go.move_time);
+    limits.clock = remaining.map(|time| Clock::new(time, go.increment[side], go.moves_to_go));
+    limits
 }
 
 fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
@@ -195,15 +257,16 @@ fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
     format!("option name {name} type {details}")
 }
 
-fn describe_info(info: &SearchInfo) -> String {
+fn describe_info(info: &SearchInfo, chances: Option<[u32; 3]>) -> String {
     let SearchInfo { depth, selective_depth, rank, nodes, hash_full, .. } = info;
     let (unit, score) = match info.score {
         Score::Centipawns(centipawns) => ("cp", centipawns),
         Score::Mate(moves) => ("mate", moves),
     };
     let (speed, time, line) = (nodes_a_second(info), info.elapsed.as_millis(), line_of(info));
+    let wdl = chances.map(|[win, draw, loss]| format!(" wdl {win} {draw} {loss}")).unwrap_or_default();
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {unit} {score} \
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {unit} {score}{wdl} \
          nodes {nodes} nps {speed} hashfull {hash_full} time {time} pv {line}"
     )
 }

@@ -5,18 +5,18 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use berolina_engine::SearchInfo;
-use berolina_rules::{Color, Game, Position, Score};
+use berolina_engine::{Limits, SearchInfo};
+use berolina_rules::{Color, Game, Move, Position, Score};
 
-use super::brain::{Brain, line_of, nodes_a_second};
-use super::options::VARIANT;
+use super::state::{State, expected_reply, line_of, nodes_a_second};
+use super::options::{PONDER, SHOW_WDL, VARIANT};
 use super::search_options::{HASH, THREADS};
 use super::xboard_clock::Timing;
 use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
 use crate::lines::excerpt;
 use crate::offer::{Kind, Offer, Value};
 use crate::xboard::{Command, MATE_BASE, describe_variant};
-use crate::{Request, names};
+use crate::names;
 
 /// Cute Chess sends this before a `setboard` with Black to move, whatever the pawns, and forfeits
 /// an engine that calls it illegal. So the complaint waits to see what follows.
@@ -27,7 +27,7 @@ pub(super) struct Order {
     command: Command,
     /// For a move that the command leaves the engine to make.
     thinking: Arc<Signal>,
-    /// For an analysis that follows the command, which any further command ends.
+    /// For the analysis or pondering that follows the command, which any further command ends.
     analysis: Arc<Signal>,
 }
 
@@ -76,11 +76,13 @@ impl Listen for Reader {
 }
 
 pub(super) struct Session<'a, 'w> {
-    brain: Brain,
+    state: State,
     output: &'a Output<'w>,
     timing: Timing,
     /// The side that the engine plays: none in force mode.
     side: Option<Color>,
+    /// The answer that it expects to its last move, while that is the last of the game.
+    expected: Option<Move>,
     analysing: bool,
     post: bool,
     /// Whether `new` has come, before which the variant is not known.
@@ -101,6 +103,10 @@ impl Obey<Order> for Session<'_, '_> {
             return;
         }
         let may_think = matches!(command, Command::Go | Command::Move(_));
+        // The clock comes just before the opponent's move, so pondering does not resume after it.
+        if !matches!(command, Command::Ping(_) | Command::Post(_) | Command::Ponder(_)) {
+            self.expected = None;
+        }
         self.execute(command);
         if self.lost {
             return;
@@ -108,13 +114,16 @@ impl Obey<Order> for Session<'_, '_> {
         if self.analysing {
             if !analysis.stop.load(Ordering::SeqCst) {
                 self.prepare();
-                self.brain.search(&Request::default(), &[], &analysis.stop, self.output, |info| {
+                self.state.search(Limits::default(), &analysis, self.output, |info| {
                     Some(describe_info(info))
                 });
                 self.output.flush();
             }
-        } else if may_think && self.side == Some(self.brain.game.position().turn()) {
+        } else if may_think && self.side == Some(self.state.game.position().turn()) {
             self.think(&thinking);
+        }
+        if let Some(guess) = self.expected.filter(|_| self.state.options().ponder) {
+            self.state.think_ahead(guess, &analysis, self.output);
         }
     }
 
@@ -124,13 +133,14 @@ impl Obey<Order> for Session<'_, '_> {
 }
 
 impl<'a, 'w> Session<'a, 'w> {
-    pub(super) fn new(brain: Brain, output: &'a Output<'w>) -> Self {
+    pub(super) fn new(state: State, output: &'a Output<'w>) -> Self {
         let (timing, side) = (Timing::default(), Some(Color::Black));
         Self {
-            brain,
+            state,
             output,
             timing,
             side,
+            expected: None,
             analysing: false,
             post: false,
             in_game: false,
@@ -140,12 +150,12 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn execute(&mut self, command: Command) {
-        let turn = self.brain.game.position().turn();
+        let turn = self.state.game.position().turn();
         match command {
             Command::Protover => self.introduce(),
             Command::New => {
                 self.set_variant("chess");
-                self.brain.new_game();
+                self.state.new_game();
                 self.timing.new_game();
                 (self.side, self.in_game) = (Some(Color::Black), true);
             }
@@ -154,17 +164,17 @@ impl<'a, 'w> Session<'a, 'w> {
                 self.prepare_between_moves();
             }
             Command::SetBoard(fen) => self.set_board(&fen),
-            Command::Move(text) => match self.brain.game.position().parse_move(&text) {
-                Ok(mv) if !self.lost => self.brain.game.play(mv),
+            Command::Move(text) => match self.state.game.position().parse_move(&text) {
+                Ok(mv) if !self.lost => self.state.game.play(mv),
                 _ => self.refuse_move(&text),
             },
-            Command::Undo(plies) => (0..plies).for_each(|_| _ = self.brain.game.undo()),
+            Command::Undo(plies) => (0..plies).for_each(|_| _ = self.state.game.undo()),
             Command::Force => self.side = None,
             Command::Go => self.side = Some(turn),
             Command::PlayOther => self.side = Some(!turn),
             // These two come last before a game, while no clock runs.
             Command::Level(level) => {
-                self.timing.set_level(level, self.brain.game.moves().len());
+                self.timing.set_level(level, self.state.game.moves().len());
                 self.prepare_between_moves();
             }
             Command::MoveTime(time) => {
@@ -179,9 +189,10 @@ impl<'a, 'w> Session<'a, 'w> {
                 self.output.say(format_args!("pong {number}"));
             }
             Command::Post(post) => self.post = post,
+            Command::Ponder(allowed) => self.state.set_pondering(allowed),
             Command::Analyze(analysing) => (self.analysing, self.side) = (analysing, None),
             Command::SetOption { name, value } => {
-                self.brain
+                self.state
                     .set_option(&name, &value)
                     .unwrap_or_else(|error| self.complain(&error.to_string()));
             }
@@ -193,7 +204,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn is_illegal_dummy(&self, command: &Command) -> bool {
-        let game = &self.brain.game;
+        let game = &self.state.game;
         matches!(command, Command::Move(text) if text == DUMMY_MOVE)
             && self.side.is_none()
             && game.moves().is_empty()
@@ -205,7 +216,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn introduce(&self) {
-        let options = self.brain.options();
+        let options = self.state.options();
         let variants: Vec<_> = options.variants().iter().map(names::for_xboard).collect();
         self.output.hold(format_args!(
             "feature done=0 myname=\"{NAME}\" ping=1 setboard=1 playother=1 usermove=1 analyze=1\n\
@@ -214,8 +225,8 @@ impl<'a, 'w> Session<'a, 'w> {
             variants.join(",")
         ));
         for (offer, value) in options.list() {
-            // The protocol has commands of its own for these.
-            if ![VARIANT, HASH, THREADS].contains(&&*offer.name) {
+            // The protocol has commands of its own for these, and no place for the chances.
+            if ![VARIANT, HASH, THREADS, PONDER, SHOW_WDL].contains(&&*offer.name) {
                 self.output.hold(describe_option(&offer, &value));
             }
         }
@@ -223,19 +234,19 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn set_variant(&mut self, name: &str) {
-        self.lost = self.brain.set_variant(name).is_err();
+        self.lost = self.state.set_variant(name).is_err();
         if self.lost {
             self.output.say(format_args!("Error (unknown variant): variant {}", excerpt(name)));
-        } else if let Some(lines) = describe_variant(&self.brain.options().variant) {
+        } else if let Some(lines) = describe_variant(&self.state.options().variant) {
             self.output.say(lines);
         }
     }
 
     fn set_board(&mut self, fen: &str) {
-        let start = Position::from_fen(&self.brain.options().variant, fen);
+        let start = Position::from_fen(&self.state.options().variant, fen);
         self.lost = start.is_err();
         match start {
-            Ok(start) => self.brain.game = Game::new(start),
+            Ok(start) => self.state.game = Game::new(start),
             Err(error) => self.complain(&format!("Illegal position: {error}")),
         }
     }
@@ -247,7 +258,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn prepare(&mut self) {
-        if let Some(complaint) = self.brain.prepare() {
+        if let Some(complaint) = self.state.prepare() {
             self.complain(&complaint);
         }
     }
@@ -258,24 +269,25 @@ impl<'a, 'w> Session<'a, 'w> {
         }
         let started = Instant::now();
         self.prepare();
-        let request = self.timing.request(self.brain.game.moves().len());
+        let limits = self.timing.limits(self.state.game.moves().len());
         let (post, mut nodes) = (self.post, 0);
-        let best = self.brain.search(&request, &[], &signal.stop, self.output, |info| {
+        let result = self.state.search(limits, signal, self.output, |info| {
             nodes = info.nodes;
             post.then(|| describe_info(info))
         });
-        let Some(best) = best.filter(|_| !signal.discard.load(Ordering::SeqCst)) else {
+        let Some(best) = result.best_move.filter(|_| !signal.discard.load(Ordering::SeqCst)) else {
             return self.output.flush();
         };
-        self.timing.charge(self.brain.game.moves().len(), started.elapsed(), nodes);
-        self.brain.game.play(best);
+        self.timing.charge(self.state.game.moves().len(), started.elapsed(), nodes);
+        self.state.game.play(best);
         self.output.say(format_args!("move {best}"));
-        self.announce_result();
+        let is_over = self.announce_result();
+        self.expected = expected_reply(&result).filter(|_| !is_over);
     }
 
     /// Says so if the game is over.
     fn announce_result(&self) -> bool {
-        let outcome = self.brain.game.outcome();
+        let outcome = self.state.game.outcome();
         outcome
             .inspect(|outcome| self.output.say(format_args!("{} {{{outcome}}}", outcome.result())))
             .is_some()

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use berolina_engine::Clock;
+use berolina_engine::{Clock, Limits};
 
-use crate::Request;
 use crate::xboard::Level;
 
 /// XBoard's own default: forty moves in five minutes.
@@ -57,22 +56,23 @@ impl Timing {
     }
 
     /// The limits of a move when the game is `plies` long.
-    pub(super) fn request(&self, plies: usize) -> Request {
+    pub(super) fn limits(&self, plies: usize) -> Limits {
         /// The moves that a clock without a horizon is spread over, when nodes stand for time.
         const USUAL_HORIZON: u32 = 30;
         let clock = self.clock(plies);
-        let mut request = Request { depth: self.depth, ..Request::default() };
+        let mut limits = Limits::default();
+        limits.depth = self.depth;
         match (self.node_rate, self.move_time) {
-            (None, None) => request.clock = Some(clock),
-            (None, time) => request.move_time = time,
+            (None, None) => limits.clock = Some(clock),
+            (None, time) => limits.move_time = time,
             (Some(rate), time) => {
                 let share =
                     clock.remaining / clock.moves_to_go.unwrap_or(USUAL_HORIZON).saturating_add(1);
                 let time = time.unwrap_or((share + clock.increment).min(clock.remaining));
-                request.nodes = Some((time.as_secs_f64() * rate as f64) as u64);
+                limits.nodes = Some((time.as_secs_f64() * rate as f64) as u64);
             }
         }
-        request
+        limits
     }
 
     /// Keeps the clock true for a GUI that sends no `time`.
@@ -102,7 +102,7 @@ mod tests {
     fn moves_to_go_count_down_and_start_again() {
         let mut timing = Timing::default();
         timing.set_level(Level { moves: 3, base: 30 * SECOND, increment: Duration::ZERO }, 0);
-        let to_go = |plies| timing.request(plies).clock.unwrap().moves_to_go.unwrap();
+        let to_go = |plies| timing.limits(plies).clock.unwrap().moves_to_go.unwrap();
         assert_eq!([0, 1, 2, 5, 6].map(to_go), [3, 3, 2, 1, 3]);
         timing.charge(5, 4 * SECOND, 0);
         assert_eq!(timing.remaining, 56 * SECOND);
@@ -112,11 +112,8 @@ mod tests {
     fn a_node_rate_turns_seconds_into_nodes_until_a_new_game() {
         let mut timing = Timing { node_rate: Some(10_000), ..Timing::default() };
         timing.set_move_time(8 * SECOND);
-        assert_eq!(timing.request(0), Request { nodes: Some(80_000), ..Request::default() });
+        assert_eq!(timing.limits(0), Limits::nodes(80_000));
         timing.new_game();
-        assert_eq!(
-            timing.request(0),
-            Request { move_time: Some(8 * SECOND), ..Request::default() }
-        );
+        assert_eq!(timing.limits(0), Limits::move_time(8 * SECOND));
     }
 }

@@ -20,7 +20,12 @@ pub(crate) enum Command {
     },
     Go(Go),
     Stop,
+    PonderHit,
     Quit,
+    /// `d`.
+    Diagram,
+    Eval,
+    Bench,
     /// A command of the protocol that asks nothing of this engine.
     Ignored,
     /// A line that cannot be obeyed, and why.
@@ -39,6 +44,10 @@ pub(crate) struct Go {
     pub(crate) mate: Option<u32>,
     /// The answer must wait for `stop`.
     pub(crate) infinite: bool,
+    /// The answer must wait for `stop` or `ponderhit`.
+    pub(crate) ponder: bool,
+    /// Count the paths of this length, and do not search.
+    pub(crate) perft: Option<u32>,
     pub(crate) search_moves: Vec<String>,
     /// What was not understood. The search goes ahead, since the GUI is waiting for a move.
     pub(crate) complaints: Vec<String>,
@@ -57,8 +66,13 @@ impl Command {
                 "setoption" => parse_option(arguments),
                 "position" => parse_position(arguments),
                 "go" => Command::Go(Go::parse(arguments)),
-                // Pondering is not offered. If asked for anyway, a hit plays the best move so far.
-                "stop" | "ponderhit" => Command::Stop,
+                "stop" => Command::Stop,
+                "ponderhit" => Command::PonderHit,
+                "d" => Command::Diagram,
+                "eval" => Command::Eval,
+                "bench" if arguments.is_empty() => Command::Bench,
+                "bench" => Command::Invalid("bench takes no arguments".into()),
+                "perft" => Command::Go(Go::parse(rest)),
                 "quit" => Command::Quit,
                 "debug" | "register" => Command::Ignored,
                 _ => {
@@ -116,7 +130,9 @@ impl Go {
                 "depth" => go.depth = Some(small(number())),
                 "nodes" => go.nodes = Some(number()),
                 "mate" => go.mate = Some(small(number())),
-                "infinite" | "ponder" => go.infinite = true,
+                "perft" => go.perft = Some(small(number())),
+"infinite" => go.infinite = true,
+"ponder" => go.ponder = true,
                 "searchmoves" => listing_moves = true,
                 _ if listing_moves => go.search_moves.push(word.into()),
                 _ => go.complaints.push(format!("go has no argument {}", excerpt(word))),

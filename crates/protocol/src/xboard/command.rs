@@ -26,6 +26,8 @@ pub(crate) enum Command {
     Time(Duration),
     Ping(String),
     Post(bool),
+    /// `hard` or `easy`.
+    Ponder(bool),
     Analyze(bool),
     SetOption {
         name: String,
@@ -72,6 +74,7 @@ impl Command {
             "time" => duration(rest, 10.0).map(Command::Time),
             "ping" => Some(Command::Ping(rest.into())),
             "post" | "nopost" => Some(Command::Post(word == "post")),
+            "hard" | "easy" => Some(Command::Ponder(word == "hard")),
             "analyze" | "exit" => Some(Command::Analyze(word == "analyze")),
             "memory" => Some(option("Hash", rest)),
             "cores" => Some(option("Threads", rest)),
@@ -80,7 +83,7 @@ impl Command {
                 Some(option(name, value))
             }
             "quit" => Some(Command::Quit),
-            "xboard" | "accepted" | "rejected" | "random" | "hard" | "easy" | "otim" | "draw"
+            "xboard" | "accepted" | "rejected" | "random" | "otim" | "draw"
             | "computer" | "name" | "rating" | "ics" | "hint" | "bk" | "." => {
                 Some(Command::Ignored)
             }

@@ -188,3 +188,61 @@ fn weights_of_another_variant_need_consent() {
         ["readyok"]
     );
 }
+
+#[test]
+fn an_analysis_of_a_finished_game_waits_for_stop() {
+    for (go, release) in [("go infinite", "stop"), ("go ponder wtime 10", "ponderhit")] {
+        let mut gui = Gui::new();
+        gui.ask(&format!("position fen R6k/8/6K1/8/8/8/8/8 b - - 0 1\n{go}"), "info depth 0");
+        assert_eq!(gui.ask("isready", "readyok"), ["readyok"]);
+        assert_eq!(gui.word_after(release, "bestmove"), "0000");
+    }
+}
+
+#[test]
+fn pondering_ignores_the_clock_until_the_hit() {
+    let mut gui = Gui::new();
+    // A search on this clock would end within its first iterations.
+    let go = "setoption name Ponder value true\ngo ponder wtime 1 btime 1";
+    assert_eq!(count(&gui.ask(go, "info depth 9"), "bestmove"), 0);
+    let answer = gui.word_after("ponderhit", "bestmove");
+    let (best, reply) = answer.split_once(" ponder ").unwrap();
+    assert!(is_legal(&Variant::berolina(), &[best], reply), "{answer}");
+}
+
+#[test]
+fn perft_counts_even_if_the_input_ends_and_stops_when_told() {
+    let mut gui = Gui::new();
+    gui.send("setoption name UCI_Variant value chess\ngo perft 4\nquit");
+    let lines = gui.hang_up();
+    assert_eq!(count(&lines, "e2e4: 13160"), 1);
+    assert_eq!(count(&lines, "Nodes searched: 197281"), 1);
+    assert_eq!(count(&lines, "bestmove"), 0);
+
+    let mut gui = Gui::new();
+    assert_eq!(gui.word_after("go perft 0", "Nodes searched:"), "1");
+    assert!(gui.word_after("go perft 33", "info string error:").contains("32"));
+    assert!(gui.word_after("go perft 20\nstop", "info string error:").contains("stopped"));
+    gui.send("go perft 20");
+    assert_eq!(count(&gui.hang_up(), "Nodes searched"), 0);
+}
+
+#[test]
+fn the_position_and_its_evaluation_are_shown() {
+    let mut gui = Gui::new();
+    let fen = "4k3/p7/8/8/8/8/P7/4QK2 b - - 0 1";
+    let lines = gui.ask(&format!("position fen {fen}\nd"), "Checkers");
+    assert_eq!((count(&lines, &format!("Fen: {fen}")), count(&lines, "Checkers: e1")), (1, 1));
+    // White is a queen ahead, and Black is to move.
+    let answer = gui.word_after("setoption name WeightsFile value material\neval", "Evaluation:");
+    assert!(answer.split(' ').next().unwrap().parse::<i32>().unwrap() > 500, "{answer}");
+}
+
+#[test]
+fn chances_are_shown_on_request() {
+    let mut gui = Gui::new();
+    let mate = "position fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1\ngo depth 2";
+    assert_eq!(count(&gui.ask(mate, "bestmove"), "wdl"), 0);
+    gui.send("setoption name UCI_ShowWDL value true");
+    assert!(count(&gui.ask(mate, "bestmove"), "score mate 1 wdl 1000 0 0 nodes") > 0);
+}

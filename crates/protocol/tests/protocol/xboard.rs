@@ -114,3 +114,15 @@ fn closing_the_input_ends_a_search_or_an_analysis() {
         assert_eq!(count(&gui.hang_up(), "move"), moves);
     }
 }
+
+#[test]
+fn a_pondering_engine_answers_ping_and_any_move() {
+    let mut gui = started();
+    let first = gui.word_after("new\nvariant berolina\nhard\nsd 4\ngo", "move ");
+    assert_eq!(gui.ask("ping 1", "pong"), ["pong 1"]);
+    let second = gui.word_after("time 1000\notim 1000\nusermove g8h6", "move ");
+    assert!(is_legal(&Variant::berolina(), &[&first, "g8h6"], &second));
+    // The guess has left no trace on its board.
+    assert_eq!(gui.ask("force\nremove\nusermove g8f6\nping 2", "pong"), ["pong 2"]);
+    assert_eq!(gui.hang_up(), [""; 0]);
+}

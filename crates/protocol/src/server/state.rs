@@ -1,19 +1,19 @@
 //! What both protocols drive: the options, the game and a searcher that matches them.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use berolina_engine::{Limits, SearchInfo, Searcher, Weights};
+use berolina_engine::{Limits, Model, SearchInfo, SearchResult, Searcher};
 use berolina_rules::{Game, Move};
 
-use super::search_options::DEFAULT_HASH_MB;
-use super::{Options, Output};
-use crate::{OptionError, Request};
+use super::search_options::{DEFAULT_HASH_MB, takes_memory};
+use super::{Options, Output, Signal};
+use crate::OptionError;
 
 /// The first iterations take microseconds, so their lines wait to be sent together.
 const QUIET_START: Duration = Duration::from_millis(10);
 
-pub(super) struct Brain {
+pub(super) struct State {
     options: Options,
     pub(super) game: Game,
     built: Option<Built>,
@@ -25,14 +25,14 @@ pub(super) struct Brain {
 /// A searcher, and the settings that it cannot change.
 struct Built {
     searcher: Searcher,
-    weights: Weights,
+    model: Model,
     hash_mb: usize,
 }
 
-impl Brain {
-    pub(super) fn new(options: Options) -> Brain {
+impl State {
+    pub(super) fn new(options: Options) -> State {
         let game = Game::new(options.variant.start());
-        Brain { options, game, built: None, options_changed: true, stale: false }
+        State { options, game, built: None, options_changed: true, stale: false }
     }
 
     pub(super) fn options(&self) -> &Options {
@@ -40,12 +40,22 @@ impl Brain {
     }
 
     pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        self.options.set(name, value)?;
         self.options_changed = true;
+        match self.options.set(name, value) {
+            // The memory that is lacking may be what the present searcher holds.
+            Err(_) if takes_memory(name) && self.built.take().is_some() => {
+                self.options.set(name, value)?;
+            }
+            outcome => outcome?,
+        }
         if self.game.start().kinds() != self.options.variant.kinds() {
             self.new_game();
         }
         Ok(())
+    }
+
+    pub(super) fn set_pondering(&mut self, allowed: bool) {
+        self.options.ponder = allowed;
     }
 
     pub(super) fn set_variant(&mut self, name: &str) -> Result<(), String> {
@@ -65,15 +75,15 @@ impl Brain {
     pub(super) fn prepare(&mut self) -> Option<String> {
         let mut complaint = None;
         if std::mem::take(&mut self.options_changed) {
-            let weights;
-            (weights, complaint) = self.options.weights();
+            let model;
+            (model, complaint) = self.options.model();
             let hash_mb = self.options.search.hash().unwrap_or(DEFAULT_HASH_MB);
             // Dropped first, so that two large tables never exist at once.
-            self.built.take_if(|built| built.hash_mb != hash_mb || built.weights != weights);
+            self.built.take_if(|built| built.hash_mb != hash_mb || built.model != model);
             let built = self.built.get_or_insert_with(|| {
                 // Clearing also makes the system commit the table's memory now.
                 self.stale = true;
-                Built { searcher: Searcher::new(&weights, hash_mb), weights, hash_mb }
+                Built { searcher: Searcher::with_model(&model, hash_mb), model, hash_mb }
             });
             built.searcher.set_threads(self.options.search.threads());
             built.searcher.set_multi_pv(self.options.multi_pv);
@@ -84,28 +94,45 @@ impl Brain {
         complaint
     }
 
+    /// The model that plays, after [`prepare`](Self::prepare).
+    pub(super) fn model(&self) -> &Model {
+        &self.built.as_ref().expect("the model is read after `prepare`").model
+    }
+
     /// Searches the game's position, after [`prepare`](Self::prepare), and writes what `describe`
     /// makes of each line. The last of them may still be held in `output`.
     pub(super) fn search(
         &mut self,
-        request: &Request,
-        root_moves: &[Move],
-        stop: &AtomicBool,
+        mut limits: Limits,
+        signal: &Signal,
         output: &Output<'_>,
         mut describe: impl FnMut(&SearchInfo) -> Option<String>,
-    ) -> Option<Move> {
-        let mut limits = Limits::default();
-        (limits.nodes, limits.depth) = (request.nodes, request.depth);
-        (limits.move_time, limits.clock) = (request.move_time, request.clock);
+    ) -> SearchResult {
         limits.move_overhead = self.options.move_overhead;
-        limits.root_moves = root_moves.to_vec();
         let mut report = |info: &SearchInfo| match describe(info) {
             Some(line) if info.elapsed < QUIET_START => output.hold(line),
             Some(line) => output.say(line),
             None => {}
         };
         let built = self.built.as_mut().expect("a search follows `prepare`");
-        built.searcher.search(&self.game, &limits, stop, &mut report).best_move
+        built.searcher.ponder(&self.game, &limits, &signal.pondering, &signal.stop, &mut report)
+    }
+
+    /// Fills the table for the position after `guess`, until it is stopped.
+    pub(super) fn think_ahead(&mut self, guess: Move, signal: &Signal, output: &Output<'_>) {
+        if !signal.stop.load(Ordering::SeqCst) && self.game.position().is_legal(guess) {
+            self.game.play(guess);
+            self.search(Limits::default(), signal, output, |_| None);
+            self.game.undo();
+        }
+    }
+}
+
+/// The answer that the search expects to its best move.
+pub(super) fn expected_reply(result: &SearchResult) -> Option<Move> {
+    match result.lines.first()?.line[..] {
+        [best, reply, ..] if Some(best) == result.best_move => Some(reply),
+        _ => None,
     }
 }
 
