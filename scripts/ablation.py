@@ -19,6 +19,11 @@ ABLATIONS = {"pawn_structure": ",".join(PAWN_STRUCTURE)} | {
 }
 
 
+def lead(elo: float, low: float | None, high: float | None) -> str:
+    ends = ("unbounded" if end is None else f"{end:+.0f}" for end in (low, high))
+    return f"{elo:+.0f} ({' to '.join(ends)})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("berolina", type=Path)
@@ -66,7 +71,7 @@ def main() -> None:
             args.out / name,
         )
         elo, score = (
-            f"{found['elo']:+.0f} ± {found['elo_ci95']:.0f}",
+            lead(found["elo"], *found["elo_interval"]),
             [found[key] for key in ("wins", "draws", "losses")],
         )
         print(f"| `{name}` | {elo} | {', '.join(map(str, score))} |", flush=True)

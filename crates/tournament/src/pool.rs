@@ -38,8 +38,8 @@ pub struct Pool {
     pub anchor: Option<(String, f64)>,
     /// A test of the first of two players against the second.
     pub sprt: Option<Sprt>,
-    /// Whether to pass over games that cannot be read, with a warning.
-    pub skip_bad: bool,
+    /// How to read the files, such as whether to pass over bad games.
+    pub read: ReadOptions,
 }
 
 /// What a [`Pool`] shows. It displays as the answer and a table of ratings.
@@ -60,7 +60,7 @@ impl Pool {
     /// These files, with no anchor or test.
     pub fn new(files: impl IntoIterator<Item: Into<PathBuf>>) -> Pool {
         let files = files.into_iter().map(Into::into).collect();
-        Pool { files, anchor: None, sprt: None, skip_bad: false }
+        Pool { files, anchor: None, sprt: None, read: ReadOptions::default() }
     }
 
     /// Reads and rates the games. It leaves out, with a warning, games without a result, a player's
@@ -70,9 +70,9 @@ impl Pool {
     /// If a file cannot be read, no game has a result, no player has the anchor's name, or a test
     /// is asked for without two players who have played pairs.
     pub fn rate(&self, control: &Control) -> Result<PoolResults, Error> {
-        let options = ReadOptions::default().with_skip_bad(self.skip_bad);
         // Repeats are kept, as a match keeps them, so that its files give its own figures.
-        let mut files = ResultFiles::new(&self.files).with_options(options).noting_duplicates();
+        let mut files =
+            ResultFiles::new(&self.files).with_options(self.read.clone()).noting_duplicates();
         let mut reader = Reader::default();
         for game in files.by_ref() {
             control.check()?;
@@ -96,9 +96,11 @@ impl Pool {
         let ratings = tally.fit_until(anchor, control)?;
         if self.sprt.is_some() && (duel.is_none() || pairs == 0) {
             return Err(Error::Settings(match ratings.players.len() {
-                2 => "an SPRT needs pairs of games, and no two of these share a Round or a FEN tag \
+                2 => {
+                    "an SPRT needs pairs of games, and no two of these share a Round or a FEN tag \
                       with the colours reversed"
-                    .into(),
+                        .into()
+                }
                 players => format!("an SPRT compares two players, and these games have {players}"),
             }));
         }

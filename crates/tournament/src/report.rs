@@ -56,8 +56,10 @@ pub(crate) fn page(
 }
 
 fn headline(summary: &Summary) -> Vec<(String, String)> {
-    let mut facts =
-        vec![("Variant".into(), summary.variant.clone()), ("Games".into(), summary.games.to_string())];
+    let mut facts = vec![
+        ("Variant".into(), summary.variant.clone()),
+        ("Games".into(), summary.games.to_string()),
+    ];
     if let Some(Pairing { first, second, wins, draws, losses, .. }) = &summary.duel {
         facts.push((format!("Won by {first}"), wins.to_string()));
         facts.push(("Drawn".into(), draws.to_string()));
@@ -93,7 +95,9 @@ fn ratings_chart(page: &mut Page, ratings: &Ratings) {
     let mut chart =
         CategoryChart::new("Ratings with 95% intervals", "Elo").reference(0.0, "average");
     for player in &ratings.players {
-        if let (Some(elo), Some(interval), Some(group)) = (player.elo, player.elo_interval, player.group) {
+        if let (Some(elo), Some(interval), Some(group)) =
+            (player.elo, player.elo_interval, player.group)
+        {
             let series = if ratings.groups > 1 { format!("group {group}") } else { String::new() };
             chart = chart.estimate(&player.name, &series, elo, interval.ends());
         }

@@ -6,14 +6,17 @@ use std::fmt::{self, Display, Formatter};
 use berolina_plot::{Cell, Table};
 use berolina_stats::{Interval, Verdict};
 
-use crate::{Forfeit, PairStatistics, Pairing, PoolResults, RatedPlayer, Ratings, SprtState, Summary};
+use crate::{
+    Forfeit, PairStatistics, Pairing, PoolResults, RatedPlayer, Ratings, SprtState, Summary,
+};
 
 /// Live standings must fit on a screen, or they cannot be redrawn.
 const STATUS_LINES: usize = 16;
 
 /// The standings while games are being played.
 pub(crate) fn status(summary: &Summary) -> String {
-    let text = summary.duel.as_ref().map_or_else(|| summary.ratings.table().to_text(), Pairing::to_string);
+    let text =
+        summary.duel.as_ref().map_or_else(|| summary.ratings.table().to_text(), Pairing::to_string);
     let mut lines: Vec<String> = text.lines().take(STATUS_LINES).map(str::to_owned).collect();
     if !summary.forfeits.is_empty() {
         lines.push(format!("Forfeits: {}", summary.forfeits.len()));
@@ -71,7 +74,11 @@ impl Summary {
         let is_theirs = |pairing: &&Pairing| {
             [best, next].iter().all(|it| it.name == pairing.first || it.name == pairing.second)
         };
-        let direct = self.pairings.iter().find(is_theirs).and_then(|it| it.statistics.lead_of(&it.first, &it.second));
+        let direct = self
+            .pairings
+            .iter()
+            .find(is_theirs)
+            .and_then(|it| it.statistics.lead_of(&it.first, &it.second));
         sentences.extend(direct.map(|[lead, _]| format!("Between the two, {lead}")));
         sentences
     }
@@ -167,7 +174,10 @@ impl PairStatistics {
         let verb = if is_clear { "is stronger than" } else { "is not clearly stronger than" };
         Some([
             format!("{leader} {verb} {other}: {}.", interval.describe(elo)),
-            format!("The likelihood that {leader} is the stronger (LOS) is {}.", likelihood(chance)),
+            format!(
+                "The likelihood that {leader} is the stronger (LOS) is {}.",
+                likelihood(chance)
+            ),
         ])
     }
 
@@ -231,7 +241,8 @@ impl Display for SprtState {
 impl Display for Forfeit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Forfeit { round, player, opponent, fault, detail, .. } = self;
-        let (verb, reason) = if self.lost { ("loses to", "") } else { ("draws with", ", who cannot mate,") };
+        let (verb, reason) =
+            if self.lost { ("loses to", "") } else { ("draws with", ", who cannot mate,") };
         f.write_str(&printable(&format!(
             "round {round}: {player} {verb} {opponent}{reason} by {fault}: {detail}"
         )))
@@ -247,7 +258,8 @@ impl Display for Ratings {
 
 impl Ratings {
     pub(crate) fn table(&self) -> Table {
-        let mut table = Table::new(["Player", "Elo (95% interval)", "Games", "Points", "Score", "Draws"]);
+        let mut table =
+            Table::new(["Player", "Elo (95% interval)", "Games", "Points", "Score", "Draws"]);
         for player in &self.players {
             table.row([
                 Cell::text(&player.name),

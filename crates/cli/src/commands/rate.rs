@@ -8,7 +8,7 @@ use berolina_tournament::{PairStatistics, Pool};
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{ConfigFile, SprtFlags, numbers};
+use crate::flags::{ConfigFile, SkipBad, SprtFlags, numbers};
 
 /// Rate the players of any PGN, or give the statistics of a count of pairs
 #[derive(clap::Args)]
@@ -25,12 +25,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME[=ELO]", conflicts_with = "pairs")]
     anchor: Option<String>,
 
-    /// Pass over games that cannot be read, and count them
-    #[arg(long, conflicts_with = "pairs")]
-    skip_bad: bool,
+    #[command(flatten)]
+    skip_bad: SkipBad,
 
     /// How many pairs of games gave the first player 0, ½, 1, 1½ and 2 points
-    #[arg(long, value_name = "LL,LD,DD,WD,WW", value_parser = numbers::<u64, 5>)]
+    #[arg(long, value_name = "LL,LD,DD,WD,WW", conflicts_with = "skip_bad", value_parser = numbers::<u64, 5>)]
     pairs: Option<[u64; 5]>,
 
     #[command(flatten)]
@@ -48,7 +47,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     let mut pool = Pool::new(args.files);
     pool.anchor = args.anchor.as_deref().map(anchor).map(|(name, elo)| (name.into(), elo));
-    (pool.sprt, pool.skip_bad) = (sprt, args.skip_bad);
+    (pool.sprt, pool.read) = (sprt, args.skip_bad.options());
     let results = pool.rate(console.control())?;
     console.result(&results, &results)
 }

@@ -26,7 +26,7 @@ pub(crate) use fen::FenFlag;
 pub(crate) use list::numbers;
 pub(crate) use openings::OpeningFlags;
 pub(crate) use output::{Force, OutFolder, check_name_of_records};
-pub(crate) use pgn::PgnFlags;
+pub(crate) use pgn::{PgnFlags, SkipBad};
 pub(crate) use seed::Seed;
 pub(crate) use sprt::{SprtConfig, SprtFlags};
 pub(crate) use threads::Threads;

@@ -18,10 +18,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak, mpsc};
 use std::thread;
 
-use state::State;
 use options::Options;
 use output::Output;
 pub use search_options::SearchOptions;
+use state::State;
 
 use crate::OptionError;
 use crate::lines::{Line, MAX_LINE_BYTES, first_word, read_line};

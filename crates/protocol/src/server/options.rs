@@ -163,7 +163,9 @@ impl Options {
         let Options { variant, weights_source, .. } = self;
         let complaint = match self.chosen_model() {
             None => return (Model::default_for(variant), None),
-            Some(Ok(model)) if self.loaded.is_none() || model.fits(variant) => return (model, None),
+            Some(Ok(model)) if self.loaded.is_none() || model.fits(variant) => {
+                return (model, None);
+            }
             Some(Ok(model)) if self.foreign_weights => return (model.adapted_to(variant), None),
             Some(Ok(model)) => format!(
                 "{weights_source} holds weights for {}, not {variant}, so the built-in ones play; {FOREIGN_WEIGHTS} accepts them",

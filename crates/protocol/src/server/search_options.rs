@@ -76,8 +76,7 @@ impl SearchOptions {
         let model = self.applied_to(model);
         let sizes =
             [self.hash().unwrap_or(DEFAULT_HASH_MB), self.threads()].map(|size| size as i64);
-        let constants =
-            SearchConstant::all().map(move |constant| model.constant(constant).into());
+        let constants = SearchConstant::all().map(move |constant| model.constant(constant).into());
         offers().zip(sizes.into_iter().chain(constants).map(Value::Number))
     }
 }
@@ -96,7 +95,8 @@ fn can_allocate(hash_mb: usize, threads: usize) -> bool {
     const ARENA_MB: usize = if cfg!(target_env = "gnu") && cfg!(unix) { 64 } else { 0 };
 
     let arenas = 8 * std::thread::available_parallelism().map_or(1, usize::from);
-    let helpers = (1..threads).map(|helper| THREAD_MB + if helper <= arenas { ARENA_MB } else { 0 });
+    let helpers =
+        (1..threads).map(|helper| THREAD_MB + if helper <= arenas { ARENA_MB } else { 0 });
     let reserve = |megabytes: usize| {
         let mut block = Vec::<u8>::new();
         block.try_reserve_exact(megabytes.saturating_mul(1 << 20)).map(|()| block)

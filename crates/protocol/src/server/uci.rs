@@ -93,7 +93,10 @@ impl<'a, 'w> Session<'a, 'w> {
     fn execute(&mut self, order: Order) -> Result<(), String> {
         let command = match order {
             Order::Search(Go { perft: Some(depth), complaints, .. }, signal) => {
-                return complaints.into_iter().next().map_or_else(|| self.perft(depth, &signal), Err);
+                return complaints
+                    .into_iter()
+                    .next()
+                    .map_or_else(|| self.perft(depth, &signal), Err);
             }
             Order::Search(go, signal) => {
                 self.search(go, signal);
@@ -123,7 +126,8 @@ impl<'a, 'w> Session<'a, 'w> {
             }
             Command::Eval => {
                 self.prepare();
-                self.output.say(inspect::evaluation(self.state.model(), self.state.game.position()));
+                self.output
+                    .say(inspect::evaluation(self.state.model(), self.state.game.position()));
             }
             Command::Bench => self.bench()?,
             Command::Invalid(cause) => return Err(cause),
@@ -227,7 +231,9 @@ impl<'a, 'w> Session<'a, 'w> {
 }
 
 fn ends_by_itself(go: &Go) -> bool {
-    !go.infinite && !go.ponder && (go.mate.is_some() || limits(go, Color::White) != Limits::default())
+    !go.infinite
+        && !go.ponder
+        && (go.mate.is_some() || limits(go, Color::White) != Limits::default())
 }
 
 fn limits(go: &Go, mover: Color) -> Limits {
@@ -264,7 +270,8 @@ fn describe_info(info: &SearchInfo, chances: Option<[u32; 3]>) -> String {
         Score::Mate(moves) => ("mate", moves),
     };
     let (speed, time, line) = (nodes_a_second(info), info.elapsed.as_millis(), line_of(info));
-    let wdl = chances.map(|[win, draw, loss]| format!(" wdl {win} {draw} {loss}")).unwrap_or_default();
+    let wdl =
+        chances.map(|[win, draw, loss]| format!(" wdl {win} {draw} {loss}")).unwrap_or_default();
     format!(
         "info depth {depth} seldepth {selective_depth} multipv {rank} score {unit} {score}{wdl} \
          nodes {nodes} nps {speed} hashfull {hash_full} time {time} pv {line}"

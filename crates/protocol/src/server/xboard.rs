@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 use berolina_engine::{Limits, SearchInfo};
 use berolina_rules::{Color, Game, Move, Position, Score};
 
-use super::state::{State, expected_reply, line_of, nodes_a_second};
 use super::options::{PONDER, SHOW_WDL, VARIANT};
 use super::search_options::{HASH, THREADS};
+use super::state::{State, expected_reply, line_of, nodes_a_second};
 use super::xboard_clock::Timing;
 use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
 use crate::lines::excerpt;
+use crate::names;
 use crate::offer::{Kind, Offer, Value};
 use crate::xboard::{Command, MATE_BASE, describe_variant};
-use crate::names;
 
 /// Cute Chess sends this before a `setboard` with Black to move, whatever the pawns, and forfeits
 /// an engine that calls it illegal. So the complaint waits to see what follows.

@@ -83,10 +83,8 @@ impl Command {
                 Some(option(name, value))
             }
             "quit" => Some(Command::Quit),
-            "xboard" | "accepted" | "rejected" | "random" | "otim" | "draw"
-            | "computer" | "name" | "rating" | "ics" | "hint" | "bk" | "." => {
-                Some(Command::Ignored)
-            }
+            "xboard" | "accepted" | "rejected" | "random" | "otim" | "draw" | "computer"
+            | "name" | "rating" | "ics" | "hint" | "bk" | "." => Some(Command::Ignored),
             _ if rest.is_empty() && looks_like_a_move(word) => Some(Command::Move(word.into())),
             _ => return Command::Invalid("unknown command", line.into()),
         };

@@ -65,7 +65,10 @@ impl Mock {
     /// What it has been sent, with `|` after each line.
     fn heard(&self) -> String {
         let traffic = fs::read_to_string(&self.traffic).unwrap();
-        traffic.lines().filter_map(|line| Some(line.split_once("] < ")?.1.to_owned() + "|")).collect()
+        traffic
+            .lines()
+            .filter_map(|line| Some(line.split_once("] < ")?.1.to_owned() + "|"))
+            .collect()
     }
 
     #[track_caller]
@@ -149,14 +152,19 @@ fn a_launcher_may_exit_and_leave_the_engine_running() {
 fn a_refused_limit_stops_the_engine_before_its_first_game() {
     for refusal in ["Error (unknown command): $line", "Illegal move: $line"] {
         for command in ["sd", "level"] {
-            let mut mock = Mock::new(Protocol::Xboard, &format!("{command}*) echo \"{refusal}\";;"));
+            let mut mock =
+                Mock::new(Protocol::Xboard, &format!("{command}*) echo \"{refusal}\";;"));
             mock.request.depth = Some(2);
             let failure = mock.start().unwrap_err();
-            assert!(matches!(&failure, Failure::Unsupported(it) if it.contains(command)), "{failure}");
+            assert!(
+                matches!(&failure, Failure::Unsupported(it) if it.contains(command)),
+                "{failure}"
+            );
         }
     }
     // Without ping the refusal may come late, but it is still no fault in a game.
-    let cases = "protover*) echo feature done=1;; level*) echo \"Error (unknown command): $line\";;";
+    let cases =
+        "protover*) echo feature done=1;; level*) echo \"Error (unknown command): $line\";;";
     let mut mock = Mock::new(Protocol::Xboard, cases);
     let failure = mock.start().and_then(|mut engine| mock.ask(&mut engine)).unwrap_err();
     assert!(matches!(failure, Failure::Unsupported(_)), "{failure}");
@@ -176,7 +184,9 @@ fn old_phrases_end_the_wait() {
 #[test]
 fn an_engine_with_one_variant_is_not_told_it() {
     let listing_chess = "protover*) echo 'feature ping=1 variants=\"normal\" done=1';;";
-    for (protocol, cases) in [(Protocol::Uci, "uci) echo uciok;;"), (Protocol::Xboard, listing_chess)] {
+    for (protocol, cases) in
+        [(Protocol::Uci, "uci) echo uciok;;"), (Protocol::Xboard, listing_chess)]
+    {
         let mut mock = Mock::new(protocol, cases);
         assert!(mock.start().unwrap_err().to_string().contains("assume_variant"));
         mock.settings.assume_variant = true;
@@ -187,9 +197,10 @@ fn an_engine_with_one_variant_is_not_told_it() {
 
 #[test]
 fn integer_options_are_listed_and_set_between_games() {
-    for (protocol, line) in
-        [(Protocol::Uci, "setoption name Margin value -5|isready|"), (Protocol::Xboard, "option Margin=-5|ping 2|")]
-    {
+    for (protocol, line) in [
+        (Protocol::Uci, "setoption name Margin value -5|isready|"),
+        (Protocol::Xboard, "option Margin=-5|ping 2|"),
+    ] {
         let mock = Mock::new(protocol, "");
         let mut engine = mock.start().unwrap();
         let [option] = &engine.integer_options()[..] else { panic!() };

@@ -1,5 +1,5 @@
-//! Our engine, driven through pipes as a GUI would drive it. The client is tested against mock
-//! engines in the tournament crate, where each fault's effect on a game can be seen.
+//! Our engine, driven through pipes as a GUI would drive it, and the client against mock engines.
+//! The tournament crate tests what each fault of an engine does to a game.
 
 #[cfg(unix)]
 mod client;

@@ -83,7 +83,8 @@ fn pairs_are_found_wherever_their_games_stand() {
     assert_eq!(rate(&[&[a1, a2, a3], &[b3, b2, b1]]).to_string(), tidy.to_string());
     assert_eq!(arena.warnings(), "");
 
-    let by_start = ["1 a b 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1", "2 b a 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1"];
+    let by_start =
+        ["1 a b 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1", "2 b a 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1"];
     let duel = rate(&[&[by_start[0], "3 b a 0-1", by_start[1]]]).duel.unwrap();
     assert_eq!((duel.statistics.pairs.counts(), duel.wins), ([0, 0, 1, 0, 0], 2));
     assert_contains(&arena.warnings(), &["1 of 3 games are in no pair"]);
@@ -92,8 +93,10 @@ fn pairs_are_found_wherever_their_games_stand() {
 #[test]
 fn a_test_pools_files_from_the_side_of_the_matchs_first_player() {
     let arena = Arena::new();
-    let mut shards =
-        pool(&arena, &[&["1.2 old new 0-1", "1.1 new old 1-0"], &["2.1 new old 1-0", "2.2 old new 1-0"]]);
+    let mut shards = pool(
+        &arena,
+        &[&["1.2 old new 0-1", "1.1 new old 1-0"], &["2.1 new old 1-0", "2.2 old new 1-0"]],
+    );
     shards.sprt = Some(Sprt::new(0.0, 5.0, EloModel::Logistic).unwrap());
     // A file that is named twice counts once.
     shards.files.push(shards.files[0].clone());
@@ -116,7 +119,8 @@ fn a_test_pools_files_from_the_side_of_the_matchs_first_player() {
 #[test]
 fn the_answer_comes_first_and_names_the_leader() {
     let arena = Arena::new();
-    let answer = |games: &[&str]| pool(&arena, &[games]).rate(&arena.control()).unwrap().to_string();
+    let answer =
+        |games: &[&str]| pool(&arena, &[games]).rate(&arena.control()).unwrap().to_string();
     let sweep = answer(&["? weak strong 0-1"; 20]);
     let expected = "strong won all 20 games.\n\
         strong is stronger than weak: at least +277 Elo (95% interval, unbounded above).\n\
