@@ -17,6 +17,7 @@ const MULTI_PV: &str = "MultiPV";
 const MOVE_OVERHEAD: &str = "Move Overhead";
 const WEIGHTS_FILE: &str = "WeightsFile";
 const FOREIGN_WEIGHTS: &str = "ForeignWeights";
+pub(super) const TABLES_PATH: &str = "TablesPath";
 const PAWN_FILE: &str = "PawnFile";
 
 /// The weights that stand for the shipped network where one fits, and otherwise for `builtin`.
@@ -35,6 +36,8 @@ pub(super) struct Options {
     pub(super) variant: Variant,
     /// The name last asked for, which a later pawn file may yet explain.
     variant_name: Option<String>,
+    /// The folder of solved endings, or nothing.
+    pub(super) tables_path: String,
     pawn_files: String,
     pawns: Vec<Pawn>,
     /// A keyword, unless there is a `loaded` file.
@@ -53,6 +56,7 @@ impl Default for Options {
             show_wdl: false,
             variant: Variant::default(),
             variant_name: None,
+            tables_path: String::new(),
             pawn_files: String::new(),
             pawns: Vec::new(),
             weights_source: AUTO.into(),
@@ -77,6 +81,7 @@ impl Options {
             (SHOW_WDL, Kind::Check, Value::Flag(self.show_wdl)),
             (WEIGHTS_FILE, Kind::Text, Value::Text(self.weights_source.clone())),
             (FOREIGN_WEIGHTS, Kind::Check, Value::Flag(self.foreign_weights)),
+            (TABLES_PATH, Kind::Text, Value::Text(self.tables_path.clone())),
             (PAWN_FILE, Kind::Text, Value::Text(self.pawn_files.clone())),
         ];
         let own = own.into_iter().map(|(name, kind, value)| (Offer::new(name, kind), value));
@@ -112,6 +117,10 @@ impl Options {
             (SHOW_WDL, Value::Flag(flag)) => self.show_wdl = flag,
             (FOREIGN_WEIGHTS, Value::Flag(flag)) => self.foreign_weights = flag,
             (WEIGHTS_FILE, _) => self.load_weights(text).map_err(refuse)?,
+            (TABLES_PATH, _) if text.is_empty() || Path::new(text).is_dir() => {
+                self.tables_path = text.into()
+            }
+            (TABLES_PATH, _) => return Err(refuse("there is no such folder".into())),
             (PAWN_FILE, _) => self.load_pawns(text).map_err(refuse)?,
             _ => self.search.set(name, text)?,
         }

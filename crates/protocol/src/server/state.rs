@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use berolina_endings::Tables;
 use berolina_engine::{Limits, Model, SearchInfo, SearchResult, Searcher};
-use berolina_rules::{Game, Move};
+use berolina_rules::{Game, Move, Variant};
 
 use super::search_options::{DEFAULT_HASH_MB, takes_memory};
 use super::{Options, Output, Signal};
@@ -17,6 +18,8 @@ pub(super) struct State {
     options: Options,
     pub(super) game: Game,
     built: Option<Built>,
+    /// The solved endings, with the folder and the variant that they were read for.
+    tables: Option<(Tables, String, Variant)>,
     options_changed: bool,
     /// Whether the searcher remembers an earlier game.
     stale: bool,
@@ -32,7 +35,7 @@ struct Built {
 impl State {
     pub(super) fn new(options: Options) -> State {
         let game = Game::new(options.variant.start());
-        State { options, game, built: None, options_changed: true, stale: false }
+        State { options, game, built: None, tables: None, options_changed: true, stale: false }
     }
 
     pub(super) fn options(&self) -> &Options {
@@ -71,12 +74,16 @@ impl State {
     }
 
     /// Does the slow work that options and new games have left, so call it while no clock runs.
-    /// Returns a complaint if the weights are not the ones asked for.
-    pub(super) fn prepare(&mut self) -> Option<String> {
-        let mut complaint = None;
+    /// Returns a complaint for each of the weights and the tables that are not as asked for.
+    pub(super) fn prepare(&mut self) -> Vec<String> {
+        let mut complaints = Vec::new();
         if std::mem::take(&mut self.options_changed) {
-            let model;
-            (model, complaint) = self.options.model();
+            let (model, complaint) = self.options.model();
+            complaints.extend(complaint);
+            let tables = self.tables().unwrap_or_else(|error| {
+                complaints.push(format!("{error}; no tables are used"));
+                Tables::default()
+            });
             let hash_mb = self.options.search.hash().unwrap_or(DEFAULT_HASH_MB);
             // Dropped first, so that two large tables never exist at once.
             self.built.take_if(|built| built.hash_mb != hash_mb || built.model != model);
@@ -86,12 +93,27 @@ impl State {
                 Built { searcher: Searcher::with_model(&model, hash_mb), model, hash_mb }
             });
             built.searcher.set_threads(self.options.search.threads());
+            built.searcher.set_tables(&tables);
             built.searcher.set_multi_pv(self.options.multi_pv);
         }
         if let Some(built) = self.built.as_mut().filter(|_| std::mem::take(&mut self.stale)) {
             built.searcher.clear();
         }
-        complaint
+        complaints
+    }
+
+    /// The tables that the options name, which are read again only if those have changed.
+    fn tables(&mut self) -> Result<Tables, berolina_endings::Error> {
+        let Options { tables_path, variant, .. } = &self.options;
+        let tables = match self.tables.take() {
+            _ if tables_path.is_empty() => return Ok(Tables::default()),
+            Some((tables, path, read_for)) if path == *tables_path && read_for == *variant => {
+                tables
+            }
+            _ => Tables::open(tables_path, [variant])?,
+        };
+        self.tables = Some((tables.clone(), tables_path.clone(), variant.clone()));
+        Ok(tables)
     }
 
     /// The model that plays, after [`prepare`](Self::prepare).

@@ -163,9 +163,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn prepare(&mut self) {
-        if let Some(complaint) = self.state.prepare() {
-            self.complain(&complaint);
-        }
+        self.state.prepare().iter().for_each(|complaint| self.complain(complaint));
     }
 
     /// After a bad FEN the game stays as it was, and after an illegal move it stops just before it.

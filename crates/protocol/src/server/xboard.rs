@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use berolina_engine::{Limits, SearchInfo};
 use berolina_rules::{Color, Game, Move, Position, Score};
 
-use super::options::{PONDER, SHOW_WDL, VARIANT};
+use super::options::{PONDER, SHOW_WDL, TABLES_PATH, VARIANT};
 use super::search_options::{HASH, THREADS};
 use super::state::{State, expected_reply, line_of, nodes_a_second};
 use super::xboard_clock::Timing;
@@ -258,9 +258,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn prepare(&mut self) {
-        if let Some(complaint) = self.state.prepare() {
-            self.complain(&complaint);
-        }
+        self.state.prepare().iter().for_each(|complaint| self.complain(complaint));
     }
 
     fn think(&mut self, signal: &Signal) {
@@ -307,7 +305,10 @@ fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
     let details = match (kind, value) {
         (Kind::Spin { min, max }, Value::Number(number)) => format!("spin {number} {min} {max}"),
         (_, Value::Flag(flag)) => format!("check {}", u8::from(*flag)),
-        (_, Value::Text(path)) => format!("file {}", path.replace('"', "'")),
+        (_, Value::Text(path)) => {
+            let kind = if name == TABLES_PATH { "path" } else { "file" };
+            format!("{kind} {}", path.replace('"', "'"))
+        }
         _ => "button".into(),
     };
     format!("feature option=\"{name} -{details}\"")
