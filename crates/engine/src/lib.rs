@@ -37,7 +37,7 @@ pub use berolina_rules::Score;
 pub use eval::Tally;
 pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
 pub use model::{Model, ModelError};
-pub use network::{Network, NetworkError};
+pub use network::{Network, NetworkError, Simd};
 pub use search::{
     Clock, ConstantError, Limits, SearchConstant, SearchInfo, SearchResult, Searcher,
 };

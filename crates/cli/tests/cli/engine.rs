@@ -1,13 +1,18 @@
 //! `berolina-engine`, as tools other than a GUI run it.
 
-use assert_cmd::Command;
+use std::process::Command;
 
 use crate::harness::assert_contains;
 use crate::tournament::ENGINE;
 
 fn answers(arguments: &[&str]) -> String {
-    let run = Command::new(ENGINE).args(arguments).assert().success();
-    String::from_utf8_lossy(&run.get_output().stdout).into()
+    printed_by(Command::new(ENGINE).args(arguments))
+}
+
+fn printed_by(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8_lossy(&output.stdout).into()
 }
 
 #[test]
@@ -26,7 +31,7 @@ fn arguments_are_commands_that_run_to_their_end() {
     let search = answers(&["setoption name EvalFile value material", "go depth 6"]);
     assert_contains(&search, &["info depth 6", "bestmove"]);
     for wrong in ["bnech", "go infinite", "position startpos moves e2e4"] {
-        Command::new(ENGINE).arg(wrong).assert().code(1);
+        assert_eq!(Command::new(ENGINE).arg(wrong).output().unwrap().status.code(), Some(1));
     }
 }
 
@@ -34,12 +39,9 @@ fn arguments_are_commands_that_run_to_their_end() {
 #[test]
 fn threads_beyond_a_cap_on_memory_are_refused() {
     for (threads, refused) in [(1024, true), (4, false)] {
-        let run = Command::new("sh")
-            .args(["-c", "ulimit -v 1500000 && exec \"$0\"", ENGINE])
-            .write_stdin(format!("setoption name Threads value {threads}\nisready\ngo depth 3\n"))
-            .assert()
-            .success();
-        let text = String::from_utf8_lossy(&run.get_output().stdout);
+        let commands = format!("setoption name Threads value {threads}\nisready\ngo depth 3");
+        let capped = "ulimit -v 1500000 && echo \"$1\" | \"$0\"";
+        let text = printed_by(Command::new("sh").args(["-c", capped, ENGINE, &commands]));
         assert_eq!(text.contains("cannot spare so much memory"), refused, "{text}");
         assert_contains(&text, &["readyok", "bestmove"]);
     }

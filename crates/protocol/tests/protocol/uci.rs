@@ -246,3 +246,23 @@ fn chances_are_shown_on_request() {
     gui.send("setoption name UCI_ShowWDL value true");
     assert!(count(&gui.ask(mate, "bestmove"), "score mate 1 wdl 1000 0 0 nodes") > 0);
 }
+
+#[test]
+fn solved_endings_are_played_from_their_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = format!("setoption name TablesPath value {}", folder.path().display());
+    let mut gui = Gui::new();
+    assert_eq!(count(&gui.ask(&format!("{set}/none\nisready"), "readyok"), "no such folder"), 1);
+    assert_eq!(count(&gui.ask(&format!("{set}\nisready"), "readyok"), "no tables are used"), 1);
+
+    berolina_endings::generate(
+        folder.path(),
+        &Variant::berolina(),
+        3,
+        &berolina_job::Control::default(),
+    )
+    .unwrap();
+    let far_from_mate = "position fen 8/8/8/4k3/8/8/8/KR6 w - - 0 1\ngo depth 1";
+    let lines = gui.ask(&format!("{set}\n{far_from_mate}"), "bestmove");
+    assert_eq!((count(&lines, "error"), count(&lines, "score mate")), (0, 1), "{lines:?}");
+}

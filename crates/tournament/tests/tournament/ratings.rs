@@ -63,7 +63,9 @@ fn pool(arena: &Arena, files: &[&[&str]]) -> Pool {
         let mut words = text.splitn(5, ' ');
         let tags = ["Round", "White", "Black", "Result", "FEN"].into_iter().zip(&mut words);
         let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
-        format!("{tags}\n{}\n\n", text.split(' ').nth(3).unwrap())
+        // Only a game of some length can be known for a copy.
+        let moves = if text.contains('.') { "e4 e5 d4 d5 c4 c5 b4 b5 a4 a5" } else { "" };
+        format!("{tags}\n{moves} {}\n\n", text.split(' ').nth(3).unwrap())
     };
     let write = |(number, games): (usize, &&[&str])| {
         arena.write(&format!("{number}.pgn"), &games.iter().map(game).collect::<String>())
