@@ -10,18 +10,22 @@ use anyhow::{Context, Result};
 use berolina_job::{Control, Event};
 use serde::Serialize;
 
-use crate::exit;
+use crate::named_files::NamedFiles;
 use crate::progress::Progress;
+use crate::signals;
 
 pub(crate) struct Console {
     json: bool,
     progress: Arc<Progress>,
     control: OnceLock<Control>,
+    /// What the command reads and writes.
+    pub(crate) files: NamedFiles,
 }
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, progress: Arc::new(Progress::new()), control: OnceLock::new() }
+        let progress = Arc::new(Progress::new());
+        Self { json, progress, control: OnceLock::new(), files: NamedFiles::default() }
     }
 
     /// The control to hand to a long job. From the first call on, Ctrl-C and SIGTERM set its
@@ -30,14 +34,7 @@ impl Console {
         self.control.get_or_init(|| {
             let progress = Arc::clone(&self.progress);
             let control = Control::new(move |event| progress.show(event));
-            let signalled = control.clone();
-            let handler = ctrlc::set_handler(move || {
-                if signalled.is_cancelled() {
-                    std::process::exit(exit::INTERRUPTED.into());
-                }
-                signalled.cancel();
-            });
-            if let Err(error) = handler {
+            if let Err(error) = signals::cancel_on_signals(&control) {
                 self.warn(format_args!("cannot catch Ctrl-C: {error}"));
             }
             control
@@ -65,6 +62,11 @@ impl Console {
     /// Prints a warning on standard error.
     pub(crate) fn warn(&self, text: impl Display) {
         self.progress.show(Event::Warning(&text.to_string()));
+    }
+
+    /// Says that a setting that was given does nothing, and why.
+    pub(crate) fn no_effect(&self, setting: impl Display, reason: impl Display) {
+        self.warn(format_args!("{setting} has no effect {reason}"));
     }
 
     /// Takes the progress bar off the screen.

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 use std::{fmt, io};
 
 use crate::console::Console;
+use crate::named_files::Clash;
+use crate::signals::INTERRUPTED;
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
-pub(crate) const INTERRUPTED: u8 = 130;
 
 /// Flags that make no sense, where clap cannot tell: `bail!(Usage::new("..."))` exits with 2.
 #[derive(Debug)]
@@ -40,7 +41,7 @@ pub(crate) fn conclude(result: anyhow::Result<()>, console: &Console) -> ExitCod
         return ExitCode::SUCCESS;
     }
     console.note(format_args!("error: {}", describe(&error)));
-    ExitCode::from(if error.is::<Usage>() { BAD_USAGE } else { FAILED })
+    ExitCode::from(if error.is::<Usage>() || error.is::<Clash>() { BAD_USAGE } else { FAILED })
 }
 
 /// The error and its causes, without those that its own message already gives.

@@ -1,15 +1,21 @@
 //! The `berolina` program: arguments, config files and progress bars around the library crates.
 
 mod commands;
+mod config;
 mod console;
 mod exit;
 mod flags;
+mod habits;
+mod named_files;
+mod players;
 mod presets;
 mod progress;
+mod signals;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::console::Console;
@@ -36,8 +42,19 @@ Run an interrupted command again to resume it.
 Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.";
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| advised(error).exit());
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
-    let result = cli.command.run(&console);
-    exit::conclude(result, &console)
+    let inputs = console.files.read_arguments(&matches).map_err(Into::into);
+    exit::conclude(inputs.and_then(|()| cli.command.run(&console)), &console)
+}
+
+/// The error, or better advice if the command line has another program's flag.
+fn advised(error: clap::Error) -> clap::Error {
+    let words: Vec<_> =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    match habits::advice_on_flags(&words, &Cli::command()) {
+        Some(advice) => clap::Error::raw(ErrorKind::UnknownArgument, advice + "\n"),
+        None => error,
+    }
 }

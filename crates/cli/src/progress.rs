@@ -14,6 +14,7 @@ const LONGEST_GAP: Duration = Duration::from_secs(300);
 pub(crate) struct Progress {
     on_terminal: bool,
     stage: Mutex<Option<Stage>>,
+    last_warning: Mutex<String>,
 }
 
 struct Stage {
@@ -29,7 +30,8 @@ struct Stage {
 impl Progress {
     pub(crate) fn new() -> Self {
         let dumb = std::env::var_os("TERM").is_none_or(|term| term == "dumb") && cfg!(unix);
-        Self { on_terminal: io::stderr().is_terminal() && !dumb, stage: Mutex::new(None) }
+        let on_terminal = io::stderr().is_terminal() && !dumb;
+        Self { on_terminal, stage: Mutex::new(None), last_warning: Mutex::default() }
     }
 
     pub(crate) fn show(&self, event: Event<'_>) {
@@ -47,13 +49,21 @@ impl Progress {
                 }
             }
             Event::Note(text) => print_above(current.as_ref(), text),
-            Event::Warning(text) => print_above(current.as_ref(), &format!("warning: {text}")),
+            Event::Warning(text) if self.is_new(text) => {
+                print_above(current.as_ref(), &format!("warning: {text}"));
+            }
             _ => {}
         }
     }
 
     pub(crate) fn clear(&self) {
         self.current().take();
+    }
+
+    /// A job of many steps may give one warning at each of them.
+    fn is_new(&self, warning: &str) -> bool {
+        let mut last = self.last_warning.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut *last, warning.to_owned()) != warning
     }
 
     fn current(&self) -> MutexGuard<'_, Option<Stage>> {

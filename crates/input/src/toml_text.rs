@@ -46,7 +46,18 @@ impl TomlError {
 
 /// Parses `text`. An unknown key or choice is reported with the valid ones, and the likely one.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
-    let root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
+    parse_keys(text, |_| true)
+}
+
+/// Like [`parse`], for a part of the keys at the top level.
+#[doc(hidden)]
+pub fn parse_keys<T: DeserializeOwned>(
+    text: &str,
+    keep: impl Fn(&str) -> bool,
+) -> Result<T, TomlError> {
+    let mut root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
+    let entries = std::mem::take(root.get_mut()).into_iter();
+    root.get_mut().extend(entries.filter(|(key, _)| keep(key.get_ref())));
     if let Some(offset) = root.get_ref().values().find_map(|value| mangled_path(text, value)) {
         return Err(TomlError::at_offset(text, offset, BACKSLASH_ADVICE.to_owned()));
     }
@@ -92,10 +103,20 @@ fn misspelling(message: &str) -> Option<String> {
     };
     let names: Vec<&str> = parts.step_by(2).collect();
     let (stranger, valid) = names.split_first()?;
+    Some(unknown(what, stranger, valid))
+}
+
+/// The message for a key that is none of the `valid` ones.
+#[doc(hidden)]
+pub fn unknown_key(stranger: &str, valid: &[&str]) -> String {
+    unknown("key", stranger, valid)
+}
+
+fn unknown(what: &str, stranger: &str, valid: &[&str]) -> String {
     let is_close = |best: &&str| edits(stranger, best) <= 1 + best.len() / 4;
     let hint = nearest(stranger, valid.iter().copied()).filter(is_close);
     let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
-    Some(format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", ")))
+    format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", "))
 }
 
 /// Finds a path from a drive, such as `"C:\tools\new.exe"`, whose separators read as escapes.

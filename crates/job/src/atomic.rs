@@ -18,6 +18,14 @@ pub fn write_atomically(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> R
     file.commit()
 }
 
+/// Removes a file, unless there is none.
+pub fn remove_if_present(path: impl AsRef<Path>) -> Result<(), Error> {
+    match fs::remove_file(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other.map_err(Error::io("remove", path.as_ref())),
+    }
+}
+
 /// A buffered writer whose bytes take the place of the old file only on [`commit`](Self::commit).
 ///
 /// After a crash, a full disk or a drop, the old file is as it was.

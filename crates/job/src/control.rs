@@ -4,7 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Something a running job has to say.
+use berolina_rules::GameResult;
+
+/// Something a running job has to say. `Status`, `Note` and `Warning` are sentences for people; the
+/// other events are data, from which a program can follow a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -16,6 +19,33 @@ pub enum Event<'a> {
         done: u64,
         /// The steps in the stage, or 0 if that is not known.
         total: u64,
+    },
+    /// A game has been played and stored.
+    Game {
+        /// Its index in its file.
+        index: u64,
+        /// White's name and Black's, which are empty in self-play.
+        players: [&'a str; 2],
+        /// Its result, unless it counts in no statistic.
+        result: Option<GameResult>,
+        /// Why it ended, such as `checkmate`.
+        ending: &'a str,
+        /// Whether a player's fault ended it.
+        forfeit: bool,
+    },
+    /// A pair of games between two players is whole.
+    Pairs {
+        /// The players' names.
+        players: [&'a str; 2],
+        /// Their pairs so far, from two losses to two wins for the first.
+        counts: [u64; 5],
+    },
+    /// A generation of training has ended.
+    Generation {
+        /// Its number, from 1.
+        number: u32,
+        /// Whether its candidate passed the test.
+        kept: bool,
     },
     /// The state of play, such as standings, which replaces the last status. May span lines.
     Status(&'a str),
@@ -77,6 +107,12 @@ impl Control {
     /// The flag itself, for a search to watch.
     pub fn cancel_flag(&self) -> &AtomicBool {
         &self.cancelled
+    }
+
+    /// The flag, for a signal handler to keep.
+    #[doc(hidden)]
+    pub fn shared_cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.cancelled)
     }
 
     /// Hands an event to the listener.

@@ -28,7 +28,7 @@ pub enum Error {
     #[error(
         "{} holds a run with different settings; restore them or choose another folder:{}",
         path.display(),
-        differences.iter().map(|difference| format!("\n  {difference}")).collect::<String>()
+        Difference::list(differences)
     )]
     DifferentSettings { path: PathBuf, differences: Vec<Difference> },
 

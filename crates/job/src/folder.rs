@@ -1,7 +1,6 @@
 //! The folder of one run: claimed by one process, and resumed only with the same settings.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -9,15 +8,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::atomic::is_draft;
-use crate::{Error, Lock, Settings, write_atomically};
+use crate::json::{self, Versioned};
+use crate::{Difference, Error, Lock, Settings, write_atomically};
+
+/// The figures of a run, in its folder.
+pub const SUMMARY_FILE: &str = "summary.json";
+/// The report of a run, in its folder.
+pub const REPORT_FILE: &str = "report.html";
 
 const RUN_FILE: &str = "run.json";
 const LOCK_FILE: &str = ".lock";
-const FORMAT_VERSION: u64 = 1;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct RunFile {
-    version: u64,
     job: String,
     settings: Value,
 }
@@ -29,7 +32,10 @@ struct RunFile {
 pub struct RunFolder {
     path: PathBuf,
     resumed: bool,
-    _lock: File,
+    settings: Settings,
+    /// Why no game may be added, if another search played the run.
+    outdated: Vec<Difference>,
+    _lock: Option<File>,
 }
 
 impl RunFolder {
@@ -44,17 +50,12 @@ impl RunFolder {
         }
         fs::create_dir_all(path).map_err(Error::io("create", path))?;
         let lock = lock(path, File::try_lock)?;
-
-        let stored = read_run_file(path)?;
-        if let Some(stored) = &stored {
-            stored.check(path, job, settings)?;
-        }
+        let stored = json::read(&path.join(RUN_FILE))?;
+        let folder = Self::resume(path, job, settings, stored.as_ref(), Some(lock))?;
         remove_drafts(path);
-        let folder = Self { path: path.to_owned(), resumed: stored.is_some(), _lock: lock };
-        let wanted =
-            RunFile { version: FORMAT_VERSION, job: job.to_owned(), settings: settings.to_value() };
+        let wanted = RunFile { job: job.to_owned(), settings: folder.settings.to_value() };
         if stored.as_ref() != Some(&wanted) {
-            folder.write_json(RUN_FILE, &wanted)?;
+            folder.write_versioned(RUN_FILE, &wanted)?;
         }
         Ok(folder)
     }
@@ -63,20 +64,51 @@ impl RunFolder {
     /// the shards of a cluster job. They keep out only a process that wants the whole folder.
     pub fn join(path: impl AsRef<Path>, job: &str, settings: &Settings) -> Result<Self, Error> {
         let path = path.as_ref();
-        read_existing_run_file(path)?.check(path, job, settings)?;
-        Ok(Self { path: path.to_owned(), resumed: true, _lock: lock(path, File::try_lock_shared)? })
+        let stored = read_run_file(path)?;
+        let lock = lock(path, File::try_lock_shared)?;
+        let folder = Self::resume(path, job, settings, Some(&stored), Some(lock))?;
+        folder.check_search()?;
+        Ok(folder)
+    }
+
+    /// Looks into a started run without its lock, so that it may be running.
+    pub fn visit(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let stored = read_run_file(path)?;
+        let settings = Settings::of(&Self::stored_settings::<serde_json::Map<_, _>>(path)?);
+        Self::resume(path, &stored.job, &settings, Some(&stored), None)
+    }
+
+    fn resume(
+        path: &Path,
+        job: &str,
+        settings: &Settings,
+        stored: Option<&RunFile>,
+        lock: Option<File>,
+    ) -> Result<Self, Error> {
+        let path = path.to_owned();
+        let (settings, outdated) = match stored {
+            None => (settings.clone(), Vec::new()),
+            Some(RunFile { job: found, .. }) if found != job => {
+                return Err(Error::OtherJob { path, found: found.clone(), wanted: job.to_owned() });
+            }
+            Some(stored) => settings.resume(&stored.settings).map_err(|differences| {
+                Error::DifferentSettings { path: path.clone(), differences }
+            })?,
+        };
+        Ok(Self { path, resumed: stored.is_some(), settings, outdated, _lock: lock })
     }
 
     /// The job whose run is in a folder, if any. It takes no lock.
     pub fn stored_job(path: impl AsRef<Path>) -> Result<Option<String>, Error> {
-        Ok(read_run_file(path.as_ref())?.map(|stored| stored.job))
+        Ok(json::read::<RunFile>(&path.as_ref().join(RUN_FILE))?.map(|stored| stored.job))
     }
 
     /// The settings of the run in a folder, or those of them that `T` has. It takes no lock.
     pub fn stored_settings<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, Error> {
         let path = path.as_ref();
-        serde_json::from_value(read_existing_run_file(path)?.settings)
-            .map_err(|error| damaged(&path.join(RUN_FILE), &error))
+        serde_json::from_value(read_run_file(path)?.settings)
+            .map_err(json::damaged(&path.join(RUN_FILE)))
     }
 
     /// The folder.
@@ -94,6 +126,24 @@ impl RunFolder {
         self.resumed
     }
 
+    /// The settings, written as the folder has them.
+    #[doc(hidden)]
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Fails if another search played the run. Its result stands, but no game may be added.
+    #[doc(hidden)]
+    pub fn check_search(&self) -> Result<(), Error> {
+        if self.outdated.is_empty() {
+            return Ok(());
+        }
+        Err(Error::DifferentSettings {
+            path: self.path.clone(),
+            differences: self.outdated.clone(),
+        })
+    }
+
     /// Replaces a file in the folder atomically.
     pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         write_atomically(self.file(name), contents)
@@ -101,9 +151,17 @@ impl RunFolder {
 
     /// Replaces a JSON file in the folder atomically.
     pub fn write_json(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
-        let path = self.file(name);
-        let text = serde_json::to_string_pretty(value).map_err(io::Error::from);
-        write_atomically(&path, text.map_err(Error::io("write", &path))? + "\n")
+        json::write(&self.file(name), value)
+    }
+
+    /// Like [`write_json`](Self::write_json), for an object with no version of its own.
+    #[doc(hidden)]
+    pub fn write_versioned(
+        &self,
+        name: impl AsRef<Path>,
+        value: &impl Serialize,
+    ) -> Result<(), Error> {
+        self.write_json(name, &Versioned::new(value))
     }
 
     /// Reads a JSON file in the folder, if it exists.
@@ -111,46 +169,19 @@ impl RunFolder {
         &self,
         name: impl AsRef<Path>,
     ) -> Result<Option<T>, Error> {
-        read_json(&self.file(name))
+        json::read(&self.file(name))
+    }
+
+    /// Writes the run's report and then its summary, which thus marks a whole result.
+    #[doc(hidden)]
+    pub fn publish(&self, report: &str, summary: &impl Serialize) -> Result<(), Error> {
+        self.write(REPORT_FILE, report)?;
+        self.write_json(SUMMARY_FILE, summary)
     }
 }
 
-impl RunFile {
-    fn check(&self, folder: &Path, job: &str, settings: &Settings) -> Result<(), Error> {
-        let path = folder.to_owned();
-        if self.job != job {
-            return Err(Error::OtherJob { path, found: self.job.clone(), wanted: job.to_owned() });
-        }
-        match settings.differences_from(&self.settings) {
-            differences if differences.is_empty() => Ok(()),
-            differences => Err(Error::DifferentSettings { path, differences }),
-        }
-    }
-}
-
-fn read_existing_run_file(folder: &Path) -> Result<RunFile, Error> {
-    read_run_file(folder)?.ok_or_else(|| Error::NotStarted { path: folder.to_owned() })
-}
-
-fn read_run_file(folder: &Path) -> Result<Option<RunFile>, Error> {
-    let path = folder.join(RUN_FILE);
-    let Some(value) = read_json::<Value>(&path)? else { return Ok(None) };
-    if let Some(version) = value["version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
-        return Err(Error::NewerFormat { path, version });
-    }
-    serde_json::from_value(value).map_err(|error| damaged(&path, &error))
-}
-
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
-    match fs::read(path) {
-        Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|e| damaged(path, &e)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Error::io("read", path)(error)),
-    }
-}
-
-fn damaged(path: &Path, error: &serde_json::Error) -> Error {
-    Error::Damaged { path: path.to_owned(), cause: error.to_string() }
+fn read_run_file(folder: &Path) -> Result<RunFile, Error> {
+    json::read(&folder.join(RUN_FILE))?.ok_or_else(|| Error::NotStarted { path: folder.to_owned() })
 }
 
 /// Whether nothing is at `path` but, at most, what a run killed at its very start leaves.

@@ -26,14 +26,17 @@ mod error;
 mod folder;
 mod hash;
 mod invalid;
+mod json;
 mod lock;
 mod random;
 mod settings;
 
+#[doc(hidden)]
+pub use atomic::remove_if_present;
 pub use atomic::{AtomicFile, write_atomically};
 pub use control::{Cancelled, Control, Event};
 pub use error::Error;
-pub use folder::RunFolder;
+pub use folder::{REPORT_FILE, RunFolder, SUMMARY_FILE};
 pub use hash::ContentHash;
 pub use invalid::InvalidSetting;
 #[doc(hidden)]

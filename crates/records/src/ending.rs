@@ -25,7 +25,7 @@ pub enum Ending {
     /// The game reached a limit on its length. It has no result, and is not a draw.
     LengthLimit,
     /// The player of this colour broke down or broke a rule. It loses, except that a fallen flag
-    /// against a lone king is a draw.
+    /// against men who could never mate is a draw.
     Fault(Color, Fault),
     /// The game has no result yet.
     Unfinished,

@@ -1,7 +1,7 @@
 //! Ending a game early on the players' scores.
 
 use berolina_records::Score;
-use berolina_rules::{Color, GameResult};
+use berolina_rules::{Color, GameResult, Position};
 use serde::{Deserialize, Serialize};
 
 /// A game is won once both players have long enough agreed that one side is far ahead.
@@ -31,7 +31,7 @@ pub struct DrawRule {
     pub score: u32,
     /// For how many moves in a row by each side.
     pub moves: u32,
-    /// How many moves each side must have made first, the opening's included.
+    /// The number of the move that both sides must have made first, as the FEN or PGN counts.
     #[serde(default)]
     pub from_move: u32,
 }
@@ -58,13 +58,13 @@ impl Adjudicator {
         Self { resign, draw, ..Self::default() }
     }
 
-    /// Takes in the score of the move that made the game `plies` long. No score breaks every run.
+    /// Takes in the score of the move that led to `position`. No score breaks every run.
     pub(crate) fn judge(
         &mut self,
-        mover: Color,
+        position: &Position,
         score: Option<Score>,
-        plies: usize,
     ) -> Option<GameResult> {
+        let mover = !position.turn();
         let lead = score.map(|score| whites_lead(mover, score));
         let extend = |run: &mut u64, met: bool, moves: u32| {
             *run = if met { *run + 1 } else { 0 };
@@ -81,7 +81,7 @@ impl Adjudicator {
         }
         let DrawRule { score, moves, from_move } = self.draw?;
         let level = lead.is_some_and(|lead| lead.abs() <= i64::from(score));
-        (extend(&mut self.level, level, moves) && plies / 2 >= from_move as usize)
+        (extend(&mut self.level, level, moves) && position.fullmove_number() > from_move)
             .then_some(GameResult::Draw)
     }
 }

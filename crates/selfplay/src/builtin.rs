@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berolina_engine::{self as engine, Limits, Searcher, Weights};
+use berolina_engine::{Limits, Searcher, Weights};
 use berolina_records::Ply;
 use berolina_rules::Game;
 
@@ -19,20 +19,24 @@ pub struct BuiltinPlayer {
 impl BuiltinPlayer {
     /// A player with these weights and a hash table of `hash_mb` megabytes.
     pub fn new(weights: &Weights, hash_mb: usize) -> Self {
-        Self { searcher: Searcher::new(weights, hash_mb) }
+        Searcher::new(weights, hash_mb).into()
     }
 
     /// A player with a table to suit its limit. At few nodes a move, that is one small enough to
     /// stay in the cache and to be cleared in no time.
     pub fn for_limit(weights: &Weights, limit: &Limit) -> Self {
-        const NODES_PER_MB: u64 = 8192;
-        let hash_mb = limit.nodes.map_or(16, |nodes| (nodes / NODES_PER_MB).clamp(1, 64));
-        Self::new(weights, hash_mb as usize)
+        Self::new(weights, limit.suitable_hash_mb())
     }
 
     /// The searcher, for settings such as its threads.
     pub fn searcher_mut(&mut self) -> &mut Searcher {
         &mut self.searcher
+    }
+}
+
+impl From<Searcher> for BuiltinPlayer {
+    fn from(searcher: Searcher) -> Self {
+        Self { searcher }
     }
 }
 
@@ -43,11 +47,8 @@ impl Player for BuiltinPlayer {
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Reply {
-        let mut limits = Limits::default();
-        let Limit { nodes, depth, move_time, .. } = *turn.limit;
-        (limits.nodes, limits.depth, limits.move_time) = (nodes, depth, move_time);
-        limits.clock = turn.clocks[turn.game.position().turn()]
-            .map(|clock| engine::Clock::new(clock.remaining, clock.increment, clock.moves_to_go));
+        let mut limits = Limits::from(*turn.limit);
+        limits.clock = turn.clocks[turn.game.position().turn()].map(Into::into);
         limits.move_overhead = MOVE_OVERHEAD;
 
         let found = self.searcher.search(turn.game, &limits, turn.stop, &mut |_| {});

@@ -152,3 +152,9 @@ impl Clock {
         }
     }
 }
+
+impl From<Clock> for berolina_engine::Clock {
+    fn from(clock: Clock) -> Self {
+        Self::new(clock.remaining, clock.increment, clock.moves_to_go)
+    }
+}

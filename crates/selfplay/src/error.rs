@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use berolina_job::Cancelled;
+use berolina_job::{Cancelled, Difference};
+use berolina_protocol::Failure;
 
 use crate::ThreadError;
 
@@ -25,6 +26,21 @@ pub enum Error {
 
     #[error("the weights are for {weights}, not {variant}")]
     ForeignWeights { weights: String, variant: String },
+
+    #[error("{player} {problem}")]
+    Player { player: String, problem: String },
+
+    #[error("{player} ({}): {cause}", program.display())]
+    Engine { player: String, program: PathBuf, cause: Failure },
+
+    #[error(
+        "the engine forfeited {forfeits} of the last {games} games, so the run has stopped; the \
+         last was {last}"
+    )]
+    RepeatedForfeits { forfeits: usize, games: usize, last: String },
+
+    #[error("{}: this file belongs to another run:{}", path.display(), Difference::list(differences))]
+    OtherRun { path: PathBuf, differences: Vec<Difference> },
 
     #[error("{} already holds {stored} games; `games` may only grow", path.display())]
     FewerGames { path: PathBuf, stored: u64 },

@@ -1,7 +1,8 @@
 //! The one game loop, which self-play, training, matches and studies all use.
 //!
-//! A [`Referee`] plays one game between [`Player`]s, and [`run_in_order`] plays many at once.
-//! [`SelfPlay`] and [`Duel`] join the two to a file of games that can be resumed and extended.
+//! A [`PlayerSpec`] describes a player, built in or outside, and every job takes one. A [`Referee`]
+//! plays one game between [`Player`]s, and [`run_in_order`] plays many at once. [`SelfPlay`] and
+//! [`Duel`] join these to a file of games that can be resumed and extended.
 //!
 //! ```
 //! use berolina_engine::Weights;
@@ -23,17 +24,28 @@
 //! ```
 
 mod adjudication;
+mod batch;
 mod builtin;
 mod clock;
 mod duel;
 mod error;
+mod identity;
 mod limit;
-mod logged;
+mod mating_material;
 mod openings;
+mod outside;
 mod parallel;
+mod pauses;
 mod player;
+mod ponder;
+mod pool;
 mod referee;
+mod run_log;
+mod seconds;
 mod selfplay;
+mod shards;
+mod spec;
+mod spool;
 
 pub use adjudication::{DrawRule, ResignRule};
 pub use builtin::BuiltinPlayer;
@@ -46,3 +58,14 @@ pub use parallel::{ThreadError, all_cores, run_in_order};
 pub use player::{Forfeit, Player, Reply, Turn};
 pub use referee::{Referee, Seat};
 pub use selfplay::{SelfPlay, Summary};
+pub use spec::PlayerSpec;
+
+// What the workspace's jobs are built from.
+#[doc(hidden)]
+pub use {
+    identity::{Identity, ModelId},
+    pool::{Introduction, PlayerPool, Side},
+    run_log::{LogSettings, RunLog},
+    seconds::Seconds,
+    shards::ShardFiles,
+};

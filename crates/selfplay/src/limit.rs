@@ -3,10 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use berolina_engine::Limits;
+use berolina_protocol::Request;
 use serde::{Serialize, Serializer};
 
-use crate::TimeControl;
 use crate::clock::seconds;
+use crate::{Clock, TimeControl};
 
 /// The limits on one player's thinking. With several, the first one reached ends the move.
 ///
@@ -48,6 +50,46 @@ impl Limit {
     /// Whether time plays a part, so that games cannot be repeated exactly.
     pub fn is_timed(&self) -> bool {
         self.move_time.is_some() || self.clock.is_some()
+    }
+
+    /// The lateness to forgive by default. An engine that is given a move time uses all of it, and
+    /// then has to answer.
+    pub fn usual_margin(&self) -> Duration {
+        Duration::from_millis(if self.move_time.is_some() { 250 } else { 0 })
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.nodes == Some(0)
+            || self.depth == Some(0)
+            || self.move_time.is_some_and(|time| time.as_millis() == 0)
+    }
+
+    /// At few nodes a move, a table small enough to stay in the cache and be cleared in no time.
+    pub(crate) fn suitable_hash_mb(&self) -> usize {
+        const NODES_PER_MB: u64 = 8192;
+        self.nodes.map_or(16, |nodes| (nodes / NODES_PER_MB).clamp(1, 64)) as usize
+    }
+}
+
+/// The limits of a game's first search.
+impl From<Limit> for Limits {
+    fn from(limit: Limit) -> Self {
+        let mut limits = Limits::default();
+        (limits.nodes, limits.depth, limits.move_time) =
+            (limit.nodes, limit.depth, limit.move_time);
+        limits.clock = limit.clock.map(|control| Clock::new(control, 0).into());
+        limits
+    }
+}
+
+/// The request for a game's first search.
+impl From<Limit> for Request {
+    fn from(limit: Limit) -> Self {
+        let Limits { nodes, depth, move_time, clock, .. } = limit.into();
+        let mut request = Request::default();
+        (request.nodes, request.depth, request.move_time) = (nodes, depth, move_time);
+        request.clock = clock;
+        request
     }
 }
 

@@ -1,12 +1,12 @@
 //! Where games start. An opening depends only on its index, so shards need not talk to each other.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use berolina_engine::{Limits, Searcher, Weights};
+use berolina_engine::{Limits, Model, Searcher, Weights};
 use berolina_job::{ContentHash, Control, Random, named_seed};
 use berolina_records::{Book, Opening};
 use berolina_rules::{Game, Position, Variant};
@@ -18,11 +18,35 @@ use crate::{Error, run_in_order};
 pub trait OpeningSource: Sync {
     /// The opening with this index, which must depend on nothing else that changes.
     ///
-    /// The searcher is the player's own. It is cleared before and after.
+    /// The searcher has just been cleared, and has the first player's weights.
     fn opening(&self, index: u64, searcher: &mut Searcher) -> Game;
 
     /// Text that differs whenever the openings do. It is stored, and compared on a resume.
     fn description(&self) -> String;
+
+    /// Like [`opening`](Self::opening), from a searcher that has not been cleared. Once `stop` is
+    /// set the game is dropped, so any will do.
+    fn draw(&self, index: u64, searcher: &mut Searcher, _stop: &AtomicBool) -> Game {
+        searcher.clear();
+        self.opening(index, searcher)
+    }
+
+    /// The model for the searcher, if not the first player's. Where that is an outside engine, the
+    /// default is the shipped weights.
+    fn model(&self) -> Option<&Model> {
+        None
+    }
+
+    /// An opening from a set-up position, if there is one. Not every engine can take those, so each
+    /// is tried on it before the first game.
+    fn hardest(&self) -> Option<Game> {
+        None
+    }
+
+    /// The file that the openings come from, to name if a resume finds them changed.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
 }
 
 /// How random openings are made.
@@ -44,26 +68,55 @@ impl Default for RandomOpenings {
 
 /// Openings from a book, from random moves, or both.
 pub struct Openings {
-    /// The book's lines in playing order; none without a book.
-    book: Vec<Opening>,
+    book: Option<Lines>,
     /// Adds moves to the start position or, once the book has run out, to its lines.
-    mixer: Option<Mixer>,
+    random: Option<RandomMoves>,
+}
+
+/// A book's lines in playing order.
+struct Lines {
+    book: Book,
+    /// The place in the book of each line, if they are shuffled.
+    order: Option<Vec<u32>>,
+    file: Option<PathBuf>,
+    hash: OnceLock<ContentHash>,
+}
+
+impl Lines {
+    fn new(book: &Book, shuffle: Option<u64>) -> Self {
+        let order = shuffle.map(|seed| {
+            let mut order: Vec<u32> = (0..book.len() as u32).collect();
+            Random::new(named_seed(seed, "book"), 0).shuffle(&mut order);
+            order
+        });
+        Self { book: book.clone(), order, file: None, hash: OnceLock::new() }
+    }
+
+    fn get(&self, index: u64) -> Opening {
+        let place = (index % self.book.len() as u64) as usize;
+        self.book.get(self.order.as_ref().map_or(place, |order| order[place] as usize))
+    }
+
+    fn hash(&self) -> ContentHash {
+        let text = |opening: Opening| {
+            let moves: String = opening.moves().iter().map(|mv| format!(" {mv}")).collect();
+            format!("{}{moves}\n", opening.start().fen())
+        };
+        let lines = (0..self.book.len() as u64).map(|index| text(self.get(index)));
+        *self.hash.get_or_init(|| ContentHash::of_parts(lines))
+    }
 }
 
 impl Openings {
     /// Endless playable openings of random moves. With the default eight plies, two alike are very
     /// rare; [`distinct`](Self::distinct) rules them out.
     pub fn random(variant: &Variant, seed: u64, settings: RandomOpenings) -> Self {
-        Self { book: Vec::new(), mixer: Some(Mixer::new(variant, seed, settings)) }
+        Self { book: None, random: Some(RandomMoves::new(variant, seed, settings)) }
     }
 
     /// A book's openings, in its own order or shuffled by a seed, and then the same again.
     pub fn book(book: &Book, shuffle: Option<u64>) -> Self {
-        let mut book = book.openings().to_vec();
-        if let Some(seed) = shuffle {
-            Random::new(named_seed(seed, "book"), 0).shuffle(&mut book);
-        }
-        Self { book, mixer: None }
+        Self { book: Some(Lines::new(book, shuffle)), random: None }
     }
 
     /// A shuffled book, whose lines get random moves added once each has been played, since
@@ -74,14 +127,21 @@ impl Openings {
         seed: u64,
         settings: RandomOpenings,
     ) -> Self {
-        let book = book.map(|book| Self::book(book, Some(seed)).book).unwrap_or_default();
+        let book = book.map(|book| Lines::new(book, Some(seed)));
         Self { book, ..Self::random(variant, seed, settings) }
+    }
+
+    /// Names the book's file, for the message of a resume that finds it changed.
+    #[must_use]
+    pub fn read_from(mut self, file: Option<&Path>) -> Self {
+        self.book.iter_mut().for_each(|lines| lines.file = file.map(Path::to_owned));
+        self
     }
 
     /// How many openings come before they repeat, unless they never do.
     pub fn count(&self) -> Option<usize> {
-        let endless = self.mixer.as_ref().is_some_and(|mixer| mixer.settings.plies > 0);
-        (!endless).then_some(self.book.len().max(1))
+        let endless = self.random.as_ref().is_some_and(|random| random.settings.plies > 0);
+        (!endless).then_some(self.book.as_ref().map_or(1, |lines| lines.book.len()))
     }
 
     /// The opening with this index.
@@ -117,12 +177,13 @@ impl Openings {
 
     /// The opening, and whether it is as balanced as was asked.
     fn get_rated(&self, index: u64) -> (Game, bool) {
-        let lines = self.book.len() as u64;
-        let line = || self.book[(index % lines) as usize].game();
-        match &self.mixer {
-            Some(mixer) if lines == 0 => mixer.extend(Game::new(mixer.start), index),
-            Some(mixer) if index >= lines => mixer.extend(line(), index),
-            _ => (line(), true),
+        match (&self.book, &self.random) {
+            (None, Some(random)) => random.extend(Game::new(random.start), index),
+            (Some(lines), Some(random)) if index >= lines.book.len() as u64 => {
+                random.extend(lines.get(index).game(), index)
+            }
+            (Some(lines), _) => (lines.get(index).game(), true),
+            (None, None) => unreachable!("each constructor sets one of the two"),
         }
     }
 }
@@ -132,15 +193,21 @@ impl OpeningSource for Openings {
         self.get(index)
     }
 
+    fn draw(&self, index: u64, _: &mut Searcher, _: &AtomicBool) -> Game {
+        self.get(index)
+    }
+
+    fn hardest(&self) -> Option<Game> {
+        Some(self.book.as_ref()?.book.first_set_up()?.game())
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.book.as_ref()?.file.as_deref()
+    }
+
     fn description(&self) -> String {
-        let mut lines = String::new();
-        for opening in &self.book {
-            lines += &opening.start().fen();
-            opening.moves().iter().for_each(|mv| write!(lines, " {mv}").expect("strings grow"));
-            lines.push('\n');
-        }
-        let book = (!lines.is_empty()).then(|| format!("book {:.16}", ContentHash::of(lines)));
-        let random = self.mixer.as_ref().map(|Mixer { seed, settings, .. }| {
+        let book = self.book.as_ref().map(|lines| format!("book {:.16}", lines.hash()));
+        let random = self.random.as_ref().map(|RandomMoves { seed, settings, .. }| {
             let RandomOpenings { plies, max_imbalance } = settings;
             format!("{plies} random plies within {max_imbalance} cp, seed {seed}")
         });
@@ -149,7 +216,7 @@ impl OpeningSource for Openings {
 }
 
 /// Adds random moves to a game, and tries again if they give material away.
-struct Mixer {
+struct RandomMoves {
     start: Position,
     seed: u64,
     settings: RandomOpenings,
@@ -158,7 +225,7 @@ struct Mixer {
     idle_searchers: Mutex<Vec<Searcher>>,
 }
 
-impl Mixer {
+impl RandomMoves {
     /// Enough that only settings that can hardly be met end in a lopsided opening.
     const ATTEMPTS: usize = 100;
     const NODES: u64 = 300;
@@ -177,7 +244,7 @@ impl Mixer {
         let mut random = Random::new(named_seed(self.seed, "openings"), index);
         let (mut best, mut least) = (None, u32::MAX);
         for _ in 0..Self::ATTEMPTS {
-            let Some(game) = self.wander(line.clone(), &mut random) else { continue };
+            let Some(game) = self.add_moves(line.clone(), &mut random) else { continue };
             let imbalance = imbalance(&mut searcher, &game);
             if imbalance < least {
                 (best, least) = (Some(game), imbalance);
@@ -191,7 +258,7 @@ impl Mixer {
     }
 
     /// The game after the random moves, unless they end it.
-    fn wander(&self, mut game: Game, random: &mut Random) -> Option<Game> {
+    fn add_moves(&self, mut game: Game, random: &mut Random) -> Option<Game> {
         for _ in 0..self.settings.plies {
             // Sorted, so that a change to the move generator does not change the openings.
             let mut moves = game.position().legal_moves().to_vec();
@@ -206,7 +273,7 @@ impl Mixer {
 }
 
 fn imbalance(searcher: &mut Searcher, game: &Game) -> u32 {
-    let limits = Limits::nodes(Mixer::NODES);
+    let limits = Limits::nodes(RandomMoves::NODES);
     let result = searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {});
     result.score.to_centipawns().unsigned_abs()
 }

@@ -25,6 +25,12 @@ pub struct ThreadError {
     cause: String,
 }
 
+impl ThreadError {
+    pub(crate) fn new(threads: usize, cause: impl ToString) -> Self {
+        Self { threads, cause: cause.to_string() }
+    }
+}
+
 /// The number of cores that this process may use.
 pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
@@ -49,7 +55,7 @@ where
 {
     let threads = threads.max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| ThreadError { threads, cause: error.to_string() })?;
+    let pool = pool.map_err(|error| ThreadError::new(threads, error))?;
     let (orders, order_queue) = mpsc::channel();
     let (results, result_queue) = mpsc::channel();
     let order_queue = Mutex::new(order_queue);

@@ -18,6 +18,10 @@ pub trait Player {
     /// Answers a position in which the game is not over.
     fn choose(&mut self, turn: &Turn<'_>) -> Reply;
 
+    /// May start thinking in the opponent's time. It is called after each of the player's own moves
+    /// that leaves the game open, with the opponent to move, and must return at once.
+    fn ponder(&mut self, _turn: &Turn<'_>) {}
+
     /// Hears how the game ended. It is not called for a game that was stopped.
     fn end_game(&mut self, _record: &GameRecord) {}
 }

@@ -3,18 +3,22 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use berolina_job::Cancelled;
+use berolina_job::{Cancelled, InvalidSetting};
 use berolina_records::{Ending, Fault, GameRecord, Ply};
 use berolina_rules::{ByColor, Color, Game, GameResult, Variant};
+use serde::Deserialize;
 
 use crate::adjudication::Adjudicator;
-use crate::{Clock, DrawRule, Forfeit, Limit, Player, Reply, ResignRule, Turn};
+use crate::mating_material::could_ever_mate;
+use crate::{Clock, DrawRule, Forfeit, Limit, Player, Reply, ResignRule, Seconds, Turn};
 
 /// The conditions of play. By default a game ends only by the rules of chess or by a fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Referee {
     /// How far a player may overstep its time without losing.
+    #[serde(rename = "margin", deserialize_with = "Seconds::duration")]
     pub time_margin: Duration,
     /// When to call a game won.
     pub resign: Option<ResignRule>,
@@ -23,8 +27,10 @@ pub struct Referee {
     /// The length, opening included, at which a game is stopped with no result.
     pub max_plies: Option<usize>,
     /// Whether to record how long moves took. The same game then no longer gives the same bytes.
+    #[serde(skip)]
     pub record_times: bool,
     /// Whether to record the depth of each search, which adds a byte to the three or four of a ply.
+    #[serde(skip)]
     pub record_depths: bool,
 }
 
@@ -42,6 +48,14 @@ impl<'a> Seat<'a> {
 }
 
 impl Referee {
+    /// Finds the first setting that cannot be used.
+    pub fn check(&self) -> Result<(), InvalidSetting> {
+        match self.max_plies {
+            Some(0) => Err(InvalidSetting::new("max_plies", "must be at least 1")),
+            _ => Ok(()),
+        }
+    }
+
     /// Plays a game on from `opening`. It fails only if `stop` is set before the game is over.
     pub fn play(
         &self,
@@ -188,13 +202,21 @@ impl<'a> Table<'a> {
         ply.depth = ply.depth.filter(|_| self.referee.record_depths);
         self.game.play(ply.mv);
         let plies = self.game.moves().len();
-        let adjudicated = self.adjudicator.judge(mover, ply.score, plies);
+        let adjudicated = self.adjudicator.judge(self.game.position(), ply.score);
         self.record.push(ply);
 
         let too_long = self.referee.max_plies.is_some_and(|most| plies >= most);
-        self.verdict_of_the_board()
+        let verdict = self
+            .verdict_of_the_board()
             .or(adjudicated.map(|result| (Some(result), Ending::Adjudication)))
-            .or(too_long.then_some((None, Ending::LengthLimit)))
+            .or(too_long.then_some((None, Ending::LengthLimit)));
+        if verdict.is_none() && self.players.len() == 2 {
+            let Self { game, clocks, stop, .. } = self;
+            let turn =
+                Turn { game, limit: &self.limits[mover], clocks: *clocks, allowed: None, stop };
+            self.players[mover.pick(0, 1)].ponder(&turn);
+        }
+        verdict
     }
 
     fn verdict_of_the_board(&self) -> Option<Verdict> {
@@ -205,8 +227,8 @@ impl<'a> Table<'a> {
         if !detail.is_empty() {
             self.record.set_detail(&detail);
         }
-        let bare_king = self.game.position().board().by_color(!culprit).count() == 1;
-        let drawn = fault == Fault::Time && bare_king;
+        let drawn =
+            fault == Fault::Time && !could_ever_mate(self.game.position().board(), !culprit);
         let result = if drawn { GameResult::Draw } else { GameResult::win_for(!culprit) };
         (Some(result), Ending::Fault(culprit, fault))
     }

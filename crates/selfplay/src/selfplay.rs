@@ -1,4 +1,4 @@
-//! The engine against itself, into a file of games.
+//! A player against itself, into a file of games.
 
 use std::path::Path;
 
@@ -8,19 +8,18 @@ use berolina_records::{GameRecord, Shard};
 use berolina_rules::{GameResult, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::logged::{Batch, Source, header, weights_setting};
-use crate::{BuiltinPlayer, Error, Limit, OpeningSource, Referee, Seat, all_cores};
+use crate::batch::{Batch, Source};
+use crate::{Error, Limit, OpeningSource, PlayerSpec, Referee, all_cores};
 
-/// A run of self-play at fixed nodes. The same settings give the same bytes, however the work is
-/// spread over threads, shards and restarts.
+/// A run of self-play. At a fixed depth or number of nodes the same settings give the same bytes,
+/// however the work is spread over threads, shards and restarts.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct SelfPlay<'a> {
     variant: &'a Variant,
-    weights: &'a Weights,
+    player: PlayerSpec,
     seed: u64,
     games: u64,
-    nodes: u64,
     /// Which of the games to play; all by default.
     pub shard: Shard,
     /// How many games to play at once; one for each core by default.
@@ -47,6 +46,9 @@ pub struct Summary {
     pub black_wins: u64,
     /// The games stopped by the limit on length.
     pub length_limited: u64,
+    /// The games that the player forfeited, which have no result.
+    #[serde(default)]
+    pub forfeits: u64,
     /// The games that an earlier run had played.
     pub resumed_games: u64,
     /// The nodes that an earlier run had searched.
@@ -54,7 +56,13 @@ pub struct Summary {
 }
 
 impl<'a> SelfPlay<'a> {
-    /// `games` games at `nodes` nodes a move. The `seed` is that of the openings, for the record.
+    /// `games` games by any player. The `seed` is that of the openings, for the record.
+    pub fn by(variant: &'a Variant, player: PlayerSpec, seed: u64, games: u64) -> Self {
+        let (shard, threads, referee) = (Shard::default(), all_cores(), Referee::default());
+        Self { variant, player, seed, games, shard, threads, referee }
+    }
+
+    /// Like [`by`](Self::by), for the built-in engine at `nodes` nodes a move.
     pub fn new(
         variant: &'a Variant,
         weights: &'a Weights,
@@ -62,8 +70,7 @@ impl<'a> SelfPlay<'a> {
         games: u64,
         nodes: u64,
     ) -> Self {
-        let (shard, threads, referee) = (Shard::default(), all_cores(), Referee::default());
-        Self { variant, weights, seed, games, nodes, shard, threads, referee }
+        Self::by(variant, PlayerSpec::builtin("builtin", weights, Limit::nodes(nodes)), seed, games)
     }
 
     /// Plays the games that the file at `path` still lacks. It refuses a file with other settings.
@@ -73,25 +80,22 @@ impl<'a> SelfPlay<'a> {
         openings: &impl OpeningSource,
         control: &Control,
     ) -> Result<Summary, Error> {
-        let Self { variant, weights, seed, games, nodes, shard, threads, referee } = *self;
-        let header = header(variant, seed, &referee)
-            .with_shard(shard)
-            .with_setting("nodes", nodes)
-            .with_setting("weights", weights_setting(weights, variant)?)
-            .with_setting("openings", openings.description());
-
-        let limit = Limit::nodes(nodes);
         let mut summary = Summary::default();
-        Batch { path: path.as_ref(), header, games, shard, threads, control }.complete(
-            || BuiltinPlayer::for_limit(weights, &limit),
-            |player, index, stop| {
-                player.searcher_mut().clear();
-                let opening = openings.opening(index, player.searcher_mut());
-                referee.play_alone(variant, opening, Seat::new(player, limit), stop)
-            },
-            |game, source| summary.add(game, source),
-        )?;
+        let count = |game: &GameRecord, source| summary.add(game, source);
+        self.batch().complete(path.as_ref(), openings, control, count)?;
         Ok(summary)
+    }
+
+    /// Refuses a file that the built-in engine wrote for another run. It reads only the header.
+    #[doc(hidden)]
+    pub fn check_file(&self, path: &Path, openings: &impl OpeningSource) -> Result<(), Error> {
+        self.batch().settings(openings)?.header_for(path).map(drop)
+    }
+
+    fn batch(&self) -> Batch<'_> {
+        let Self { variant, ref player, seed, games, shard, threads, referee } = *self;
+        let players = std::slice::from_ref(player);
+        Batch { variant, players, seed, games, shard, threads, referee }
     }
 }
 
@@ -104,6 +108,7 @@ impl Summary {
             Some(GameResult::WhiteWins) => &mut self.white_wins,
             Some(GameResult::Draw) => &mut self.draws,
             Some(GameResult::BlackWins) => &mut self.black_wins,
+            None if game.is_forfeit() => &mut self.forfeits,
             None => &mut self.length_limited,
         } += 1;
         if source == Source::Stored {

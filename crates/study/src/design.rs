@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_job::{Settings, named_seed};
+use berolina_job::{InvalidSetting, Settings, named_seed};
 use berolina_rules::{Position, Variant};
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,16 @@ pub(crate) struct Batch<'a> {
     pub(crate) games: u64,
 }
 
+impl Plan {
+    /// Finds the first setting that cannot be used with any variant.
+    pub fn check(&self) -> Result<(), InvalidSetting> {
+        match Design::new(&[], self, 0) {
+            Err(Error::Setting { key, problem }) => Err(InvalidSetting::new(key, problem)),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Design {
     /// Checks the plan. The caller sets `book_lines`.
     pub(crate) fn new(variants: &[Variant], plan: &Plan, seed: u64) -> Result<Self, Error> {
@@ -91,11 +101,19 @@ impl Design {
         for (name, budget) in
             plan.budgets.iter().map(|&budget| ("budgets", budget)).chain(experiments)
         {
-            check_range(&format!("{name}.nodes"), budget.nodes, 1, MAX_NODES)?;
-            check_range(&format!("{name}.games"), budget.games, 0, MAX_GAMES)?;
+            InvalidSetting::unless_within(&format!("{name}.nodes"), budget.nodes, 1..=MAX_NODES)?;
+            InvalidSetting::unless_within(&format!("{name}.games"), budget.games, 0..=MAX_GAMES)?;
         }
-        check_range("openings.plies", self.openings.plies.into(), 0, MAX_OPENING_PLIES)?;
-        check_range("openings.depth", self.openings.depth.into(), 1, MAX_OPENING_DEPTH)?;
+        InvalidSetting::unless_within(
+            "openings.plies",
+            self.openings.plies.into(),
+            0..=MAX_OPENING_PLIES,
+        )?;
+        InvalidSetting::unless_within(
+            "openings.depth",
+            self.openings.depth.into(),
+            1..=MAX_OPENING_DEPTH,
+        )?;
         if self.budgets.len() < plan.budgets.len() {
             return Err(Error::setting("budgets", "has two with the same nodes"));
         }
@@ -159,6 +177,23 @@ impl Design {
         batches
     }
 
+    /// The settings that do not reach every experiment, in sentences.
+    pub(crate) fn exceptions(&self) -> Vec<String> {
+        let start =
+            self.fen.as_ref().map(|_| "the position").or(self.book_lines.map(|_| "the book"));
+        let has_odds = self.odds.games > 0 && self.variants.iter().any(Variant::is_symmetric);
+        let odds = start.filter(|_| has_odds).map(|start| {
+            format!(
+                "The games at odds take men off the usual start, so {start} given has no effect on \
+                 them."
+            )
+        });
+        let first_moves = (self.book_lines.is_some() && self.first_moves.games > 0).then(|| {
+            "The games of `first_moves` are not played, since a book has no one start.".to_owned()
+        });
+        odds.into_iter().chain(first_moves).collect()
+    }
+
     pub(crate) fn primary_games(&self) -> u64 {
         self.budgets.get(&self.primary_nodes).map_or(0, |&games| games.min(self.most_openings()))
     }
@@ -220,11 +255,4 @@ pub(crate) fn check_margin(margin: f64) -> Result<(), Error> {
         "margin",
         format!("must be above 0 and below 0.5, not {margin}; 0.05 means 45% to 55%"),
     ))
-}
-
-fn check_range(key: &str, value: u64, least: u64, most: u64) -> Result<(), Error> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(Error::setting(key, format!("must be from {least} to {most}, not {value}")))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use berolina_job::Cancelled;
+use berolina_job::{Cancelled, InvalidSetting};
 
 /// A failure of a study. The games finished before it stay in the study's folder.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +40,12 @@ pub enum Error {
 impl Error {
     pub(crate) fn setting(key: &str, problem: impl Into<String>) -> Self {
         Self::Setting { key: key.to_owned(), problem: problem.into() }
+    }
+}
+
+impl From<InvalidSetting> for Error {
+    fn from(error: InvalidSetting) -> Self {
+        Self::setting(error.key(), error.problem())
     }
 }
 

@@ -35,6 +35,8 @@ mod summary;
 pub use error::Error;
 pub use plan::{Budget, EngineSource, Experiment, OpeningRule, Plan};
 pub use report::defence_map;
+#[doc(hidden)]
+pub use review::Reading;
 pub use review::Review;
 pub use study::Study;
 pub use summary::{PieceValue, SampleSummary, Summary};

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// The settings of a study. The default is a preview that takes a few minutes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Plan {
     /// How far from ½ White's score may lie in a balanced game.

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use berolina_engine::{Weights, search_signature};
+use berolina_engine::{Model, search_signature};
 use berolina_job::{ContentHash, Control, RunFolder, Settings};
 use berolina_records::{Book, Shard};
-use berolina_rules::Variant;
-use berolina_selfplay::{OpeningSource, Openings, all_cores};
+use berolina_rules::{Game, Variant};
+use berolina_selfplay::{
+    Limit, OpeningSource, Openings, PlayerPool, PlayerSpec, Referee, all_cores,
+};
 use serde::Deserialize;
 
 use crate::design::Design;
-use crate::engines::{Engines, Pedigree, is_stored};
+use crate::engines::{Chosen, EngineInfo, Engines};
 use crate::measure::Analysis;
 use crate::play::{self, Session};
 use crate::report::{self, Origin};
@@ -34,7 +36,7 @@ pub struct Study {
 /// What a report needs from the settings in a study's folder.
 #[derive(Deserialize)]
 struct StoredEngines {
-    engines: BTreeMap<String, Pedigree>,
+    engines: BTreeMap<String, EngineInfo>,
 }
 
 impl Study {
@@ -48,9 +50,33 @@ impl Study {
         Ok(Self { design, engines, books: Vec::new(), book_file: None, threads: all_cores() })
     }
 
-    /// Has these weights play every variant that they fit, in place of the plan's engines.
-    pub fn add_weights(&mut self, weights: Weights) {
-        self.engines.given.push(weights);
+    /// Has these weights, or this network, play every variant that they fit, in place of the plan's
+    /// engines.
+    pub fn add_weights(&mut self, weights: impl Into<Model>) {
+        self.engines.given.push(weights.into());
+    }
+
+    /// Has any player play a variant, at the study's budgets. The built-in engine still draws the
+    /// openings of an outside one, so that the two play the same openings. Call it after
+    /// [`read_book`](Self::read_book).
+    ///
+    /// # Errors
+    /// If the player cannot play the variant by nodes, or from the study's starts.
+    pub fn set_player(
+        &mut self,
+        variant: &Variant,
+        player: PlayerSpec,
+        control: &Control,
+    ) -> Result<(), Error> {
+        let trial = [player.clone().with_limit(Limit::nodes(self.design.primary_nodes))];
+        let hardest = play::hardest_start(&self.design, variant, self.books.first())?;
+        let pool =
+            PlayerPool::open(variant, &trial, Referee::default(), &Game::new(hardest), 1, control)?;
+        let name = pool.introduction(0).map(|said| said.name.clone());
+        let player = player.with_limit(Limit::default());
+        let (variant, identity) = (variant.clone(), player.identity()?);
+        self.engines.chosen.push(Chosen { variant, player, identity, name });
+        Ok(())
     }
 
     /// Starts the games from a book, which must be playable in every variant.
@@ -58,14 +84,13 @@ impl Study {
         if self.design.fen.is_some() {
             return Err(Error::setting("fen", "cannot be given together with a book"));
         }
-        let books = self.design.variants.iter().map(|variant| Book::read(&path, variant));
-        self.books = books.collect::<Result<_, _>>()?;
+        self.books = Book::read_for(&path, &self.design.variants, None)?;
         self.books
             .iter()
             .take(1)
             .flat_map(Book::notes)
             .for_each(|note| control.warn(note.to_string()));
-        self.design.book_lines = self.books.iter().map(|book| book.openings().len() as u64).min();
+        self.design.book_lines = self.books.iter().map(|book| book.len() as u64).min();
         self.book_file = Some(path.as_ref().to_owned());
         Ok(())
     }
@@ -77,21 +102,26 @@ impl Study {
 
     /// A hash of all that decides the study, its size included.
     pub fn fingerprint(&self) -> ContentHash {
-        let engines = self.engines.pedigrees(&self.design.variants);
-        self.complete(Settings::of(&self.design).with("weights", engines)).fingerprint()
+        self.identity().fingerprint()
+    }
+
+    /// The settings behind the fingerprint.
+    #[doc(hidden)]
+    pub fn identity(&self) -> Settings {
+        let Self { design, engines, .. } = self;
+        let settings = Settings::of(design).with("weights", engines.infos(&design.variants));
+        self.complete(engines.declare_in(settings, &design.variants))
     }
 
     /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards
     /// that [`play_shard`](Self::play_shard) left are merged first.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        let folder = self.open_with_engines(folder.as_ref(), control)?;
-        self.session(&folder, Shard::WHOLE).play(control)?;
-        write_report(
-            self.design.clone(),
-            self.engines.pedigrees(&self.design.variants),
-            &folder,
-            control,
-        )
+        let folder = self.open(folder.as_ref(), control)?;
+        if folder.check_search().is_ok() {
+            self.provide(&folder, control)?;
+            self.session(&folder, Shard::WHOLE).play(control)?;
+        }
+        write_report(&folder, control)
     }
 
     /// Only stores the plan in `folder`, or checks it against the one that is there.
@@ -105,7 +135,9 @@ impl Study {
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(), Error> {
-        self.open_with_engines(folder.as_ref(), control).map(drop)
+        let folder = self.open(folder.as_ref(), control)?;
+        folder.check_search()?;
+        self.provide(&folder, control)
     }
 
     /// Plays one shard, after [`provide_engines`](Self::provide_engines), beside other processes
@@ -117,33 +149,21 @@ impl Study {
         control: &Control,
     ) -> Result<(), Error> {
         let path = folder.as_ref();
-        if !self.design.variants.iter().all(|variant| is_stored(variant, path)) {
+        let variants = &self.design.variants;
+        if !variants.iter().all(|variant| self.engines.is_provided(variant, variants, path)) {
             return Err(Error::NotReady { path: path.to_owned() });
         }
         self.session(&RunFolder::join(path, JOB, &self.settings())?, shard).play(control)
     }
 
     /// Writes the report of the study in `folder` from the games that are there, playing none. It
-    /// works on an unfinished study, and on one that another version of the search played.
+    /// works on a study that is unfinished or running, and on one that another search played.
     pub fn report_stored(folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         let path = folder.as_ref();
         if RunFolder::stored_job(path)?.as_deref() != Some(JOB) {
             return Err(Error::NoStudy { path: path.to_owned() });
         }
-        let design: Design = RunFolder::stored_settings(path)?;
-        let StoredEngines { mut engines } = RunFolder::stored_settings(path)?;
-        let engines = design
-            .variants
-            .iter()
-            .filter_map(|variant| engines.remove(&variant.to_string()))
-            .collect();
-        let unchanged: serde_json::Map<_, _> = RunFolder::stored_settings(path)?;
-        write_report(
-            design,
-            engines,
-            &RunFolder::open(path, JOB, &Settings::of(&unchanged))?,
-            control,
-        )
+        write_report(&RunFolder::visit(path)?, control)
     }
 
     fn open(&self, path: &Path, control: &Control) -> Result<RunFolder, Error> {
@@ -162,22 +182,18 @@ impl Study {
                 "with no opening plies drawn, more games than the {most} starts would only repeat"
             ));
         }
+        design.exceptions().iter().for_each(|exception| control.warn(exception));
         Ok(folder)
     }
 
-    fn open_with_engines(&self, path: &Path, control: &Control) -> Result<RunFolder, Error> {
-        let folder = self.open(path, control)?;
-        self.engines.provide(
-            &self.design.variants,
-            &folder,
-            (self.design.seed, self.threads),
-            control,
-        )?;
-        Ok(folder)
+    fn provide(&self, folder: &RunFolder, control: &Control) -> Result<(), Error> {
+        let Design { variants, seed, .. } = &self.design;
+        self.engines.provide(variants, folder, (*seed, self.threads), control)
     }
 
     fn session<'a>(&'a self, folder: &'a RunFolder, shard: Shard) -> Session<'a> {
-        Session { design: &self.design, books: &self.books, folder, shard, threads: self.threads }
+        let Self { design, engines, books, threads, .. } = self;
+        Session { design, engines, books, folder, shard, threads: *threads }
     }
 
     fn settings(&self) -> Settings {
@@ -189,17 +205,19 @@ impl Study {
     /// Adds the settings that are neither the design's nor the engines'.
     fn complete(&self, settings: Settings) -> Settings {
         let book = self.books.first().map(|book| Openings::book(book, None).description());
-        settings.with("book", book).with("search_signature", search_signature())
+        settings.with("book", book).with_search(search_signature())
     }
 }
 
-fn write_report(
-    design: Design,
-    engines: Vec<Pedigree>,
-    folder: &RunFolder,
-    control: &Control,
-) -> Result<Summary, Error> {
+/// Reports on the folder's games by the plan that it holds.
+fn write_report(folder: &RunFolder, control: &Control) -> Result<Summary, Error> {
+    let design: Design = RunFolder::stored_settings(folder.path())?;
+    let StoredEngines { mut engines } = RunFolder::stored_settings(folder.path())?;
+    let engines = design.variants.iter().filter_map(|it| engines.remove(&it.to_string())).collect();
     let (evidence, missing) = play::read(&design, folder, control)?;
+    if missing > 0 {
+        folder.check_search()?;
+    }
     let analysis = Analysis::new(evidence, design.margin);
     report::write(&analysis, &Origin::Played { design: Box::new(design), engines, missing }, folder)
 }

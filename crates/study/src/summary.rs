@@ -20,8 +20,12 @@ pub struct Summary {
     pub preview: bool,
     /// The planned games that have not been played yet.
     pub missing_games: u64,
+    /// The forfeited games of all experiments, which enter no other figure.
+    pub forfeits: u64,
     /// The seed, if the study played its own games.
     pub seed: Option<u64>,
+    /// The name of the outside engine that played them, if one did.
+    pub engine: Option<String>,
     /// How far from ½ White's score may lie in a balanced game.
     pub margin: f64,
     /// What a reader should know before the findings.
@@ -52,6 +56,9 @@ pub struct SampleSummary {
     pub distinct_games: u64,
     /// The games with no result, which enter no other figure.
     pub unfinished: u64,
+    /// The forfeited games, which enter none either.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub forfeits: u64,
     /// The games that White won.
     pub white_wins: u64,
     /// The drawn games.
@@ -99,7 +106,9 @@ impl Summary {
             version: FORMAT_VERSION,
             preview: origin.is_preview(),
             missing_games: if let Origin::Played { missing, .. } = origin { *missing } else { 0 },
+            forfeits: analysis.evidence.forfeits(),
             seed: origin.design().map(|design| design.seed),
+            engine: origin.outside_engine(),
             margin: analysis.margin,
             cautions,
             findings,
@@ -141,6 +150,7 @@ impl SampleSummary {
             games: sample.games.len() as u64,
             distinct_games: sample.distinct_games(),
             unfinished: sample.unfinished,
+            forfeits: sample.forfeits,
             white_wins: sample.count(GameResult::WhiteWins),
             draws: sample.count(GameResult::Draw),
             black_wins: sample.count(GameResult::BlackWins),
@@ -162,4 +172,8 @@ fn piece_values(source: &'static str, values: &PieceValues) -> impl Iterator<Ite
         elo: worth.elo,
         pawns: worth.pawns,
     })
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }

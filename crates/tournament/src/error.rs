@@ -31,4 +31,20 @@ pub enum Error {
     Report(#[from] berolina_plot::PlotError),
     #[error(transparent)]
     Threads(#[from] ThreadError),
+    #[error(transparent)]
+    Games(berolina_selfplay::Error),
+}
+
+impl From<berolina_selfplay::Error> for Error {
+    fn from(error: berolina_selfplay::Error) -> Self {
+        use berolina_selfplay::Error as Games;
+        match error {
+            Games::Cancelled(error) => error.into(),
+            Games::Threads(error) => error.into(),
+            Games::Records(error) => error.into(),
+            Games::Files(error) => error.into(),
+            Games::Engine { player, program, cause } => Self::Engine { player, program, cause },
+            other => Self::Games(other),
+        }
+    }
 }

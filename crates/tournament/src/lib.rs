@@ -23,26 +23,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod entrant;
 mod error;
-mod lobby;
-mod outside;
+mod files;
 mod pool;
 mod publish;
 mod ratings;
 mod report;
 mod run;
 mod schedule;
-mod spool;
 mod standings;
 mod summary;
+mod tags;
 mod text;
 mod tournament;
 
-pub use entrant::Entrant;
+/// One player of a tournament.
+pub use berolina_selfplay::PlayerSpec as Entrant;
 pub use error::Error;
 pub use pool::{Pool, PoolResults};
 pub use ratings::{RatedPlayer, Ratings};
+#[doc(hidden)]
+pub use run::Prepared;
 pub use schedule::Format;
 pub use summary::{Forfeit, PairStatistics, Pairing, SprtState, Summary};
 pub use tournament::Tournament;

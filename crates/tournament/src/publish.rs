@@ -3,19 +3,14 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use berolina_job::{AtomicFile, RunFolder};
-use berolina_records::{Ending, GameRecord, GamesReader, pgn};
+use berolina_job::{AtomicFile, REPORT_FILE, RunFolder};
+use berolina_records::{Ending, GameLog, GameRecord, pgn, view};
 use berolina_rules::Color;
 
+use crate::files::{PGN_FILE, SAMPLE_FILE};
 use crate::schedule::Fixture;
 use crate::standings::Standings;
 use crate::{Error, Summary, Tournament, report};
-
-pub(crate) const LOG_FILE: &str = "match.games";
-pub(crate) const PGN_FILE: &str = "games.pgn";
-pub(crate) const SAMPLE_FILE: &str = "games.html";
-pub(crate) const SUMMARY_FILE: &str = "summary.json";
-const REPORT_FILE: &str = "report.html";
 
 /// The sample is this many games from the start, and as many forfeits.
 const SAMPLE_GAMES: usize = 20;
@@ -63,18 +58,19 @@ impl<'a> Publisher<'a> {
         self.games() <= QUICK_GAMES
     }
 
-    pub(crate) fn publish(&mut self) -> Result<Summary, Error> {
+    pub(crate) fn publish(&mut self, log: &GameLog) -> Result<Summary, Error> {
         let started = Instant::now();
         let mut standings = Standings::new(self.tournament, self.names);
         let path = self.folder.file(PGN_FILE);
         let mut file = AtomicFile::create(&path)?;
         let mut sample = Vec::new();
-        self.for_each_game(|mut game| {
-            // The log has the names of the day, and a player may since have been renamed.
+        self.for_each_game(log, |mut game| {
+            // The log has the names of the day, and players and events may since have been renamed.
             let players = Fixture::at(game.index()).players();
             Color::ALL
                 .into_iter()
                 .for_each(|color| game.set_player(color, &self.names[players[color]]));
+            self.tournament.tags.iter().for_each(|(name, value)| game.set_tag(name, value));
             pgn::write(&mut file, &game).map_err(berolina_job::Error::io("write", &path))?;
             standings.add(&game);
             let forfeited = matches!(game.ending(), Ending::Fault(..));
@@ -88,10 +84,10 @@ impl<'a> Publisher<'a> {
         file.commit()?;
 
         let summary = standings.summary()?;
-        self.folder.write(SAMPLE_FILE, berolina_records::view::page("Sample games", &sample))?;
+        self.folder
+            .write(SAMPLE_FILE, view::page_with_report("Sample games", &sample, REPORT_FILE))?;
         let page = report::page(self.tournament, &standings, &summary, &sample);
-        self.folder.write(REPORT_FILE, page.to_html()?)?;
-        self.folder.write_json(SUMMARY_FILE, &summary)?;
+        self.folder.publish(&page.to_html()?, &summary)?;
         self.due = Instant::now() + SHORTEST_INTERVAL.max(started.elapsed() * REST_FACTOR);
         Ok(summary)
     }
@@ -103,11 +99,12 @@ impl<'a> Publisher<'a> {
     /// Streams the games in schedule order, by merging the stretches.
     fn for_each_game(
         &self,
+        log: &GameLog,
         mut visit: impl FnMut(GameRecord) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut queues = Vec::new();
         for stretch in &self.stretches {
-            let reader = GamesReader::open(self.folder.file(LOG_FILE))?;
+            let reader = log.read_back()?;
             queues.push(reader.skip(stretch.start).take(stretch.len()).peekable());
         }
         loop {

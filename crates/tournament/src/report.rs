@@ -1,10 +1,10 @@
 //! The page that presents a tournament.
 
 use berolina_plot::{CategoryChart, Cell, Page, Table, XyChart};
-use berolina_records::GameRecord;
+use berolina_records::{GameRecord, Shard};
 use berolina_rules::Color;
 
-use crate::publish::{PGN_FILE, SAMPLE_FILE, SUMMARY_FILE};
+use crate::files::{PGN_FILE, SAMPLE_FILE, SUMMARY_FILE};
 use crate::standings::Standings;
 use crate::{Format, Pairing, Ratings, SprtState, Summary, Tournament, text};
 
@@ -26,6 +26,9 @@ pub(crate) fn page(
     page.paragraph(summary.answer().join(" "));
     if !summary.finished {
         page.warning("These results are partial. The same command plays the remaining games.");
+    }
+    if let Some(warning) = text::length_warning(summary) {
+        page.warning(warning);
     }
     if let Some(warning) = text::repetition_warning(summary) {
         page.warning(format!("There are {warning}."));
@@ -51,7 +54,7 @@ pub(crate) fn page(
     page.heading("Ratings").table(&ratings.table()).caption(ratings.remarks().join(" "));
     crosstable(&mut page, summary);
     endings(&mut page, summary, sample);
-    conditions(&mut page, tournament, standings.names());
+    conditions(&mut page, tournament, standings.names(), summary);
     page
 }
 
@@ -226,10 +229,13 @@ fn mention_the_rest(page: &mut Page, rows: usize) {
     }
 }
 
-fn conditions(page: &mut Page, tournament: &Tournament, names: &[String]) {
+fn conditions(page: &mut Page, tournament: &Tournament, names: &[String], summary: &Summary) {
     let mut table = Table::new(["Player", "Limit", "Played by"]);
     for (name, entrant) in names.iter().zip(&tournament.players) {
-        table.row([name.clone(), entrant.limit.to_string(), entrant.description()]);
+        let engine = summary.engines.get(name).map(|engine| format!("{engine}, "));
+        let pondering = if entrant.ponders() { ", pondering" } else { "" };
+        let limit = format!("{}{pondering}", entrant.limit());
+        table.row([name.clone(), limit, engine.unwrap_or_default() + &entrant.description()]);
     }
     let Tournament { seed, referee, .. } = tournament;
     let mut rules = vec![match &tournament.book {
@@ -242,6 +248,12 @@ fn conditions(page: &mut Page, tournament: &Tournament, names: &[String]) {
             tournament.random_openings.plies
         ),
     }];
+    let book_plies = tournament.book_plies.filter(|_| tournament.book.is_some());
+    rules.extend(book_plies.map(|plies| format!("Each line is cut after {plies} plies.")));
+    if tournament.shard != Shard::WHOLE {
+        rules.push(format!("This is shard {} of the match.", tournament.shard));
+    }
+    rules.extend(referee.max_plies.map(|plies| format!("A game is stopped after {plies} plies.")));
     rules.extend(referee.resign.map(|rule| {
         format!(
             "A game is won once both players see a lead of {} cp for {} moves.",
@@ -255,7 +267,7 @@ fn conditions(page: &mut Page, tournament: &Tournament, names: &[String]) {
     if referee.resign.is_none() && referee.draw.is_none() {
         rules.push("No adjudication.".into());
     }
-    if tournament.players.iter().any(|player| player.limit.is_timed()) {
+    if tournament.players.iter().any(|player| player.limit().is_timed()) {
         rules.push(format!("A time margin of {} ms.", referee.time_margin.as_millis()));
     }
     page.heading("Conditions").table(&table).list(rules);

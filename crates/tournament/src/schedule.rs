@@ -1,5 +1,6 @@
 //! Who plays whom, with which opening and colour, and in what order.
 
+use berolina_records::Shard;
 use berolina_rules::ByColor;
 use serde::{Deserialize, Serialize};
 
@@ -58,13 +59,19 @@ impl Fixture {
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
     rounds: u64,
+    /// The rounds to play, so that both games of a pair lie in one shard.
+    shard: Shard,
 }
 
 impl Schedule {
     pub(crate) fn new(format: Format, players: usize, games_a_pairing: u64) -> Schedule {
         let all = (1..players).flat_map(|second| (0..second).map(move |first| [first, second]));
         let pairings = all.filter(|&[first, _]| format == Format::RoundRobin || first == 0);
-        Schedule { pairings: pairings.collect(), rounds: games_a_pairing / 2 }
+        Schedule { pairings: pairings.collect(), rounds: games_a_pairing / 2, shard: Shard::WHOLE }
+    }
+
+    pub(crate) fn part(self, shard: Shard) -> Schedule {
+        Schedule { shard, ..self }
     }
 
     pub(crate) fn rounds(&self) -> u64 {
@@ -72,16 +79,19 @@ impl Schedule {
     }
 
     pub(crate) fn games(&self) -> u64 {
-        2 * self.rounds * self.pairings.len() as u64
+        let (first, stride) = (self.shard.index().into(), self.shard.count().into());
+        2 * self.rounds.saturating_sub(first).div_ceil(stride) * self.pairings.len() as u64
     }
 
     pub(crate) fn contains(&self, fixture: Fixture) -> bool {
-        fixture.round < self.rounds && self.pairings.contains(&fixture.pairing)
+        fixture.round < self.rounds
+            && self.shard.contains(fixture.round)
+            && self.pairings.contains(&fixture.pairing)
     }
 
     /// Round by round, so that a tournament stopped early is still a fair one.
     pub(crate) fn fixtures(&self) -> impl Iterator<Item = Fixture> {
-        (0..self.rounds).flat_map(move |round| {
+        (0..self.rounds).filter(|&round| self.shard.contains(round)).flat_map(move |round| {
             self.pairings.iter().flat_map(move |&pairing| {
                 [false, true].map(|reversed| Fixture { round, pairing, reversed })
             })

@@ -1,15 +1,15 @@
 //! The running count of a tournament's games.
 
-use std::collections::{BTreeMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
 
-use berolina_records::{Ending, GameRecord};
+use berolina_records::{DistinctGames, Ending, GameRecord};
 use berolina_rules::Color;
 use berolina_stats::{PairCounts, Verdict};
 
 use crate::ratings::Tally;
 use crate::schedule::Fixture;
 use crate::summary::SUMMARY_VERSION;
+use crate::tags::engine_tag;
 use crate::{Error, Forfeit, PairStatistics, Pairing, Summary, Tournament};
 
 pub(crate) struct Standings<'a> {
@@ -21,8 +21,8 @@ pub(crate) struct Standings<'a> {
     tally: Tally,
     endings: BTreeMap<&'static str, u64>,
     forfeits: Vec<Forfeit>,
-    /// A hash of each different game's players and moves.
-    distinct: HashSet<u64>,
+    distinct: DistinctGames,
+    engines: BTreeMap<String, String>,
     /// The log-likelihood ratio after each pair.
     llr_path: Vec<f64>,
 }
@@ -48,16 +48,23 @@ impl<'a> Standings<'a> {
             tally: Tally::new(names.to_vec()),
             endings: BTreeMap::new(),
             forfeits: Vec::new(),
-            distinct: HashSet::new(),
+            distinct: DistinctGames::default(),
+            engines: BTreeMap::new(),
             llr_path: Vec::new(),
         }
     }
 
-    /// Counts a game. Each pairing's games must come in schedule order.
-    pub(crate) fn add(&mut self, game: &GameRecord) {
+    /// Counts a game. Each pairing's games must come in schedule order. If the game completes a pair,
+    /// this gives the pairing's pairs.
+    pub(crate) fn add(&mut self, game: &GameRecord) -> Option<PairCounts> {
         let fixture = Fixture::at(game.index());
         self.games += 1;
-        self.distinct.insert(identity(fixture, game));
+        self.distinct.insert(game);
+        for color in Color::ALL {
+            let (player, engine) =
+                (&self.names[fixture.players()[color]], game.tag(engine_tag(color)));
+            self.engines.extend(engine.map(|engine| (player.clone(), engine.to_owned())));
+        }
         match game.ending() {
             Ending::Fault(color, fault) => self.forfeits.push(Forfeit {
                 game: self.games,
@@ -71,17 +78,25 @@ impl<'a> Standings<'a> {
             ending => *self.endings.entry(ending.name()).or_default() += 1,
         }
 
-        let Some(result) = game.result() else { return };
-        let points = result.points(if fixture.reversed { Color::Black } else { Color::White });
+        let first_player = if fixture.reversed { Color::Black } else { Color::White };
+        let points = game.result().map(|result| result.points(first_player));
         let meeting = self.meetings.entry(fixture.pairing).or_default();
-        meeting.results[(2.0 * points) as usize] += 1;
-        if !fixture.reversed {
-            meeting.first_leg = Some(points);
-        } else if let Some(as_white) = meeting.first_leg.take() {
-            meeting.pairs.record(as_white, points);
-            self.tally.add_pair(fixture.pairing, as_white, points);
-            self.llr_path.extend(self.tournament.sprt.map(|sprt| sprt.llr(&meeting.pairs)));
+        points.inspect(|points| meeting.results[(2.0 * points) as usize] += 1);
+        let [first, second] = fixture.pairing;
+        match (fixture.reversed, meeting.first_leg.take(), points) {
+            (false, ..) => meeting.first_leg = points,
+            (true, Some(as_white), Some(as_black)) => {
+                meeting.pairs.record(as_white, as_black);
+                self.tally.add_pair(fixture.pairing, as_white, as_black);
+                self.llr_path.extend(self.tournament.sprt.map(|sprt| sprt.llr(&meeting.pairs)));
+                return Some(meeting.pairs);
+            }
+            // The limit on length stopped the pair's other game.
+            (true, Some(as_white), None) => self.tally.add_game(first, second, as_white),
+            (true, None, Some(as_black)) => self.tally.add_game(second, first, 1.0 - as_black),
+            (true, None, None) => {}
         }
+        None
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -127,16 +142,9 @@ impl<'a> Standings<'a> {
             duel: (self.names.len() == 2).then(only_pairing),
             ratings: tally.fit(None)?,
             pairings,
+            engines: self.engines.clone(),
             endings: self.endings.clone(),
             forfeits: self.forfeits.clone(),
         })
     }
-}
-
-/// Colours count, so that the two games of a pair between equal players are not called repeats.
-fn identity(fixture: Fixture, game: &GameRecord) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (fixture.players(), game.start().hash()).hash(&mut hasher);
-    game.plies().iter().for_each(|ply| ply.mv.hash(&mut hasher));
-    hasher.finish()
 }

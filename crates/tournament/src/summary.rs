@@ -23,7 +23,7 @@ pub struct Summary {
     pub finished: bool,
     /// The games played.
     pub games: u64,
-    /// Those that repeat no earlier game between the same players with the same colours.
+    /// Those whose start, moves and result repeat no earlier game's.
     pub distinct_games: u64,
     /// With two players, their pairing.
     #[serde(flatten)]
@@ -33,6 +33,9 @@ pub struct Summary {
     pub ratings: Ratings,
     /// Each pairing that has met.
     pub pairings: Vec<Pairing>,
+    /// The name that each outside engine gave itself, by its player's name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub engines: BTreeMap<String, String>,
     /// How many games ended in each way, forfeits aside.
     pub endings: BTreeMap<&'static str, u64>,
     /// Each game that ended by a player's fault. They count in every statistic.

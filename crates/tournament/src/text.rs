@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use berolina_plot::{Cell, Table};
+use berolina_records::Ending;
 use berolina_stats::{Interval, Verdict};
 
 use crate::{
@@ -29,6 +30,14 @@ pub(crate) fn repetition_warning(summary: &Summary) -> Option<String> {
     (distinct_games < games).then(|| {
         format!("only {distinct_games} distinct games among {games}: repeats make every interval too narrow")
     })
+}
+
+pub(crate) fn length_warning(summary: &Summary) -> Option<String> {
+    let games =
+        counted(*summary.endings.get(Ending::LengthLimit.name())?, "game was", "games were");
+    Some(format!(
+        "{games} stopped by the limit on length. Such a game has no result, and its pair is left out."
+    ))
 }
 
 /// Each player's count of each kind of fault.
@@ -92,6 +101,10 @@ impl Display for Summary {
         }
         let Summary { variant, games, distinct_games, .. } = self;
         writeln!(f, "{games} games of {variant}, {distinct_games} distinct")?;
+        for (player, engine) in &self.engines {
+            writeln!(f, "{}", printable(&format!("{player} calls itself {engine}")))?;
+        }
+        write!(f, "{}", lines(&Vec::from_iter(length_warning(self))))?;
         if self.forfeits.is_empty() {
             return writeln!(f, "Forfeits: none");
         }

@@ -1,51 +1,64 @@
 //! What a tournament is: its players, schedule and conditions, and the checks on them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use berolina_engine::search_signature;
 use berolina_job::{ContentHash, Control, Settings};
-use berolina_records::Book;
-use berolina_rules::{Game, Variant};
-use berolina_selfplay::{Limit, OpeningSource, Openings, RandomOpenings, Referee, all_cores};
+use berolina_records::{Book, Shard};
+use berolina_rules::Variant;
+use berolina_selfplay::{OpeningSource, Openings, RandomOpenings, Referee, all_cores};
 use berolina_stats::Sprt;
+use serde::Deserialize;
 
-use crate::entrant::Brain;
 use crate::schedule::{MAX_PLAYERS, Schedule};
-use crate::{Entrant, Error, Format, Summary};
+use crate::{Entrant, Error, Format, Prepared, Summary, tags};
 
 /// A match or a tournament, ready to [`run`](Self::run).
-#[derive(Clone, Debug)]
+///
+/// Its plain settings deserialize from the keys of a config file.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default = "Tournament::empty", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tournament {
     /// The pawns played with.
+    #[serde(skip)]
     pub variant: Variant,
     /// The players. Those that share a name are numbered.
+    #[serde(skip)]
     pub players: Vec<Entrant>,
     /// The games of each pairing: an even number, since each opening is played with both colours.
     pub games: u64,
     /// Which players meet.
     pub format: Format,
     /// For two players, a test that ends the match at its first verdict.
+    #[serde(skip)]
     pub sprt: Option<Sprt>,
     /// An EPD or PGN file of openings.
+    #[serde(skip)]
     pub book: Option<PathBuf>,
     /// Whether to shuffle the book.
     pub shuffle: bool,
+    /// The most plies to take from each line of the book.
+    pub book_plies: Option<usize>,
     /// How openings are made without a book.
+    #[serde(rename = "openings")]
     pub random_openings: RandomOpenings,
     /// The seed of the shuffle or of the random openings.
+    #[serde(skip)]
     pub seed: u64,
-    /// Adjudication and the time margin. Times are also recorded in any game with a time limit.
+    /// Adjudication, the time margin and the limit on length. Times are also recorded in any game
+    /// with a time limit.
+    #[serde(skip)]
     pub referee: Referee,
     /// How many games are played at once.
+    #[serde(skip)]
     pub threads: usize,
-}
-
-/// The openings of a run.
-pub(crate) struct Repertoire {
-    pub(crate) openings: Openings,
-    /// An opening that not every engine can take, if there is one.
-    pub(crate) hardest: Game,
+    /// Which openings to play, by their number; all by default. Each shard needs its own folder.
+    #[serde(skip)]
+    pub shard: Shard,
+    /// PGN tags for every game, such as `Event` and `Site`.
+    pub tags: BTreeMap<String, String>,
 }
 
 impl Tournament {
@@ -68,7 +81,14 @@ impl Tournament {
             seed: 1,
             referee: Referee::default(),
             threads: all_cores(),
+            book_plies: None,
+            shard: Shard::WHOLE,
+            tags: BTreeMap::new(),
         }
+    }
+
+    fn empty() -> Tournament {
+        Tournament::new(Variant::default(), Vec::new(), 0)
     }
 
     /// Plays the games that `folder` lacks, and writes `games.pgn`, `report.html` and
@@ -79,7 +99,7 @@ impl Tournament {
     /// cannot be written or `control` cancels the run. No finished game is lost.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         self.check()?;
-        crate::run::run(self, folder.as_ref(), control)
+        self.prepare(control)?.run(folder.as_ref(), control)
     }
 
     /// Checks that the settings make sense together, without reading a file or starting an engine.
@@ -101,34 +121,29 @@ impl Tournament {
         if self.sprt.is_some() && players > 2 {
             return refuse(format!("an SPRT compares two players, not {players}"));
         }
-        if self.referee.max_plies.is_some() {
+        if self.sprt.is_some() && self.shard != Shard::WHOLE {
             return refuse(
-                "a match takes no limit on a game's length, since every game needs a result".into(),
+                "a shard is part of a match of fixed length, so it takes no SPRT; `rate --sprt` tests the shards together".into(),
             );
         }
-        for Entrant { name, limit, brain, .. } in &self.players {
-            if name.trim().is_empty() {
+        self.referee.check().or_else(|error| refuse(error.to_string()))?;
+        for name in self.tags.keys() {
+            if let Some(fault) = tags::fault_in_name(name) {
+                return refuse(format!("the tag `{name}` {fault}"));
+            }
+        }
+        for player in &self.players {
+            if player.name().trim().is_empty() {
                 return refuse("a player's name is empty".into());
             }
-            if *limit == Limit::default() {
-                return refuse(format!(
-                    "{name} has no limit: give a clock, a move time, nodes or a depth"
-                ));
-            }
-            if limit.nodes == Some(0)
-                || limit.depth == Some(0)
-                || limit.move_time.is_some_and(|t| t.as_millis() == 0)
-            {
-                return refuse(format!("{name} has a limit of zero: {limit}"));
-            }
-            if let Brain::Builtin { weights, .. } = brain
-                && !weights.fits(&self.variant)
-            {
-                return refuse(format!(
-                    "{name} has weights for {}, not {}",
-                    weights.variant(),
-                    self.variant
-                ));
+            match player.check(&self.variant) {
+                Err(berolina_selfplay::Error::ForeignWeights { weights, variant }) => {
+                    return refuse(format!(
+                        "{} has weights for {weights}, not {variant}",
+                        player.name()
+                    ));
+                }
+                other => other.or_else(|error| refuse(error.to_string()))?,
             }
         }
         Ok(())
@@ -139,34 +154,34 @@ impl Tournament {
     /// # Errors
     /// If the book or a player's file cannot be read.
     pub fn fingerprint(&self) -> Result<ContentHash, Error> {
-        let openings = self.repertoire(&Control::default())?.openings;
-        Ok(self.settings(&openings)?.fingerprint())
+        Ok(self.prepare(&Control::default())?.settings.fingerprint())
+    }
+
+    /// Reads the book and the players' files, once for both the fingerprint and the run.
+    #[doc(hidden)]
+    pub fn prepare(&self, control: &Control) -> Result<Prepared<'_>, Error> {
+        let openings = match &self.book {
+            None => Openings::random(&self.variant, self.seed, self.random_openings),
+            Some(path) => {
+                let variant = std::slice::from_ref(&self.variant);
+                let book = Book::read_for(path, variant, self.book_plies)?.remove(0);
+                book.notes().iter().for_each(|note| control.warn(note.to_string()));
+                Openings::book(&book, self.shuffle.then_some(self.seed))
+            }
+        };
+        Ok(Prepared { tournament: self, settings: self.settings(&openings)?, openings })
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
-        Schedule::new(self.format, self.players.len(), self.games)
-    }
-
-    pub(crate) fn repertoire(&self, control: &Control) -> Result<Repertoire, Error> {
-        let Some(path) = &self.book else {
-            let openings = Openings::random(&self.variant, self.seed, self.random_openings);
-            return Ok(Repertoire { hardest: openings.get(0), openings });
-        };
-        let book = Book::read(path, &self.variant)?;
-        book.notes().iter().for_each(|note| control.warn(note.to_string()));
-        let openings = Openings::book(&book, self.shuffle.then_some(self.seed));
-        let usual = self.variant.start();
-        let set_up = book.openings().iter().find(|opening| *opening.start() != usual);
-        let hardest = set_up.map_or_else(|| openings.get(0), |opening| opening.game());
-        Ok(Repertoire { openings, hardest })
+        Schedule::new(self.format, self.players.len(), self.games).part(self.shard)
     }
 
     /// What a resume compares. The caller decides whether `players` may grow.
-    pub(crate) fn settings(&self, openings: &Openings) -> Result<Settings, Error> {
+    fn settings(&self, openings: &Openings) -> Result<Settings, Error> {
         let mut settings = Settings::new()
             .with("variant", self.variant.to_string())
             .with("pawns", &self.variant)
-            .with("search_signature", search_signature())
+            .with_search(search_signature())
             .with("seed", self.seed)
             .with("format", self.format)
             .with("games", self.games)
@@ -180,13 +195,17 @@ impl Tournament {
         if let Some(book) = &self.book {
             settings = settings.read_from("openings", book);
         }
+        if self.shard != Shard::WHOLE {
+            settings = settings.with("shard", self.shard.to_string());
+        }
+        if let Some(plies) = self.referee.max_plies {
+            settings = settings.with("max_plies", plies);
+        }
         let mut players = Vec::new();
-        for (number, entrant) in self.players.iter().enumerate() {
-            let (identity, files) = entrant.identity()?;
-            players.push(identity);
-            for (place, file) in files.iter().enumerate() {
-                settings = settings.read_from(&format!("players.{number}.contents.{place}"), file);
-            }
+        for (number, player) in self.players.iter().enumerate() {
+            let identity = player.identity()?;
+            settings = identity.declare_in(settings, &format!("players.{number}"));
+            players.push(identity.value);
         }
         Ok(settings.with("players", players))
     }

@@ -1,8 +1,6 @@
 //! Why a run could not start or go on.
 
-use std::fmt;
-
-use berolina_job::Cancelled;
+use berolina_job::{Cancelled, InvalidSetting};
 use berolina_selfplay::ThreadError;
 
 /// A failure of training or of SPSA. Whatever was finished before it stays in the run's folder.
@@ -54,35 +52,4 @@ impl From<ThreadError> for Error {
     fn from(error: ThreadError) -> Self {
         Self::Games(error.into())
     }
-}
-
-/// A setting whose value cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{key}` {problem}")]
-pub struct InvalidSetting {
-    key: &'static str,
-    problem: String,
-}
-
-impl InvalidSetting {
-    pub(crate) fn new(key: &'static str, problem: impl fmt::Display) -> Self {
-        Self { key, problem: problem.to_string() }
-    }
-
-    /// The setting's key in a config file, such as `test.pairs`.
-    pub fn key(&self) -> &str {
-        self.key
-    }
-}
-
-pub(crate) fn require_within<T: PartialOrd + fmt::Display>(
-    key: &'static str,
-    value: T,
-    least: T,
-    most: T,
-) -> Result<(), InvalidSetting> {
-    if least <= value && value <= most {
-        return Ok(());
-    }
-    Err(InvalidSetting::new(key, format_args!("must be from {least} to {most}, not {value}")))
 }

@@ -2,23 +2,19 @@
 
 use std::path::Path;
 
-use berolina_engine::{Weights, search_signature};
-use berolina_job::{ContentHash, RunFolder, Settings};
-use berolina_plot::Page;
+use berolina_engine::{Model, Weights, search_signature};
+use berolina_job::{RunFolder, SUMMARY_FILE, Settings};
 use berolina_records::text;
 use berolina_rules::Variant;
-use serde::Serialize;
+use berolina_selfplay::ModelId;
+use serde::de::DeserializeOwned;
 
 use crate::{Error, InvalidSetting};
 
 /// The best weights so far, in a run's folder.
 pub const WEIGHTS_FILE: &str = "weights.toml";
-/// The figures of a run, in its folder.
-pub const SUMMARY_FILE: &str = "summary.json";
-/// The report of a run, in its folder.
-pub const REPORT_FILE: &str = "report.html";
 
-/// The version of `summary.json` and of the other JSON files beside it.
+/// The version of `summary.json`.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
@@ -28,26 +24,21 @@ pub(crate) const MAX_NODES: u64 = 1_000_000_000;
 pub(crate) fn with_start(
     settings: Settings,
     variant: &Variant,
-    weights: &Weights,
-    weights_file: Option<&Path>,
+    model: Option<&Model>,
+    model_file: Option<&Path>,
     seed: u64,
 ) -> Settings {
-    let settings = settings
-        .with("variant", variant)
-        .with("seed", seed)
-        .with("search_signature", search_signature())
-        .with("weights", ContentHash::of(weights.to_toml()));
-    match weights_file {
-        Some(path) => settings.read_from("weights", path),
-        None => settings,
-    }
+    let settings =
+        settings.with("variant", variant).with("seed", seed).with_search(search_signature());
+    let store = |settings, model| ModelId::of(model).store_in(settings, "weights", 64, model_file);
+    model.into_iter().fold(settings, store)
 }
 
-pub(crate) fn check_fit(weights: &Weights, variant: &Variant) -> Result<(), InvalidSetting> {
-    if weights.fits(variant) {
+pub(crate) fn check_fit(model: &Model, variant: &Variant) -> Result<(), InvalidSetting> {
+    if model.fits(variant) {
         return Ok(());
     }
-    Err(InvalidSetting::new("weights", format!("are for {}, not {variant}", weights.variant())))
+    Err(InvalidSetting::new("weights", format!("are for {}, not {variant}", model.variant())))
 }
 
 pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
@@ -56,14 +47,23 @@ pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
     })
 }
 
-/// Writes the three results, all of which derive from the games in the folder.
-pub(crate) fn publish(
+/// Reads a file that the run can make again, and so need not be there or be sound.
+pub(crate) fn read_if_sound<T: DeserializeOwned>(
     folder: &RunFolder,
-    weights: &Weights,
-    summary: &impl Serialize,
-    report: &Page,
-) -> Result<(), Error> {
-    folder.write(WEIGHTS_FILE, weights.to_toml())?;
-    folder.write_json(SUMMARY_FILE, summary)?;
-    Ok(folder.write(REPORT_FILE, report.to_html()?)?)
+    name: impl AsRef<Path>,
+) -> Result<Option<T>, Error> {
+    match folder.read_json(name) {
+        Err(berolina_job::Error::Damaged { .. }) => Ok(None),
+        other => Ok(other?),
+    }
+}
+
+/// The summary of a run that another search played and finished. If it did not finish, that is an
+/// error; if this search plays the run, there is none.
+pub(crate) fn result_of_another_search<T: DeserializeOwned>(
+    folder: &RunFolder,
+    is_finished: impl Fn(&T) -> bool,
+) -> Result<Option<T>, Error> {
+    let Err(refusal) = folder.check_search() else { return Ok(None) };
+    Ok(Some(folder.read_json(SUMMARY_FILE)?.filter(is_finished).ok_or(refusal)?))
 }

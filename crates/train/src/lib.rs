@@ -35,9 +35,10 @@ mod files;
 mod generations;
 pub mod spsa;
 
+pub use berolina_job::{InvalidSetting, REPORT_FILE, SUMMARY_FILE};
 pub use elo::Elo;
-pub use error::{Error, InvalidSetting};
-pub use files::{REPORT_FILE, SUMMARY_FILE, WEIGHTS_FILE};
+pub use error::Error;
+pub use files::WEIGHTS_FILE;
 pub use generations::{
     Baseline, Generation, MeasurePlan, Plan, Schedule, SelfPlayPlan, Summary, TestPlan, Trained,
     Training,

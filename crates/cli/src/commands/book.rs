@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use berolina_job::AtomicFile;
-use berolina_selfplay::{Openings, RandomOpenings};
+use berolina_records::to_epd;
+use berolina_selfplay::Openings;
 use serde_json::json;
 
 use crate::console::Console;
-use crate::exit::Usage;
 use crate::flags::{Force, OpeningFlags, Seed, Threads, VariantFlags};
 
 /// Make a book of distinct, playable openings
@@ -21,7 +21,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
 
-    /// The EPD file to write
+    /// Write true EPD, with the counters as `hmvc` and `fmvn`, and not FEN
+    #[arg(long)]
+    epd: bool,
+
+    /// The file to write, with one position a line
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -38,17 +42,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    if args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) {
-        bail!(Usage::new("the book is written as EPD, so name it NAME.epd"));
-    }
-    args.force.check(&args.out)?;
-    let (variant, threads) = (args.variant.get()?, args.threads.get(None)?);
-    let seed = args.seed.get(None, console);
-    let openings = Openings::random(&variant, seed, args.openings.over(RandomOpenings::default()));
+    args.force.check(&args.out, "epd", console)?;
+    let (variant, threads, seed) =
+        (args.variant.get()?, args.threads.get()?, args.seed.get(console));
+    let openings =
+        Openings::random(&variant, seed, toml::Table::try_from(&args.openings)?.try_into()?);
 
     let mut file = AtomicFile::create(&args.out)?;
     for position in openings.distinct(args.count as usize, threads, console.control())? {
-        writeln!(file, "{}", position.fen())
+        writeln!(file, "{}", if args.epd { to_epd(&position) } else { position.fen() })
             .map_err(berolina_job::Error::io("write", &args.out))?;
     }
     file.commit()?;

@@ -41,7 +41,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let position = args.fen.get(&args.variant.get()?)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.get(None)?).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.get()?).build()?;
     let (control, moves) = (console.control(), position.legal_moves());
     let first_moves = if args.depth == 0 { &[] } else { &moves[..] };
 

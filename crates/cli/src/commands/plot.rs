@@ -89,7 +89,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             (1..).zip(&charts).map(file).collect::<Result<_>>()?
         }
     };
-    files.iter().try_for_each(|(path, _)| args.force.check(path))?;
+    files.iter().try_for_each(|(path, _)| args.force.check_as_named(path, console))?;
     files.iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))?;
     let paths: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
     console.result(&json!({ "files": paths }), paths.join("\n"))

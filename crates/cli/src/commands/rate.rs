@@ -8,7 +8,7 @@ use berolina_tournament::{PairStatistics, Pool};
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{ConfigFile, SkipBad, SprtFlags, numbers};
+use crate::flags::{SkipBad, SprtFlags, numbers};
 
 /// Rate the players of any PGN, or give the statistics of a count of pairs
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let sprt = args.sprt.get(None, &ConfigFile::default())?;
+    let sprt = args.sprt.get(console)?;
     if let Some(counts) = args.pairs {
         if counts == [0; 5] {
             bail!(Usage::new("--pairs counts no pair, so there is nothing to estimate"));

@@ -3,29 +3,33 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use berolina_engine::Model;
+use berolina_job::REPORT_FILE;
 use berolina_records::Shard;
 use berolina_rules::{Color, Pawn, Variant};
-use berolina_study::{
-    Budget, EngineSource, Error, Experiment, OpeningRule, Plan, Review, Study, Summary,
-};
-use serde::{Deserialize, Deserializer};
+use berolina_selfplay::Limit;
+use berolina_study::{EngineSource, Error, Plan, Review, Study, Summary};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
+use crate::config::{Config, ConfigFlag, unchecked};
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BUILTIN, ConfigFile, ConfigFlag, ForeignWeights, MATERIAL, OutFolder, PawnFlags, Seed, Threads,
-    read_pawn,
+    BUILTIN, BookFlag, EngineFlag, ForeignWeights, MATERIAL, OutFolder, PawnFlags, Seed, SkipBad,
+    Threads,
 };
+use crate::players::PlayerFactory;
 
 /// The flags that only matter when the study plays its own games.
-const PLAYING: [&str; 10] = [
+const PLAYING: [&str; 11] = [
     "games",
     "nodes",
     "primary_nodes",
     "fen",
     "book",
     "weights",
+    "engine",
     "train",
     "no_control",
     "until",
@@ -34,10 +38,12 @@ const PLAYING: [&str; 10] = [
 
 /// Measure whether variants are balanced, beside orthodox chess
 #[derive(clap::Args)]
+#[command(mut_arg("skip_bad", |arg| arg.requires("from")))]
 #[command(after_help = "Examples:
   berolina study
   berolina study --pawn graz.toml
   berolina study --config long --out runs/long
+  berolina study --engine uci:./fairy-stockfish
   berolina study --from games.pgn
 
 With no --variant, it studies the Berolina pawn, or each --pawn: against its own kind, and against
@@ -58,6 +64,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING)]
     from: Vec<PathBuf>,
 
+    #[command(flatten)]
+    skip_bad: SkipBad,
+
     /// Games of each variant at each budget, and the most in any other experiment
     #[arg(long, value_name = "N")]
     games: Option<u64>,
@@ -66,21 +75,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N,N,N", value_delimiter = ',')]
     nodes: Vec<u64>,
 
-    /// The budget of the verdicts [default: the middle one, or the larger of two in the middle]
-    #[arg(long, value_name = "N")]
-    primary_nodes: Option<u64>,
-
-    /// How far from 0.5 White's score may lie in a balanced game [default: 0.05]
-    #[arg(long, value_name = "X")]
-    margin: Option<f64>,
-
-    /// Start from this position
-    #[arg(long, conflicts_with = "book")]
-    fen: Option<String>,
-
-    /// Start from the openings of an EPD or PGN book
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingFlags,
+    #[command(flatten)]
+    book: BookFlag,
+    #[command(flatten)]
+    engine: EngineFlag,
 
     /// Weights for the variants that they fit; may repeat. `builtin` or `material` serves the rest
     #[arg(long, value_name = "FILE")]
@@ -126,27 +126,30 @@ enum Step {
     Engines,
 }
 
+#[derive(clap::Args, Serialize)]
+struct SettingFlags {
+    /// The budget of the verdicts [default: the middle one, or the larger of two in the middle]
+    #[arg(long, value_name = "N")]
+    #[serde(skip)]
+    primary_nodes: Option<u64>,
+
+    /// How far from 0.5 White's score may lie in a balanced game [default: 0.05]
+    #[arg(long, value_name = "X")]
+    margin: Option<f64>,
+
+    /// Start from this position
+    #[arg(long, conflicts_with = "book")]
+    fen: Option<String>,
+}
+
+/// What is studied, and with which weights.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Config {
+#[serde(default)]
+struct Subjects {
     variants: Vec<String>,
-    pawns: Vec<PathBuf>,
     control: Option<bool>,
     #[serde(deserialize_with = "one_or_more")]
     weights: Vec<PathBuf>,
-    book: Option<PathBuf>,
-    seed: Option<u64>,
-    threads: Option<usize>,
-    margin: Option<f64>,
-    budgets: Option<Vec<Budget>>,
-    primary_nodes: Option<u64>,
-    fen: Option<String>,
-    openings: OpeningRule,
-    odds: Option<Experiment>,
-    doubling: Option<Experiment>,
-    first_moves: Option<Experiment>,
-    engines: EngineSource,
-    training: Option<berolina_train::Plan>,
 }
 
 /// Other commands take one file under this key, so a study does too.
@@ -163,41 +166,27 @@ fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathBuf
     })
 }
 
-impl Config {
-    fn plan(&self) -> Plan {
-        let mut plan = Plan::default();
-        plan.margin = self.margin.unwrap_or(plan.margin);
-        plan.budgets = self.budgets.clone().unwrap_or(plan.budgets);
-        plan.odds = self.odds.unwrap_or(plan.odds);
-        plan.doubling = self.doubling.unwrap_or(plan.doubling);
-        plan.first_moves = self.first_moves.unwrap_or(plan.first_moves);
-        plan.training = self.training.clone().unwrap_or(plan.training);
-        (plan.primary_nodes, plan.fen) = (self.primary_nodes, self.fen.clone());
-        (plan.openings, plan.engines) = (self.openings, self.engines);
-        plan
-    }
-}
-
-pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
+    let mut config = args.config.load("study", &args.settings, console)?;
     if let Some(folder) = args.out.given().filter(|_| args.report) {
+        warn_of_idle_settings(&args, &config, &[], "--report", console);
         return conclude(&Study::report_stored(folder, console.control())?, folder, console);
     }
-    let (config, file): (Config, _) = args.config.load("study")?;
-    let mut pawns = args.pawns.pawns()?;
-    for path in &config.pawns {
-        pawns.push(read_pawn(&file.resolve(path))?);
-    }
-    // The config is checked alone first, so that its faults are given with their lines.
-    Study::new(&[], &config.plan(), 0).map_err(|error| match &error {
-        Error::Setting { key, .. } => file.error_at(key, &error),
-        _ => error.into(),
-    })?;
+    // A start given as a flag replaces the config's, whichever kind each is.
+    let (book_is_flag, fen_is_flag) = (args.book.path().is_some(), args.settings.fen.is_some());
+    let Args { pawns, book, engine, seed, threads, .. } = &mut args;
+    config.fill([pawns, book, engine, seed, threads])?;
+    let subjects: Subjects = config.take(unchecked)?;
+    let mut plan = config.finish(Plan::check)?;
     if !args.from.is_empty() {
-        return review(&args, &config, pawns, console);
+        warn_of_idle_settings(&args, &config, &["margin", "pawns", "threads"], "--from", console);
+        return review(&args, plan.margin, console);
     }
 
-    let study = args.study(&config, &file, &pawns, console)?;
-    let folder = args.out.get("study", study.fingerprint(), console);
+    plan.fen = plan.fen.filter(|_| !book_is_flag);
+    let book = args.book.path().filter(|_| !fen_is_flag);
+    let (study, _players) = args.study(plan, &subjects, book, &config, console)?;
+    let folder = args.out.get("study", &study.identity(), console);
     if let Some(shard) = args.shard {
         study.play_shard(&folder, shard, console.control()).map_err(|error| match error {
             Error::NotReady { .. } => {
@@ -221,75 +210,79 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 impl Args {
-    fn study(
-        &self,
-        config: &Config,
-        file: &ConfigFile,
-        pawns: &[Pawn],
-        console: &Console,
-    ) -> Result<Study> {
-        let variants = self.variants(config, file, pawns)?;
-        let sources: Vec<PathBuf> = match &self.weights[..] {
-            [] => config.weights.iter().map(|path| file.resolve_weights(path)).collect(),
-            flagged => flagged.to_vec(),
-        };
-        let mut plan = self.plan(config);
+    fn study<'a>(
+        &'a self,
+        mut plan: Plan,
+        subjects: &Subjects,
+        book: Option<&Path>,
+        config: &Config<'_>,
+        console: &'a Console,
+    ) -> Result<(Study, PlayerFactory<'a>)> {
+        let players = Vec::from_iter(self.engine.given()?);
+        let files = (&self.pawns, &self.foreign);
+        let factory = self.engine.outside.factory(&players, files, self.out.given(), console)?;
+        let variants = self.variants(subjects, config)?;
         let mut given = Vec::new();
-        for source in &sources {
-            if source == Path::new(BUILTIN) {
-                plan.engines = EngineSource::Builtin;
-            } else if source == Path::new(MATERIAL) {
-                plan.engines = EngineSource::Material;
-            } else {
-                // A file that fits none of the variants is taken as meant for the first after the
-                // control.
-                let own = self.foreign.load(source, None, console)?.weights;
-                let meant = variants.iter().find(|variant| own.fits(variant));
-                let meant =
-                    meant.or_else(|| variants.iter().find(|&variant| *variant != Variant::chess()));
-                given.push(self.foreign.load(source, meant.or(variants.first()), console)?.weights);
+        let configured = subjects.weights.iter().map(|source| config.weights(source));
+        let configured = configured.collect::<Result<Vec<_>>>()?;
+        for source in if self.weights.is_empty() { &configured } else { &self.weights } {
+            match source.to_str() {
+                Some(BUILTIN) => plan.engines = EngineSource::Builtin,
+                Some(MATERIAL) => plan.engines = EngineSource::Material,
+                _ => given.extend(self.models(source, &variants, console)?),
             }
         }
-        if self.train {
-            plan.engines = EngineSource::Train;
-        }
-
-        let mut study =
-            Study::new(&variants, &plan, self.seed.get(config.seed, console)).map_err(as_usage)?;
-        given.into_iter().for_each(|weights| study.add_weights(weights));
-        let configured_book = config.book.as_ref().filter(|_| self.fen.is_none());
-        if let Some(book) = self.book.clone().or(configured_book.map(|book| file.resolve(book))) {
-            study.read_book(book, console.control()).map_err(as_usage)?;
-        }
-        study.threads = self.threads.get(config.threads)?;
-        Ok(study)
-    }
-
-    fn plan(&self, config: &Config) -> Plan {
-        let mut plan = config.plan();
-        plan.margin = self.margin.unwrap_or(plan.margin);
-        plan.fen = self.fen.clone().or(plan.fen.filter(|_| self.book.is_none()));
+        plan.engines = if self.train { EngineSource::Train } else { plan.engines };
         if !self.nodes.is_empty() {
             plan.set_nodes(&self.nodes);
         }
-        plan.primary_nodes = self.primary_nodes.or(plan.primary_nodes);
-        if let Some(games) = self.games {
-            plan.set_games(games);
+        plan.primary_nodes = self.settings.primary_nodes.or(plan.primary_nodes);
+        self.games.inspect(|&games| plan.set_games(games));
+
+        let mut study = Study::new(&variants, &plan, self.seed.get(console)).map_err(as_usage)?;
+        study.threads = self.threads.get()?;
+        given.into_iter().for_each(|model| study.add_weights(model));
+        book.map_or(Ok(()), |book| study.read_book(book, console.control())).map_err(as_usage)?;
+
+        for player in &players {
+            if player.limit().is_some() {
+                bail!(Usage::new(
+                    "a study's player has no limit of its own; --nodes sets the budgets"
+                ));
+            }
+            for variant in &variants {
+                let player = factory.make(player, &players, variant, Limit::default())?;
+                study.set_player(variant, player, console.control())?;
+            }
         }
-        plan
+        Ok((study, factory))
+    }
+
+    /// A built-in model serves every variant, and a file those that it fits. One that fits none is
+    /// taken as meant for the first after the control.
+    fn models(&self, source: &Path, variants: &[Variant], console: &Console) -> Result<Vec<Model>> {
+        let load = |variant| Ok(self.foreign.load(source, variant, console)?.weights);
+        if Model::is_keyword(source) {
+            return variants.iter().map(|variant| load(Some(variant))).collect();
+        }
+        let own = load(None)?;
+        let meant = variants.iter().find(|variant| own.fits(variant));
+        let meant = meant.or_else(|| variants.iter().find(|&variant| *variant != Variant::chess()));
+        Ok(vec![load(meant.or(variants.first()))?])
     }
 
     /// The control comes first, so that a variant added later extends the list.
-    fn variants(&self, config: &Config, file: &ConfigFile, pawns: &[Pawn]) -> Result<Vec<Variant>> {
-        let with_control = !self.no_control && config.control.unwrap_or(true);
+    fn variants(&self, subjects: &Subjects, config: &Config<'_>) -> Result<Vec<Variant>> {
+        let pawns: &[Pawn] = &self.pawns.pawns()?;
+        let with_control = !self.no_control && subjects.control.unwrap_or(true);
         let mut variants: Vec<Variant> = with_control.then(Variant::chess).into_iter().collect();
-        let configured = config.variants.iter().map(|name| Variant::parse(name, pawns));
+        let configured = subjects.variants.iter().map(|name| Variant::parse(name, pawns));
         let configured: Vec<_> =
-            configured.collect::<Result<_, _>>().map_err(|e| file.error_at("variants", e))?;
+            configured.collect::<Result<_, _>>().map_err(|e| config.error_at("variants", e))?;
         // A --pawn given alone is the subject, even with a preset that lists only built-in
         // variants.
-        let overridden = pawns.len() > config.pawns.len()
-            && configured.iter().all(|it| Variant::builtin().contains(it));
+        let overridden =
+            self.pawns.flagged() > 0 && configured.iter().all(|it| Variant::builtin().contains(it));
         if !self.variants.is_empty() {
             for name in &self.variants {
                 variants.push(Variant::parse(name, pawns).map_err(Usage::new)?);
@@ -312,8 +305,23 @@ impl Args {
     }
 }
 
-fn review(args: &Args, config: &Config, pawns: Vec<Pawn>, console: &Console) -> Result<()> {
-    let mut review = Review::new(&args.from);
+/// For a way of running that plays nothing, and so has a use only for the `used` keys.
+fn warn_of_idle_settings(
+    args: &Args,
+    config: &Config<'_>,
+    used: &[&str],
+    way: &str,
+    console: &Console,
+) {
+    let keys = config.keys().filter(|key| !used.contains(key) && *key != "seed");
+    let idle: Vec<_> = keys.chain(args.seed.is_given().then_some("seed")).collect();
+    if !idle.is_empty() {
+        console.no_effect(format_args!("`{}`", idle.join("`, `")), format_args!("with {way}"));
+    }
+}
+
+fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
+    let (mut review, pawns) = (Review::new(&args.from), args.pawns.pawns()?);
     review.variant = match (&args.variants[..], &pawns[..]) {
         ([name], _) => Some(Variant::parse(name, &pawns).map_err(Usage::new)?),
         ([], [pawn]) => Some(Variant::symmetric(pawn.clone())),
@@ -322,9 +330,10 @@ fn review(args: &Args, config: &Config, pawns: Vec<Pawn>, console: &Console) -> 
             "with --from, --variant is that of games that name none, so give it only once"
         )),
     };
-    (review.pawns, review.margin) = (pawns, args.plan(config).margin);
-    let folder = args.out.get("study", review.fingerprint()?, console);
-    conclude(&review.run(&folder, console.control()).map_err(as_usage)?, &folder, console)
+    (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
+    let reading = review.read(console.control())?;
+    let folder = args.out.get("study", &reading.settings, console);
+    conclude(&reading.write(&folder)?, &folder, console)
 }
 
 fn as_usage(error: Error) -> anyhow::Error {
@@ -335,8 +344,6 @@ fn as_usage(error: Error) -> anyhow::Error {
 }
 
 fn conclude(summary: &Summary, folder: &Path, console: &Console) -> Result<()> {
-    console.result(
-        summary,
-        format_args!("{summary}\nReport: {}", folder.join("report.html").display()),
-    )
+    console
+        .result(summary, format_args!("{summary}\nReport: {}", folder.join(REPORT_FILE).display()))
 }

@@ -1,19 +1,16 @@
 //! `berolina train`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
 use berolina_records::Shard;
-use berolina_train::{
-    MeasurePlan, Plan, REPORT_FILE, SelfPlayPlan, Summary, TestPlan, Training, WEIGHTS_FILE,
-};
-use serde::Deserialize;
+use berolina_train::{Plan, REPORT_FILE, Summary, Training, WEIGHTS_FILE};
+use serde::Serialize;
 
+use crate::config::ConfigFlag;
 use crate::console::Console;
-use crate::flags::{
-    BookFlag, ConfigFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags, WeightsFlag,
-};
+use crate::flags::{BookFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags, WeightsFlag};
 
 /// Train weights: play, tune, test, repeat and report
 #[derive(clap::Args)]
@@ -26,18 +23,8 @@ larger --generations extends it. `berolina preset train-quick` prints every sett
 pub(crate) struct Args {
     #[command(flatten)]
     out: OutFolder,
-
-    /// How many times to play, tune and test
-    #[arg(long, value_name = "N")]
-    generations: Option<u32>,
-
-    /// Games of self-play in each generation
-    #[arg(long, value_name = "N")]
-    games: Option<u64>,
-
-    /// Nodes a move in self-play
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    settings: SettingFlags,
 
     /// Pause after this generation; 0 only sets the run up
     #[arg(long, value_name = "G")]
@@ -61,54 +48,37 @@ pub(crate) struct Args {
     config: ConfigFlag,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Config {
-    variant: Option<String>,
-    pawns: Vec<PathBuf>,
-    weights: Option<PathBuf>,
-    book: Option<PathBuf>,
-    seed: Option<u64>,
-    threads: Option<usize>,
+#[derive(clap::Args, Serialize)]
+struct SettingFlags {
+    /// How many times to play, tune and test
+    #[arg(long, value_name = "N")]
     generations: Option<u32>,
-    selfplay: SelfPlayPlan,
-    tune: berolina_tune::Settings,
-    test: TestPlan,
-    measure: MeasurePlan,
+
+    /// Games of self-play in each generation
+    #[arg(long, value_name = "N")]
+    #[serde(rename = "selfplay.games")]
+    games: Option<u64>,
+
+    /// Nodes a move in self-play
+    #[arg(long, value_name = "N")]
+    #[serde(rename = "selfplay.nodes")]
+    nodes: Option<u64>,
 }
 
-impl Config {
-    fn plan(&self) -> Plan {
-        let mut plan = Plan::default();
-        plan.generations = self.generations.unwrap_or(plan.generations);
-        (plan.selfplay, plan.tune) = (self.selfplay.clone(), self.tune.clone());
-        (plan.test, plan.measure) = (self.test.clone(), self.measure.clone());
-        plan
-    }
-}
+pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
+    let mut config = args.config.load("train", &args.settings, console)?;
+    let Args { variant, weights, book, seed, threads, .. } = &mut args;
+    config.fill([variant, weights, book, seed, threads])?;
+    let plan = config.finish(Plan::check)?;
 
-pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let (config, file): (Config, _) = args.config.load("train")?;
-    let mut plan = config.plan();
-    plan.check().map_err(|error| file.error_at(error.key(), &error))?;
-    plan.generations = args.generations.unwrap_or(plan.generations);
-    plan.selfplay.games = args.games.map_or(plan.selfplay.games, Into::into);
-    plan.selfplay.nodes = args.nodes.map_or(plan.selfplay.nodes, Into::into);
-    plan.check().map_err(crate::exit::Usage::new)?;
-
-    let variant = args.variant.configured(config.variant.as_deref(), &config.pawns, &file)?;
-    let weights = file.resolve_weights(config.weights.unwrap_or(MATERIAL.into()));
-    let start = args.weights.load(weights, variant.as_ref(), console)?;
-    let book =
-        args.book.load(config.book.map(|book| file.resolve(book)), &start.variant, console)?;
-    let seed = args.seed.get(config.seed, console);
-
-    let mut training = Training::new(&start.variant, &start.weights, &plan, seed);
+    let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?.linear()?;
+    let book = args.book.load(&start.variant, console)?;
+    let mut training = Training::new(&start.variant, &start.weights, &plan, args.seed.get(console));
     training.weights_file = Some(&start.source);
-    (training.book, training.book_file) = book.as_ref().map(|(book, path)| (book, &**path)).unzip();
-    training.threads = args.threads.get(config.threads)?;
-    training.until = args.until;
-    let folder = args.out.get(&format!("train-{}", start.variant), training.fingerprint(), console);
+    (training.book, training.book_file) = (book.as_ref(), args.book.path());
+    (training.threads, training.until) = (args.threads.get()?, args.until);
+    let folder = args.out.get(&format!("train-{}", start.variant), &training.identity(), console);
+    console.files.written(&folder.join(WEIGHTS_FILE))?;
 
     if let Some((shard, generation)) = args.shard.zip(args.until) {
         let started = Instant::now();

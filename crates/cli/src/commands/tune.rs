@@ -1,20 +1,21 @@
 //! `berolina tune`.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
-use berolina_job::write_atomically;
+use anyhow::Result;
+use berolina_job::{InvalidSetting, write_atomically};
 use berolina_plot::Page;
 use berolina_records::{FileKind, GameFiles, ReadOptions};
 use berolina_rules::Variant;
 use berolina_tune::{DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::config::ConfigFlag;
 use crate::console::Console;
-use crate::exit::Usage;
-use crate::flags::{BUILTIN, ConfigFlag, Force, Seed, Threads, VariantFlags, WeightsFlag};
+use crate::flags::{BUILTIN, Force, Seed, Threads, VariantFlags, WeightsFlag};
 
 /// Fit weights to records, PGN or labelled positions
 #[derive(clap::Args)]
@@ -53,7 +54,7 @@ pub(crate) struct Args {
     force: Force,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize)]
 struct SettingFlags {
     /// Fit only these terms or families, separated by commas
     #[arg(long, value_name = "TERMS", value_delimiter = ',')]
@@ -100,59 +101,38 @@ struct SettingFlags {
     validation: Option<f64>,
 }
 
-impl SettingFlags {
-    fn over(self, mut settings: Settings) -> Settings {
-        settings.only = self.only.unwrap_or(settings.only);
-        settings.freeze = self.freeze.unwrap_or(settings.freeze);
-        settings.zero = self.zero.unwrap_or(settings.zero);
-        settings.epochs = self.epochs.unwrap_or(settings.epochs);
-        settings.patience = self.patience.unwrap_or(settings.patience);
-        settings.learning_rate = self.learning_rate.unwrap_or(settings.learning_rate);
-        settings.score_share = self.score_share.unwrap_or(settings.score_share);
-        settings.lookahead = self.lookahead.unwrap_or(settings.lookahead);
-        settings.prior = self.prior.unwrap_or(settings.prior);
-        settings.k = self.k.or(settings.k);
-        settings.validation = self.validation.unwrap_or(settings.validation);
-        settings
-    }
-}
-
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Config {
-    variant: Option<String>,
-    pawns: Vec<PathBuf>,
-    weights: Option<PathBuf>,
-    seed: Option<u64>,
-    threads: Option<usize>,
+#[serde(default)]
+struct Plan {
     tune: Settings,
 }
 
-pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let (config, file) = args.config.load::<Config>("tune")?;
-    config.tune.check().map_err(|error| match error {
-        berolina_tune::Error::Setting { name, .. } => file.error_at(&format!("tune.{name}"), error),
-        _ => file.error_at("tune", error),
-    })?;
-    let settings = args.settings.over(config.tune);
-    settings.check().map_err(Usage::new)?;
-    let mut taken = args.data.clone();
-    for output in args.report.iter().chain([&args.out]) {
-        if taken.iter().any(|other| is_same_file(output, other)) {
-            bail!(Usage::new(format!("{} is named twice, and would be lost", output.display())));
-        }
-        args.force.check(output)?;
-        taken.push(output.clone());
+impl Plan {
+    fn check(&self) -> Result<(), InvalidSetting> {
+        self.tune.check().map_err(|error| match error {
+            berolina_tune::Error::Setting { name, range, value } => {
+                InvalidSetting::new(format!("tune.{name}"), format!("must be {range}, not {value}"))
+            }
+            other => InvalidSetting::new("tune", format!("is wrong: {other}")),
+        })
     }
+}
 
-    let given = args.variant.configured(config.variant.as_deref(), &config.pawns, &file)?;
+pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
+    let mut config =
+        args.config.load("tune", &BTreeMap::from([("tune", &args.settings)]), console)?;
+    config.fill([&mut args.variant, &mut args.weights, &mut args.seed, &mut args.threads])?;
+    let settings = config.finish(Plan::check)?.tune;
+    args.force.check(&args.out, "toml", console)?;
+    args.report.iter().try_for_each(|report| args.force.check(report, "html", console))?;
+
+    let given = args.variant.given()?;
     let options =
         ReadOptions::default().with_variant(given.clone()).with_pawns(&args.variant.pawns()?);
     let variant =
         given.map_or_else(|| variant_of_games(&args.data, &options), |given| Ok(Some(given)))?;
-    let default_start = file.resolve_weights(config.weights.unwrap_or(BUILTIN.into()));
-    let start = args.weights.load(default_start, variant.as_ref(), console)?;
-    let (seed, threads) = (args.seed.get(config.seed, console), args.threads.get(config.threads)?);
+    let start = args.weights.load(BUILTIN, variant.as_ref(), console)?.linear()?;
+    let (seed, threads) = (args.seed.get(console), args.threads.get()?);
 
     let (tuner, control) =
         (Tuner::new(&start.weights, &settings, seed, threads)?, console.control());
@@ -191,10 +171,6 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         [&args.out].into_iter().chain(&args.report).map(|path| format!("Wrote {}", path.display())),
     );
     console.result(&json, lines.join("\n"))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// The variant of the first game in the files, if they hold any.

@@ -48,7 +48,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     if !(1..=MAX_GAMES).contains(&args.games) {
         bail!(Usage::new(format!("--games must be from 1 to the limit of {MAX_GAMES}")));
     }
-    args.force.check(&args.out)?;
+    args.force.check(&args.out, "html", console)?;
     let (file, first) = (args.file.display(), args.first.get());
     let mut source = GameFiles::new(&[&args.file], args.pgn.options()?.with_comments(true));
     let mut games = Vec::new();

@@ -1,4 +1,4 @@
-//! Flags whose value is a few numbers with commas between them.
+//! Flags whose value has several parts.
 
 use std::str::FromStr;
 
@@ -10,4 +10,11 @@ pub(crate) fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], 
     let numbers: Vec<T> =
         text.trim_matches(['[', ']']).split(',').map(number).collect::<Result<_, _>>()?;
     numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}
+
+/// A clap parser for `NAME=VALUE`.
+pub(crate) fn assignment<T: FromStr>(text: &str) -> Result<(String, T), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let parsed = value.trim().parse().map_err(|_| format!("`{value}` does not fit here"))?;
+    Ok((name.trim().to_owned(), parsed))
 }

@@ -1,12 +1,14 @@
 //! The flags that commands share. Take one with `#[command(flatten)]`.
 //!
-//! A flag overrides the config file, which overrides the default; so most accessors take what the
-//! config file said, or `None`.
+//! A flag overrides the config file, which overrides the default. A command with a config hands
+//! these to `Config::fill` before it uses them.
 
 mod book;
-mod config;
+mod engine;
 mod fen;
+mod limit;
 mod list;
+mod log;
 mod openings;
 mod output;
 mod pgn;
@@ -16,24 +18,16 @@ mod threads;
 mod variant;
 mod weights;
 
-use std::path::Path;
-
-use berolina_records::text;
-
 pub(crate) use book::BookFlag;
-pub(crate) use config::{ConfigFile, ConfigFlag};
+pub(crate) use engine::{EngineFlag, OutsideFlags};
 pub(crate) use fen::FenFlag;
-pub(crate) use list::numbers;
+pub(crate) use limit::LimitFlags;
+pub(crate) use list::{assignment, numbers};
 pub(crate) use openings::OpeningFlags;
-pub(crate) use output::{Force, OutFolder, check_name_of_records};
+pub(crate) use output::{Force, OutFolder, check_appendable};
 pub(crate) use pgn::{PgnFlags, SkipBad};
 pub(crate) use seed::Seed;
-pub(crate) use sprt::{SprtConfig, SprtFlags};
+pub(crate) use sprt::SprtFlags;
 pub(crate) use threads::Threads;
-pub(crate) use variant::{PawnFlags, VariantFlags, read_pawn};
-pub(crate) use weights::{BUILTIN, ForeignWeights, Loaded, MATERIAL, WeightsFlag, is_keyword};
-
-/// Reads a config, pawn or weights file, however it was saved.
-pub(crate) fn read_settings_file(path: &Path) -> anyhow::Result<String> {
-    Ok(text::read(path, text::MAX_SETTINGS_BYTES)?)
-}
+pub(crate) use variant::{PawnFlags, VariantFlags};
+pub(crate) use weights::{BUILTIN, ForeignWeights, MATERIAL, WeightsFlag};

@@ -1,12 +1,18 @@
-//! `--out` and `--force`.
+//! `--out` and `--force`: the one way out. Every output is checked here, before the work.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use berolina_job::ContentHash;
+use berolina_job::{AtomicFile, Settings};
 
 use crate::console::Console;
 use crate::exit::Usage;
+
+/// The extensions that promise a format.
+const FORMATS: [&str; 16] = [
+    "games", "pgn", "epd", "toml", "net", "html", "svg", "png", "csv", "json", "jsonl", "gz",
+    "zst", "bz2", "xz", "zip",
+];
 
 /// For a command that writes a folder.
 #[derive(clap::Args)]
@@ -22,13 +28,13 @@ impl OutFolder {
         self.out.as_deref()
     }
 
-    /// The folder given, or else `runs/NAME-HASH`, which this prints.
-    ///
-    /// Pass the `fingerprint` of the job's settings: the same command then finds its own run again,
-    /// and a different one gets another folder.
-    pub(crate) fn get(&self, name: &str, fingerprint: ContentHash, console: &Console) -> PathBuf {
+    /// The folder given, or else `runs/NAME-HASH`, which this prints. The same settings then find
+    /// their own run again, and different ones get another folder.
+    pub(crate) fn get(&self, name: &str, settings: &Settings, console: &Console) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
-            let folder = Path::new("runs").join(format!("{name}-{fingerprint:.6}"));
+            let [folder, former] = [settings.fingerprint(), settings.former_fingerprint()]
+                .map(|hash| Path::new("runs").join(format!("{name}-{hash:.6}")));
+            let folder = if former.is_dir() { former } else { folder };
             console.note(format_args!("Writing to {}", folder.display()));
             folder
         })
@@ -44,22 +50,52 @@ pub(crate) struct Force {
 }
 
 impl Force {
-    /// Refuses to replace `out` without the flag. Call it before the work, and then write the file
-    /// with `berolina_job::write_atomically` or `AtomicFile`.
-    pub(crate) fn check(&self, out: &Path) -> Result<()> {
-        ensure!(!out.is_dir(), "{} is a folder, not a file", out.display());
+    /// Checks that `out` may and can be written, in the format whose extension is `format`. Call it
+    /// before the work, and then write the file with `write_atomically` or `AtomicFile`.
+    pub(crate) fn check(&self, out: &Path, format: &str, console: &Console) -> Result<()> {
+        check_name(out, format, console)?;
         ensure!(self.force || !out.is_file(), "{} exists; --force replaces it", out.display());
+        // Opening a pipe would end its reader's input.
+        if out.is_file() || !out.exists() {
+            AtomicFile::create(out)?;
+        }
         Ok(())
+    }
+
+    /// Like [`check`](Self::check), where the caller takes the format from the name.
+    pub(crate) fn check_as_named(&self, out: &Path, console: &Console) -> Result<()> {
+        self.check(out, &extension(out), console)
     }
 }
 
-/// Refuses to write records under a name that promises text.
-pub(crate) fn check_name_of_records(out: &Path) -> Result<()> {
-    let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension == "pgn" || extension == "epd" {
-        bail!(Usage::new(
-            "this writes NAME.games, which `berolina records convert` turns into PGN or EPD"
-        ));
+/// Like [`Force::check`], for a file that grows as the work goes on.
+pub(crate) fn check_appendable(out: &Path, format: &str, console: &Console) -> Result<()> {
+    check_name(out, format, console)?;
+    if format == "games" && out.exists() && !out.is_file() {
+        bail!(Usage::new(format!(
+            "{} is a device or a pipe, but a run must be able to read its games back; write a \
+             file, which `berolina records export` can stream",
+            out.display()
+        )));
     }
     Ok(())
+}
+
+fn check_name(out: &Path, format: &str, console: &Console) -> Result<()> {
+    let name = out.display();
+    ensure!(!out.is_dir(), "{name} is a folder, not a file");
+    console.files.written(out)?;
+    let extension = extension(out);
+    if extension != format && FORMATS.contains(&&*extension) {
+        let hint =
+            if format == "games" { ", which `berolina records convert` can convert" } else { "" };
+        bail!(Usage::new(format!(
+            "{name} promises another format; this writes NAME.{format}{hint}"
+        )));
+    }
+    Ok(())
+}
+
+fn extension(out: &Path) -> String {
+    out.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

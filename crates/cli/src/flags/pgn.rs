@@ -19,7 +19,7 @@ pub(crate) struct PgnFlags {
 pub(crate) struct SkipBad {
     /// Pass over the games that cannot be read, and count them
     #[arg(long)]
-    skip_bad: bool,
+    pub(crate) skip_bad: bool,
 }
 
 impl SkipBad {

@@ -1,5 +1,8 @@
 //! `--seed`.
 
+use anyhow::Result;
+
+use crate::config::{Config, Configurable};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -9,10 +12,21 @@ pub(crate) struct Seed {
     seed: Option<u64>,
 }
 
+impl Configurable for Seed {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.seed = self.seed.or(config.key("seed")?);
+        Ok(())
+    }
+}
+
 impl Seed {
+    pub(crate) fn is_given(&self) -> bool {
+        self.seed.is_some()
+    }
+
     /// The seed, which this also prints.
-    pub(crate) fn get(&self, configured: Option<u64>, console: &Console) -> u64 {
-        let seed = self.seed.or(configured).unwrap_or(1);
+    pub(crate) fn get(&self, console: &Console) -> u64 {
+        let seed = self.seed.unwrap_or(1);
         console.note(format_args!("Seed {seed}"));
         seed
     }

@@ -4,7 +4,9 @@ use anyhow::{Result, bail};
 use berolina_stats::{EloModel, Sprt};
 use serde::Deserialize;
 
-use super::{ConfigFile, numbers};
+use super::numbers;
+use crate::config::{Config, Configurable};
+use crate::console::Console;
 use crate::exit::Usage;
 
 const DEFAULT_ERROR_RATE: f64 = 0.05;
@@ -31,7 +33,7 @@ pub(crate) struct SprtFlags {
 /// A config's `[sprt]` table.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct SprtConfig {
+struct SprtConfig {
     elo0: f64,
     elo1: f64,
     model: Option<EloModel>,
@@ -47,25 +49,28 @@ impl SprtConfig {
     }
 }
 
+impl Configurable for SprtFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let Some(test) = config.key::<SprtConfig>("sprt")? else { return Ok(()) };
+        test.test().map_err(|error| config.error_at("sprt", error))?;
+        self.sprt = self.sprt.or(Some([test.elo0, test.elo1]));
+        self.elo_model = self.elo_model.or(test.model);
+        (self.alpha, self.beta) = (self.alpha.or(test.alpha), self.beta.or(test.beta));
+        Ok(())
+    }
+}
+
 impl SprtFlags {
-    pub(crate) fn get(
-        &self,
-        configured: Option<SprtConfig>,
-        file: &ConfigFile,
-    ) -> Result<Option<Sprt>> {
-        configured
-            .map(SprtConfig::test)
-            .transpose()
-            .map_err(|error| file.error_at("sprt", error))?;
-        let Some([elo0, elo1]) = self.sprt.or(configured.map(|test| [test.elo0, test.elo1])) else {
-            if self.alpha.or(self.beta).is_some() {
+    pub(crate) fn get(&self, console: &Console) -> Result<Option<Sprt>> {
+        let Self { sprt, elo_model: model, alpha, beta } = *self;
+        let Some([elo0, elo1]) = sprt else {
+            if alpha.or(beta).is_some() {
                 bail!(Usage::new("--alpha and --beta need --sprt"));
+            } else if model.is_some() {
+                console.no_effect("--elo-model", "without --sprt");
             }
             return Ok(None);
         };
-        let model = self.elo_model.or(configured.and_then(|test| test.model));
-        let alpha = self.alpha.or(configured.and_then(|test| test.alpha));
-        let beta = self.beta.or(configured.and_then(|test| test.beta));
         Ok(Some(SprtConfig { elo0, elo1, model, alpha, beta }.test().map_err(Usage::new)?))
     }
 }

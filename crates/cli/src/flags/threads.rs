@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use berolina_selfplay::all_cores;
 
+use crate::config::{Config, Configurable};
 use crate::exit::Usage;
 
 const MAX_THREADS: usize = 1024;
@@ -14,19 +15,21 @@ pub(crate) struct Threads {
     threads: Option<usize>,
 }
 
+impl Configurable for Threads {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.threads = self.threads.or(config.key("threads")?).or(config.key("concurrency")?);
+        Ok(())
+    }
+}
+
 impl Threads {
-    pub(crate) fn get(&self, configured: Option<usize>) -> Result<usize> {
-        match self.threads.or(configured) {
-            None => Ok(Self::cores().min(MAX_THREADS)),
+    pub(crate) fn get(&self) -> Result<usize> {
+        match self.threads {
+            None => Ok(all_cores().min(MAX_THREADS)),
             Some(threads @ 1..=MAX_THREADS) => Ok(threads),
             Some(threads) => {
                 bail!(Usage::new(format!("threads must be from 1 to {MAX_THREADS}, not {threads}")))
             }
         }
-    }
-
-    /// The cores that this process may use.
-    pub(crate) fn cores() -> usize {
-        all_cores()
     }
 }

@@ -1,11 +1,13 @@
 //! `--variant` and `--pawn`.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
+use berolina_input::{MAX_SETTINGS_BYTES, read_text};
 use berolina_rules::{Pawn, Variant};
 
-use super::{ConfigFile, read_settings_file};
+use crate::config::{Config, Configurable};
 use crate::exit::Usage;
 
 /// `--pawn` alone, for a command with a `--variant` of its own.
@@ -14,16 +16,45 @@ pub(crate) struct PawnFlags {
     /// A pawn of your own; may repeat; without --variant, it is the one to play
     #[arg(long = "pawn", value_name = "FILE")]
     pawn_files: Vec<PathBuf>,
+
+    #[arg(skip)]
+    configured: Vec<PathBuf>,
+    #[arg(skip)]
+    read: OnceLock<Vec<Pawn>>,
 }
 
-impl PawnFlags {
-    pub(crate) fn pawns(&self) -> Result<Vec<Pawn>> {
-        self.pawn_files.iter().map(|path| read_pawn(path)).collect()
+impl Configurable for PawnFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let files = config.key::<Vec<PathBuf>>("pawns")?.unwrap_or_default();
+        self.configured = files.iter().map(|file| config.input(file)).collect::<Result<_>>()?;
+        Ok(())
     }
 }
 
-pub(crate) fn read_pawn(path: &Path) -> Result<Pawn> {
-    Pawn::from_toml(&read_settings_file(path)?).with_context(|| path.display().to_string())
+impl PawnFlags {
+    /// The files of the flags, and then the config's.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.pawn_files.iter().chain(&self.configured)
+    }
+
+    /// The pawns in those files.
+    pub(crate) fn pawns(&self) -> Result<Vec<Pawn>> {
+        if let Some(pawns) = self.read.get() {
+            return Ok(pawns.clone());
+        }
+        let pawns = self.files().map(|path| read_pawn(path)).collect::<Result<_>>()?;
+        Ok(self.read.get_or_init(|| pawns).clone())
+    }
+
+    /// How many of the pawns come from flags.
+    pub(crate) fn flagged(&self) -> usize {
+        self.pawn_files.len()
+    }
+}
+
+fn read_pawn(path: &Path) -> Result<Pawn> {
+    Pawn::from_toml(&read_text(path, MAX_SETTINGS_BYTES)?)
+        .with_context(|| path.display().to_string())
 }
 
 #[derive(clap::Args)]
@@ -34,7 +65,23 @@ pub(crate) struct VariantFlags {
     variant: Option<String>,
 
     #[command(flatten)]
-    pawn: PawnFlags,
+    pub(crate) pawn: PawnFlags,
+
+    /// The config's variant, or the error that it is.
+    #[arg(skip)]
+    configured: Option<Result<Variant, String>>,
+}
+
+impl Configurable for VariantFlags {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        self.pawn.configure(config)?;
+        if let Some(name) = config.key::<String>("variant")? {
+            let variant = Variant::parse(&name, &self.pawns()?);
+            self.configured =
+                Some(variant.map_err(|it| config.error_at("variant", it).to_string()));
+        }
+        Ok(())
+    }
 }
 
 impl VariantFlags {
@@ -43,44 +90,24 @@ impl VariantFlags {
         self.pawn.pawns()
     }
 
-    /// The files that define them.
-    pub(crate) fn pawn_files(&self) -> &[PathBuf] {
-        &self.pawn.pawn_files
-    }
-
-    /// The variant that the flags name, if they do.
+    /// The variant that the flags name, or else the config, if either does.
     pub(crate) fn given(&self) -> Result<Option<Variant>> {
-        self.configured(None, &[], &ConfigFile::default())
-    }
-
-    /// The variant that the flags name, or Berolina.
-    pub(crate) fn get(&self) -> Result<Variant> {
-        Ok(self.given()?.unwrap_or_default())
-    }
-
-    /// The variant that the flags name or else a config's keys `variant` and `pawns` do.
-    pub(crate) fn configured(
-        &self,
-        variant: Option<&str>,
-        pawn_files: &[PathBuf],
-        config: &ConfigFile,
-    ) -> Result<Option<Variant>> {
-        let mut pawns = self.pawns()?;
-        let flagged = pawns.len();
-        for file in pawn_files {
-            pawns.push(read_pawn(&config.resolve(file))?);
-        }
+        let pawns = self.pawns()?;
         if let Some(name) = &self.variant {
             return Ok(Some(Variant::parse(name, &pawns).map_err(Usage::new)?));
         }
-        let configured = variant.map(|name| Variant::parse(name, &pawns));
-        match (configured, flagged) {
-            (Some(variant), 0) => Ok(Some(variant.map_err(|e| config.error_at("variant", e))?)),
+        match (self.configured.clone(), self.pawn.flagged()) {
+            (Some(variant), 0) => Ok(Some(variant.map_err(anyhow::Error::msg)?)),
             (None, 0) => sole_pawn(&pawns),
             // A config may name a pairing such as `graz-vs-chess`, and leave the pawn to the flag.
             (Some(Ok(variant)), _) if !Variant::builtin().contains(&variant) => Ok(Some(variant)),
-            _ => sole_pawn(&pawns[..flagged]),
+            (_, flagged) => sole_pawn(&pawns[..flagged]),
         }
+    }
+
+    /// The variant given, or Berolina.
+    pub(crate) fn get(&self) -> Result<Variant> {
+        Ok(self.given()?.unwrap_or_default())
     }
 }
 

@@ -1,27 +1,36 @@
 //! `--weights` and `--foreign-weights`.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use berolina_engine::Weights;
+use berolina_engine::{Model, Weights};
 use berolina_rules::Variant;
 
-use super::read_settings_file;
+use crate::config::{Config, Configurable};
 use crate::console::Console;
 
 pub(crate) const BUILTIN: &str = "builtin";
 pub(crate) const MATERIAL: &str = "material";
 
-pub(crate) fn is_keyword(source: &Path) -> bool {
-    source == Path::new(BUILTIN) || source == Path::new(MATERIAL)
+/// Weights or a network, ready to play a variant.
+pub(crate) struct Loaded<T = Model> {
+    pub(crate) variant: Variant,
+    pub(crate) weights: T,
+    /// A file, or the name of a built-in model.
+    pub(crate) source: PathBuf,
 }
 
-/// Weights ready to play a variant.
-pub(crate) struct Loaded {
-    pub(crate) variant: Variant,
-    pub(crate) weights: Weights,
-    /// A file, `builtin` or `material`.
-    pub(crate) source: PathBuf,
+impl Loaded {
+    /// For a command that has no use for a network.
+    pub(crate) fn linear(self) -> Result<Loaded<Weights>> {
+        let Self { variant, weights, source } = self;
+        let weights = weights.linear().cloned().with_context(|| {
+            format!("{} is a network, and this needs linear weights", source.display())
+        })?;
+        Ok(Loaded { variant, weights, source })
+    }
 }
 
 /// `--foreign-weights` alone, for a command that takes its weights as arguments.
@@ -30,10 +39,14 @@ pub(crate) struct ForeignWeights {
     /// Accept weights that were made for another variant
     #[arg(long)]
     foreign_weights: bool,
+
+    /// Each file is read once, since it may be a pipe.
+    #[arg(skip)]
+    read: RefCell<HashMap<PathBuf, Model>>,
 }
 
 impl ForeignWeights {
-    /// Loads `builtin`, `material` or a file. With no `variant`, a file gives its own.
+    /// Loads a built-in model or a file. With no `variant`, a file gives its own.
     pub(crate) fn load(
         &self,
         source: impl AsRef<Path>,
@@ -41,18 +54,16 @@ impl ForeignWeights {
         console: &Console,
     ) -> Result<Loaded> {
         let source = source.as_ref().to_owned();
-        if is_keyword(&source) {
+        if Model::is_keyword(&source) {
             let variant = variant.cloned().unwrap_or_default();
-            let weights = match source == Path::new(BUILTIN) {
-                true => builtin(&variant, console),
-                false => Weights::material(&variant),
-            };
+            let weights = Model::load(&source, Some(&variant))?;
+            if let Some(borrowed) = weights.borrowing() {
+                console.note(format_args!("No weights are built in for {variant}: {borrowed}"));
+            }
             return Ok(Loaded { variant, weights, source });
         }
 
-        let text = read_settings_file(&source)?;
-        let mut weights =
-            Weights::from_toml(&text).with_context(|| source.display().to_string())?;
+        let mut weights = self.read(&source, console)?;
         let variant = variant.cloned().unwrap_or_else(|| weights.variant());
         if !weights.fits(&variant) {
             ensure!(
@@ -65,34 +76,51 @@ impl ForeignWeights {
         }
         Ok(Loaded { variant, weights, source })
     }
-}
 
-fn builtin(variant: &Variant, console: &Console) -> Weights {
-    let weights = Weights::builtin(variant);
-    if let Some(borrowed) = weights.borrowing() {
-        console.note(format_args!("No weights are built in for {variant}: {borrowed}"));
+    fn read(&self, file: &Path, console: &Console) -> Result<Model> {
+        if let Some(model) = self.read.borrow().get(file) {
+            return Ok(model.clone());
+        }
+        let model = Model::load(file, None)?;
+        if let Some(caution) = model.linear().and_then(Weights::caution) {
+            console.warn(format_args!("{}: {caution}", file.display()));
+        }
+        self.read.borrow_mut().insert(file.to_owned(), model.clone());
+        Ok(model)
     }
-    weights
 }
 
 #[derive(clap::Args)]
 pub(crate) struct WeightsFlag {
-    /// A weights file, `builtin` (the shipped weights) or `material` (piece values alone)
+    /// A weights or network file, `builtin` (the shipped weights), `network` (the shipped network)
+    /// or `material` (piece values alone)
     #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
+    pub(super) weights: Option<PathBuf>,
 
     #[command(flatten)]
-    foreign: ForeignWeights,
+    pub(crate) foreign: ForeignWeights,
+}
+
+impl Configurable for WeightsFlag {
+    fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
+        let configured = config.key::<PathBuf>("weights")?.map(|it| config.weights(&it));
+        self.weights = self.weights.take().or(configured.transpose()?);
+        Ok(())
+    }
 }
 
 impl WeightsFlag {
-    /// Loads what the flag names, or else `otherwise`: the config's choice or the default.
+    pub(crate) fn is_given(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// Loads what the flag or the config names, or else the command's default.
     pub(crate) fn load(
         &self,
-        otherwise: impl AsRef<Path>,
+        default: impl AsRef<Path>,
         variant: Option<&Variant>,
         console: &Console,
     ) -> Result<Loaded> {
-        self.foreign.load(self.weights.as_deref().unwrap_or(otherwise.as_ref()), variant, console)
+        self.foreign.load(self.weights.as_deref().unwrap_or(default.as_ref()), variant, console)
     }
 }

@@ -23,3 +23,15 @@ fn an_old_book_is_replaced_only_by_force_and_only_by_a_whole_one() {
     sandbox.run("book --count 3 --force --out a.epd");
     assert_eq!(sandbox.text("a.epd").lines().count(), 3);
 }
+
+#[test]
+fn true_epd_has_four_fields_and_reads_as_the_same_book() {
+    let sandbox = Sandbox::new();
+    for (name, flag) in [("fen", ""), ("epd", "--epd")] {
+        sandbox.run(&format!("book --count 2 {flag} --out {name}.epd"));
+        sandbox.run(&format!("selfplay --games 2 --nodes 9 --book {name}.epd --out {name}.games"));
+    }
+    let text = sandbox.text("epd.epd");
+    assert!(text.lines().all(|line| line.split(' ').nth(4) == Some("hmvc") && line.ends_with(';')));
+    assert_eq!(sandbox.bytes("epd.games"), sandbox.bytes("fen.games"));
+}

@@ -2,6 +2,8 @@
 
 #![cfg(unix)]
 
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -23,7 +25,25 @@ fn sandbox() -> Sandbox {
 }
 
 fn start(sandbox: &Sandbox, line: &str) -> Child {
-    sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+    start_with(sandbox, line, libc::SIG_DFL)
+}
+
+/// Starts a job with this way of handling Ctrl-C and a hang-up, whatever the tests inherited.
+pub(crate) fn start_with(sandbox: &Sandbox, line: &str, handling: libc::sighandler_t) -> Child {
+    let mut command = sandbox.command(line);
+    let prepare = move || {
+        // SAFETY: neither way of handling a signal runs any code.
+        let _ =
+            [libc::SIGINT, libc::SIGHUP].map(|signal| unsafe { libc::signal(signal, handling) });
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe { command.pre_exec(prepare) };
+    command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn send(signal: &str, job: &Child) {
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", job.id())]).status().unwrap();
 }
 
 /// The bytes written to `out` so far, which measure a job's progress on a machine of any speed.
@@ -41,9 +61,19 @@ fn wait_for_size(sandbox: &Sandbox, job: &mut Child, out: &str, bytes: u64) {
 /// Kills the job at twenty seeded points of its progress, and compares it with an unbroken run.
 pub(crate) fn survives_kills(sandbox: &Sandbox, line: &str) {
     sandbox.run(&format!("{line} unbroken"));
-    let files = sandbox.files("unbroken").into_iter();
-    let games = files.filter(|file| file.extension().is_none_or(|kind| kind == "games"));
-    let game_bytes: u64 = games.map(|file| file.metadata().unwrap().len()).sum();
+    let logged = |out: &str| -> u64 {
+        let is_log = |file: &PathBuf| {
+            let is_games = file.extension().is_some_and(|kind| kind == "games");
+            *file == sandbox.path(out) || is_games && !file.ends_with("unsorted.games")
+        };
+        sandbox
+            .files(out)
+            .into_iter()
+            .filter(is_log)
+            .filter_map(|it| Some(it.metadata().ok()?.len()))
+            .sum()
+    };
+    let game_bytes = logged("unbroken");
     let whole = size(sandbox, "unbroken");
 
     // Reports are large and appear all at once, so half of the points lie among the games' bytes.
@@ -51,6 +81,7 @@ pub(crate) fn survives_kills(sandbox: &Sandbox, line: &str) {
     let spans = [game_bytes, whole].repeat(10).into_iter();
     let mut points: Vec<_> = spans.map(|span| random.below(span as usize) as u64).collect();
     points.sort_unstable();
+    let mut mid_run = 0;
     for point in points {
         let mut job = start(sandbox, &format!("{line} killed"));
         wait_for_size(sandbox, &mut job, "killed", point);
@@ -58,7 +89,9 @@ pub(crate) fn survives_kills(sandbox: &Sandbox, line: &str) {
         job.kill().unwrap();
         let output = job.wait_with_output().unwrap();
         assert!(matches!(output.status.code(), None | Some(0)), "{output:?}");
+        mid_run += u32::from(output.status.code().is_none() && logged("killed") < game_bytes);
     }
+    assert!(mid_run > 0, "no kill landed while games were still to be played");
     sandbox.run(&format!("{line} killed"));
     sandbox.assert_same("killed", "unbroken");
 }
@@ -105,15 +138,66 @@ fn spsa_loses_nothing() {
 #[test]
 fn a_second_process_is_refused_and_a_signal_ends_the_first_in_mid_search() {
     let sandbox = sandbox();
-    for (command, signal) in [("selfplay", "-INT"), ("train", "-TERM"), ("spsa", "-INT")] {
+    for (command, signal) in [("selfplay", "INT"), ("train", "TERM"), ("spsa", "HUP")] {
         let line = format!("{command} --games 2 --nodes 1000000000 --threads 1 --out {command}");
         let mut job = start(&sandbox, &line);
         wait_for_size(&sandbox, &mut job, command, 1);
         let second = sandbox.command(&line).output().unwrap();
-        let kill = format!("kill {signal} {}", job.id());
-        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        send(signal, &job);
         assert_eq!(job.wait().unwrap().code(), Some(130));
         assert_eq!(second.status.code(), Some(1));
         assert_contains(&String::from_utf8_lossy(&second.stderr), &["another process"]);
     }
+}
+
+#[test]
+fn a_signal_that_the_parent_ignored_stays_ignored() {
+    let sandbox = sandbox();
+    let mut job = start_with(&sandbox, "selfplay --games 100000 --nodes 9 --out a", libc::SIG_IGN);
+    wait_for_size(&sandbox, &mut job, "a", 1);
+    ["HUP", "INT"].into_iter().for_each(|signal| send(signal, &job));
+    wait_for_size(&sandbox, &mut job, "a", size(&sandbox, "a") + 20_000);
+    assert!(job.try_wait().unwrap().is_none());
+    send("TERM", &job);
+    assert_eq!(job.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn an_output_that_vanishes_is_an_error() {
+    let sandbox = sandbox();
+    let mut job = start(&sandbox, "selfplay --games 100000 --nodes 9 --out a");
+    wait_for_size(&sandbox, &mut job, "a", 1000);
+    std::fs::remove_file(sandbox.path("a")).unwrap();
+    assert_eq!(job.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_game_in_which_the_referee_was_suspended_is_played_again() {
+    let sandbox = sandbox();
+    let line =
+        "match builtin material --games 2 --move-time 0.2 --margin 2 --max-plies 16 --threads 1";
+    let mut job = start(&sandbox, &format!("{line} --out m"));
+    wait_for_size(&sandbox, &mut job, "m/unsorted.games", 1);
+    sleep(Duration::from_millis(300));
+    send("STOP", &job);
+    sleep(Duration::from_millis(2500));
+    send("CONT", &job);
+    assert_contains(
+        &String::from_utf8_lossy(&job.wait_with_output().unwrap().stderr),
+        &["played again"],
+    );
+    assert_eq!(sandbox.json(&format!("{line} --out m"))["forfeits"], serde_json::json!([]));
+}
+
+#[test]
+fn a_running_study_can_be_reported_on_and_its_opening_searches_stopped() {
+    let sandbox = sandbox();
+    sandbox.write("deep.toml", "openings = { depth = 12 }");
+    let fen = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w - - 0 1";
+    let mut job =
+        start(&sandbox, &format!("study --config deep.toml --fen '{fen}' --threads 1 --out s"));
+    wait_for_size(&sandbox, &mut job, "s/games", 1);
+    assert!(sandbox.json("study --report --out s")["missing_games"].as_u64() > Some(0));
+    send("INT", &job);
+    assert_eq!(job.wait().unwrap().code(), Some(130));
 }

@@ -1,12 +1,15 @@
 //! The programs, run as a user runs them. One module a command.
 
+mod any_engine;
 mod board;
 mod book;
 #[cfg(unix)]
 mod browser;
 mod endgame;
-mod export;
 mod engine;
+mod export;
+mod files;
+mod habits;
 mod harness;
 mod interruptions;
 mod other_engines;
@@ -14,6 +17,7 @@ mod plot;
 mod program;
 mod rate;
 mod records;
+mod released;
 mod selfplay;
 mod spsa;
 mod study;

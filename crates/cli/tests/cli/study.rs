@@ -229,3 +229,52 @@ fn a_study_loses_nothing_to_kills_or_a_full_disk() {
     crate::interruptions::survives_kills(&sandbox, line);
     crate::interruptions::survives_a_full_disk(&sandbox, line);
 }
+
+#[test]
+fn a_handicap_that_stays_with_a_colour_is_not_pooled_as_an_armys() {
+    let sandbox = sandbox();
+    let both =
+        format!("{TINY} --no-control --variant berolina-vs-chess --variant chess-vs-berolina");
+    let fen = "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let stdout = sandbox.run(&format!("{both} --fen '{fen}'")).stdout;
+    assert!(stdout.contains("not pooled") && !stdout.contains("army scored"), "{stdout}");
+    assert_contains(&sandbox.run(&both.replace("--out s", "--out t")).stdout, &["army scored"]);
+}
+
+#[test]
+fn a_start_that_an_experiment_ignores_is_named_and_opening_searches_are_bounded() {
+    let fen = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w - - 0 1";
+    let output = sandbox().run(&format!("{TINY} --variant chess --fen '{fen}'"));
+    assert_contains(&output.stderr, &["odds", "no effect"]);
+    assert_contains(&output.stdout, &["odds", "no effect", "In 2 games"]);
+}
+
+#[test]
+fn unlike_games_from_files_are_not_pooled() {
+    let sandbox = sandbox();
+    sandbox.run("match builtin material --games 4 --nodes 20 --out low");
+    sandbox.run("match builtin material --games 2 --nodes 40 --seed 2 --out high");
+    sandbox.run("match builtin material --games 2 --depth 1 --seed 3 --out deep");
+    let sizes = |summary: &Value| -> Vec<Value> {
+        let samples = summary["samples"].as_array().unwrap().iter();
+        samples.map(|it| json!([it["nodes"], it["games"], it["primary"]])).collect()
+    };
+    let summary =
+        sandbox.json("study --from low/games.pgn high/match.games deep/games.pgn --out a");
+    assert_eq!(sizes(&summary), [json!([20, 4, true]), json!([40, 2, false])]);
+    assert_contains(&summary["cautions"].to_string(), &["not pooled: 2 games", "depth 1"]);
+
+    sandbox.run(TINY);
+    let files = ["30", "odds-30", "doubling-15"].map(|it| format!("s/games/berolina.{it}.games"));
+    let summary = sandbox.json(&format!("study --from {} --out b", files.join(" ")));
+    assert_eq!(sizes(&summary), [json!([30, 2, true])]);
+    assert_contains(&summary["cautions"].to_string(), &["only for piece values: 2 games"]);
+}
+
+#[test]
+fn a_report_refuses_another_studys_games() {
+    let sandbox = sandbox();
+    sandbox.run(TINY);
+    sandbox.write("s/games/berolina.30.games", sandbox.bytes("s/games/chess.30.games"));
+    sandbox.fails("study --report --out s", &["berolina.30.games", "another study"]);
+}

@@ -205,7 +205,7 @@ mod interrupted {
     use std::time::Duration;
 
     use super::*;
-    use crate::interruptions::{survives_a_full_disk, survives_kills};
+    use crate::interruptions::{start_with, survives_a_full_disk, survives_kills};
 
     #[test]
     fn a_match_loses_nothing() {
@@ -228,7 +228,7 @@ mod interrupted {
             let line = format!(
                 "match 'uci:{ENGINE}' 'xboard:{ENGINE}' --games 2 --move-time 900 --hash 1 --log traffic --out out"
             );
-            let mut job = sandbox.command(&line).stderr(Stdio::null()).spawn().unwrap();
+            let mut job = start_with(&sandbox, &line, libc::SIG_DFL);
             while !sandbox.text("traffic").contains("> info") && job.try_wait().unwrap().is_none() {
                 std::thread::sleep(Duration::from_millis(5));
             }

@@ -103,3 +103,52 @@ fn bad_settings_are_named_before_anything_is_written() {
     assert!(!sandbox.path("runs").exists());
     sandbox.fails("train --out .", &["not the folder of a run"]);
 }
+
+#[test]
+fn old_files_are_checked_and_made_again_or_refused_by_name() {
+    let (sandbox, train) = (sandbox(), "train --config tiny.toml --games 150 --out");
+    assert_ne!(sandbox.json(&format!("{train} sound"))["best_generation"], 0);
+    sandbox.run(&format!("{train} run"));
+    for name in ["candidate.toml", "fit.json", "result.json", "test.games", "../evidence.json"] {
+        for generation in ["generation-001", "generation-002"] {
+            let name = format!("run/{generation}/{name}");
+            let (bytes, text) =
+                (sandbox.bytes(&name), std::fs::read_to_string(sandbox.path(&name)));
+            // A weights file cut between two terms still reads.
+            let end = text.ok().and_then(|text| text.rfind("\n# Pawn")).unwrap_or(bytes.len() / 2);
+            sandbox.write(&name, &bytes[..end]);
+        }
+        sandbox.run(&format!("{train} run"));
+        sandbox.assert_same("run", "sound");
+    }
+    for name in ["evidence.json", "generation-001/fit.json", "generation-001/result.json"] {
+        assert_contains(&sandbox.text(&format!("run/{name}")), &["\"version\": 1"]);
+    }
+
+    sandbox.run("selfplay --games 2 --nodes 9 --out other.games");
+    sandbox.write("run/generation-001/selfplay.games", sandbox.bytes("other.games"));
+    sandbox.fails(&format!("{train} run"), &["generation-001", "selfplay.games", "another run"]);
+    assert_eq!(sandbox.bytes("run/weights.toml"), sandbox.bytes("sound/weights.toml"));
+}
+
+#[test]
+fn a_note_in_a_weights_file_is_no_part_of_any_run() {
+    let sandbox = sandbox();
+    let mut own = berolina_engine::Weights::builtin(&berolina_rules::Variant::berolina());
+    for change in [0, 1] {
+        own.all_values_mut()[0].mg += change;
+        for note in ["one", "another"] {
+            own.origin_mut().extend(["made_by", "recipe"].map(|key| (key.into(), note.into())));
+            sandbox.write("own.toml", own.to_toml());
+            for line in [
+                "selfplay --weights own.toml --games 1 --nodes 9",
+                "match own.toml material --games 2 --nodes 9",
+                "spsa --weights own.toml --games 2 --nodes 9 --measure-pairs 1",
+                "train --weights own.toml --until 0",
+                "study --weights own.toml --until engines",
+            ] {
+                sandbox.run(&format!("{line} --out {}{change}", &line[..4]));
+            }
+        }
+    }
+}

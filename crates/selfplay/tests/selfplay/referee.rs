@@ -152,3 +152,36 @@ fn a_draw_is_adjudicated_only_from_its_move() {
     let words = "e4/0 e5/0 d4/11 d5/0 c4 c5/0 b4/0";
     assert_eq!(outcome(referee, words), (Some(Draw), Ending::Adjudication, 7));
 }
+
+#[test]
+fn a_fallen_flag_draws_against_men_who_could_never_mate() {
+    let flag = Limit::clock("1".parse().unwrap());
+    for (men, result) in [
+        ("4k3/4b3/8/8/8/8/8/R3K3", Draw),
+        ("4k3/4n3/8/8/8/8/8/Q3K3", Draw),
+        ("4k3/4b3/8/8/8/8/8/R1B1K3", Draw),
+        ("4k3/4b3/8/8/8/8/8/RB2K3", BlackWins),
+        ("4k3/4b3/8/8/8/8/P7/4K3", BlackWins),
+        ("4k3/4n3/8/8/8/8/8/R3K3", BlackWins),
+        ("4k3/3nn3/8/8/8/8/8/4K3", BlackWins),
+        ("4k3/7p/8/8/8/8/8/Q3K3", BlackWins),
+    ] {
+        let game =
+            Script::new("e1f1@2000").play(Referee::default(), &format!("{men} w - - 0 1"), flag);
+        assert_eq!(
+            summary(&game.unwrap()),
+            (Some(result), Ending::Fault(White, Fault::Time), 0),
+            "{men}"
+        );
+    }
+}
+
+#[test]
+fn the_draw_rule_counts_moves_as_the_position_does() {
+    let mut referee = Referee::default();
+    referee.draw = Some(DrawRule::new(10, 1, 12));
+    let words = "a2a3/0 a7a6/0 b2b3/0 b7b6/0 c2c3/0 c7c6/0 d2d3/0 d7d6/0 e2e3/0 e7e6/0";
+    let game = Script::new(words).play(referee, &START.replace("0 1", "0 9"), Limit::nodes(1));
+    // Moves 9 to 12 are eight plies.
+    assert_eq!(summary(&game.unwrap()), (Some(Draw), Ending::Adjudication, 8));
+}

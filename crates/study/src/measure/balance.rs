@@ -136,10 +136,7 @@ impl Armies {
         let mixed = samples.iter().filter(|sample| !sample.variant.is_symmetric());
         let leading = mixed.filter(|sample| sample.variant == unorthodox_first(&sample.variant));
         let with_other_order = |sample: &Sample| {
-            let swapped = sample.variant.swapped();
-            let other = samples
-                .iter()
-                .find(|other| other.variant == swapped && other.nodes == sample.nodes)?;
+            let other = samples.iter().find(|other| sample.mirrors(other))?;
             Some(Self {
                 variant: sample.variant.clone(),
                 nodes: sample.nodes,

@@ -1,9 +1,7 @@
 //! What the measures need to know about one game.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use berolina_engine::endgame::{self, Verdict};
-use berolina_records::{Ending, GameRecord, Score, is_quiet};
+use berolina_records::{Ending, GameId, GameRecord, Score, is_quiet};
 use berolina_rules::{ByColor, Color, GameResult, Move, Position, Role, Square};
 
 use super::variety::LINE_PLIES;
@@ -38,7 +36,9 @@ pub(crate) struct Facts {
     /// Equal for games that reach one position by the end of their openings.
     pub(super) opening: u64,
     /// Equal for games that are the same throughout. A game with no moves has none.
-    pub(super) identity: Option<u64>,
+    pub(super) identity: Option<GameId>,
+    /// Its place in its run.
+    pub(super) index: u64,
     /// How often the lead passed to the other side, if the players' scores are known.
     pub(crate) lead_changes: Option<u32>,
     /// Who did what, and onto which square as that side sees the board.
@@ -51,17 +51,14 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    /// The facts of a game, unless it has no result.
+    /// The facts of a game, unless it has no result or was forfeited.
     pub(super) fn of(game: &GameRecord) -> Option<Self> {
-        let result = game.result()?;
+        let result = game.result().filter(|_| !game.is_forfeit())?;
         let moves = || game.plies().iter().map(|ply| ply.mv);
         let opening_plies = match game.opening_plies() {
             0 if *game.start() == game.variant().start() => ASSUMED_OPENING_PLIES,
             known => known,
         };
-        let mut identity = DefaultHasher::new();
-        (game.start().hash(), result).hash(&mut identity);
-        moves().for_each(|mv| mv.hash(&mut identity));
         Some(Self {
             result,
             ending: game.ending(),
@@ -72,7 +69,8 @@ impl Facts {
                 .take(opening_plies)
                 .fold(*game.start(), |position, mv| position.play(mv))
                 .hash(),
-            identity: (!game.plies().is_empty()).then(|| identity.finish()),
+            identity: (!game.plies().is_empty()).then(|| game.id()),
+            index: game.index(),
             lead_changes: lead_changes(game),
             events: events(game),
             quiet_material: quiet_material(game),

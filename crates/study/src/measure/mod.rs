@@ -30,6 +30,13 @@ pub(crate) struct Evidence {
     pub(crate) first_moves: Vec<Sample>,
 }
 
+impl Evidence {
+    pub(crate) fn forfeits(&self) -> u64 {
+        let all = [&self.samples, &self.odds, &self.doubling, &self.first_moves];
+        all.into_iter().flatten().map(|sample| sample.forfeits).sum()
+    }
+}
+
 /// The evidence, with the estimates that rest on more than one sample or cost a fit.
 pub(crate) struct Analysis {
     pub(crate) evidence: Evidence,
@@ -83,7 +90,9 @@ impl Analysis {
 pub(crate) fn lead_in_pairs(sample: &Sample) -> (Option<Estimate>, u64) {
     let mut pairs = PairCounts::default();
     let mut seen = std::collections::HashSet::new();
-    for pair in sample.games.chunks_exact(2).filter(|pair| seen.insert(pair[0].opening)) {
+    // A forfeit leaves its partner alone.
+    let whole = sample.games.chunk_by(|a, b| a.index % 2 == 0 && b.index == a.index + 1);
+    for pair in whole.filter(|pair| pair.len() == 2 && seen.insert(pair[0].opening)) {
         pairs.record(pair[0].result.points(Color::White), pair[1].result.points(Color::Black));
     }
     let lead =

@@ -1,12 +1,14 @@
 //! The games of one variant at one budget, grouped into independent units.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use berolina_records::GameRecord;
-use berolina_rules::{GameResult, Position, Variant};
+use berolina_rules::{Color, GameResult, Position, Variant};
 use berolina_stats::{Estimate, Mean};
 
 use super::Facts;
+use super::facts::material;
 
 /// Fewer openings than this are a fixed setting of the games and not a sample, so games become the
 /// units.
@@ -25,6 +27,8 @@ pub(crate) struct Sample {
     pub(crate) games: Vec<Facts>,
     /// The games with no result, which enter no measure.
     pub(crate) unfinished: u64,
+    /// The forfeited games, which enter none either.
+    pub(crate) forfeits: u64,
     /// The first few games, whole.
     pub(crate) examples: Vec<GameRecord>,
     /// For each unit, the places of its games.
@@ -43,19 +47,17 @@ impl SampleBuilder {
             primary: false,
             games,
             unfinished: 0,
+            forfeits: 0,
             examples,
             units,
         })
-    }
-
-    pub(crate) fn is_of(&self, variant: &Variant, nodes: Option<u64>) -> bool {
-        self.0.nodes == nodes && self.0.variant == *variant
     }
 
     pub(crate) fn add(&mut self, game: GameRecord) {
         let sample = &mut self.0;
         match Facts::of(&game) {
             Some(facts) => sample.games.push(facts),
+            None if game.is_forfeit() => sample.forfeits += 1,
             None => sample.unfinished += 1,
         }
         if sample.examples.len() < EXAMPLES {
@@ -75,7 +77,7 @@ impl SampleBuilder {
 
 /// The places of the games that share each key, in the order first met. A game with no key is
 /// alone.
-fn group(games: &[Facts], key: impl Fn(&Facts) -> Option<u64>) -> Vec<Vec<usize>> {
+fn group<K: Eq + Hash>(games: &[Facts], key: impl Fn(&Facts) -> Option<K>) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut group_of = HashMap::new();
     for (place, game) in games.iter().enumerate() {
@@ -103,6 +105,21 @@ impl Sample {
     pub(crate) fn common_start(&self) -> Option<Position> {
         let start = self.games.first()?.start;
         self.games.iter().all(|game| game.start == start).then_some(start)
+    }
+
+    /// Whether these are the games of `other` with the colours changed: the same budget, and each
+    /// army starting with the same men. A book's captures may differ a little by chance.
+    pub(crate) fn mirrors(&self, other: &Sample) -> bool {
+        const MOST_MEN: f64 = 0.25;
+        let lead = |sample: &Sample, role: usize| {
+            let men = sample.games.iter().map(|game| material(&game.start));
+            let leads =
+                men.map(|it| f64::from(it[Color::White][role]) - f64::from(it[Color::Black][role]));
+            leads.sum::<f64>() / sample.games.len().max(1) as f64
+        };
+        other.variant == self.variant.swapped()
+            && other.nodes == self.nodes
+            && (0..5).all(|role| (lead(self, role) + lead(other, role)).abs() <= MOST_MEN)
     }
 
     pub(crate) fn distinct_games(&self) -> u64 {

@@ -7,8 +7,8 @@ use berolina_rules::Direction;
 use super::text::{self, counted, series};
 use super::{Origin, Report};
 use crate::design::Design;
-use crate::engines::{Pedigree, same_training};
-use crate::measure::{Analysis, Sample};
+use crate::engines::{EngineInfo, same_training};
+use crate::measure::{Analysis, Sample, unorthodox_first};
 
 /// What must be read before the findings.
 pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
@@ -27,7 +27,8 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             .to_owned(),
     );
     match origin {
-        Origin::Played { engines, missing, .. } => {
+        Origin::Played { engines, missing, design } => {
+            design.exceptions().into_iter().for_each(|exception| caution(true, exception));
             let missing_games = counted(*missing, "game");
             caution(
                 *missing > 0,
@@ -36,14 +37,24 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
                      conclusion yet."
                 ),
             );
+            if let Some(engine) = origin.outside_engine() {
+                caution(
+                    true,
+                    format!(
+                        "{engine} played these games. It may know one variant better than another, \
+                         and its nodes are not the built-in engine's."
+                    ),
+                );
+            }
             caution(
-                !same_training(engines),
+                origin.outside_engine().is_none() && !same_training(engines),
                 "The variants' engines did not get the same training, so a difference between \
                  variants may be a difference between engines. The method lists them."
                     .to_owned(),
             );
         }
-        Origin::Files { between_rivals, .. } => {
+        Origin::Files { between_rivals, apart, .. } => {
+            apart.iter().for_each(|games| caution(true, games.clone()));
             caution(
                 true,
                 "These games were read from files. The study did not choose their number, openings \
@@ -72,13 +83,16 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
         unfinished > 0,
         format!("Left out of every figure: {} with no result.", counted(unfinished, "game")),
     );
-    let cut_short = ended(|ending| {
-        matches!(ending, Ending::Adjudication | Ending::Resignation | Ending::Fault(..))
-    });
+    let forfeits = analysis.evidence.forfeits();
+    caution(
+        forfeits > 0,
+        format!("Left out of every figure: {}.", counted(forfeits, "forfeited game")),
+    );
+    let cut_short = ended(|ending| matches!(ending, Ending::Adjudication | Ending::Resignation));
     caution(
         cut_short > 0,
         format!(
-            "Counted as they stand: {} ended by adjudication, resignation or forfeit.",
+            "Counted as they stand: {} ended by adjudication or resignation.",
             counted(cut_short, "game")
         ),
     );
@@ -89,6 +103,16 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             format!(
                 "Without games of {swapped}, White's score in {} mixes the army's worth with the \
                  first move's.",
+                sample.variant
+            ),
+        );
+        let other = samples.iter().find(|it| it.variant == swapped && it.nodes == sample.nodes);
+        caution(
+            sample.variant == unorthodox_first(&sample.variant)
+                && other.is_some_and(|other| !other.games.is_empty() && !sample.mirrors(other)),
+            format!(
+                "In {} and {swapped}, the handicap stays with one colour and does not follow its \
+                 army. So the two are not pooled, and neither army is given a score.",
                 sample.variant
             ),
         );
@@ -103,11 +127,11 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
         Origin::Played { design, .. } => how_played(design),
         Origin::Files { names, .. } => vec![
             format!(
-                "The games come from {}. A game that two files hold counts once.",
+                "The games come from {}. A game that occurs twice counts once.",
                 series(names.iter().cloned())
             ),
-            "They are grouped by variant, and by nodes a move where a file says. Each variant's \
-             largest group is its primary sample. Its size was not fixed by this study."
+            "They are grouped by variant, by kind of start, and by limit where a file says. Each \
+             variant's largest group is its primary sample. Its size was not fixed by this study."
                 .to_owned(),
         ],
     };
@@ -174,9 +198,20 @@ fn how_played(design: &Design) -> Vec<String> {
     ]
 }
 
-fn engine_table(engines: &[Pedigree], report: &mut Report) {
+fn engine_table(engines: &[EngineInfo], report: &mut Report) {
+    if engines.iter().any(|engine| engine.name.is_some()) {
+        let mut table = Table::new(["Variant", "Engine", "Weights that drew the openings"]);
+        for EngineInfo { variant, name, source, .. } in engines {
+            table.row([variant, name.as_deref().unwrap_or("built in"), source]);
+        }
+        report.page.subheading("The engines").paragraph(
+            "The built-in engine drew the openings, so they are those of its own study with this \
+             plan and seed. The engine named here played all later moves.",
+        );
+        return report.table("engines", &table);
+    }
     let mut table = Table::new(["Variant", "Weights", "Training"]);
-    for Pedigree { variant, source, training, .. } in engines {
+    for EngineInfo { variant, source, training, .. } in engines {
         table.row([
             variant,
             source,

@@ -8,7 +8,7 @@ mod games;
 mod method;
 mod moves;
 mod openings;
-mod text;
+pub(crate) mod text;
 mod values;
 
 use berolina_job::RunFolder;
@@ -19,7 +19,7 @@ use berolina_stats::Estimate;
 pub use endings::defence_map;
 
 use crate::design::Design;
-use crate::engines::Pedigree;
+use crate::engines::EngineInfo;
 use crate::measure::{Analysis, Sample};
 use crate::{Error, Summary};
 
@@ -30,9 +30,9 @@ const FULL_STUDY_GAMES: u64 = 2000;
 /// Where the games came from.
 pub(crate) enum Origin {
     /// The study played them, or all but the `missing` ones so far.
-    Played { design: Box<Design>, engines: Vec<Pedigree>, missing: u64 },
-    /// They were read from files with these names.
-    Files { names: Vec<String>, between_rivals: bool },
+    Played { design: Box<Design>, engines: Vec<EngineInfo>, missing: u64 },
+    /// They were read from files with these names. `apart` says which were not pooled with the rest.
+    Files { names: Vec<String>, between_rivals: bool, apart: Vec<String> },
 }
 
 impl Origin {
@@ -41,6 +41,13 @@ impl Origin {
             Self::Played { design, .. } => Some(design),
             Self::Files { .. } => None,
         }
+    }
+
+    /// The names that outside engines gave themselves, if any played.
+    pub(crate) fn outside_engine(&self) -> Option<String> {
+        let Self::Played { engines, .. } = self else { return None };
+        let names = crate::distinct(engines.iter().filter_map(|engine| engine.name.clone()));
+        (!names.is_empty()).then(|| text::series(names))
     }
 
     pub(crate) fn is_preview(&self) -> bool {
@@ -85,9 +92,8 @@ pub(crate) fn write(
     for (name, contents) in &report.files {
         folder.write(name, contents)?;
     }
-    folder.write("report.html", report.page.to_html()?)?;
     let summary = Summary::new(analysis, origin, [cautions, primary, exploratory]);
-    folder.write_json("summary.json", &summary)?;
+    folder.publish(&report.page.to_html()?, &summary)?;
     Ok(summary)
 }
 
@@ -138,7 +144,10 @@ fn sample_games(analysis: &Analysis, report: &mut Report) {
     for sample in analysis.primaries() {
         let file = format!("samples/{}.html", sample.variant);
         let title = format!("Sample games of {}", sample.variant);
-        report.files.push((file.clone(), view::page(&title, &sample.examples)));
+        report.files.push((
+            file.clone(),
+            view::page_with_report(&title, &sample.examples, "../report.html"),
+        ));
         links.push((sample.variant.to_string(), file));
     }
     report.page.heading("Sample games");

@@ -11,7 +11,7 @@ pub(super) fn whole(number: u64) -> String {
 }
 
 /// `1 game`, `2 games`.
-pub(super) fn counted(number: u64, noun: &str) -> String {
+pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", whole(number), if number == 1 { "" } else { "s" })
 }
 

@@ -194,10 +194,11 @@ fn too_few_openings_and_too_many_threads_are_warned_of() {
     pairs.threads = cores + 1;
     let lines = ["7N/7K", "6N1/7K", "5N2/7K"].map(|rank| SHORT_DRAW.replace("7N/7K", rank));
     pairs.book = Some(arena.write("three.epd", &lines.join("\n")));
-    assert_eq!(arena.run(&pairs).distinct_games, 6);
+    // With so few moves to choose from, both players make the same ones.
+    assert_eq!(arena.run(&pairs).distinct_games, 3);
     assert_contains(
         &arena.warnings(),
-        &["only 3 openings", "only 6 distinct games", "games at once"],
+        &["only 3 openings", "only 3 distinct games", "games at once"],
     );
 }
 

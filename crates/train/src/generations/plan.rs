@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Schedule;
 use crate::InvalidSetting;
-use crate::error::require_within;
 use crate::files::{MAX_GAMES, MAX_NODES};
 
 const MAX_GENERATIONS: u32 = 999;
@@ -138,21 +137,21 @@ impl Plan {
     /// Finds the first setting that cannot be used.
     pub fn check(&self) -> Result<(), InvalidSetting> {
         let Self { generations, selfplay, tune, test, measure } = self;
-        require_within("generations", *generations, 1, MAX_GENERATIONS)?;
+        InvalidSetting::unless_within("generations", *generations, 1..=MAX_GENERATIONS)?;
         for games in selfplay.games.values() {
-            require_within("selfplay.games", games, 1, MAX_GAMES)?;
+            InvalidSetting::unless_within("selfplay.games", games, 1..=MAX_GAMES)?;
         }
         for nodes in selfplay.nodes.values() {
-            require_within("selfplay.nodes", nodes, 1, MAX_NODES)?;
+            InvalidSetting::unless_within("selfplay.nodes", nodes, 1..=MAX_NODES)?;
         }
-        require_within("selfplay.window", selfplay.window, 1, MAX_GENERATIONS)?;
+        InvalidSetting::unless_within("selfplay.window", selfplay.window, 1..=MAX_GENERATIONS)?;
         tune.check().map_err(|error| InvalidSetting::new("tune", format!("is wrong: {error}")))?;
-        require_within("test.pairs", test.pairs, LEAST_TEST_PAIRS, MAX_GAMES)?;
-        require_within("test.nodes", test.nodes, 1, MAX_NODES)?;
-        require_within("test.los", test.los, LEAST_LOS, 0.9999)?;
-        require_within("measure.pairs", measure.pairs, 10, MAX_GAMES)?;
-        require_within("measure.nodes", measure.nodes, 1, MAX_NODES)?;
-        require_within("measure.resamples", measure.resamples, 0, MAX_RESAMPLES)
+        InvalidSetting::unless_within("test.pairs", test.pairs, LEAST_TEST_PAIRS..=MAX_GAMES)?;
+        InvalidSetting::unless_within("test.nodes", test.nodes, 1..=MAX_NODES)?;
+        InvalidSetting::unless_within("test.los", test.los, LEAST_LOS..=0.9999)?;
+        InvalidSetting::unless_within("measure.pairs", measure.pairs, 10..=MAX_GAMES)?;
+        InvalidSetting::unless_within("measure.nodes", measure.nodes, 1..=MAX_NODES)?;
+        InvalidSetting::unless_within("measure.resamples", measure.resamples, 0..=MAX_RESAMPLES)
     }
 
     /// The plan as it is stored: with a value for each generation, so that adding generations only

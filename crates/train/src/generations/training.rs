@@ -3,20 +3,30 @@
 use std::path::Path;
 
 use berolina_engine::{Weights, search_signature};
-use berolina_job::{ContentHash, Control, RunFolder, Settings};
+use berolina_job::{ContentHash, Control, Event, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
 use berolina_selfplay::{OpeningSource, Openings, all_cores};
 use berolina_tune::Evidence;
+use serde::{Deserialize, Serialize};
 
 use super::steps::Steps;
 use super::{Generation, Plan, Summary, report};
-use crate::error::require_within;
-use crate::files::{FORMAT_VERSION, check_fit, publish, with_start};
+use crate::files::{
+    FORMAT_VERSION, WEIGHTS_FILE, check_fit, read_if_sound, read_weights, result_of_another_search,
+    with_start,
+};
 use crate::{Elo, Error, InvalidSetting};
 
 const JOB: &str = "train";
 const EVIDENCE_FILE: &str = "evidence.json";
+
+/// The intervals of one generation's weights. A list of the two fields reads as this too.
+#[derive(Serialize, Deserialize)]
+struct StoredEvidence {
+    generation: u32,
+    evidence: Evidence,
+}
 
 /// Generations of self-play, tuning and testing. The same settings give the same bytes in every
 /// file, however the work is spread over threads, shards and restarts.
@@ -68,28 +78,42 @@ impl<'a> Training<'a> {
 
     /// A hash of all that decides the run, apart from the number of generations.
     pub fn fingerprint(&self) -> ContentHash {
-        self.settings(self.plan).fingerprint()
+        self.identity().fingerprint()
+    }
+
+    /// The settings behind the fingerprint.
+    #[doc(hidden)]
+    pub fn identity(&self) -> Settings {
+        self.settings(self.plan)
     }
 
     /// Starts, resumes or extends the run in `folder`. The weights, summary and report there are
     /// brought up to date after every generation.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Trained, Error> {
         let folder = RunFolder::open(folder, JOB, &self.checked_settings()?)?;
-        let mut summary = self.stored_summary(&folder, control)?;
-        summary.generations.iter().for_each(|result| control.note(result.to_string()));
+        let is_finished = |it: &Summary| it.generations.len() == self.plan.generations as usize;
+        if let Some(summary) = result_of_another_search(&folder, is_finished)? {
+            return Ok(Trained { weights: read_weights(&folder.file(WEIGHTS_FILE))?, summary });
+        }
 
-        let last = self.until.unwrap_or(self.plan.generations);
-        for number in summary.generations.len() as u32 + 1..=last {
-            let steps = Steps::new(self, &folder, number, control);
-            let result = steps.finish(summary.best_generation, summary.strength)?;
+        let (mut summary, last) =
+            (self.empty_summary(), self.until.unwrap_or(self.plan.generations));
+        for number in 1..=self.plan.generations {
+            let steps = Steps::after(&summary.generations, self, &folder, control);
+            let is_new = steps.stored_result()?.is_none();
+            if is_new && number > last {
+                break;
+            }
+            let result = steps.finish()?;
+            control.report(Event::Generation { number, kept: result.kept });
             control.note(result.to_string());
             summary.add(result);
-            if number < last {
+            if is_new && number < last {
                 self.publish(&folder, &summary, None, control)?;
             }
         }
 
-        let finished = summary.generations.len() == self.plan.generations as usize;
+        let finished = is_finished(&summary);
         if finished && summary.best_generation == 0 {
             control.warn("no candidate passed its test, so the result is the starting weights");
         }
@@ -99,8 +123,8 @@ impl<'a> Training<'a> {
     }
 
     /// Plays one shard of a generation's self-play into `generation-NNN/shard-I-of-N.games`, beside
-    /// other processes that play the rest. All earlier generations must be finished. Merged into
-    /// `selfplay.games` there, the shards are the games that [`run`](Self::run) would have played.
+    /// other processes that play the rest. All earlier generations must be finished.
+    /// [`run`](Self::run) merges the shards into the games that it would have played itself.
     pub fn play_shard(
         &self,
         folder: impl AsRef<Path>,
@@ -109,24 +133,22 @@ impl<'a> Training<'a> {
         control: &Control,
     ) -> Result<berolina_selfplay::Summary, Error> {
         let settings = self.checked_settings()?;
-        require_within("until", generation, 1, self.plan.generations)?;
+        InvalidSetting::unless_within("until", generation, 1..=self.plan.generations)?;
         let folder = RunFolder::join(folder, JOB, &settings)?;
-        let summary = self.stored_summary(&folder, control)?;
-        let next = summary.generations.len() as u32 + 1;
-        if generation > next {
-            let problem = format!("is {generation}, but generation {next} is not finished");
-            return Err(InvalidSetting::new("until", problem).into());
+        let mut earlier = Vec::new();
+        for number in 1..generation {
+            let result = Steps::after(&earlier, self, &folder, control).stored_result()?;
+            let problem = format!("is {generation}, but generation {number} is not finished");
+            earlier.push(result.ok_or(InvalidSetting::new("until", problem))?);
         }
-        let earlier = &summary.generations[..generation as usize - 1];
-        let parent = earlier.iter().rfind(|result| result.kept).map_or(0, |kept| kept.generation);
-        let weights = Steps::new(self, &folder, parent, control).weights()?;
-        Steps::new(self, &folder, generation, control).play(&weights, shard)
+        let steps = Steps::after(&earlier, self, &folder, control);
+        steps.play(&steps.best_weights()?, shard)
     }
 
     fn checked_settings(&self) -> Result<Settings, InvalidSetting> {
         self.plan.check()?;
-        check_fit(self.start, self.variant)?;
-        require_within("until", self.until.unwrap_or(0), 0, self.plan.generations)?;
+        check_fit(&self.start.into(), self.variant)?;
+        InvalidSetting::unless_within("until", self.until.unwrap_or(0), 0..=self.plan.generations)?;
         Ok(self.settings(&self.plan.spelled_out()))
     }
 
@@ -138,11 +160,11 @@ impl<'a> Training<'a> {
             .extendable("selfplay.nodes")
             .with("book", book);
         let settings = self.book_file.iter().fold(settings, |s, path| s.read_from("book", path));
-        with_start(settings, self.variant, self.start, self.weights_file, self.seed)
+        with_start(settings, self.variant, Some(&self.start.into()), self.weights_file, self.seed)
     }
 
-    fn stored_summary(&self, folder: &RunFolder, control: &Control) -> Result<Summary, Error> {
-        let mut summary = Summary {
+    fn empty_summary(&self) -> Summary {
+        Summary {
             version: FORMAT_VERSION,
             variant: self.variant.to_string(),
             seed: self.seed,
@@ -151,14 +173,7 @@ impl<'a> Training<'a> {
             best_generation: 0,
             strength: Elo::ZERO,
             generations: Vec::new(),
-        };
-        for number in 1..=self.plan.generations {
-            match Steps::new(self, folder, number, control).stored_result()? {
-                Some(result) => summary.add(result),
-                None => break,
-            }
         }
-        Ok(summary)
     }
 
     /// The intervals of the best weights. They cost many fits, so they are stored.
@@ -168,16 +183,19 @@ impl<'a> Training<'a> {
         summary: &Summary,
         control: &Control,
     ) -> Result<Option<Evidence>, Error> {
-        let Some(best) = summary.generations.iter().rfind(|result| result.kept) else {
+        let generation = summary.best_generation;
+        if generation == 0 {
             return Ok(None);
-        };
-        let stored: Option<(u32, Evidence)> = folder.read_json(EVIDENCE_FILE)?;
-        if let Some((_, evidence)) = stored.filter(|(number, _)| *number == best.generation) {
-            return Ok(Some(evidence));
         }
-        let evidence = Steps::new(self, folder, best.generation, control).evidence(best.parent)?;
-        folder.write_json(EVIDENCE_FILE, &(best.generation, &evidence))?;
-        Ok(Some(evidence))
+        let stored: Option<StoredEvidence> = read_if_sound(folder, EVIDENCE_FILE)?;
+        if let Some(stored) = stored.filter(|stored| stored.generation == generation) {
+            return Ok(Some(stored.evidence));
+        }
+        let next = Steps::after(&summary.generations, self, folder, control);
+        let stored =
+            StoredEvidence { generation, evidence: next.generation(generation).evidence()? };
+        folder.write_versioned(EVIDENCE_FILE, &stored)?;
+        Ok(Some(stored.evidence))
     }
 
     fn publish(
@@ -187,8 +205,10 @@ impl<'a> Training<'a> {
         evidence: Option<&Evidence>,
         control: &Control,
     ) -> Result<Weights, Error> {
-        let weights = Steps::new(self, folder, summary.best_generation, control).weights()?;
-        publish(folder, &weights, summary, &report::page(summary, self.plan, &weights, evidence))?;
+        let weights = Steps::after(&summary.generations, self, folder, control).best_weights()?;
+        folder.write(WEIGHTS_FILE, weights.to_toml())?;
+        folder
+            .publish(&report::page(summary, self.plan, &weights, evidence).to_html()?, summary)?;
         Ok(weights)
     }
 }

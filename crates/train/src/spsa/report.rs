@@ -4,12 +4,25 @@ use berolina_plot::{Cell, Page, Table, XyChart};
 
 use super::walk::Walk;
 use super::{Plan, Summary};
-use crate::{SUMMARY_FILE, WEIGHTS_FILE};
+use crate::SUMMARY_FILE;
 
 const POINTS_IN_A_PATH: usize = 200;
 
-pub(super) fn page(summary: &Summary, plan: &Plan, walk: &Walk<'_>) -> Page {
-    let mut page = Page::new(format!("Tuning search constants for {}", summary.variant));
+pub(super) fn page(
+    summary: &Summary,
+    plan: &Plan,
+    walk: &Walk<'_>,
+    weights_file: Option<&str>,
+) -> Page {
+    let subject = summary.engine.as_ref().map(|engine| format!("the options of {engine}"));
+    let subject = subject.as_deref().unwrap_or("search constants");
+    let mut page = Page::new(format!("Tuning {subject} for {}", summary.variant));
+    if summary.forfeits > 0 {
+        page.warning(format!(
+            "The engine forfeited {} of the games. Nothing was learnt from their pairs.",
+            summary.forfeits
+        ));
+    }
     page.paragraph(match summary.gain {
         Some(gain) => format!(
             "The tuned constants measure {gain} against the starting ones, over {} fresh pairs of \
@@ -24,12 +37,13 @@ pub(super) fn page(summary: &Summary, plan: &Plan, walk: &Walk<'_>) -> Page {
         ("Constants", summary.constants.len().to_string()),
         ("Seed", summary.seed.to_string()),
     ]);
-    page.links([("Weights", WEIGHTS_FILE), ("Figures", SUMMARY_FILE), ("Settings", "run.json")]);
+    let weights = weights_file.map(|file| ("Weights", file));
+    page.links(weights.into_iter().chain([("Figures", SUMMARY_FILE), ("Settings", "run.json")]));
 
     let mut table = Table::new(["Constant", "Start", "Tuned", "Change"]);
     for constant in &summary.constants {
-        let figures = [constant.start, constant.tuned, constant.tuned - constant.start];
-        let [start, tuned, change] = figures.map(|figure| Cell::number(figure.into(), 0));
+        let [start, tuned] = [constant.start, constant.tuned].map(f64::from);
+        let [start, tuned, change] = [start, tuned, tuned - start].map(|it| Cell::number(it, 0));
         table.row([Cell::text(&constant.name), start, tuned, change]);
     }
     page.heading("Constants").table(&table);

@@ -2,33 +2,36 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::slice;
 use std::sync::atomic::AtomicBool;
-use std::{fs, io};
 
-use berolina_engine::{SearchConstant, Weights, search_signature};
-use berolina_job::{ContentHash, Control, RunFolder, Settings, named_seed};
-use berolina_records::{GameLog, GameRecord, Header};
-use berolina_rules::{Color, Variant};
+use berolina_engine::{Model, Weights};
+use berolina_job::{ContentHash, Control, RunFolder, Settings, named_seed, remove_if_present};
+use berolina_records::GameRecord;
+use berolina_rules::{ByColor, Color, Variant};
 use berolina_selfplay::{
-    BuiltinPlayer, Duel, Openings, RandomOpenings, Seat, all_cores, run_in_order,
+    Duel, Identity, LogSettings, Openings, PlayerPool, PlayerSpec, RandomOpenings, RunLog,
+    all_cores,
 };
 use berolina_stats::PairCounts;
-use serde::{Deserialize, Serialize};
 
-use super::walk::{Axis, Walk};
-use super::{Plan, report};
-use crate::files::{FORMAT_VERSION, check_fit, publish, with_start};
-use crate::{Elo, Error};
+use super::parameters::Parameters;
+use super::walk::Walk;
+use super::{Constant, Plan, Summary, report};
+use crate::files::{FORMAT_VERSION, check_fit, result_of_another_search, with_start};
+use crate::{Elo, Error, InvalidSetting};
 
 const GAMES_FILE: &str = "spsa.games";
 const MEASURE_FILE: &str = "measure.games";
 
-/// A run that tunes the search constants of some weights.
+/// A run that tunes the built-in engine's search constants, or an outside engine's options.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Spsa<'a> {
     variant: &'a Variant,
-    start: &'a Weights,
+    player: PlayerSpec,
+    /// What decides the player's moves, if that is more than its model.
+    identity: Option<Identity>,
     plan: &'a Plan,
     seed: u64,
     /// The starting weights' file, to name if a resume finds it changed.
@@ -37,211 +40,216 @@ pub struct Spsa<'a> {
     pub threads: usize,
 }
 
-/// The result of an SPSA run, as `summary.json` holds it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The version of this format.
-    pub version: u32,
-    /// The variant's name.
-    pub variant: String,
-    /// The seed.
-    pub seed: u64,
-    /// The games tuned with.
-    pub games: u64,
-    /// The constants tuned.
-    pub constants: Vec<Constant>,
-    /// The fresh games of the tuned constants against the starting ones.
-    pub pairs: PairCounts,
-    /// The gain that those games show, if there were any.
-    #[serde(flatten)]
-    pub gain: Option<Elo>,
-}
-
-/// Where one constant started and ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Constant {
-    /// Its name.
-    pub name: String,
-    /// Its value before.
-    pub start: i32,
-    /// Its value after.
-    pub tuned: i32,
-}
-
 /// The walk, and the games that have led to it.
 struct Learner<'a> {
     walk: Walk<'a>,
     games: u64,
-    first_leg: f64,
+    forfeits: u64,
+    first_leg: Option<f64>,
 }
 
-impl Learner<'_> {
+impl<'a> Learner<'a> {
+    fn new(walk: Walk<'a>) -> Self {
+        Self { walk, games: 0, forfeits: 0, first_leg: None }
+    }
+
     /// Takes in the next game. The first player has White in the first game of a pair.
     fn add(&mut self, game: &GameRecord) {
-        let points = |color| game.result().map_or(0.5, |result| result.points(color));
+        let points = |color| game.result().map(|result| result.points(color));
         if self.games.is_multiple_of(2) {
             self.first_leg = points(Color::White);
         } else {
-            self.walk.learn(2.0 * (self.first_leg + points(Color::Black) - 1.0));
+            let both = self.first_leg.zip(points(Color::Black));
+            self.walk.learn(both.map_or(0.0, |(first, second)| 2.0 * (first + second - 1.0)));
         }
         self.games += 1;
+        self.forfeits += u64::from(game.result().is_none());
     }
 }
 
 impl<'a> Spsa<'a> {
     /// A run that starts from the constants of `start`, and leaves its evaluation as it is.
     pub fn new(variant: &'a Variant, start: &'a Weights, plan: &'a Plan, seed: u64) -> Self {
-        Self { variant, start, plan, seed, weights_file: None, threads: all_cores() }
+        let player = PlayerSpec::builtin("builtin", start, plan.limit);
+        Self {
+            variant,
+            player,
+            identity: None,
+            plan,
+            seed,
+            weights_file: None,
+            threads: all_cores(),
+        }
+    }
+
+    /// A run that starts from any player's constants or options, at the plan's limit.
+    ///
+    /// # Errors
+    /// If the player's files cannot be read.
+    pub fn of_player(
+        variant: &'a Variant,
+        player: PlayerSpec,
+        plan: &'a Plan,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let player = player.with_limit(plan.limit);
+        let identity = Some(player.identity()?).filter(|_| !player.is_plain());
+        Ok(Self { variant, player, identity, plan, seed, weights_file: None, threads: all_cores() })
     }
 
     /// A hash of all that decides the run, apart from the number of games.
     pub fn fingerprint(&self) -> ContentHash {
-        self.settings().fingerprint()
+        self.identity().fingerprint()
     }
 
-    /// Starts, resumes or extends the run in `folder`, and gives the tuned weights.
+    /// The settings behind the fingerprint.
+    #[doc(hidden)]
+    pub fn identity(&self) -> Settings {
+        let settings = Settings::of(self.plan).extendable("games").extendable("measure_pairs");
+        let settings = self.identity.iter().fold(settings, |settings, identity| {
+            identity.declare_in(settings, "engine").with("engine", &identity.value)
+        });
+        with_start(settings, self.variant, self.player.model(), self.weights_file, self.seed)
+    }
+
+    /// Like [`tune`](Self::tune), for a run that started from weights, which it gives tuned.
     pub fn run(
         &self,
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(Weights, Summary), Error> {
-        self.plan.check()?;
-        check_fit(self.start, self.variant)?;
-        let folder = RunFolder::open(folder, "spsa", &self.settings())?;
-        let constants = self.plan.constants();
-        let walk = self.tune(&folder, &constants, control)?;
+        let not_linear = || InvalidSetting::new("engine", "has no weights, so call `tune`");
+        self.player.model().and_then(Model::linear).ok_or_else(not_linear)?;
+        let (player, summary) = self.tune(folder, control)?;
+        Ok((player.model().and_then(Model::linear).ok_or_else(not_linear)?.clone(), summary))
+    }
 
-        let mut weights = self.with_values(&constants, walk.values());
-        let origin =
-            format!("{} games at {}, seed {}", self.plan.games, self.plan.limit, self.seed);
-        weights.origin_mut().insert("spsa".into(), origin);
-        let pairs = self.measure(&folder, &weights, control)?;
+    /// Starts, resumes or extends the run in `folder`, and gives the tuned player.
+    pub fn tune(
+        &self,
+        folder: impl AsRef<Path>,
+        control: &Control,
+    ) -> Result<(PlayerSpec, Summary), Error> {
+        let Self { variant, plan, threads, .. } = *self;
+        plan.check()?;
+        self.player.model().map_or(Ok(()), |model| check_fit(model, variant))?;
+        let (players, openings) = (slice::from_ref(&self.player), self.openings("spsa"));
+        let pool =
+            PlayerPool::open(variant, players, plan.referee(), &openings.get(0), threads, control)?;
+        let parameters =
+            match (self.player.model(), self.player.program().zip(pool.introduction(0))) {
+                (Some(model), _) => Parameters::of_model(model, plan)?,
+                (_, Some((engine, said))) => Parameters::of_engine(engine, &said.options, plan)?,
+                (None, None) => unreachable!("a player is built in or has introduced itself"),
+            };
 
-        let outcome = |(&constant, tuned): (&SearchConstant, i32)| Constant {
-            name: constant.name().to_owned(),
-            start: self.start.constant(constant),
-            tuned,
-        };
+        let folder = RunFolder::open(folder, "spsa", &self.identity())?;
+        let is_finished = |it: &Summary| it.games == plan.games;
+        if let Some(summary) = result_of_another_search(&folder, is_finished)? {
+            let tuned = |player: PlayerSpec, it: &Constant| {
+                player.clone().with_option(&it.name, &it.tuned.to_string()).unwrap_or(player)
+            };
+            return Ok((summary.constants.iter().fold(self.noted_player(), tuned), summary));
+        }
+        let Learner { walk, forfeits, .. } = self.learn(&pool, &parameters, &folder, control)?;
+        let engine = pool.introduction(0).map(|said| said.name.clone());
+        drop(pool);
+        let tuned = self.noted_player().with_values(&parameters.with(walk.values()));
+        let pairs = self.measure(&folder, &tuned, control)?;
+
+        let outcomes = parameters.with(walk.values()).into_iter().zip(&parameters.axes);
+        let constants =
+            outcomes.map(|((name, tuned), it)| Constant { name, start: it.start, tuned });
         let summary = Summary {
             version: FORMAT_VERSION,
-            variant: self.variant.to_string(),
+            variant: variant.to_string(),
             seed: self.seed,
-            games: self.plan.games,
-            constants: constants.iter().zip(walk.values()).map(outcome).collect(),
+            games: plan.games,
+            forfeits,
+            engine,
+            constants: constants.collect(),
             pairs,
             gain: (pairs.pairs() > 0).then(|| Elo::of(&pairs)),
         };
-        publish(&folder, &weights, &summary, &report::page(&summary, self.plan, &walk))?;
-        Ok((weights, summary))
+        let weights_file = tuned.model().map(|model| format!("weights.{}", model.file_extension()));
+        if let Some((name, model)) = weights_file.as_ref().zip(tuned.model()) {
+            folder.write(name, model.to_bytes())?;
+        }
+        let page = report::page(&summary, plan, &walk, weights_file.as_deref());
+        folder.publish(&page.to_html()?, &summary)?;
+        Ok((tuned, summary))
     }
 
-    fn settings(&self) -> Settings {
-        let settings = Settings::of(self.plan).extendable("games").extendable("measure_pairs");
-        with_start(settings, self.variant, self.start, self.weights_file, self.seed)
-    }
-
-    fn tune(
+    fn learn(
         &self,
+        pool: &PlayerPool<'_>,
+        parameters: &Parameters,
         folder: &RunFolder,
-        constants: &[SearchConstant],
         control: &Control,
-    ) -> Result<Walk<'a>, Error> {
-        let axes = constants.iter().map(|&constant| self.axis(constant)).collect();
-        let walk = Walk::new(self.plan, axes, named_seed(self.seed, "pushes"));
-        let mut learner = Learner { walk, games: 0, first_leg: 0.0 };
-        let header = Header::new(self.variant.clone(), self.seed)
-            .with_signature(search_signature())
-            .with_setting("spsa", format_args!("{:.16}", self.fingerprint()));
-        let mut log = GameLog::open(folder.file(GAMES_FILE), &header, |game| learner.add(&game))?;
+    ) -> Result<Learner<'a>, Error> {
+        let walk = Walk::new(self.plan, parameters.axes.clone(), named_seed(self.seed, "pushes"));
+        let mut learner = Learner::new(walk);
+        let settings =
+            LogSettings::of_folder(folder, "spsa", folder.settings(), self.variant, self.seed);
+        let path = folder.file(GAMES_FILE);
+        let mut log = RunLog::open(&path, &settings, control, |game| learner.add(&game))?;
 
         let Plan { games: total, batch, .. } = *self.plan;
+        (log.stage, log.total, log.threads) = ("Tuning", total, self.threads);
         if learner.games < total {
             // It measured the constants of a shorter run.
-            remove_if_present(&folder.file(MEASURE_FILE))?;
-            control.progress("Tuning", learner.games, total);
+            remove_if_present(folder.file(MEASURE_FILE))?;
         }
         let openings = self.openings("spsa");
         while learner.games < total {
             let games = learner.games..total.min((learner.games / batch + 1) * batch);
             let centre = learner.walk.batch();
             let play = |(): &mut (), index: u64, stop: &AtomicBool| {
-                let players = centre.players(index / 2).map(|v| self.with_values(constants, v));
-                self.play(&players, &openings, index, stop)
+                let mut values = centre.players(index / 2).map(|values| parameters.with(values));
+                values.rotate_left((index % 2) as usize);
+                let sides = ByColor::new((0, &*values[0]), (0, &*values[1]));
+                pool.play_sides(sides, &openings.get(index / 2), stop)
             };
-            let learn = |_, game: GameRecord| {
-                log.append(&game)?;
-                learner.add(&game);
-                control.progress("Tuning", learner.games, total);
-                Ok(ControlFlow::Continue(()))
-            };
-            run_in_order(games, self.threads, control, || (), play, learn)?;
+            log.play(
+                games,
+                || (),
+                play,
+                |game, _| {
+                    learner.add(game);
+                    Ok::<_, Error>(ControlFlow::Continue(()))
+                },
+            )?;
         }
-        log.sync()?;
-        Ok(learner.walk)
-    }
-
-    fn play(
-        &self,
-        players: &[Weights; 2],
-        openings: &Openings,
-        index: u64,
-        stop: &AtomicBool,
-    ) -> Result<GameRecord, Error> {
-        let limit = self.plan.limit;
-        let mut players =
-            players.each_ref().map(|weights| BuiltinPlayer::for_limit(weights, &limit));
-        let mut seats = players.each_mut().map(|player| Seat::new(player, limit));
-        seats.rotate_left((index % 2) as usize);
-        let [white, black] = seats;
-        let opening = openings.get(index / 2);
-        let mut game = self.plan.referee().play(self.variant, opening, white, black, stop)?;
-        game.set_index(index);
-        Ok(game)
+        Ok(learner)
     }
 
     fn measure(
         &self,
         folder: &RunFolder,
-        tuned: &Weights,
+        tuned: &PlayerSpec,
         control: &Control,
     ) -> Result<PairCounts, Error> {
-        let Plan { limit, measure_pairs, .. } = *self.plan;
-        let mut duel =
-            Duel::with_limits(self.variant, [tuned, self.start], [limit; 2], measure_pairs);
-        (duel.threads, duel.referee) = (self.threads, self.plan.referee());
-        duel.seed = self.seed;
+        let players = [tuned.clone(), self.player.clone()];
+        let mut duel = Duel::between(self.variant, players, self.plan.measure_pairs);
+        (duel.seed, duel.threads, duel.referee) = (self.seed, self.threads, self.plan.referee());
         let (path, openings) = (folder.file(MEASURE_FILE), self.openings("measure"));
         Ok(duel.run(path, &openings, &control.part("Measuring"))?)
     }
 
-    fn axis(&self, constant: SearchConstant) -> Axis {
-        let (least, most) = constant.range().into_inner();
-        Axis { start: self.start.constant(constant), least, most, step: constant.step().into() }
-    }
-
-    fn with_values(
-        &self,
-        constants: &[SearchConstant],
-        values: impl IntoIterator<Item = i32>,
-    ) -> Weights {
-        let mut weights = self.start.clone();
-        for (&constant, value) in constants.iter().zip(values) {
-            weights.set_constant(constant, value).expect("the walk stays within each range");
-        }
-        weights
+    /// The player, with a note of this run among those on the origin of its weights.
+    fn noted_player(&self) -> PlayerSpec {
+        let player = self.player.clone();
+        let Some(mut weights) = player.model().and_then(Model::linear).cloned() else {
+            return player;
+        };
+        let Plan { games, limit, .. } = self.plan;
+        let note = format!("{games} games at {limit}, seed {}", self.seed);
+        weights.origin_mut().insert("spsa".into(), note);
+        player.with_model(weights.into())
     }
 
     fn openings(&self, purpose: &str) -> Openings {
         Openings::random(self.variant, named_seed(self.seed, purpose), RandomOpenings::default())
-    }
-}
-
-fn remove_if_present(path: &Path) -> Result<(), berolina_job::Error> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        other => other.map_err(berolina_job::Error::io("remove", path)),
     }
 }
 
@@ -250,6 +258,7 @@ mod tests {
     use berolina_records::Ending;
     use berolina_rules::GameResult::{BlackWins, WhiteWins};
 
+    use super::super::walk::Axis;
     use super::*;
 
     #[test]
@@ -257,8 +266,7 @@ mod tests {
         let plan = Plan { learning_rate: 0.5, ..Plan::default() };
         let after = |results: [_; 2]| {
             let axis = Axis { start: 100, least: 0, most: 200, step: 10.0 };
-            let mut learner =
-                Learner { walk: Walk::new(&plan, vec![axis], 1), games: 0, first_leg: 0.0 };
+            let mut learner = Learner::new(Walk::new(&plan, vec![axis], 1));
             let players = learner.walk.batch().players(0);
             for result in results {
                 let mut game = GameRecord::new(Variant::chess(), Variant::chess().start());

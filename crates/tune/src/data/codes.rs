@@ -48,7 +48,7 @@ mod tests {
             let (slots, parts): (Vec<_>, Vec<_>) =
                 codes.iter().map(|&code| decode(code, 7)).unzip();
             assert!(slots.iter().all(|&slot| slot == 6));
-            assert_eq!(parts.iter().sum::<i32>(), count.into());
+            assert_eq!(parts.iter().sum::<i32>(), i32::from(count));
         }
     }
 }

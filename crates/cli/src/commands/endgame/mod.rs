@@ -74,10 +74,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.get(None)?).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.get()?).build()?;
     pool.install(|| match (&args.tables, &args.atlas, args.men.map(usize::from)) {
         (Some(tables), Some(out), men) => {
-            args.force.check(out)?;
+            args.force.check_as_named(out, console)?;
             folder::write_atlas(tables, args.variant.pawns()?, men.unwrap_or(MAX_MEN), out, console)
         }
         (Some(tables), None, Some(men)) => {
@@ -93,7 +93,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 fn show_ending(args: &Args, console: &Console) -> Result<()> {
     let variant = args.variant.get()?;
     let material = parse(args.ending.as_deref().unwrap_or_default(), &variant)?;
-    args.out.as_deref().map(|out| args.force.check(out)).transpose()?;
+    args.out.as_deref().map(|out| args.force.check_as_named(out, console)).transpose()?;
     let tables = tables_for(material, &variant, args.tables.as_deref())?;
     let ending = Ending::new(&tables, material, &variant, args.tables.is_some())?;
     args.out.as_deref().map(|out| draw(&ending, out)).transpose()?;

@@ -77,7 +77,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
         warn_of_omissions(args, export, &done, console);
         return Ok(());
     };
-    let done = write(out, &args.force, |sink| export.write(&args.files, &options, sink, control))?;
+    args.force.check_as_named(out, console)?;
+    let done = write(out, |sink| export.write(&args.files, &options, sink, control))?;
     warn_of_omissions(args, export, &done, console);
     let (rows, games) = (count(done.rows, "row"), count(done.totals.games, "game"));
     console.result(&done, format_args!("Wrote {rows} from {games} to {}", out.display()))
@@ -105,7 +106,8 @@ fn format(given: Option<Format>, out: Option<&Path>) -> Result<Format> {
         "csv" => Format::Csv,
         "jsonl" | "ndjson" => Format::Jsonl,
         "bullet" | "epd" => Format::Bullet,
-        other @ ("games" | "pgn" | "json" | "html" | "toml" | "gz" | "zst" | "bz2" | "xz") => {
+        other @ ("games" | "pgn" | "json" | "html" | "toml" | "gz" | "zst" | "bz2" | "xz"
+        | "zip") => {
             bail!(Usage::new(format!(
                 "this writes .csv, .jsonl or bullet's .txt, and not .{other}"
             )))

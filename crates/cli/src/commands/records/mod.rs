@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{Force, PgnFlags, check_name_of_records};
+use crate::flags::{Force, PgnFlags};
 
 /// Check, convert, export, merge and recover files of games
 #[derive(clap::Args)]
@@ -102,7 +102,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             if san.is_some() && kind != FileKind::Pgn {
                 bail!(Usage::new("--san is for writing .pgn"));
             }
-            let totals = write(&out, &force, |sink| match san {
+            force.check_as_named(&out, console)?;
+            let totals = write(&out, |sink| match san {
                 Some(Spelling::Fairy) => GameFiles::new(&[&input], options)
                     .visit(control, |game| Ok(write_with(sink, &game, San::Fairy)?)),
                 _ => berolina_records::convert(&input, &options, kind, sink, control),
@@ -121,16 +122,15 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             console.result(&totals, format_args!("Wrote {what} to {}", out.display()))
         }
         Action::Merge { files, out, force } => {
-            check_name_of_records(&out)?;
-            let games = write(&out, &force, |sink| berolina_records::merge(&files, sink, control))?;
+            force.check(&out, "games", console)?;
+            let games = write(&out, |sink| berolina_records::merge(&files, sink, control))?;
             let text = format!("Wrote {} to {}", count(games, "game"), out.display());
             console.result(&json!({ "games": games }), text)
         }
         Action::Recover { file, out, resumable, force } => {
-            check_name_of_records(&out)?;
+            force.check(&out, "games", console)?;
             let keep = if resumable { Keep::BeforeDamage } else { Keep::All };
-            let found =
-                write(&out, &force, |sink| berolina_records::recover(&file, keep, sink, control))?;
+            let found = write(&out, |sink| berolina_records::recover(&file, keep, sink, control))?;
             let (games, damage) = (count(found.games, "sound game"), count(found.damaged, "place"));
             console.result(
                 &found,
@@ -152,10 +152,8 @@ fn kind_by_extension(out: &Path) -> Result<FileKind> {
 /// Runs `job` on a new version of `out`, which takes the old one's place only if all goes well.
 fn write<T>(
     out: &Path,
-    force: &Force,
     job: impl FnOnce(&mut AtomicFile) -> Result<T, berolina_records::Error>,
 ) -> Result<T> {
-    force.check(out)?;
     let mut file = AtomicFile::create(out)?;
     let value = job(&mut file).map_err(|error| error.in_file(out))?;
     file.commit()?;

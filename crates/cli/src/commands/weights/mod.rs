@@ -79,7 +79,11 @@ impl Source {
         otherwise: Option<Variant>,
         console: &Console,
     ) -> Result<Weights> {
-        Ok(self.foreign.load(file, self.variant.given()?.or(otherwise).as_ref(), console)?.weights)
+        Ok(self
+            .foreign
+            .load(file, self.variant.given()?.or(otherwise).as_ref(), console)?
+            .linear()?
+            .weights)
     }
 }
 

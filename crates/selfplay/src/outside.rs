@@ -2,12 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use berolina_engine::Clock;
 use berolina_job::Control;
 use berolina_protocol::{Engine, EngineSettings, Failure, Request};
 use berolina_records::{Fault, GameRecord, Ply};
-use berolina_rules::{Game, Variant};
-use berolina_selfplay::{Forfeit, Limit, Player, Reply, Turn};
+use berolina_rules::{Color, Game, Variant};
+
+use crate::{Forfeit, Limit, Player, Reply, Turn};
 
 pub(crate) struct OutsidePlayer {
     settings: EngineSettings,
@@ -18,17 +18,21 @@ pub(crate) struct OutsidePlayer {
 }
 
 impl OutsidePlayer {
-    pub(crate) fn new(settings: EngineSettings, variant: &Variant, control: &Control) -> Self {
+    pub(crate) fn new(
+        settings: &EngineSettings,
+        name: &str,
+        variant: &Variant,
+        control: &Control,
+    ) -> Self {
+        let mut settings = settings.clone();
+        settings.label = name.to_owned();
         Self { settings, variant: variant.clone(), control: control.clone(), engine: None }
     }
 
     /// Gets an engine ready to play on from `opening`.
     pub(crate) fn prepare(&mut self, opening: &Game, limit: &Limit) -> Result<(), Failure> {
         let cancel = self.control.cancel_flag();
-        let mut limits = request(limit);
-        limits.clock = limit
-            .clock
-            .map(|control| Clock::new(control.base(), control.increment(), control.moves()));
+        let limits = Request::from(*limit);
         let begin = |mut engine: Engine| engine.new_game(opening, &limits, cancel).map(|()| engine);
         // A process that died or hung after its last game has not failed in this one.
         let reused = match self.engine.take() {
@@ -44,6 +48,22 @@ impl OutsidePlayer {
             None => begin(Engine::start(&self.settings, &self.variant, cancel)?)?,
         });
         Ok(())
+    }
+
+    /// The running engine, once [`prepare`](Self::prepare) has succeeded.
+    pub(crate) fn engine(&self) -> Option<&Engine> {
+        self.engine.as_ref()
+    }
+
+    /// Changes options for the games to come. An engine that cannot take them is started afresh.
+    pub(crate) fn set_options(&mut self, values: &[(String, i32)]) {
+        for (name, value) in values {
+            let (options, value) = (&mut self.settings.options, value.to_string());
+            let cancel = self.control.cancel_flag();
+            self.engine.take_if(|engine| engine.set_option(name, &value, cancel).is_err());
+            options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+            options.push((name.clone(), value));
+        }
     }
 
     fn think(
@@ -70,19 +90,18 @@ impl Player for OutsidePlayer {
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Reply {
-        let mover = turn.game.position().turn();
-        let clocks = turn.clocks.map(|clock| {
-            let berolina_selfplay::Clock { remaining, increment, moves_to_go, .. } = clock?;
-            Some(Clock::new(remaining, increment, moves_to_go))
-        });
-        let mut request = request(turn.limit);
-        (request.clock, request.opponent_clock) = (clocks[mover], clocks[!mover]);
-        request.allowed = turn.allowed;
+        let request = request(turn, turn.game.position().turn());
         self.think(turn.game, &request, turn.stop).unwrap_or_else(|failure| match failure {
             Failure::Resigned => Reply::Resign,
             Failure::Claimed(result) => Reply::Claim(result),
             failure => Reply::Forfeit(forfeit(failure)),
         })
+    }
+
+    fn ponder(&mut self, turn: &Turn<'_>) {
+        if let Some(engine) = &mut self.engine {
+            engine.ponder(turn.game, &request(turn, !turn.game.position().turn()));
+        }
     }
 
     fn end_game(&mut self, record: &GameRecord) {
@@ -100,9 +119,11 @@ impl Drop for OutsidePlayer {
     }
 }
 
-fn request(limit: &Limit) -> Request {
-    let mut request = Request::default();
-    (request.nodes, request.depth, request.move_time) = (limit.nodes, limit.depth, limit.move_time);
+fn request(turn: &Turn<'_>, player: Color) -> Request {
+    let mut request = Request::from(*turn.limit);
+    [request.clock, request.opponent_clock] =
+        [player, !player].map(|color| turn.clocks[color].map(Into::into));
+    request.allowed = turn.allowed;
     request
 }
 

@@ -1,0 +1,129 @@
+//! The best lines of a position, by any player, and all from White's side.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use berolina_engine::{Limits, Score};
+use berolina_job::Control;
+use berolina_protocol::{Engine, EngineSettings, Failure, Request};
+use berolina_rules::{Game, Move, Position, Variant};
+use berolina_selfplay::{Limit, PlayerSpec};
+use serde_json::{Value, json};
+
+const HASH_MB: usize = 16;
+
+/// What a search found.
+pub(super) struct Analysis {
+    /// The name that an outside engine gave itself.
+    engine: Option<String>,
+    nodes: u64,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    /// From the mover's side. An outside engine may give a move alone.
+    score: Option<Score>,
+    depth: Option<u32>,
+    moves: Vec<Move>,
+}
+
+pub(super) fn search(
+    game: &Game,
+    variant: &Variant,
+    player: &PlayerSpec,
+    count: usize,
+    control: &Control,
+) -> Result<Analysis> {
+    let mut analysis = match (player.program(), player.searcher(HASH_MB)) {
+        (Some(engine), _) => ask(engine, game, variant, player.limit(), count, control)
+            .map_err(|failure| player.blame(failure))?,
+        (None, searcher) => {
+            let mut searcher = searcher.expect("a player without a program is built in");
+            searcher.set_multi_pv(count);
+            let limits = Limits::from(player.limit());
+            let found = searcher.search(game, &limits, control.cancel_flag(), &mut |_| {});
+            let lines = found.lines.into_iter();
+            let lines = lines.map(|it| Line {
+                score: Some(it.score),
+                depth: Some(it.depth),
+                moves: it.line,
+            });
+            Analysis { engine: None, nodes: found.nodes, lines: lines.collect() }
+        }
+    };
+    control.check()?;
+    analysis.lines.truncate(count);
+    Ok(analysis)
+}
+
+fn ask(
+    settings: &EngineSettings,
+    game: &Game,
+    variant: &Variant,
+    limit: Limit,
+    count: usize,
+    control: &Control,
+) -> Result<Analysis, Failure> {
+    let (mut settings, cancel) = (settings.clone(), control.cancel_flag());
+    settings.options.extend((count > 1).then(|| ("MultiPV".to_owned(), count.to_string())));
+    let mut request = Request::from(limit);
+    let time = limit.move_time.or(limit.clock.map(|clock| clock.base()));
+    request.allowed = time.map(|time| time + settings.silence_limit);
+
+    let mut engine = Engine::start(&settings, variant, cancel)?;
+    engine.new_game(game, &request, cancel)?;
+    let answer = engine.think(game, &request, cancel)?;
+    let lines = engine.lines().into_iter().filter(|line| !line.moves.is_empty());
+    let mut lines: Vec<_> =
+        lines.map(|it| Line { score: Some(it.score), depth: it.depth, moves: it.moves }).collect();
+    if lines.first().is_none_or(|best| best.moves[0] != answer.best) {
+        // It changed its mind after its last whole line.
+        lines.retain(|line| line.moves[0] != answer.best);
+        lines
+            .insert(0, Line { score: answer.score, depth: answer.depth, moves: vec![answer.best] });
+    }
+    let name = engine.name().map(|name| name.replace(char::is_control, " "));
+    engine.quit();
+    Ok(Analysis { engine: name, nodes: answer.nodes, lines })
+}
+
+impl Analysis {
+    pub(super) fn describe(
+        &self,
+        start: &Position,
+        json: &mut Value,
+        text: &mut String,
+    ) -> Result<()> {
+        if let Some(engine) = &self.engine {
+            write!(text, "\nEngine   {engine}")?;
+            json["engine"] = engine.as_str().into();
+        }
+        let (sign, nodes) = (start.turn().pick(1, -1), self.nodes);
+        let mut lines = Vec::new();
+        for Line { score, depth, moves } in &self.lines {
+            let (score, centipawns, mate_in) = match *score {
+                Some(Score::Centipawns(it)) => {
+                    (Some(Score::Centipawns(sign * it)), Some(sign * it), None)
+                }
+                Some(Score::Mate(it)) => (Some(Score::Mate(sign * it)), None, Some(sign * it)),
+                None => (None, None, None),
+            };
+            let score = score.map_or("No score".to_owned(), |score| format!("{score} for White"));
+            let at_depth = depth.map(|depth| format!(" at depth {depth}")).unwrap_or_default();
+            let sans = moves.iter().scan(*start, |position, &mv| {
+                Some(std::mem::replace(position, position.play(mv)).san(mv))
+            });
+            writeln!(text, "\nSearch   {score}{at_depth}, {nodes} nodes")?;
+            writeln!(text, "Line     {}", sans.collect::<Vec<_>>().join(" "))?;
+            lines.push(json!({
+                "centipawns": centipawns,
+                "mate_in": mate_in,
+                "depth": depth,
+                "nodes": nodes,
+                "line": moves.iter().map(Move::to_string).collect::<Vec<_>>(),
+            }));
+        }
+        (json["search"], json["lines"]) = (lines.first().cloned().into(), lines.into());
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! What to write in place of the flags of fastchess and Cute Chess.
+
+/// Their flags, without the dash, and our way. Those that we have under the same name are left out.
+const FLAGS: [(&str, &str); 25] = [
+    ("engine", "name each player: uci:./new,name=new,option.Hash=64 uci:./old"),
+    (
+        "each",
+        "--tc, --nodes, --depth, --move-time, --hash and --option NAME=VALUE apply to each player",
+    ),
+    ("rounds", "use --games N, which counts both games of each pair"),
+    ("repeat", "leave it out: each opening is always played with both colours"),
+    ("noswap", "leave it out: each opening is always played with both colours"),
+    ("recover", "leave it out: an engine that fails is always restarted"),
+    ("openings", "use --book FILE, with --shuffle for order=random and --book-plies N for plies=N"),
+    ("pgnout", "use --out DIR; the games are in DIR/games.pgn"),
+    ("epdout", "use --out DIR, and then `berolina records export DIR/match.games`"),
+    ("sprt", "use --sprt E0,E1, with --alpha, --beta and --elo-model"),
+    ("draw", "use --draw CP,MOVES,FROM for score, movecount and movenumber"),
+    ("resign", "use --resign CP,MOVES for score and movecount"),
+    ("maxmoves", "use --max-plies N, which counts each side's moves"),
+    ("event", "use --tag Event=TEXT"),
+    ("site", "use --tag Site=TEXT"),
+    ("srand", "use --seed N"),
+    ("tournament", "a round robin is the default; use --gauntlet for the other kind"),
+    ("tb", "use --tables DIR"),
+    ("debug", "use --log FILE"),
+    ("log", "use --log FILE"),
+    ("config", "the same command resumes a match; --config FILE reads settings from TOML"),
+    (
+        "autosaveinterval",
+        "leave it out: each game is saved as it ends, and the same command resumes",
+    ),
+    ("ratinginterval", "leave it out: the standings are shown as they change"),
+    ("scoreinterval", "leave it out: the standings are shown as they change"),
+    ("output", "use --json for a result that a program can read"),
+];
+
+/// Their keys of an engine, and ours.
+const PLAYER_KEYS: [(&str, &str); 9] = [
+    ("proto", "start the player with uci: or xboard:"),
+    ("dir", "use folder=DIR"),
+    ("st", "use move_time=SECONDS"),
+    ("plies", "use depth=N"),
+    ("timemargin", "use the flag --margin SECONDS"),
+    ("restart", "leave it out: an engine is restarted when it fails or asks to be"),
+    ("conf", "put the player in a [[players]] table of --config FILE"),
+    ("initstr", "use option.NAME=VALUE"),
+    ("stderr", "use the flag --log FILE"),
+];
+
+/// Advice on the first word of a refused command line that looks like one of their flags.
+pub(crate) fn advice_on_flags(words: &[String], program: &clap::Command) -> Option<String> {
+    let command = words.iter().find_map(|word| program.find_subcommand(word)).unwrap_or(program);
+    let is_ours = |name: &str| {
+        let mut flags = command.get_arguments().filter_map(clap::Arg::get_long_and_visible_aliases);
+        flags.any(|names| names.contains(&name))
+    };
+    words.iter().find_map(|word| {
+        let name = word.strip_prefix('-')?.trim_start_matches('-').split('=').next()?;
+        match (find(&FLAGS, name), is_ours(name)) {
+            (_, true) if word.starts_with("--") => None,
+            (Some(ours), _) => {
+                Some(format!("`{word}` is a flag of fastchess or Cute Chess; here, {ours}"))
+            }
+            (None, true) => Some(format!("`{word}` takes two dashes here: --{name}")),
+            (None, false) => None,
+        }
+    })
+}
+
+/// Advice on a key of theirs among a player's settings.
+pub(crate) fn advice_on_player_key(key: &str) -> Option<&'static str> {
+    find(&PLAYER_KEYS, key)
+}
+
+fn find(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    table.iter().find(|(theirs, _)| *theirs == name).map(|(_, ours)| *ours)
+}

@@ -1,0 +1,53 @@
+//! Weights, matches and balance studies for Berolina chess and related pawns.
+//!
+//! This crate gathers the few items that the three uses need. Each job takes a [`Control`], through
+//! which it reports [`Event`]s and can be cancelled, and works in a folder from which it resumes.
+//!
+//! | to | start from |
+//! |---|---|
+//! | generate tuned weights | [`weights::Training`], or [`weights::SelfPlay`] and then [`weights::Tuner`] |
+//! | run a match or a tournament | [`tournament::Tournament`], between [`PlayerSpec`]s |
+//! | study a variant's balance | [`study::Study`], or [`study::Review`] for games that exist |
+//!
+//! ```
+//! use berolina::tournament::Tournament;
+//! use berolina::{Control, Limit, PlayerSpec, Variant, Weights};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let variant = Variant::berolina();
+//! let players = vec![
+//!     PlayerSpec::builtin("tuned", Weights::builtin(&variant), Limit::nodes(100)),
+//!     PlayerSpec::builtin("plain", Weights::material(&variant), Limit::nodes(100)),
+//! ];
+//! let summary = Tournament::new(variant, players, 2).run(&folder, &Control::default())?;
+//! assert_eq!(summary.games, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything else is in the crates that these items come from, such as `berolina-rules`.
+
+pub use berolina_engine::{Limits, Model, Searcher, Weights};
+pub use berolina_job::{Control, Event};
+pub use berolina_protocol::{EngineSettings, Protocol};
+pub use berolina_records::{GameFiles, GameRecord, ReadOptions};
+pub use berolina_rules::{Color, Game, GameResult, Move, Pawn, Position, Score, Variant};
+pub use berolina_selfplay::{Limit, PlayerSpec, TimeControl};
+
+/// Self-play, fitting weights to games, and the loops that improve an engine.
+pub mod weights {
+    pub use berolina_selfplay::{Openings, RandomOpenings, SelfPlay};
+    pub use berolina_train::spsa::{Plan as SpsaPlan, Spsa};
+    pub use berolina_train::{Error, Plan, Summary, Training};
+    pub use berolina_tune::{Settings as TunerSettings, Tuner};
+}
+
+/// Matches, sequential tests and ratings.
+pub mod tournament {
+    pub use berolina_stats::{EloModel, Sprt};
+    pub use berolina_tournament::{Error, Format, Ratings, Summary, Tournament};
+}
+
+/// Is a variant balanced?
+pub mod study {
+    pub use berolina_study::{Budget, Error, Plan, Review, Study, Summary};
+}

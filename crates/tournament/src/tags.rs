@@ -1,0 +1,68 @@
+//! The PGN tags that say under which conditions a game was played.
+
+use std::time::SystemTime;
+
+use berolina_records::GameRecord;
+use berolina_rules::{ByColor, Color};
+use berolina_selfplay::Limit;
+
+/// The tags that a match fills in for each game, apart from `Date`, which a user may replace.
+const OWN_TAGS: [&str; 11] = [
+    "Round",
+    "Result",
+    "Variant",
+    "SetUp",
+    "FEN",
+    "PlyCount",
+    "Termination",
+    "EndReason",
+    "EndDetail",
+    "TimeControl",
+    "Limit",
+];
+/// What may follow `White` or `Black` in the name of such a tag.
+const OWN_SIDE_TAGS: [&str; 5] = ["", "Pawn", "Engine", "TimeControl", "Limit"];
+
+/// Why a user cannot give a tag this name, if that is so.
+pub(crate) fn fault_in_name(name: &str) -> Option<&'static str> {
+    let lower = name.to_lowercase();
+    let of_side = lower.strip_prefix("white").or(lower.strip_prefix("black"));
+    let (own, rest) = of_side.map_or((&OWN_TAGS[..], &*lower), |rest| (&OWN_SIDE_TAGS[..], rest));
+    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        Some("is not made of letters, digits and underscores")
+    } else if own.iter().any(|own| own.eq_ignore_ascii_case(rest)) {
+        Some("is one that the match writes itself")
+    } else {
+        None
+    }
+}
+
+/// The tag with the name that an outside engine gave itself.
+pub(crate) fn engine_tag(color: Color) -> &'static str {
+    color.pick("WhiteEngine", "BlackEngine")
+}
+
+/// Today's date in UTC. Only timed games get one: other games repeat byte for byte.
+pub(crate) fn tag_date(game: &mut GameRecord) {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    game.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
+}
+
+/// `TimeControl` for a clock and `Limit` for the rest, or a tag for each side where they differ.
+pub(crate) fn tag_limits(game: &mut GameRecord, limits: ByColor<Limit>) {
+    let clocks = limits.map(|limit| limit.clock.map(|clock| clock.to_string()));
+    let others = limits.map(|mut limit| {
+        limit.clock = None;
+        (limit != Limit::default()).then(|| limit.to_string())
+    });
+    for (tag, values) in [("TimeControl", clocks), ("Limit", others)] {
+        match (&values[Color::White], &values[Color::Black]) {
+            (None, None) => {}
+            (Some(white), Some(black)) if white == black => game.set_tag(tag, white),
+            (white, black) => {
+                game.set_tag(format!("White{tag}"), white.as_deref().unwrap_or("-"));
+                game.set_tag(format!("Black{tag}"), black.as_deref().unwrap_or("-"));
+            }
+        }
+    }
+}
