@@ -105,8 +105,8 @@ tune = { epochs = 10 }
 test = { pairs = 100, nodes = 1 }
 measure = { pairs = 10, nodes = 1, resamples = 0 }
 CONF
-    local folder="a cluster's run" jobs
-    jobs=$(SHARDS=3 "$scripts/slurm-train.sh" "$folder" --config small.toml)
+    local folder="a cluster's étude" jobs
+    jobs=$(LC_ALL=C SHARDS=3 "$scripts/slurm-train.sh" "$folder" --config small.toml)
     wait_until "a task has played" grep -qs Playing "$folder/logs/play-1-1.log"
     kill_and_requeue "${jobs%% *}_1"
     wait_until "the jobs are done" queue_is_empty
@@ -135,8 +135,21 @@ CONF
     echo "slurm: the study matches one machine's, byte for byte"
 }
 
+test_match() {
+    local players=(builtin "material,nodes=150" --games 14 --nodes 40) pairs
+    SHARDS=3 SPRT=0,5 "$scripts/slurm-match.sh" pooled "${players[@]}" >submit.log 2>&1
+    wait_until "the match is done" queue_is_empty
+    pairs=$("$BEROLINA" match "${players[@]}" --out one --json 2>one.log | grep -o '"pairs":[^]]*]' | head -n 1)
+    grep -qF "$pairs" pooled/result.json || fail "the pooled pairs are not the whole match's $pairs"
+    grep -q LLR pooled/result.txt || fail "the shards were not tested"
+    ! SHARDS=1002 "$scripts/slurm-match.sh" many "${players[@]}" 2>many.log || fail "too many shards ran"
+    grep -q MaxArraySize many.log || fail "the limit on an array was not named"
+    echo "slurm: the pooled shards have the pairs of the whole match"
+}
+
 trap stop_slurm EXIT
 cd "$work"
 start_slurm
 test_training
 test_study
+test_match

@@ -22,12 +22,32 @@ for number in "$shards" "$cpus" "$main_cpus"; do
         exit 2
     fi
 done
+# An array's indices must stay below this setting of the cluster.
+most_tasks=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p') || true
+if [[ -n $most_tasks ]] && ((shards > most_tasks)); then
+    echo "SHARDS is $shards, but this cluster's MaxArraySize is $most_tasks" >&2
+    exit 2
+fi
 last_job=
 dependency=
 
-# quoted WORD...: the words, as a shell would read them back.
+# quoted WORD...: the words, as the plain sh that runs `sbatch --wrap` reads them back.
 quoted() {
-    printf '%s' "${*@Q}"
+    local word escape="'\\''"
+    for word in "$@"; do
+        printf "'%s' " "${word//"'"/"$escape"}"
+    done | sed '$s/ $//'
+}
+
+# require_folder FOLDER USAGE: stops unless the script's first argument can be a run's folder.
+require_folder() {
+    if [[ -z $1 || $1 == -* ]]; then
+        echo "usage: $0 $2" >&2
+        exit 2
+    elif [[ $1 == *\\* ]]; then
+        echo "sbatch cannot write logs in $1, since it treats a backslash as an escape" >&2
+        exit 2
+    fi
 }
 
 # submit FOLDER NAME COMMAND [SBATCH_FLAG...]: queues a shell command to run once the job submitted
@@ -50,7 +70,7 @@ submit_shards() {
     local before=$dependency
     submit "$1" "$2" "exec $3 --threads $cpus --shard \$SLURM_ARRAY_TASK_ID/$shards" \
         --array "0-$((shards - 1))" --cpus-per-task "$cpus" --output "${1//%/%%}/logs/$2-%a.log"
-    # To Slurm an array has failed for good once a task has, even if that task is requeued and
+    # To Slurm a dependency has failed for good once a task has, even if that task is requeued and
     # succeeds. So the next job waits only for the array to end, and checks the shards itself.
     dependency=${before:+$before,}afterany:$last_job
 }

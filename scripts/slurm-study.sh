@@ -4,17 +4,14 @@
 #   SHARDS=64 CPUS=4 scripts/slurm-study.sh FOLDER [FLAG OF STUDY...]
 #
 # There are three jobs: one that sets the study up and trains any engines, an array that plays the
-# games, and one that merges them and writes the report. Any job may be killed and requeued, and
-# running this script again with the same SHARDS plays only what is left. It prints the number and
-# name of each job. See slurm-common.sh for the variables.
+# games, and one that merges them and writes the report. If a job fails, Slurm cancels those that
+# wait for it, and running this script again with the same SHARDS plays only what is left. It prints
+# the number and name of each job. See slurm-common.sh for the variables.
 set -euo pipefail
 
-if [[ $# -eq 0 || $1 == -* ]]; then
-    echo "usage: $0 FOLDER [FLAG OF STUDY...]" >&2
-    exit 2
-fi
 # shellcheck source=scripts/slurm-common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/slurm-common.sh"
+require_folder "${1:-}" "FOLDER [FLAG OF STUDY...]"
 folder=$1
 shift
 study=("$berolina" study --out "$folder" "$@")

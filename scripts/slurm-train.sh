@@ -4,16 +4,14 @@
 #   SHARDS=64 CPUS=4 scripts/slurm-train.sh FOLDER [FLAG OF TRAIN...]
 #
 # Each generation is three jobs: an array that plays the games, one that merges them, and one that
-# tunes and tests. Any job may be killed and requeued, and running this script again submits only
-# what is left. It prints the number and name of each job. See slurm-common.sh for the variables.
+# tunes and tests. If a job fails, Slurm cancels those that wait for it, and running this script
+# again submits only what is left. It prints the number and name of each job. See slurm-common.sh
+# for the variables.
 set -euo pipefail
 
-if [[ $# -eq 0 || $1 == -* ]]; then
-    echo "usage: $0 FOLDER [FLAG OF TRAIN...]" >&2
-    exit 2
-fi
 # shellcheck source=scripts/slurm-common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/slurm-common.sh"
+require_folder "${1:-}" "FOLDER [FLAG OF TRAIN...]"
 folder=$1
 shift
 train=("$berolina" train --out "$folder" "$@")
