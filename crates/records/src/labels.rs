@@ -164,6 +164,11 @@ impl GameRecord {
         self.result().filter(|_| !self.is_forfeit()).map(white_points)
     }
 
+    /// Whether the position before the ply at `index` is quiet, and past the opening moves.
+    pub(crate) fn is_quiet_at(&self, index: usize, position: &Position, ply: &Ply) -> bool {
+        index >= self.opening_plies() && is_quiet(position, ply)
+    }
+
     /// The [quiet](is_quiet) positions after the opening moves, if the game has a
     /// [label](Self::label) to give them.
     pub fn quiet_positions(&self) -> impl Iterator<Item = LabelledPosition> {

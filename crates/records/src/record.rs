@@ -81,6 +81,15 @@ impl GameRecord {
         })
     }
 
+    /// Like [`positions`](Self::positions), but faster, since it copies no position.
+    pub(crate) fn visit_positions(&self, mut visit: impl FnMut(usize, &Position, &Ply)) {
+        let mut position = self.start;
+        for (index, ply) in self.plies.iter().enumerate() {
+            visit(index, &position, ply);
+            position.play_in_place(ply.mv);
+        }
+    }
+
     /// The position after the last move.
     pub fn final_position(&self) -> Position {
         self.plies.iter().fold(self.start, |position, ply| position.play(ply.mv))

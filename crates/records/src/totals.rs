@@ -46,7 +46,11 @@ impl Totals {
     pub fn add(&mut self, game: &GameRecord) {
         self.games += 1;
         self.plies += game.plies().len() as u64;
-        self.quiet_positions += game.quiet_positions().count() as u64;
+        if game.label().is_some() {
+            game.visit_positions(|index, position, ply| {
+                self.quiet_positions += u64::from(game.is_quiet_at(index, position, ply));
+            });
+        }
         *match game.result() {
             Some(GameResult::WhiteWins) => &mut self.white_wins,
             Some(GameResult::Draw) => &mut self.draws,

@@ -161,7 +161,7 @@ fn decode_plies(stored: &StoredGame, game: &mut GameRecord) -> Result<()> {
     for (number, &bits) in stored.moves.iter().enumerate() {
         let mv = position.move_from_bits(u16::from_le_bytes(bits));
         let mv = mv.ok_or_else(|| Error::invalid(format_args!("ply {} is illegal", number + 1)))?;
-        position = position.play(mv);
+        position.play_in_place(mv);
         let [score, depth, time] = columns.map(|column| column.get(number)?.checked_sub(1));
         game.push(Ply {
             mv,

@@ -79,7 +79,7 @@ impl Book {
         variants: &[Variant],
         max_plies: Option<usize>,
     ) -> Result<Vec<Self>> {
-        read::read(Lines::open(path)?, variants, max_plies)
+        read::open(path.as_ref(), variants, max_plies)
     }
 
     /// Reads a book from text, which messages will call `name`.

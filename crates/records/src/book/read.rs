@@ -1,9 +1,11 @@
-//! Reads a book's text once, for one variant or several.
+//! Reads a book, for one variant or several.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use berolina_input::{Input, is_standard_input};
 use berolina_rules::{Move, Position, Variant};
 
 use super::packed::PackedOpenings;
@@ -18,6 +20,71 @@ use crate::{Ending, GameRecord, ReadOptions};
 /// The most openings in a book, and the most other lines in one that is not PGN.
 const MAX_OPENINGS: usize = 10_000_000;
 
+/// The largest compressed book that is unpacked an extra time, to count its openings.
+const SMALL_ARCHIVE_BYTES: u64 = 16 << 20;
+
+/// Checking ten million openings takes many seconds, and counting them about one. So an ordinary
+/// file is counted first, through the same handle, to refuse an oversized one quickly.
+pub(super) fn open(
+    path: &Path,
+    variants: &[Variant],
+    max_plies: Option<usize>,
+) -> Result<Vec<Book>> {
+    if is_standard_input(path) || !path.is_file() {
+        return read(Lines::open(path)?, variants, max_plies);
+    }
+    about(path, || {
+        let mut file = File::open(path)?;
+        let input = Input::new(&file, path)?;
+        if !input.is_compressed() || file.metadata()?.len() <= SMALL_ARCHIVE_BYTES {
+            check_count(Lines::of(input)?)?;
+        }
+        file.rewind()?;
+        read(Lines::new(file, path)?, variants, max_plies)
+    })
+}
+
+fn check_count(mut lines: Lines<impl Read>) -> Result<()> {
+    let starts_opening: fn(&str) -> bool = match form(&mut lines)? {
+        Form::Tagged => |line| line.starts_with("[Event "),
+        Form::Numbered => |line| line.starts_with("1. "),
+        Form::Lines => is_opening,
+    };
+    let (mut openings, mut since_last) = (0, 0);
+    // A file that has stopped giving openings is left for the reader to judge.
+    while let Some(line) = lines.next_line()?.filter(|_| since_last < 100_000) {
+        since_last += 1;
+        if starts_opening(line.trim()) {
+            (openings, since_last) = (openings + 1, 0);
+        }
+        if openings > MAX_OPENINGS {
+            return Err(lines.locate(too_many()));
+        }
+    }
+    Ok(())
+}
+
+fn too_many() -> Error {
+    Error::limit(MAX_OPENINGS, "openings in a book")
+}
+
+enum Form {
+    Tagged,
+    /// Read as PGN without tags, since a long opening may wrap onto the next line.
+    Numbered,
+    /// A position or a list of moves on each line.
+    Lines,
+}
+
+fn form(lines: &mut Lines<impl Read>) -> Result<Form> {
+    let form = lines.0.look_ahead(|line| match line.trim() {
+        line if tag_opening(line).is_some() => Some(Form::Tagged),
+        line if starts_with_move_number(line) => Some(Form::Numbered),
+        line => is_opening(line).then_some(Form::Lines),
+    })?;
+    Ok(form.unwrap_or(Form::Lines))
+}
+
 pub(super) fn read(
     mut lines: Lines<impl Read>,
     variants: &[Variant],
@@ -27,13 +94,9 @@ pub(super) fn read(
     about(&name, || {
         let mut drafts: Vec<Draft> =
             variants.iter().map(|variant| Draft::new(variant, max_plies)).collect();
-        let starts_as_pgn = lines.0.look_ahead(|line| match line.trim() {
-            line if is_pgn(line) => Some(true),
-            line => is_opening(line).then_some(false),
-        })?;
-        let notes = match starts_as_pgn {
-            Some(true) => read_pgn(lines, &mut drafts)?,
-            _ => read_lines(lines, &mut drafts)?,
+        let notes = match form(&mut lines)? {
+            Form::Tagged | Form::Numbered => read_pgn(lines, &mut drafts)?,
+            Form::Lines => read_lines(lines, &mut drafts)?,
         };
         drafts.into_iter().map(|draft| draft.finish(&name, notes.clone())).collect()
     })
@@ -127,7 +190,7 @@ impl<'a> Draft<'a> {
 
     fn add(&mut self, start: Position, mut moves: Vec<Move>) -> Result<()> {
         if self.openings.len == MAX_OPENINGS {
-            return Err(Error::limit(MAX_OPENINGS, "openings in a book"));
+            return Err(too_many());
         }
         self.has_moves |= !moves.is_empty();
         moves.truncate(self.max_plies.unwrap_or(usize::MAX));
@@ -163,11 +226,6 @@ impl<'a> Draft<'a> {
         }
         Ok(Book { packed: Arc::new(self.openings), unpacked: OnceLock::new(), duplicates, notes })
     }
-}
-
-/// Numbered moves are read as PGN without tags, since a long opening may wrap onto the next line.
-fn is_pgn(line: &str) -> bool {
-    tag_opening(line).is_some() || starts_with_move_number(line)
 }
 
 fn is_opening(line: &str) -> bool {

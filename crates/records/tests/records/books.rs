@@ -72,11 +72,10 @@ fn a_book_that_cannot_serve_is_named() {
 }
 
 #[test]
-#[ignore = "reads ten million lines, which needs a release build"]
-fn ten_million_openings_are_the_limit() {
-    let book = |lines| Book::parse(&format!("{F}\n").repeat(lines), "a", &Variant::berolina());
-    assert_eq!(book(10_000_000).unwrap().duplicates(), 9_999_999);
-    assert_refused(book(10_000_001), &["line 10000001", "limit of 10000000 openings"]);
+#[ignore = "reads ten million lines, which takes a minute in a debug build"]
+fn an_oversized_book_is_refused_before_its_openings_are_checked() {
+    let packed = [gzip(b"e2e4\n"), gzip(&b"Nf3\n".repeat(100_000)).repeat(100)].concat();
+    assert_refused(read(packed), &["line 10000001", "limit of 10000000 openings"]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn games_of_one_seed_count_once_and_both_files_are_named() {
 }
 
 #[test]
-fn a_game_that_merely_recurs_is_kept() {
+fn a_stream_that_copies_games_keeps_those_that_recur() {
     let folder = Folder::new();
     let game = |round| format!("[Round \"{round}\"] {} 1-0\n", "Nf3 Nf6 Ng1 Ng8 ".repeat(3));
     let paths = [folder.file("a.pgn", game(1).repeat(2)), folder.file("b.pgn", game(2))];
@@ -234,4 +234,25 @@ fn a_packed_file_has_the_hash_and_the_header_of_its_content() {
     assert_eq!(files.by_ref().map(Result::unwrap).count(), 4);
     assert_eq!(files.content_hashes(), [ContentHash::of(XBOARD), ContentHash::of(&bytes)]);
     assert_eq!((files.header(), files.bytes()), (Some(&header(1)), bytes.len() as u64));
+}
+
+#[test]
+fn mangled_games_never_stop_a_reader_that_skips_them() {
+    let sample = format!("{}{XBOARD}", include_str!("data/odd-games.pgn"));
+    let scraps =
+        ["[", "]", "\"", "\\", "{", "}", "(", ")", ";", "\n", "\n\n", "0-0", "é", "[%", "*"];
+    let options = ReadOptions::default().with_skip_bad(true).with_comments(true);
+    let folder = Folder::new();
+    for seed in 0..300 {
+        let (mut random, mut text) = (berolina_job::Random::new(seed, 0), sample[..900].to_owned());
+        let mut places: Vec<_> = (0..8).map(|_| random.below(text.len())).collect();
+        places.sort();
+        for place in places.into_iter().rev() {
+            text.insert_str(place, scraps[random.below(scraps.len())]);
+        }
+        let last = "\n\n[Event \"last\"]\n\n1. Nc3 Nc6 1-0\n";
+        let paths = [folder.file("a.pgn", format!("{text} *\n{last}"))];
+        let games: Vec<_> = GameFiles::new(&paths, options.clone()).map(Result::unwrap).collect();
+        assert_eq!(games.last().map(coordinates).as_deref(), Some("b1c3 b8c6"), "{text}");
+    }
 }

@@ -1,0 +1,119 @@
+//! Games and positions as rows, for notebooks and for other people's trainers.
+
+mod games;
+mod positions;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use berolina_job::Control;
+use serde::Serialize;
+
+use crate::convert::OneVariant;
+use crate::error::Result;
+use crate::{GameFiles, ReadOptions, Totals};
+use positions::Layout;
+
+/// A table to make of games.
+///
+/// ```no_run
+/// use berolina_job::Control;
+/// use berolina_records::{Export, Positions, ReadOptions, TableFormat};
+///
+/// let export = Export::Positions(Positions::Quiet, TableFormat::Csv);
+/// let sink = std::io::stdout().lock();
+/// let done = export.write(&["run.games"], &ReadOptions::default(), sink, &Control::default())?;
+/// eprintln!("{} rows", done.rows);
+/// # Ok::<(), berolina_records::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Export {
+    /// A row for each game.
+    Games(TableFormat),
+    /// A row for each position of the [distinct](GameFiles::distinct) games.
+    Positions(Positions, TableFormat),
+    /// `FEN | score | result` for each such position that has a score and a label, as bullet reads.
+    Bullet(Positions),
+}
+
+/// Which positions of a game are exported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Positions {
+    /// Its [quiet positions](crate::GameRecord::quiet_positions).
+    Quiet,
+    /// Every one in which a move was played.
+    All,
+}
+
+/// How rows with named columns are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// A line of names, and then the values. What is unknown is empty.
+    Csv,
+    /// A JSON object on each line. What is unknown is `null`.
+    JsonLines,
+}
+
+/// What an [`Export`] wrote.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The rows, without the line of names.
+    pub rows: u64,
+    /// The positions that bullet's format could not take for want of a score.
+    pub unscored: u64,
+    /// The games that they came from.
+    #[serde(flatten)]
+    pub totals: Totals,
+}
+
+impl Export {
+    /// Streams the rows of these files' games to `sink`, which needs no buffer of its own.
+    ///
+    /// Games are numbered by their place in the files, from 1, so the two tables can be joined.
+    /// An error that names no file came from `sink`.
+    pub fn write(
+        self,
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+        sink: impl Write,
+        control: &Control,
+    ) -> Result<Exported> {
+        let files = GameFiles::new(paths, options.clone());
+        let mut sink = BufWriter::with_capacity(1 << 16, sink);
+        match self {
+            Self::Games(TableFormat::Csv) => writeln!(sink, "{}", games::COLUMNS.join(","))?,
+            Self::Positions(_, TableFormat::Csv) => {
+                writeln!(sink, "{}", positions::COLUMNS.join(","))?
+            }
+            _ => {}
+        }
+        let mut files =
+            if let Self::Games(_) = self { files.noting_duplicates() } else { files.distinct() };
+        let (mut text, mut variant) = (String::new(), OneVariant::default());
+        let (mut rows, mut unscored) = (0, 0);
+        let totals = files.tally(control, |game, files| {
+            text.clear();
+            match self {
+                Self::Games(format) => {
+                    text = games::row(&game, files.number(), format)?;
+                    rows += 1;
+                }
+                Self::Positions(which, format) => {
+                    rows += Layout::of(format).write(&mut text, &game, files.number(), which);
+                }
+                Self::Bullet(which) => {
+                    variant.check(&game, files)?;
+                    let (written, left_out) = positions::write_bullet(&mut text, &game, which);
+                    rows += written;
+                    unscored += left_out;
+                }
+            }
+            Ok(sink.write_all(text.as_bytes())?)
+        })?;
+        sink.flush()?;
+        Ok(Exported { rows, unscored, totals })
+    }
+}
