@@ -12,6 +12,7 @@ use crate::{GameRecord, LabelledPosition, Note, ReadOptions};
 
 /// One item of training data.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each item")]
 pub enum Datum {
     /// A game from a record or PGN file.
     Game(GameRecord),

@@ -274,6 +274,10 @@ impl Draft {
 
     /// Takes the token at the start of `text`, which is not empty.
     fn step(&mut self, text: &str, line: u64, after_blank_line: bool) -> Result<Step> {
+        // Without this, a lost brace or bracket would swallow the next game.
+        if (self.comment.is_some() || self.open_tag.is_some()) && text.starts_with("[Event \"") {
+            return Ok(Step::NextGame);
+        }
         if self.comment.is_some() {
             return self.continue_comment(text);
         }
@@ -303,10 +307,6 @@ impl Draft {
     }
 
     fn continue_comment(&mut self, text: &str) -> Result<Step> {
-        // Without this, a lost brace would swallow the next game in silence.
-        if text.starts_with("[Event \"") {
-            return Ok(Step::NextGame);
-        }
         let end = text.find('}');
         self.add_comment(&text[..end.unwrap_or(text.len())], end.is_some())?;
         if end.is_some() {
