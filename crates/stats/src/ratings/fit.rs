@@ -6,13 +6,18 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, SVector};
+use rayon::prelude::*;
 
 use super::{Game, Strength};
 use crate::Error;
 use crate::elo::{ELO_PER_LOGIT, logistic};
 use crate::newton::{add_outer, factor, maximize};
 use crate::normal::Z_95;
+
+/// The columns of the inverse that are found together. They share each pass over a matrix that
+/// fits in no cache.
+const BLOCK: usize = 16;
 
 /// A logistic regression with a parameter for each player, and a last one for White's advantage.
 pub(super) struct Model<'a> {
@@ -154,15 +159,11 @@ impl<'a> Model<'a> {
             add_outer(&mut information, &self.row(encounter), weight);
         }
         let lower = factor(information)?.unpack_dirty();
-        // By symmetry a column is needed only from the diagonal down, which saves two thirds.
         let mut inverse = DMatrix::from_diagonal(&self.free);
-        for index in 0..size {
-            self.check()?;
-            let corner = lower.view_range(index.., index..);
-            let mut column = inverse.view_range_mut(index.., index);
-            corner.solve_lower_triangular_unchecked_mut(&mut column);
-            corner.tr_solve_lower_triangular_unchecked_mut(&mut column);
-        }
+        let blocks = inverse.as_mut_slice().par_chunks_mut(BLOCK * size).enumerate();
+        blocks.try_for_each(|(block, columns)| {
+            self.check().map(|()| solve_from_diagonal(&lower, BLOCK * block, columns))
+        })?;
         inverse.fill_upper_triangle_with_lower_triangle();
         Ok(inverse)
     }
@@ -196,6 +197,33 @@ impl<'a> Model<'a> {
             spread.add(gap, advantage, 1.0);
         }
         spreads.into_iter().collect()
+    }
+}
+
+/// Solves `lower · lowerᵀ · x = column` in place, for up to [`BLOCK`] columns that are zero above row
+/// `first`. The rows above are left alone, as symmetry gives them for a third of the work.
+fn solve_from_diagonal(lower: &DMatrix<f64>, first: usize, columns: &mut [f64]) {
+    let size = lower.nrows();
+    let factors = |index: usize| &lower.as_slice()[(first + index) * size..][first + index..size];
+    let cell = |row: usize, column: usize| columns.get(column * size + row).map_or(0.0, |it| *it);
+    let mut rows: Vec<SVector<f64, BLOCK>> =
+        (first..size).map(|row| SVector::from_fn(|column, _| cell(row, column))).collect();
+    for index in 0..rows.len() {
+        let factors = factors(index);
+        let known = rows[index] / factors[0];
+        rows[index] = known;
+        for (row, &factor) in rows[index + 1..].iter_mut().zip(&factors[1..]) {
+            *row -= known * factor;
+        }
+    }
+    for index in (0..rows.len()).rev() {
+        let factors = factors(index);
+        let later = rows[index + 1..].iter().zip(&factors[1..]);
+        rows[index] =
+            later.fold(rows[index], |rest, (row, &factor)| rest - row * factor) / factors[0];
+    }
+    for (index, column) in columns.chunks_mut(size).enumerate() {
+        column[first..].iter_mut().zip(&rows).for_each(|(cell, row)| *cell = row[index]);
     }
 }
 

@@ -5,6 +5,8 @@ mod graph;
 
 use std::sync::atomic::AtomicBool;
 
+use rayon::prelude::*;
+
 use crate::{Error, Interval};
 use fit::Model;
 
@@ -113,8 +115,9 @@ impl Results {
             let reference =
                 anchor.as_ref().map_or(&members[..], |(player, _)| std::slice::from_ref(player));
             let origin = solution.origin(reference);
-            for &player in members {
-                let mut strength = solution.lead(player, &origin)?;
+            let leads = members.par_iter().map(|&player| solution.lead(player, &origin));
+            for (&player, mut strength) in members.iter().zip(leads.collect::<Result<Vec<_>, _>>()?)
+            {
                 strength.elo += anchor.map_or(0.0, |(_, elo)| elo);
                 players[player] = Rating::Rated(strength);
             }
