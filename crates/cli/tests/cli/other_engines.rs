@@ -19,6 +19,14 @@ fn sjaakii_fairy_max_and_our_engine_finish_their_games() {
 
 #[test]
 #[ignore = "needs sjaakii and fairymax on the PATH"]
+fn many_instant_games_bring_no_forfeit() {
+    let line = "match xboard:sjaakii xboard:fairymax --games 40 --depth 2 --hash 4";
+    let summary = Sandbox::new().json(line);
+    assert_eq!((&summary["games"], &summary["forfeits"]), (&json!(40), &json!([])));
+}
+
+#[test]
+#[ignore = "needs sjaakii and fairymax on the PATH"]
 fn what_fairy_max_cannot_do_is_refused_before_any_game() {
     let sandbox = Sandbox::new();
     sandbox.write("book.epd", "4k3/4p3/8/8/8/8/4P3/R3K3 b - -");

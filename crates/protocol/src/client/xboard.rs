@@ -35,6 +35,8 @@ pub(super) struct Xboard {
     known: (Position, usize),
     /// The side that the engine plays: none in force mode.
     side: Option<Color>,
+    /// Whether its last move answered `go`, and so may be missing from its own board.
+    unconfirmed: bool,
     /// The lines that set this game's limits.
     limits: String,
     ponders: bool,
@@ -74,6 +76,7 @@ impl Xboard {
             usual_start,
             known: (usual_start, 0),
             side: None,
+            unconfirmed: false,
             limits: String::new(),
             ponders: settings.ponder,
             pings: 0,
@@ -126,6 +129,7 @@ impl Xboard {
     ) -> Result<Answer, Failure> {
         let turn = game.position().turn();
         let answers_unasked = self.side == Some(turn) && game.moves().len() == self.known.1 + 1;
+        self.unconfirmed = !answers_unasked;
         let (moves, clocks) = (self.unseen_moves(game), self.clocks(request));
         let lines = match self.side.replace(turn) {
             _ if answers_unasked => clocks + &moves,
@@ -288,9 +292,10 @@ impl Dialect for Xboard {
         self.features.name.as_deref()
     }
 
-    /// Without `ping` there is no telling where one game's output ends.
+    /// Without `ping` there is no telling where one game's output ends. And Fairy-Stockfish can
+    /// crash in the next game if it has lost the last move of this one.
     fn is_reusable(&self) -> bool {
-        self.features.reuse && self.features.ping
+        self.features.reuse && self.features.ping && !self.unconfirmed
     }
 
     fn offers(&self) -> &[Offer] {
@@ -332,7 +337,8 @@ impl Dialect for Xboard {
             Err(failure)
                 if has_moved && self.features.ping && suggests_a_lost_move(&failure, game) =>
             {
-                link.process.send("force\n");
+                // It may be searching the wrong position, and can crash if that is cut off.
+                link.process.send("?\nforce\n");
                 self.set_up(link, game, cancel)?;
                 self.ask_for_move(link, game, request, cancel)
             }

@@ -65,10 +65,10 @@ impl Reply<'_> {
 }
 
 /// What the client sends besides moves. Some engines call any word they do not know an illegal move.
-const COMMANDS: [&str; 22] = [
+const COMMANDS: [&str; 23] = [
     "xboard", "protover", "accepted", "rejected", "new", "variant", "force", "easy", "hard",
     "post", "setboard", "level", "st", "sd", "nps", "time", "otim", "ping", "result", "option",
-    "memory", "cores",
+    "memory", "cores", "?",
 ];
 
 /// The first word of what a complaint quotes, after its `(REASON)` and colon. Either may be missing.

@@ -85,7 +85,10 @@ fn an_xboard_engine_is_told_to_go_once_for_each_side_that_it_takes() {
     mock.ask(&mut engine).unwrap();
     mock.play("e7c5");
     mock.ask(&mut engine).unwrap();
+    assert!(engine.is_reusable());
     assert_eq!(mock.ask(&mut engine).unwrap().best.to_string(), "b8c6");
+    // Nothing has shown that it made that move on its own board.
+    assert!(!engine.is_reusable());
     let clocks = "time 6000|otim 6000|";
     mock.assert_heard(&format!("ping 1|{clocks}go|{clocks}usermove e7c5|force|{clocks}go|"));
 }
@@ -103,6 +106,7 @@ fn an_engine_that_forgets_its_own_move_gets_the_game_again() {
         mock.ask(&mut engine).unwrap();
         mock.play("e7c5");
         let answer = mock.ask(&mut engine);
+        mock.assert_heard("usermove e7c5|?|force|new|");
         mock.assert_heard("usermove e2c4|usermove e7c5|ping 2|");
         answer
     });
