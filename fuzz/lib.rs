@@ -25,11 +25,13 @@ pub fn check_position(variant: &Variant, position: &Position) {
     }
 }
 
-/// Gives the engine `commands` after `greeting`, except those that name a file or size a resource.
+/// Gives the engine `commands` after `greeting`, except those that name a file, size a resource or
+/// run on after the input ends.
 pub fn converse(greeting: &str, commands: &[u8]) {
     let text = String::from_utf8_lossy(commands).to_lowercase();
     let letters: String = text.chars().filter(|c| c.is_alphabetic()).collect();
-    if ["file", "hash", "memory", "threads", "cores"].iter().any(|word| letters.contains(word)) {
+    let left_out = ["file", "path", "hash", "memory", "threads", "cores", "bench", "perft"];
+    if left_out.iter().any(|word| letters.contains(word)) {
         return;
     }
     let mut server = Server::new();

@@ -231,7 +231,7 @@ impl SprtState {
             Verdict::Open => return "The sequential test needs more games.".into(),
         };
         format!(
-            "{first} {outcome} the sequential test: its lead is nearer {taken} than {left} {model} Elo."
+            "{first} {outcome} the sequential test: the games favour a lead of {taken} over one of {left} {model} Elo."
         )
     }
 }
