@@ -3,14 +3,17 @@
 
 Give it a texel-tuner built with its `fourku` example and as many threads as
 --threads here. It prints each tuner's position-gradients a second and peak
-memory, and then how our time and memory grow with ten times the positions.
+memory, shuffled and in the order of play, and then how our time and memory
+grow with ten times the positions.
 Use an idle machine: our threads meet at every batch, and the peer's once an epoch.
 """
 
 import argparse
+import array
 import itertools
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -52,6 +55,17 @@ def copy_lines(source: Path, count: int, target: Path) -> None:
         sys.exit(f"{source} has only {copied} positions, not {count}")
 
 
+def shuffle_lines(source: Path, target: Path) -> None:
+    """Holds only the lines' offsets: a child's peak memory is at least that of its parent."""
+    with source.open("rb") as lines, target.open("wb") as out:
+        starts = array.array("Q", itertools.accumulate(map(len, lines), initial=0))
+        starts.pop()
+        random.Random(1).shuffle(starts)
+        for start in starts:
+            lines.seek(start)
+            out.write(lines.readline())
+
+
 def run_peer(peer: str, positions: Path, count: int) -> Run:
     sources = positions.with_name("sources.csv")
     sources.write_text(f"{positions},0,0\n")
@@ -90,6 +104,19 @@ def show(name: str, run: Run, count: int) -> None:
     )
 
 
+def compare(args: argparse.Namespace, positions: Path) -> Run:
+    """Runs the two tuners in turn, and returns our median run."""
+    peers, runs = [], []
+    for _ in range(args.repeats):
+        peers.append(run_peer(args.peer, positions, args.positions))
+        show("texel-tuner", peers[-1], args.positions)
+        runs.append(run_ours(args.berolina, positions, args.threads))
+        show("berolina", runs[-1], args.positions)
+    ratio = median(runs).gradients_per_second / median(peers).gradients_per_second
+    print(f"{positions.stem}, ratio of the median speeds: {ratio:.2f}")
+    return median(runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", help="texel-tuner's executable")
@@ -103,18 +130,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder, count = Path(name), args.positions
-        once, tenfold = folder / "once.epd", folder / "tenfold.epd"
+        once, tenfold = folder / "in-order.epd", folder / "tenfold.epd"
         copy_lines(args.data or make_positions(args.berolina, count, folder), count, once)
+        shuffled = folder / "shuffled.epd"
+        shuffle_lines(once, shuffled)
 
-        peers, runs = [], []
-        for _ in range(args.repeats):
-            peers.append(run_peer(args.peer, once, count))
-            show("texel-tuner", peers[-1], count)
-            runs.append(run_ours(args.berolina, once, args.threads))
-            show("berolina", runs[-1], count)
-        peer, ours = median(peers), median(runs)
-        ratio = ours.gradients_per_second / peer.gradients_per_second
-        print(f"ratio of the median speeds: {ratio:.2f}")
+        compare(args, shuffled)
+        ours = compare(args, once)
         if args.no_scaling:
             return
 

@@ -1,26 +1,26 @@
 //! `berolina tune`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
+use berolina_engine::{Term, Weights};
 use berolina_job::{InvalidSetting, write_atomically};
-use berolina_plot::Page;
-use berolina_records::{FileKind, GameFiles, ReadOptions};
-use berolina_rules::Variant;
-use berolina_tune::{DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
+use berolina_plot::{Cell, Page, Table};
+use berolina_tune::{Corpus, DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::config::ConfigFlag;
 use crate::console::Console;
-use crate::flags::{BUILTIN, Force, Seed, Threads, VariantFlags, WeightsFlag};
+use crate::flags::{BUILTIN, Force, Loaded, Seed, SkipBad, Threads, VariantFlags, WeightsFlag};
 
 /// Fit weights to records, PGN or labelled positions
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   berolina tune selfplay.games --out tuned.toml --report tuned.html
+  berolina tune selfplay.games --tables --out tables.toml
   berolina tune labelled.epd --variant chess --only passers,bishop_pair --out tuned.toml
 
 The fit starts from --weights, which defaults to `builtin`.
@@ -38,6 +38,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
 
+    /// Labelled positions give their results and scores for the side to move, not for White
+    #[arg(long)]
+    side_to_move: bool,
+
+    #[command(flatten)]
+    skip_bad: SkipBad,
     #[command(flatten)]
     settings: SettingFlags,
     #[command(flatten)]
@@ -56,6 +62,10 @@ pub(crate) struct Args {
 
 #[derive(clap::Args, Serialize)]
 struct SettingFlags {
+    /// Fit tables for another engine: material, squares and tempo, and nothing else
+    #[arg(long)]
+    tables: bool,
+
     /// Fit only these terms or families, separated by commas
     #[arg(long, value_name = "TERMS", value_delimiter = ',')]
     only: Option<Vec<String>>,
@@ -118,6 +128,18 @@ impl Plan {
     }
 }
 
+impl Args {
+    /// Opens the data, and loads the starting weights for its variant.
+    fn open(&self, console: &Console) -> Result<(Corpus, Loaded)> {
+        let given = self.variant.given()?;
+        let options = self.skip_bad.options().with_side_to_move(self.side_to_move);
+        let options = options.with_variant(given.clone()).with_pawns(&self.variant.pawns()?);
+        let corpus = Corpus::open(&self.data, &options)?;
+        let start = self.weights.load(BUILTIN, given.as_ref().or(corpus.variant()), console)?;
+        Ok((corpus, start))
+    }
+}
+
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut config =
         args.config.load("tune", &BTreeMap::from([("tune", &args.settings)]), console)?;
@@ -126,25 +148,26 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     args.force.check(&args.out, "toml", console)?;
     args.report.iter().try_for_each(|report| args.force.check(report, "html", console))?;
 
-    let given = args.variant.given()?;
-    let options =
-        ReadOptions::default().with_variant(given.clone()).with_pawns(&args.variant.pawns()?);
-    let variant =
-        given.map_or_else(|| variant_of_games(&args.data, &options), |given| Ok(Some(given)))?;
-    let start = args.weights.load(BUILTIN, variant.as_ref(), console)?.linear()?;
+    let (corpus, start) = args.open(console)?;
+    let start = start.linear()?;
     let (seed, threads) = (args.seed.get(console), args.threads.get()?);
 
     let (tuner, control) =
         (Tuner::new(&start.weights, &settings, seed, threads)?, console.control());
+    let kept: Vec<_> = tuner.kept_terms().into_iter().map(Term::name).collect();
+    let mut notes = BTreeMap::from([("start".to_owned(), start_name(&start.source))]);
+    if !kept.is_empty() {
+        console.warn(partial_fit(&kept, &settings, &start.weights));
+        notes.insert("not_fitted".to_owned(), kept.join(", "));
+    }
     let began = Instant::now();
-    let data = tuner.read(&args.data, &options, control)?;
+    let data = tuner.read_corpus(corpus, control)?;
     let load_seconds = began.elapsed().as_secs_f64();
     let fit = tuner.fit(&data, control)?;
     let fit_seconds = began.elapsed().as_secs_f64() - load_seconds;
 
     let mut weights = fit.weights().clone();
-    let start_name = start.source.file_name().unwrap_or_default().to_string_lossy();
-    weights.origin_mut().insert("start".into(), start_name.into());
+    weights.origin_mut().extend(notes);
     write_atomically(&args.out, weights.to_toml())?;
     if let Some(path) = &args.report {
         let evidence = tuner.evidence(&data, &fit, DEFAULT_RESAMPLES, control)?;
@@ -164,25 +187,32 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         "fit_seconds": fit_seconds,
         "start_loss": summary.start_loss,
         "validation_loss": summary.validation_loss,
+        "kept_terms": kept,
     });
-    let mut lines: Vec<_> = facts(summary).map(|(name, value)| format!("{name:<17}{value}")).into();
-    lines.push(format!("{:<17}{load_seconds:.1} to load, {fit_seconds:.1} to fit", "Seconds"));
-    lines.extend(
-        [&args.out].into_iter().chain(&args.report).map(|path| format!("Wrote {}", path.display())),
-    );
-    console.result(&json, lines.join("\n"))
+    let seconds = ("Seconds", format!("{load_seconds:.1} to load, {fit_seconds:.1} to fit"));
+    let mut table = Table::new(["", ""]);
+    for (name, value) in facts(summary).into_iter().chain([seconds]) {
+        table.row([Cell::text(name), Cell::text(value)]);
+    }
+    let written = [&args.out].into_iter().chain(&args.report);
+    let written: Vec<_> = written.map(|path| format!("Wrote {}", path.display())).collect();
+    console.result(&json, table.to_text() + &written.join("\n"))
 }
 
-/// The variant of the first game in the files, if they hold any.
-fn variant_of_games(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<Variant>> {
-    for path in paths {
-        if FileKind::of(path)? != FileKind::Positions
-            && let Some(game) = GameFiles::new(&[path], options.clone()).next()
-        {
-            return Ok(Some(game?.variant().clone()));
-        }
-    }
-    Ok(None)
+fn start_name(source: &Path) -> String {
+    source.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn partial_fit(kept: &[&str], settings: &Settings, start: &Weights) -> String {
+    let advice = match settings.tables || start.is_tables() {
+        true => "",
+        false => ". --zero takes terms out, and --tables fits tables that stand alone",
+    };
+    format!(
+        "this fit is partial: its values suit only the whole file, in which these terms keep their \
+         starting values: {}{advice}",
+        kept.join(", ")
+    )
 }
 
 fn facts(summary: &Summary) -> [(&'static str, String); 5] {

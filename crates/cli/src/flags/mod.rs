@@ -30,4 +30,4 @@ pub(crate) use seed::Seed;
 pub(crate) use sprt::SprtFlags;
 pub(crate) use threads::Threads;
 pub(crate) use variant::{PawnFlags, VariantFlags};
-pub(crate) use weights::{BUILTIN, ForeignWeights, MATERIAL, WeightsFlag};
+pub(crate) use weights::{BUILTIN, ForeignWeights, Loaded, MATERIAL, WeightsFlag};

@@ -7,6 +7,7 @@ mod book;
 mod browser;
 mod endgame;
 mod engine;
+mod evaluators;
 mod export;
 mod files;
 mod habits;

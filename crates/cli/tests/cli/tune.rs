@@ -84,3 +84,69 @@ fn mistakes_are_named_and_nothing_is_overwritten() {
     );
     assert!(!sandbox.path("b.toml").exists());
 }
+
+#[test]
+fn a_partial_fit_and_a_partial_file_each_say_so() {
+    let sandbox = with_games();
+    let said =
+        sandbox.run("tune a.games --epochs 1 --only material,squares --out part.toml").stderr;
+    assert_contains(&said, &["partial", "knight_mobility", "--tables"]);
+    assert_contains(&sandbox.text("part.toml"), &["not_fitted = \"knight_mobility, "]);
+    for whole in ["", "--tables", "--only material,squares --weights material"] {
+        let said =
+            sandbox.run(&format!("tune a.games --epochs 1 {whole} --out b.toml --force")).stderr;
+        assert!(!said.contains("partial"), "{whole}: {said}");
+    }
+
+    let text = sandbox.text("part.toml");
+    sandbox.write("cut.toml", text.split("[army.terms.runner_enemy_king]").next().unwrap());
+    let said = sandbox.run("board --weights cut.toml").stderr;
+    assert_contains(&said, &["cut.toml", "lacks 21 of 42 terms", "tempo"]);
+}
+
+#[test]
+fn labels_for_the_side_to_move_need_their_flag_and_then_give_the_same_weights() {
+    let sandbox = with_games();
+    sandbox.run("records convert a.games white.epd");
+    let (mut flipped, mut c_chess_cli) = (String::new(), String::new());
+    for line in sandbox.text("white.epd").lines() {
+        let (fen, label) = line.split(']').next().unwrap().split_once(" [").unwrap();
+        let for_white: f64 = label.parse().unwrap();
+        let for_mover = if fen.contains(" w ") { for_white } else { 1.0 - for_white };
+        flipped += &format!("{fen} [{for_mover:?}]\n");
+        c_chess_cli += &format!("{fen},0,{}\n", 2.0 * for_mover);
+    }
+    sandbox.write("mover.epd", flipped);
+    sandbox.write("mover.csv", c_chess_cli);
+
+    let tune = "tune --variant sergeant --epochs 2 --seed 1 --score-share 0";
+    sandbox.fails(&format!("{tune} mover.epd --out b.toml"), &["mover.epd", "give --side-to-move"]);
+    sandbox.run(&format!("{tune} white.epd --out white.toml"));
+    for file in ["mover.epd", "mover.csv"] {
+        sandbox.run(&format!("{tune} {file} --side-to-move --out b.toml --force"));
+        sandbox.assert_same("white.toml", "b.toml");
+    }
+}
+
+#[test]
+fn a_bad_line_stops_the_fit_unless_it_may_be_skipped() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.epd", format!("{LABELLED}8/8/8/8/8/8/8/8 w - - 0 1 [1.0]\n{LABELLED}"));
+    let tune = "tune a.epd --variant chess --validation 0 --epochs 1 --out b.toml";
+    sandbox.fails(tune, &["a.epd", "line 3", "--skip-bad"]);
+    assert_eq!(sandbox.json(&format!("{tune} --skip-bad"))["positions"], 4);
+}
+
+#[test]
+fn standard_input_gives_what_the_file_gives() {
+    let sandbox = with_games();
+    sandbox.run("records convert a.games a.epd");
+    for (file, flags) in [("a.games", ""), ("a.epd", "--variant sergeant")] {
+        let tune = format!("tune {flags} --epochs 1 --seed 1 --force");
+        sandbox.run(&format!("{tune} {file} --out file.toml"));
+        let mut piped = sandbox.command(&format!("{tune} - --out piped.toml"));
+        let input = std::fs::File::open(sandbox.path(file)).unwrap();
+        assert!(piped.stdin(input).output().unwrap().status.success());
+        sandbox.assert_same("file.toml", "piped.toml");
+    }
+}

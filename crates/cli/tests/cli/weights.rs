@@ -63,3 +63,35 @@ fn export_writes_json_c_and_rust_that_compiles() {
         .args([sandbox.path(""), sandbox.path("weights.rs")]);
     assert!(rustc.status().unwrap().success());
 }
+
+#[test]
+fn tables_are_shown_and_exported_without_other_terms() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", Weights::material(&Variant::berolina()).to_tables().to_toml());
+    for line in ["show a.toml", "export a.toml", "export a.toml --format python"] {
+        let text = sandbox.run(&format!("weights {line}")).stdout.to_lowercase();
+        assert!(text.contains("king_squares") && !text.contains("mobility"), "{line}");
+    }
+    assert_contains(
+        &sandbox.run("weights diff material a.toml").stdout,
+        &["0 of", "second is tables"],
+    );
+}
+
+#[test]
+fn a_network_is_described_and_otherwise_refused() {
+    let (sandbox, variant) = (Sandbox::new(), Variant::berolina());
+    let values = vec![0; berolina_engine::network::Layout::new(&variant, 32).unwrap().rows() * 32];
+    sandbox.write(
+        "a.net",
+        berolina_engine::Network::new(&variant, None, 32, &values).unwrap().to_bytes(),
+    );
+    assert_contains(&sandbox.run("weights show a.net").stdout, &["A network for berolina"]);
+    for line in [
+        "weights diff builtin a.net",
+        "weights export a.net --format c --evaluator",
+        "plot a.net --out a.svg",
+    ] {
+        sandbox.fails(line, &["a.net", "is a network"]);
+    }
+}

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use berolina_engine::{SearchConstant, Term, Weights};
+use berolina_plot::{Cell, Table};
 use berolina_rules::Color;
 use serde::Serialize;
 
@@ -14,6 +15,8 @@ pub(super) struct Difference {
     /// The largest changes, largest first.
     changes: Vec<Change>,
     search: Vec<ConstantChange>,
+    /// Whether each is tables, which equal values do not make equal to other weights.
+    tables: (bool, bool),
     #[serde(skip)]
     two_armies: bool,
 }
@@ -70,6 +73,7 @@ impl Difference {
             changed,
             changes,
             search,
+            tables: (a.is_tables(), b.is_tables()),
             two_armies: a.armies().len() > 1,
         }
     }
@@ -78,18 +82,26 @@ impl Difference {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} of {} weights differ", self.changed, self.values)?;
+        if self.tables.0 != self.tables.1 {
+            let which = if self.tables.0 { "first" } else { "second" };
+            writeln!(
+                f,
+                "Only the {which} is tables, with no endgame scale and no rule for a bare king"
+            )?;
+        }
         let name = |change: &Change| {
             let army = if self.two_armies { &change.army[..] } else { "" };
             format!("{army} {} {}", change.term, change.case).trim().to_owned()
         };
-        if let Some(width) = self.changes.iter().map(|change| name(change).len()).max() {
-            writeln!(f, "\n{:width$}{:>24}{:>24}", "", "middlegame", "endgame")?;
-            for change in &self.changes {
-                let [mg, eg] = [change.mg, change.eg].map(|pair| {
-                    format!("{} -> {:>4} {:>6}", pair.0, pair.1, format!("({:+})", step(pair)))
-                });
-                writeln!(f, "{:width$}{mg:>24}{eg:>24}", name(change))?;
-            }
+        let mut table = Table::new(["", "middlegame", "to", "by", "endgame", "to", "by"]);
+        for change in &self.changes {
+            let numbers =
+                [change.mg, change.eg].map(|pair| [pair.0.into(), pair.1.into(), step(pair)]);
+            let cells = numbers.as_flattened().iter().map(|&number| Cell::number(number.into(), 0));
+            table.row([Cell::text(name(change))].into_iter().chain(cells));
+        }
+        if !self.changes.is_empty() {
+            write!(f, "\n{}", table.to_text())?;
         }
         if !self.search.is_empty() {
             writeln!(f, "\nSearch constants")?;

@@ -3,28 +3,30 @@
 use berolina_engine::{Axis, SearchConstant, Shape, Term, Weights};
 use serde_json::{Map, Value, json};
 
+use super::language::{Bits, Language};
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Format {
     Json,
     C,
     Rust,
+    Python,
 }
 
-pub(super) fn text(weights: &Weights, format: Format) -> String {
-    match format {
-        Format::Json => format!("{:#}", json(weights)),
-        Format::C => source(weights, "#pragma once\n\n", |name, len, rows| {
-            format!("static const short {name}[{len}] = {{\n{rows}}};\n")
-        }),
-        Format::Rust => source(weights, "", |name, len, rows| {
-            format!("#[rustfmt::skip]\npub const {name}: [i16; {len}] = [\n{rows}];\n")
-        }),
+impl Format {
+    pub(super) fn language(self) -> Option<Language> {
+        match self {
+            Self::Json => None,
+            Self::C => Some(Language::C),
+            Self::Rust => Some(Language::Rust),
+            Self::Python => Some(Language::Python),
+        }
     }
 }
 
 pub(super) fn json(weights: &Weights) -> Value {
     let armies = weights.armies().iter().enumerate().map(|(army, pawn)| {
-        let terms = Term::all().map(|term| {
+        let terms = weights.terms().map(|term| {
             let (mg, eg) = halves(weights, army, term);
             let cases: Vec<String> = (0..mg.len()).map(|case| term.case_name(case)).collect();
             let (family, description) = (term.family().name(), term.description());
@@ -37,6 +39,7 @@ pub(super) fn json(weights: &Weights) -> Value {
         .map(|constant| (constant.name().to_owned(), weights.constant(constant).into()));
     json!({
         "variant": weights.variant().to_string(),
+        "evaluator": if weights.is_tables() { "tables" } else { "linear" },
         "origin": weights.origin(),
         "armies": armies.collect::<Vec<_>>(),
         "search": search.collect::<Map<_, _>>(),
@@ -47,16 +50,28 @@ fn halves(weights: &Weights, army: usize, term: Term) -> (Vec<i16>, Vec<i16>) {
     weights.values(army, term).iter().map(|value| (value.mg, value.eg)).unzip()
 }
 
-/// A source file in which `declare` makes an array from its name, length and rows.
-fn source(weights: &Weights, preamble: &str, declare: fn(&str, usize, &str) -> String) -> String {
-    let mut text = format!(
-        "{preamble}// Weights for {}, in centipawns: MG with all pieces on the board, EG with none.\n",
+/// A source file with an array for each term, army and phase.
+pub(super) fn source(weights: &Weights, language: Language) -> String {
+    let rest = match weights.is_tables() {
+        true => "That is all: `weights export --evaluator` adds a function that does it.",
+        false => {
+            "The engine also scales EG down in drawish endings, and has rules for a bare king."
+        }
+    };
+    let mut text = if language == Language::C { "#pragma once\n\n" } else { "" }.to_owned();
+    text += &language.comment(&format!(
+        "Weights for {}, in centipawns: MG with all pieces on the board, EG with none.\n\
+         Add up White's and subtract Black's, whose pieces look up the mirrored square, `square ^ 56`.\n\
+         The evaluation is (MG * phase + EG * (24 - phase)) / 24, where the phase counts 1 for each\n\
+         knight and bishop, 2 for each rook and 4 for each queen, up to 24.\n{rest}",
         weights.variant()
-    );
+    ));
+    let (open, close) = language.brackets();
     for (army, pawn) in weights.armies().iter().enumerate() {
         let owner = if weights.armies().len() > 1 { pawn.name() } else { "" };
-        for term in Term::all() {
-            text += &format!("\n// {}\n{}", term.description(), order(term.shape()));
+        for term in weights.terms() {
+            text += "\n";
+            text += &language.comment(&format!("{}\n{}", term.description(), order(term.shape())));
             let (mg, eg) = halves(weights, army, term);
             for (phase, values) in [("mg", mg), ("eg", eg)] {
                 let name = [term.name(), owner, phase].into_iter().filter(|part| !part.is_empty());
@@ -67,19 +82,19 @@ fn source(weights: &Weights, preamble: &str, declare: fn(&str, usize, &str) -> S
                         row.iter().map(|value| format!(" {value:>4},")).collect::<String>()
                     )
                 });
-                text += &declare(&name, values.len(), &rows.collect::<String>());
+                let list = format!("{open}\n{}{close}", rows.collect::<String>());
+                text += &language.constant(&name, Bits::Sixteen, &[values.len()], &list);
             }
         }
     }
     text
 }
 
-/// A comment on the order of a term's values.
+/// Words on the order of a term's values.
 fn order(shape: Shape) -> String {
-    let line =
-        |way, axis: Axis| format!("// {way}, {}: {}\n", axis.title(), axis.labels().join(", "));
+    let line = |way, axis: Axis| format!("{way}, {}: {}\n", axis.title(), axis.labels().join(", "));
     match shape {
-        Shape::Board => "// From a1, b1 to h8, seen from the army's own side.\n".to_owned(),
+        Shape::Board => "From a1, b1 to h8, seen from the army's own side.\n".to_owned(),
         Shape::List(axis) => line("Across", axis),
         Shape::Table { rows, columns } => line("Down", rows) + &line("Across", columns),
         _ => String::new(),

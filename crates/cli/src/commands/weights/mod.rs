@@ -1,19 +1,22 @@
 //! `berolina weights`.
 
 mod diff;
+mod evaluator;
 mod export;
+mod language;
 mod show;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use berolina_engine::Weights;
+use anyhow::{Context, Result, bail};
+use berolina_engine::{Model, Weights};
 use berolina_rules::Variant;
 use serde_json::json;
 
 use self::export::Format;
 use crate::console::Console;
-use crate::flags::{ForeignWeights, VariantFlags};
+use crate::exit::Usage;
+use crate::flags::{ForeignWeights, Loaded, VariantFlags};
 
 /// Show, compare or export weights
 #[derive(clap::Args)]
@@ -31,7 +34,7 @@ enum Action {
     /// Print weights as boards and tables
     #[command(after_help = "Example:\n  berolina weights show builtin --variant sergeant")]
     Show {
-        /// A weights file, `builtin` or `material`
+        /// A weights or network file, `builtin`, `material` or `network`
         file: PathBuf,
         #[command(flatten)]
         source: Source,
@@ -49,14 +52,19 @@ enum Action {
         #[command(flatten)]
         source: Source,
     },
-    /// Print weights as arrays for another engine
-    #[command(after_help = "Example:\n  berolina weights export tuned.toml --format c > weights.h")]
+    /// Print weights as arrays for another engine, or tables with a function that evaluates them
+    #[command(after_help = "Example:
+  berolina weights export tuned.toml --format c > weights.h
+  berolina weights export tables.toml --format python --evaluator > tables.py")]
     Export {
         /// A weights file, `builtin` or `material`
         file: PathBuf,
         /// The language
         #[arg(long, default_value = "json")]
         format: Format,
+        /// Lay tables out as boards, and add a function that evaluates a FEN
+        #[arg(long)]
+        evaluator: bool,
         #[command(flatten)]
         source: Source,
     },
@@ -79,23 +87,32 @@ impl Source {
         otherwise: Option<Variant>,
         console: &Console,
     ) -> Result<Weights> {
-        Ok(self
-            .foreign
-            .load(file, self.variant.given()?.or(otherwise).as_ref(), console)?
-            .linear()?
-            .weights)
+        Ok(self.load_model(file, otherwise, console)?.linear()?.weights)
+    }
+
+    fn load_model(
+        &self,
+        file: &Path,
+        otherwise: Option<Variant>,
+        console: &Console,
+    ) -> Result<Loaded> {
+        self.foreign.load(file, self.variant.given()?.or(otherwise).as_ref(), console)
     }
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     match args.action {
         Action::Show { file, source } => {
-            let weights = source.load(&file, None, console)?;
+            let loaded = source.load_model(&file, None, console)?;
+            if let Some(network) = loaded.weights.network() {
+                return console.result(&show::network_json(network), show::network_text(network));
+            }
+            let weights = loaded.linear()?.weights;
             console.result(&export::json(&weights), show::text(&weights))
         }
         Action::Diff { a, b, top, source } => {
             // `builtin` and `material` take the variant of the file that they are compared with.
-            let swap = !a.is_file();
+            let swap = Model::is_keyword(&a);
             let (first, second) = if swap { (&b, &a) } else { (&a, &b) };
             let first = source.load(first, None, console)?;
             let second = source.load(second, Some(first.variant()), console)?;
@@ -103,13 +120,22 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             let difference = diff::Difference::new(a, b, top);
             console.result(&difference, &difference)
         }
-        Action::Export { file, format, source } => {
-            let weights = source.load(&file, None, console)?;
-            let text = export::text(&weights, format);
-            match format {
-                Format::Json => console.result(&export::json(&weights), text),
-                Format::C | Format::Rust => console.result(&json!({ "text": text }), &text),
+        Action::Export { file, format, evaluator, source } => {
+            if evaluator && format.language().is_none() {
+                bail!(Usage::new("--evaluator needs --format c, rust or python"));
             }
+            let Loaded { weights, variant, .. } =
+                source.load_model(&file, None, console)?.linear()?;
+            let Some(language) = format.language() else {
+                let json = export::json(&weights);
+                return console.result(&json, format!("{json:#}"));
+            };
+            let text = match evaluator {
+                true => evaluator::source(&weights, &variant, language)
+                    .with_context(|| file.display().to_string())?,
+                false => export::source(&weights, language),
+            };
+            console.result(&json!({ "text": text }), &text)
         }
     }
 }

@@ -1,24 +1,46 @@
 //! Weights as text, with each term's middlegame and endgame values side by side.
 
-use berolina_engine::{Shape, Term, Weights};
+use berolina_engine::{Network, Shape, Term, Value, Weights};
+use berolina_plot::{Cell, Table};
+use serde_json::json;
 
 /// A list longer than this runs down the page.
 const LONGEST_ROW: usize = 6;
 
 pub(super) fn text(weights: &Weights) -> String {
-    let mut lines = vec![format!("Weights for {}, in centipawns", weights.variant())];
+    let kind = if weights.is_tables() { "Tables" } else { "Weights" };
+    let mut lines = vec![format!("{kind} for {}, in centipawns", weights.variant())];
     lines.extend(weights.origin().iter().map(|(key, value)| format!("  {key}: {value}")));
     for (army, pawn) in weights.armies().iter().enumerate() {
         if weights.armies().len() > 1 {
             lines.push(format!("\n== The {} army ==", pawn.name()));
         }
-        for term in Term::all() {
+        for term in weights.terms() {
             let (name, family) = (term.name(), term.family().name());
             lines.push(format!("\n{name} (family {family}): {}", term.description()));
             lines.extend(grid(weights, army, term));
         }
     }
     lines.join("\n")
+}
+
+/// A network's values mean nothing one by one, so only its size and origin are shown.
+pub(super) fn network_text(network: &Network) -> String {
+    let (variant, hidden) = (network.variant(), network.layout().hidden());
+    let base = if network.base().is_some() { ", added to linear weights" } else { "" };
+    let mut lines = vec![format!("A network for {variant}, with {hidden} hidden units{base}")];
+    lines.extend(network.origin().iter().map(|(key, value)| format!("  {key}: {value}")));
+    lines.push("It has no terms or tables to show.".to_owned());
+    lines.join("\n")
+}
+
+pub(super) fn network_json(network: &Network) -> serde_json::Value {
+    json!({
+        "variant": network.variant().to_string(),
+        "evaluator": "network",
+        "origin": network.origin(),
+        "hidden": network.layout().hidden(),
+    })
 }
 
 /// Row labels with the index of each row's first value, and column labels.
@@ -46,23 +68,18 @@ fn grid(weights: &Weights, army: usize, term: Term) -> Vec<String> {
         Shape::Table { columns, .. } => format!("by {}", columns.title()),
         _ => String::new(),
     };
-    let margin = rows.iter().map(|(label, _)| label.len()).fold(corner.len(), usize::max);
-    let width = columns.iter().map(|label| label.len() + 1).fold(5, usize::max);
-    let half = (width * columns.len()).max("middlegame".len() + 1);
-    let line =
-        |label: &str, mg: &str, eg: &str| format!("  {label:<margin$}{mg:>half$}  |{eg:>half$}");
-    let across =
-        |cells: Vec<String>| cells.iter().map(|cell| format!("{cell:>width$}")).collect::<String>();
-
-    let mut lines = vec![line("", "middlegame", "endgame")];
-    if columns.len() > 1 {
-        lines.push(line(&corner, &across(columns.clone()), &across(columns.clone())));
-    }
+    let line = |label, mg, eg| [vec![label], mg, vec!["|".to_owned()], eg].concat();
+    let mut table = Table::new(match columns.len() {
+        1 => line(corner, vec!["middlegame".into()], vec!["endgame".into()]),
+        _ => line(corner, columns.clone(), columns.clone()),
+    });
     for (label, first) in rows {
         let values = &weights.values(army, term)[first..][..columns.len()];
-        let (mg, eg) =
-            values.iter().map(|value| (value.mg.to_string(), value.eg.to_string())).unzip();
-        lines.push(line(&label, &across(mg), &across(eg)));
+        let half =
+            |of: fn(&Value) -> i16| values.iter().map(move |it| Cell::number(of(it).into(), 0));
+        let cells = [Cell::text(label)].into_iter().chain(half(|it| it.mg));
+        table.row(cells.chain([Cell::text("|")]).chain(half(|it| it.eg)));
     }
-    lines
+    let heading = if columns.len() == 1 { "" } else { "middlegame | endgame\n" };
+    (heading.to_owned() + &table.to_text()).lines().map(|line| format!("  {line}")).collect()
 }
