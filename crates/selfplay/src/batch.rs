@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use berolina_engine::{Model, Searcher, Weights};
+use berolina_engine::{Model, Searcher, Tables, Weights};
 use berolina_job::Control;
 use berolina_records::{GameRecord, Shard};
 use berolina_rules::{ByColor, Color, Game, Variant};
@@ -27,6 +27,7 @@ pub(crate) struct Batch<'a> {
     pub(crate) shard: Shard,
     pub(crate) threads: usize,
     pub(crate) referee: Referee,
+    pub(crate) tables: &'a Tables,
 }
 
 /// Whether a game was found in the file or has just been played.
@@ -51,7 +52,8 @@ impl Batch<'_> {
         let total = self.games.saturating_sub(first).div_ceil(stride);
 
         let hardest = openings.hardest().unwrap_or_else(|| Game::new(variant.start()));
-        let pool = PlayerPool::open(variant, players, referee, &hardest, threads, control)?;
+        let pool = PlayerPool::open(variant, players, referee, &hardest, threads, control)?
+            .with_tables(self.tables);
         let mut settings = self.settings(openings)?;
         for number in 0..players.len() {
             if let Some(introduction) = pool.introduction(number) {
@@ -75,7 +77,11 @@ impl Batch<'_> {
 
         let model = openings.model().or(players[0].model()).cloned();
         let model = model.unwrap_or_else(|| Model::from(Weights::builtin(variant)));
-        let new_searcher = || Searcher::with_model(&model, players[0].limit.suitable_hash_mb());
+        let new_searcher = || {
+            let mut searcher = Searcher::with_model(&model, players[0].limit.suitable_hash_mb());
+            searcher.set_tables(self.tables);
+            searcher
+        };
         let play = |searcher: &mut Searcher, index: u64, stop: &AtomicBool| {
             let opening = openings.draw(index / players.len() as u64, searcher, stop);
             let white = index as usize % players.len();
@@ -105,6 +111,10 @@ impl Batch<'_> {
             ("resign", resign),
             ("draw", draw),
             ("max_plies", max_plies.map(|plies| plies.to_string())),
+            (
+                "tables",
+                (!self.tables.is_empty()).then(|| format!("{:.16}", self.tables.fingerprint())),
+            ),
             ("openings", Some(openings.description())),
         ];
         let mut settings = LogSettings::new(self.variant, self.seed, self.shard);

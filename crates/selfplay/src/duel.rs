@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use berolina_engine::Weights;
+use berolina_engine::{Tables, Weights};
 use berolina_job::Control;
 use berolina_records::Shard;
 use berolina_rules::{Color, Variant};
@@ -26,13 +26,25 @@ pub struct Duel<'a> {
     pub threads: usize,
     /// Adjudication and the limit on length; none by default.
     pub referee: Referee,
+    /// Endgame tables, which end a game that reaches them and which built-in players probe; none
+    /// by default.
+    pub tables: Tables,
 }
 
 impl<'a> Duel<'a> {
     /// `pairs` pairs of games between any two players.
     pub fn between(variant: &'a Variant, players: [PlayerSpec; 2], pairs: u64) -> Self {
         let (shard, threads, referee) = (Shard::WHOLE, all_cores(), Referee::default());
-        Self { variant, players, pairs, seed: 0, shard, threads, referee }
+        Self {
+            variant,
+            players,
+            pairs,
+            seed: 0,
+            shard,
+            threads,
+            referee,
+            tables: Tables::default(),
+        }
     }
 
     /// `pairs` pairs of games, each player with its own weights and nodes a move.
@@ -64,10 +76,10 @@ impl<'a> Duel<'a> {
         openings: &impl OpeningSource,
         control: &Control,
     ) -> Result<PairCounts, Error> {
-        let Self { variant, ref players, pairs, seed, shard, threads, referee } = *self;
+        let Self { variant, ref players, pairs, seed, shard, threads, referee, ref tables } = *self;
         let (mut counts, mut first_leg) = (PairCounts::default(), None);
         let games = pairs.saturating_mul(2);
-        let batch = Batch { variant, players, seed, games, shard, threads, referee };
+        let batch = Batch { variant, players, seed, games, shard, threads, referee, tables };
         batch.complete(path.as_ref(), openings, control, |game, _| {
             if game.index() % 2 == 0 {
                 first_leg = game.result().filter(|_| shard.contains(game.index() + 1));

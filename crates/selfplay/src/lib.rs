@@ -56,7 +56,7 @@ pub use limit::Limit;
 pub use openings::{OpeningSource, Openings, RandomOpenings};
 pub use parallel::{ThreadError, all_cores, run_in_order};
 pub use player::{Forfeit, Player, Reply, Turn};
-pub use referee::{Referee, Seat};
+pub use referee::{ConsultingReferee, Referee, Seat};
 pub use selfplay::{SelfPlay, Summary};
 pub use spec::PlayerSpec;
 

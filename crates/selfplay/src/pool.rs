@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use berolina_engine::Tables;
 use berolina_job::{Cancelled, Control};
 use berolina_protocol::{Engine, IntegerOption};
 use berolina_records::{Ending, Fault, GameRecord};
@@ -36,6 +37,7 @@ pub struct PlayerPool<'a> {
     variant: &'a Variant,
     players: &'a [PlayerSpec],
     referee: Referee,
+    tables: Tables,
     control: &'a Control,
     /// One for each player; `None` for a built-in one.
     introductions: Vec<Option<Introduction>>,
@@ -83,7 +85,24 @@ impl<'a> PlayerPool<'a> {
         let waits = players.iter().any(|it| it.limit.is_timed() || it.program().is_some());
         let pauses = waits.then(Pauses::watch).transpose().map_err(|e| ThreadError::new(1, e))?;
         let (idle, most_idle) = (Mutex::new(idle), IDLE_PER_THREAD * threads.max(1));
-        Ok(Self { variant, players, referee, control, introductions, idle, most_idle, pauses })
+        let tables = Tables::default();
+        Ok(Self {
+            variant,
+            players,
+            referee,
+            tables,
+            control,
+            introductions,
+            idle,
+            most_idle,
+            pauses,
+        })
+    }
+
+    /// Has these endgame tables end the games, and the built-in players probe them.
+    #[must_use]
+    pub fn with_tables(self, tables: &Tables) -> Self {
+        Self { tables: tables.clone(), ..self }
     }
 
     /// What the player with this number said of itself, if it is an outside engine.
@@ -145,6 +164,7 @@ impl<'a> PlayerPool<'a> {
         // Only a job that keeps each search's depth wants its time too.
         referee.record_times |=
             referee.record_depths && (white_spec.limit.is_timed() || black_spec.limit.is_timed());
+        let referee = referee.consulting(&self.tables);
         let mut white = self.take(white_side);
         let white_seat = Seat::new(white.player(), white_spec.limit);
         let played = if white_side == black_side && white_spec.can_play_itself() {
@@ -189,10 +209,9 @@ impl<'a> PlayerPool<'a> {
 
     fn create(&self, number: usize, values: &[(String, i32)]) -> Instance {
         let spec = self.players[number].clone().with_values(values);
-        match (
-            spec.program(),
-            spec.searcher(spec.limit.suitable_hash_mb()).map(BuiltinPlayer::from),
-        ) {
+        let mut searcher = spec.searcher(spec.limit.suitable_hash_mb());
+        searcher.iter_mut().for_each(|searcher| searcher.set_tables(&self.tables));
+        match (spec.program(), searcher.map(BuiltinPlayer::from)) {
             (Some(engine), _) => Instance::Outside(Box::new(OutsidePlayer::new(
                 engine,
                 &spec.name,

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use berolina_engine::Tables;
 use berolina_job::{Cancelled, InvalidSetting};
 use berolina_records::{Ending, Fault, GameRecord, Ply};
 use berolina_rules::{ByColor, Color, Game, GameResult, Variant};
@@ -65,12 +66,49 @@ impl Referee {
         black: Seat<'_>,
         stop: &AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
+        self.consulting(&Tables::default()).play(variant, opening, white, black, stop)
+    }
+
+    /// Like [`play`](Self::play), with one player moving for both sides.
+    pub fn play_alone(
+        &self,
+        variant: &Variant,
+        opening: Game,
+        seat: Seat<'_>,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
+        self.consulting(&Tables::default()).play_alone(variant, opening, seat, stop)
+    }
+
+    /// This referee with endgame tables, by which it ends a game as soon as they know the result.
+    pub fn consulting(self, tables: &Tables) -> ConsultingReferee<'_> {
+        ConsultingReferee { referee: self, tables }
+    }
+}
+
+/// A [`Referee`] that also ends games by endgame tables.
+#[derive(Clone, Copy, Debug)]
+pub struct ConsultingReferee<'a> {
+    referee: Referee,
+    tables: &'a Tables,
+}
+
+impl ConsultingReferee<'_> {
+    /// See [`Referee::play`].
+    pub fn play(
+        &self,
+        variant: &Variant,
+        opening: Game,
+        white: Seat<'_>,
+        black: Seat<'_>,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
         let limits = ByColor::new(white.limit, black.limit);
         let players: Vec<&mut dyn Player> = vec![&mut *white.player, &mut *black.player];
         Table::new(self, variant, opening, players, limits, stop).play()
     }
 
-    /// Like [`play`](Self::play), with one player moving for both sides.
+    /// See [`Referee::play_alone`].
     pub fn play_alone(
         &self,
         variant: &Variant,
@@ -86,6 +124,7 @@ impl Referee {
 /// A game in progress.
 struct Table<'a> {
     referee: &'a Referee,
+    tables: &'a Tables,
     /// White's player, and then Black's unless that is the same one.
     players: Vec<&'a mut dyn Player>,
     limits: ByColor<Limit>,
@@ -101,7 +140,7 @@ type Verdict = (Option<GameResult>, Ending);
 
 impl<'a> Table<'a> {
     fn new(
-        referee: &'a Referee,
+        ConsultingReferee { referee, tables }: &'a ConsultingReferee<'a>,
         variant: &Variant,
         opening: Game,
         players: Vec<&'a mut dyn Player>,
@@ -118,6 +157,7 @@ impl<'a> Table<'a> {
         let adjudicator = Adjudicator::new(referee.resign, referee.draw);
         Self {
             referee,
+            tables,
             players,
             limits,
             clocks,
@@ -220,7 +260,9 @@ impl<'a> Table<'a> {
     }
 
     fn verdict_of_the_board(&self) -> Option<Verdict> {
-        self.game.outcome().map(|outcome| (Some(outcome.result()), outcome.into()))
+        let by_rule = self.game.outcome().map(|outcome| (Some(outcome.result()), outcome.into()));
+        let solved = || self.tables.adjudicate(self.game.position());
+        by_rule.or_else(|| solved().map(|result| (Some(result), Ending::Tablebase)))
     }
 
     fn forfeit(&mut self, culprit: Color, Forfeit { fault, detail }: Forfeit) -> Verdict {

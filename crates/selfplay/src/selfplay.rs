@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use berolina_engine::Weights;
+use berolina_engine::{Tables, Weights};
 use berolina_job::Control;
 use berolina_records::{GameRecord, Shard};
 use berolina_rules::{GameResult, Variant};
@@ -26,6 +26,9 @@ pub struct SelfPlay<'a> {
     pub threads: usize,
     /// Adjudication and the limit on length; none by default.
     pub referee: Referee,
+    /// Endgame tables, which end a game that reaches them and which built-in players probe; none
+    /// by default.
+    pub tables: Tables,
 }
 
 /// What a file of self-play holds.
@@ -59,7 +62,7 @@ impl<'a> SelfPlay<'a> {
     /// `games` games by any player. The `seed` is that of the openings, for the record.
     pub fn by(variant: &'a Variant, player: PlayerSpec, seed: u64, games: u64) -> Self {
         let (shard, threads, referee) = (Shard::default(), all_cores(), Referee::default());
-        Self { variant, player, seed, games, shard, threads, referee }
+        Self { variant, player, seed, games, shard, threads, referee, tables: Tables::default() }
     }
 
     /// Like [`by`](Self::by), for the built-in engine at `nodes` nodes a move.
@@ -93,9 +96,9 @@ impl<'a> SelfPlay<'a> {
     }
 
     fn batch(&self) -> Batch<'_> {
-        let Self { variant, ref player, seed, games, shard, threads, referee } = *self;
+        let Self { variant, ref player, seed, games, shard, threads, referee, ref tables } = *self;
         let players = std::slice::from_ref(player);
-        Batch { variant, players, seed, games, shard, threads, referee }
+        Batch { variant, players, seed, games, shard, threads, referee, tables }
     }
 }
 

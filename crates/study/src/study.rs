@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use berolina_engine::{Model, search_signature};
+use berolina_engine::{Model, Tables, search_signature};
 use berolina_job::{ContentHash, Control, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::{Game, Variant};
@@ -31,6 +31,9 @@ pub struct Study {
     book_file: Option<PathBuf>,
     /// How many games to play at once; one for each core by default.
     pub threads: usize,
+    /// Endgame tables for all the variants, which end a game that reaches them and which built-in
+    /// players probe; none by default. The engines are trained without them.
+    pub tables: Tables,
 }
 
 /// What a report needs from the settings in a study's folder.
@@ -47,7 +50,14 @@ impl Study {
     pub fn new(variants: &[Variant], plan: &Plan, seed: u64) -> Result<Self, Error> {
         let (design, engines) =
             (Design::new(variants, plan, seed)?, Engines::new(plan.engines, &plan.training));
-        Ok(Self { design, engines, books: Vec::new(), book_file: None, threads: all_cores() })
+        Ok(Self {
+            design,
+            engines,
+            books: Vec::new(),
+            book_file: None,
+            threads: all_cores(),
+            tables: Tables::default(),
+        })
     }
 
     /// Has these weights, or this network, play every variant that they fit, in place of the plan's
@@ -192,8 +202,8 @@ impl Study {
     }
 
     fn session<'a>(&'a self, folder: &'a RunFolder, shard: Shard) -> Session<'a> {
-        let Self { design, engines, books, threads, .. } = self;
-        Session { design, engines, books, folder, shard, threads: *threads }
+        let Self { design, engines, books, threads, tables, .. } = self;
+        Session { design, engines, books, tables, folder, shard, threads: *threads }
     }
 
     fn settings(&self) -> Settings {
@@ -205,7 +215,12 @@ impl Study {
     /// Adds the settings that are neither the design's nor the engines'.
     fn complete(&self, settings: Settings) -> Settings {
         let book = self.books.first().map(|book| Openings::book(book, None).description());
-        settings.with("book", book).with_search(search_signature())
+        let settings = settings.with("book", book).with_search(search_signature());
+        if self.tables.is_empty() {
+            settings
+        } else {
+            settings.with("tables", self.tables.fingerprint())
+        }
     }
 }
 

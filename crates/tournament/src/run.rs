@@ -41,7 +41,8 @@ impl Prepared<'_> {
         referee.record_depths = true;
         // Before the folder is claimed, or mending a mistyped option would count as changing the run.
         let hardest = openings.hardest().unwrap_or_else(|| openings.get(0));
-        let pool = PlayerPool::open(variant, &players, referee, &hardest, *threads, control)?;
+        let pool = PlayerPool::open(variant, &players, referee, &hardest, *threads, control)?
+            .with_tables(&tournament.tables);
         let folder = RunFolder::open(path, "match", &self.settings.clone().extendable("players"))?;
 
         // The first two players tell this log from another match's, however the field grows.

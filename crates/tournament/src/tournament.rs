@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use berolina_engine::search_signature;
+use berolina_engine::{Tables, search_signature};
 use berolina_job::{ContentHash, Control, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
@@ -51,6 +51,10 @@ pub struct Tournament {
     /// with a time limit.
     #[serde(skip)]
     pub referee: Referee,
+    /// Endgame tables, which end a game that reaches them and which built-in players probe; none
+    /// by default.
+    #[serde(skip)]
+    pub tables: Tables,
     /// How many games are played at once.
     #[serde(skip)]
     pub threads: usize,
@@ -80,6 +84,7 @@ impl Tournament {
             random_openings: RandomOpenings::default(),
             seed: 1,
             referee: Referee::default(),
+            tables: Tables::default(),
             threads: all_cores(),
             book_plies: None,
             shard: Shard::WHOLE,
@@ -200,6 +205,9 @@ impl Tournament {
         }
         if let Some(plies) = self.referee.max_plies {
             settings = settings.with("max_plies", plies);
+        }
+        if !self.tables.is_empty() {
+            settings = settings.with("tables", self.tables.fingerprint());
         }
         let mut players = Vec::new();
         for (number, player) in self.players.iter().enumerate() {

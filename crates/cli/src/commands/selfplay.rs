@@ -13,8 +13,8 @@ use crate::config::{ConfigFlag, unchecked};
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BookFlag, EngineFlag, LimitFlags, OpeningFlags, Seed, Threads, VariantFlags, WeightsFlag,
-    check_appendable,
+    BookFlag, EngineFlag, LimitFlags, OpeningFlags, Seed, TablesFlag, Threads, VariantFlags,
+    WeightsFlag, check_appendable,
 };
 
 const DEFAULT_NODES: u64 = 5000;
@@ -52,6 +52,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     book: BookFlag,
     #[command(flatten)]
+    tables: TablesFlag,
+    #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
     threads: Threads,
@@ -84,8 +86,8 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     check_appendable(&args.out, "games", console)?;
     let mut config = args.config.load("selfplay", &args.settings, console)?;
     args.engine.configure_with(&mut args.weights, &mut config)?;
-    let Args { variant, limit, book, seed, threads, .. } = &mut args;
-    config.fill([variant, limit, book, seed, threads])?;
+    let Args { variant, limit, book, tables, seed, threads, .. } = &mut args;
+    config.fill([variant, limit, book, tables, seed, threads])?;
     let mut referee = config.take(Referee::check)?;
     let Plan { games, openings: random } = config.finish(unchecked)?;
     let games =
@@ -108,6 +110,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut job = SelfPlay::by(&player.variant, player.spec.clone(), seed, games);
     (job.shard, job.threads, job.referee) =
         (args.shard.unwrap_or_default(), args.threads.get()?, referee);
+    job.tables = args.tables.open([&player.variant])?;
     let openings = Openings::varied(&player.variant, book.as_ref(), seed, random);
     let started = Instant::now();
     let summary = job.run(&args.out, &openings.read_from(args.book.path()), console.control())?;

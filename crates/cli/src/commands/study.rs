@@ -17,17 +17,18 @@ use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
     BUILTIN, BookFlag, EngineFlag, ForeignWeights, MATERIAL, OutFolder, PawnFlags, Seed, SkipBad,
-    Threads,
+    TablesFlag, Threads,
 };
 use crate::players::PlayerFactory;
 
 /// The flags that only matter when the study plays its own games.
-const PLAYING: [&str; 11] = [
+const PLAYING: [&str; 12] = [
     "games",
     "nodes",
     "primary_nodes",
     "fen",
     "book",
+    "tables",
     "weights",
     "engine",
     "train",
@@ -111,6 +112,8 @@ pub(crate) struct Args {
     report: bool,
 
     #[command(flatten)]
+    tables: TablesFlag,
+    #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
     threads: Threads,
@@ -174,8 +177,8 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     }
     // A start given as a flag replaces the config's, whichever kind each is.
     let (book_is_flag, fen_is_flag) = (args.book.path().is_some(), args.settings.fen.is_some());
-    let Args { pawns, book, engine, seed, threads, .. } = &mut args;
-    config.fill([pawns, book, engine, seed, threads])?;
+    let Args { pawns, book, engine, tables, seed, threads, .. } = &mut args;
+    config.fill([pawns, book, engine, tables, seed, threads])?;
     let subjects: Subjects = config.take(unchecked)?;
     let mut plan = config.finish(Plan::check)?;
     if !args.from.is_empty() {
@@ -241,6 +244,7 @@ impl Args {
 
         let mut study = Study::new(&variants, &plan, self.seed.get(console)).map_err(as_usage)?;
         study.threads = self.threads.get()?;
+        study.tables = self.tables.open(&variants)?;
         given.into_iter().for_each(|model| study.add_weights(model));
         book.map_or(Ok(()), |book| study.read_book(book, console.control())).map_err(as_usage)?;
 

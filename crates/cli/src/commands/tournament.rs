@@ -15,7 +15,7 @@ use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
     BookFlag, ForeignWeights, LimitFlags, OpeningFlags, OutFolder, OutsideFlags, Seed, SprtFlags,
-    Threads, VariantFlags, assignment, numbers,
+    TablesFlag, Threads, VariantFlags, assignment, numbers,
 };
 use crate::players::PlayerConfig;
 
@@ -65,6 +65,8 @@ pub(crate) struct Args {
     foreign: ForeignWeights,
     #[command(flatten)]
     config: ConfigFlag,
+    #[command(flatten)]
+    tables: TablesFlag,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -142,8 +144,8 @@ fn as_table<S: Serializer>(tags: &[(String, String)], to: S) -> Result<S::Ok, S:
 
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut config = args.config.load("match", &args.settings, console)?;
-    let Args { variant, limit, book, sprt, outside, seed, threads, .. } = &mut args;
-    config.fill([variant, limit, book, sprt, outside, seed, threads])?;
+    let Args { variant, limit, book, sprt, outside, tables, seed, threads, .. } = &mut args;
+    config.fill([variant, limit, book, sprt, outside, tables, seed, threads])?;
     let (each, referee): (Each, _) = (config.take(unchecked)?, config.take(unchecked)?);
     let configured = config.key("players")?.unwrap_or_default();
     let mut tournament: Tournament = config.finish(unchecked)?;
@@ -181,6 +183,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     tournament.check().map_err(Usage::new)?;
     args.warn_of_idle_settings(&tournament, &players, &config, console);
 
+    tournament.tables = args.tables.open([&tournament.variant])?;
     let prepared = tournament.prepare(console.control())?;
     let out = args.out.get("match", &prepared.settings, console);
     let summary = prepared.run(&out, console.control())?;

@@ -15,12 +15,12 @@ use crate::harness::{Sandbox, assert_contains};
 const USES: &[&str] = &[
     "train --until 0 --config <train.toml --pawn <pawn.toml --weights <weights.toml --book <book.epd --out run/",
     "selfplay --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --weights <weights.toml --book <book.epd --out >>new.games --log >>new.log",
-    "selfplay --games 2 --nodes 9 --engine <weights.toml --out >>new.games",
-    "match <weights.toml material --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --book <book.epd --log >>new.log --out run/",
+    "selfplay --games 2 --nodes 9 --engine <weights.toml --tables tables/ --out >>new.games",
+    "match <weights.toml material --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --book <book.epd --tables tables/ --log >>new.log --out run/",
     "rate <match.pgn",
     "rate <match.games",
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
-    "study --until plan --no-control --variant berolina --engine <weights.toml --out run/",
+    "study --until plan --no-control --variant berolina --engine <weights.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",
     "endgame KPvK --pawn <pawn.toml --out >new.svg",
     "endgame --men 3 --pawn <pawn.toml --tables run/ --atlas >new.html",
@@ -38,7 +38,7 @@ const USES: &[&str] = &[
     "records recover <one.games --out >new.games",
     "plot <weights.toml --chart knight --pawn <pawn.toml --out >new.svg",
     "view <one.games --pawn <pawn.toml --out >new.html",
-    "board --nodes 9 --pawn <pawn.toml --weights <weights.toml --engine <other.toml --log >>new.log",
+    "board --nodes 9 --pawn <pawn.toml --weights <weights.toml --engine <other.toml --tables tables/ --log >>new.log",
     "perft --depth 1 --pawn <pawn.toml",
 ];
 
@@ -54,6 +54,7 @@ fn samples() -> Sandbox {
     sandbox.write("book.epd", "e2c4 e7c5\nd2f4 d7f5\n");
     sandbox.write("weights.toml", Weights::material(&Variant::berolina()).to_toml());
     sandbox.write("other.toml", Weights::builtin(&Variant::berolina()).to_toml());
+    sandbox.run("endgame --men 3 --tables tables");
     sandbox.run("selfplay --games 3 --nodes 20 --out one.games");
     sandbox.run("selfplay --games 1 --nodes 20 --seed 2 --out two.games");
     sandbox.run("records convert two.games labels.epd");
@@ -73,9 +74,19 @@ fn plain(line: &str) -> String {
     line.replace(['<', '>'], "")
 }
 
+/// A sandbox with only the endgame tables, which are a folder and so neither piped nor compressed.
+fn with_tables(samples: &Sandbox) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in samples.files("tables") {
+        let name = format!("tables/{}", file.file_name().unwrap().display());
+        sandbox.write(&name, samples.bytes(&name));
+    }
+    sandbox
+}
+
 /// A sandbox with the line's inputs, as `change` leaves them.
 fn set_up(line: &str, samples: &Sandbox, change: impl Fn(Vec<u8>) -> Vec<u8>) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = with_tables(samples);
     marked(line, '<').for_each(|name| sandbox.write(name, change(samples.bytes(name))));
     sandbox
 }
@@ -166,7 +177,7 @@ const PACKERS: [fn(Vec<u8>) -> Vec<u8>; 4] = [
 /// Each input is a named pipe that is filled once. Opening it again finds no such file.
 #[cfg(unix)]
 fn with_pipes(line: &str, samples: &Sandbox) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = with_tables(samples);
     for name in marked(line, '<') {
         let (path, bytes) = (sandbox.path(name), samples.bytes(name));
         assert!(std::process::Command::new("mkfifo").arg(&path).status().unwrap().success());

@@ -22,6 +22,7 @@ mod released;
 mod selfplay;
 mod spsa;
 mod study;
+mod tables;
 mod tournament;
 mod train;
 mod tune;

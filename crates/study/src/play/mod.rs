@@ -5,6 +5,7 @@ mod openings;
 
 use std::path::Path;
 
+use berolina_engine::Tables;
 use berolina_job::{Control, Random, RunFolder};
 use berolina_records::{Book, GameRecord, GamesReader, Shard};
 use berolina_rules::{Position, Variant};
@@ -23,6 +24,7 @@ pub(crate) struct Session<'a> {
     pub(crate) engines: &'a Engines,
     /// The book as each variant reads it, in the order of the design; none without a book.
     pub(crate) books: &'a [Book],
+    pub(crate) tables: &'a Tables,
     pub(crate) folder: &'a RunFolder,
     pub(crate) shard: Shard,
     pub(crate) threads: usize,
@@ -55,10 +57,12 @@ impl Session<'_> {
         if purpose == Purpose::Doubling {
             let mut duel = Duel::between(variant, [2 * nodes, nodes].map(at), games / 2);
             (duel.seed, duel.shard, duel.threads) = (seed, self.shard, self.threads);
+            duel.tables = self.tables.clone();
             duel.run(path, &openings, control)?;
         } else {
             let mut job = SelfPlay::by(variant, at(nodes), seed, games);
             (job.shard, job.threads) = (self.shard, self.threads);
+            job.tables = self.tables.clone();
             job.run(path, &openings, control)?;
         }
         Ok(())

@@ -96,6 +96,15 @@ pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             counted(cut_short, "game")
         ),
     );
+    let solved = ended(|ending| ending == Ending::Tablebase);
+    caution(
+        solved > 0,
+        format!(
+            "Endgame tables ended {}, with the result of best play. Lengths and promotions count \
+             only the moves before that.",
+            counted(solved, "game")
+        ),
+    );
     for sample in analysis.primaries().filter(|sample| !sample.variant.is_symmetric()) {
         let swapped = sample.variant.swapped();
         caution(

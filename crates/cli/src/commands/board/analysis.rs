@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use berolina_engine::{Limits, Score};
+use berolina_engine::{Limits, Score, Tables};
 use berolina_job::Control;
 use berolina_protocol::{Engine, EngineSettings, Failure, Request};
 use berolina_rules::{Game, Move, Position, Variant};
@@ -31,6 +31,7 @@ pub(super) fn search(
     game: &Game,
     variant: &Variant,
     player: &PlayerSpec,
+    tables: &Tables,
     count: usize,
     control: &Control,
 ) -> Result<Analysis> {
@@ -40,6 +41,7 @@ pub(super) fn search(
         (None, searcher) => {
             let mut searcher = searcher.expect("a player without a program is built in");
             searcher.set_multi_pv(count);
+            searcher.set_tables(tables);
             let limits = Limits::from(player.limit());
             let found = searcher.search(game, &limits, control.cancel_flag(), &mut |_| {});
             let lines = found.lines.into_iter();

@@ -5,7 +5,7 @@ mod analysis;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
-use berolina_engine::{Model, Term, Tracer};
+use berolina_engine::{Model, Tables, Term, Tracer};
 use berolina_plot::{Cell, Table};
 use berolina_rules::{Game, Move, Position};
 use berolina_selfplay::{Limit, Seconds};
@@ -13,7 +13,9 @@ use serde_json::{Map, Value, json};
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{BUILTIN, EngineFlag, FenFlag, LimitFlags, VariantFlags, WeightsFlag};
+use crate::flags::{
+    BUILTIN, EngineFlag, FenFlag, LimitFlags, TablesFlag, VariantFlags, WeightsFlag,
+};
 
 /// Play moves, and show the board, the legal moves and the evaluation term by term
 #[derive(clap::Args)]
@@ -45,6 +47,9 @@ pub(crate) struct Args {
     engine: EngineFlag,
 
     #[command(flatten)]
+    tables: TablesFlag,
+
+    #[command(flatten)]
     fen: FenFlag,
 
     #[command(flatten)]
@@ -72,6 +77,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     };
     let game = play(args.fen.get(variant)?, &args.moves)?;
     let (position, outcome) = (game.position(), game.outcome());
+    let tables = args.tables.open([variant])?;
     let mut legal = position.legal_moves().to_vec();
     legal.sort_by_key(Move::to_string);
 
@@ -90,12 +96,16 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let sans: Vec<String> = legal.iter().map(|&mv| position.san(mv)).collect();
         let rows: Vec<String> = sans.chunks(12).map(|row| row.join(" ")).collect();
         writeln!(text, "Moves    {}", rows.join("\n         "))?;
+        if !tables.is_empty() {
+            look_up(position, &tables, &mut json, &mut text)?;
+        }
         explain(position, &model, &mut json, &mut text)?;
     }
 
     if outcome.is_none() && searches {
         let count = args.multipv.unwrap_or(1).into();
-        let found = analysis::search(&game, variant, &player.spec, count, console.control())?;
+        let found =
+            analysis::search(&game, variant, &player.spec, &tables, count, console.control())?;
         found.describe(position, &mut json, &mut text)?;
     }
     console.result(&json, text)
@@ -112,6 +122,33 @@ fn play(start: Position, moves: &[String]) -> Result<Game> {
         game.play(mv);
     }
     Ok(game)
+}
+
+/// Adds what the endgame tables say, if they hold the position.
+fn look_up(
+    position: &Position,
+    tables: &Tables,
+    json: &mut Value,
+    text: &mut String,
+) -> Result<()> {
+    json["tables"] = Value::Null;
+    let Some(verdict) = tables.probe(position) else { return Ok(()) };
+    let (result, best) = (verdict.result(position.turn()), tables.best_move(position));
+    let is_certain = verdict.is_certain(position.halfmove_clock());
+    json["tables"] = json!({
+        "result": result.as_str(),
+        "mate_in": verdict.mate_in(),
+        "move": best.map(|mv| mv.to_string()),
+        "certain": is_certain,
+    });
+    let said = match result.winner().zip(verdict.mate_in()) {
+        Some((winner, moves)) => format!("{winner} mates in {moves}"),
+        None => "Draw".to_owned(),
+    };
+    let best =
+        best.map(|mv| format!("; the best move is {}", position.san(mv))).unwrap_or_default();
+    let doubt = if is_certain { "" } else { ", unless the fifty-move rule comes first" };
+    Ok(writeln!(text, "Tables   {said}{doubt}{best}")?)
 }
 
 /// Adds each term's part in the evaluation, from White's side.
