@@ -43,6 +43,11 @@ pub(crate) struct Config<'a> {
 }
 
 impl ConfigFlag {
+    /// The flag, with the name of a preset as its default.
+    pub(crate) fn or_preset(&self, name: &str) -> ConfigFlag {
+        ConfigFlag { config: Some(self.config.clone().unwrap_or(name.into())) }
+    }
+
     /// Reads the file, or else the preset `COMMAND-NAME`, and lays `flags` over it. A field of
     /// `flags` that is renamed `a.b` sets the key `b` of the table `a`.
     pub(crate) fn load<'a>(

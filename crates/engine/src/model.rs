@@ -1,5 +1,6 @@
 //! Everything that decides how the engine plays, behind one type.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,6 +55,7 @@ pub enum ModelError {
 pub struct Model(Arc<Kind>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "it lives only behind the Arc")]
 pub(crate) enum Kind {
     Linear(Weights),
     Network(Network),
@@ -192,6 +194,14 @@ impl Model {
         match self.kind() {
             Kind::Linear(weights) => weights.constants(),
             Kind::Network(network) => &network.constants,
+        }
+    }
+
+    /// The notes on where the model came from, for changing them. They play no part in a game.
+    pub fn origin_mut(&mut self) -> &mut BTreeMap<String, String> {
+        match Arc::make_mut(&mut self.0) {
+            Kind::Linear(weights) => weights.origin_mut(),
+            Kind::Network(network) => network.origin_mut(),
         }
     }
 

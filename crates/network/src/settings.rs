@@ -1,6 +1,7 @@
 //! What a user may choose about a network and its fit.
 
 use berolina_engine::Network;
+use berolina_engine::network::CENTIPAWNS_PER_UNIT;
 use berolina_job::InvalidSetting;
 use serde::{Deserialize, Serialize};
 
@@ -16,11 +17,9 @@ pub struct Settings {
     /// that is continued keeps its own. A network can grow but not shrink.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hidden: Option<usize>,
-    /// Whether the network learns a correction to linear weights, rather than the whole evaluation.
-    /// That needs fewer games, and searches more slowly. By default a new network does, and one
-    /// that is continued keeps its form.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub linear_base: Option<bool>,
+    /// Whether the network learns the whole evaluation, rather than a correction to the starting
+    /// model's linear weights. That searches faster, but needs many more games.
+    pub standalone: bool,
     /// The passes over the data.
     pub epochs: u32,
     /// The positions in each step.
@@ -46,7 +45,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             hidden: None,
-            linear_base: None,
+            standalone: false,
             epochs: 10,
             batch: 8192,
             learning_rate: 0.003,
@@ -60,6 +59,9 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The K of the curve `1 / (1 + 10^(-K·centipawns/400))` that every network is fitted with.
+    pub const K: f64 = 400.0 / std::f64::consts::LN_10 / CENTIPAWNS_PER_UNIT as f64;
+
     pub(crate) const USUAL_HIDDEN: usize = 128;
 
     /// The weight decay for so many positions. AdamW measures decay against the noise of a batch's
@@ -70,8 +72,15 @@ impl Settings {
         self.weight_decay.unwrap_or((DECAY_AT_A_MILLION * scarcity).min(MAX_DECAY))
     }
 
-    /// Fails if a value is out of range.
-    pub fn check(&self) -> Result<(), InvalidSetting> {
+    /// Fails if a value is out of range. The error names it as a key of `table`, if that is not empty.
+    pub fn check(&self, table: &str) -> Result<(), InvalidSetting> {
+        self.check_values().map_err(|error| match table {
+            "" => error,
+            _ => InvalidSetting::new(format!("{table}.{}", error.key()), error.problem()),
+        })
+    }
+
+    fn check_values(&self) -> Result<(), InvalidSetting> {
         if let Some(hidden) = self.hidden {
             let step = Network::HIDDEN_STEP;
             InvalidSetting::unless_within("hidden", hidden, step..=Network::MAX_HIDDEN)?;

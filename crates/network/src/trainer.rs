@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use berolina_engine::network::Layout;
 use berolina_engine::{Model, Network};
 use berolina_job::{Control, InvalidSetting};
 use berolina_records::{LabelledPosition, ReadOptions};
@@ -32,7 +31,7 @@ impl Trainer {
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
-        settings.check()?;
+        settings.check("")?;
         let had = start.network().map(|network| network.layout().hidden());
         let hidden = settings.hidden.or(had).unwrap_or(Settings::USUAL_HIDDEN);
         if let Some(had) = had.filter(|&had| had > hidden) {
@@ -40,16 +39,7 @@ impl Trainer {
             return Err(InvalidSetting::new("hidden", problem).into());
         }
         let base = start.network().map_or(start.linear(), Network::base);
-        if settings.linear_base == Some(true) && base.is_none() {
-            let problem = "cannot be true, because the starting network has no linear base";
-            return Err(InvalidSetting::new("linear_base", problem).into());
-        }
-        let (variant, base) =
-            (start.variant(), base.filter(|_| settings.linear_base != Some(false)));
-        let blank = Layout::new(&variant, hidden)
-            .and_then(|layout| {
-                Network::new(&variant, base, hidden, &vec![0; layout.rows() * hidden])
-            })
+        let blank = Network::zero(&start.variant(), base.filter(|_| !settings.standalone), hidden)
             .expect("the size has been checked");
 
         let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();

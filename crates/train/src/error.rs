@@ -27,6 +27,12 @@ pub enum Error {
     Tune(berolina_tune::Error),
 
     #[error(transparent)]
+    Network(berolina_network::Error),
+
+    #[error(transparent)]
+    Model(#[from] berolina_engine::ModelError),
+
+    #[error(transparent)]
     Plot(#[from] berolina_plot::PlotError),
 }
 
@@ -44,6 +50,15 @@ impl From<berolina_tune::Error> for Error {
         match error {
             berolina_tune::Error::Cancelled { .. } => Cancelled.into(),
             other => Self::Tune(other),
+        }
+    }
+}
+
+impl From<berolina_network::Error> for Error {
+    fn from(error: berolina_network::Error) -> Self {
+        match error {
+            berolina_network::Error::Cancelled(_) => Cancelled.into(),
+            other => Self::Network(other),
         }
     }
 }

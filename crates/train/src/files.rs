@@ -14,6 +14,9 @@ use crate::{Error, InvalidSetting};
 /// The best weights so far, in a run's folder.
 pub const WEIGHTS_FILE: &str = "weights.toml";
 
+/// The best network so far, in the folder of a run that makes networks.
+pub const NETWORK_FILE: &str = "weights.net";
+
 /// The version of `summary.json`.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
@@ -45,6 +48,10 @@ pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
     Weights::from_toml(&text::read(path, text::MAX_SETTINGS_BYTES)?).map_err(|error| {
         berolina_job::Error::Damaged { path: path.to_owned(), cause: error.to_string() }.into()
     })
+}
+
+pub(crate) fn read_model(path: &Path) -> Result<Model, Error> {
+    Ok(Model::load(path, None)?)
 }
 
 /// Reads a file that the run can make again, and so need not be there or be sound.

@@ -38,8 +38,8 @@ pub mod spsa;
 pub use berolina_job::{InvalidSetting, REPORT_FILE, SUMMARY_FILE};
 pub use elo::Elo;
 pub use error::Error;
-pub use files::WEIGHTS_FILE;
+pub use files::{NETWORK_FILE, WEIGHTS_FILE};
 pub use generations::{
-    Baseline, Generation, MeasurePlan, Plan, Schedule, SelfPlayPlan, Summary, TestPlan, Trained,
-    Training,
+    Baseline, Generation, MeasurePlan, NetworkPlan, Plan, Schedule, SelfPlayPlan, Summary,
+    TestPlan, Trained, Training,
 };

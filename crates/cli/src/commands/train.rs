@@ -3,19 +3,24 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use berolina_records::Shard;
-use berolina_train::{Plan, REPORT_FILE, Summary, Training, WEIGHTS_FILE};
+use berolina_train::{NETWORK_FILE, Plan, REPORT_FILE, Summary, Training, WEIGHTS_FILE};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
 use crate::console::Console;
-use crate::flags::{BookFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags, WeightsFlag};
+use crate::exit::Usage;
+use crate::flags::{
+    BookFlag, Evaluator, EvaluatorFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags,
+    WeightsFlag,
+};
 
 /// Train weights: play, tune, test, repeat and report
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   berolina train
+  berolina train --evaluator network
   berolina train --variant sergeant --config long --out runs/sergeant
 
 It starts from piece values alone unless given --weights. The same command resumes a run, and a
@@ -25,6 +30,8 @@ pub(crate) struct Args {
     out: OutFolder,
     #[command(flatten)]
     settings: SettingFlags,
+    #[command(flatten)]
+    evaluator: EvaluatorFlag,
 
     /// Pause after this generation; 0 only sets the run up
     #[arg(long, value_name = "G")]
@@ -63,22 +70,38 @@ struct SettingFlags {
     #[arg(long, value_name = "N")]
     #[serde(rename = "selfplay.nodes")]
     nodes: Option<u64>,
+
+    /// The first generation whose candidate is a network
+    #[arg(long, value_name = "G")]
+    #[serde(rename = "network.first_generation")]
+    first_network: Option<u32>,
 }
 
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
-    let mut config = args.config.load("train", &args.settings, console)?;
-    let Args { variant, weights, book, seed, threads, .. } = &mut args;
-    config.fill([variant, weights, book, seed, threads])?;
-    let plan = config.finish(Plan::check)?;
+    let mut config = match args.evaluator.is_network() {
+        true => args.config.or_preset("train-network-quick").load(
+            "train-network",
+            &args.settings,
+            console,
+        )?,
+        false => args.config.load("train", &args.settings, console)?,
+    };
+    let Args { evaluator, variant, weights, book, seed, threads, .. } = &mut args;
+    config.fill([evaluator, variant, weights, book, seed, threads])?;
+    let mut plan = config.finish(Plan::check)?;
+    settle_networks(&mut plan, &args, console)?;
 
-    let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?.linear()?;
+    let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?;
     let book = args.book.load(&start.variant, console)?;
-    let mut training = Training::new(&start.variant, &start.weights, &plan, args.seed.get(console));
+    let mut training =
+        Training::with_model(&start.variant, &start.weights, &plan, args.seed.get(console));
     training.weights_file = Some(&start.source);
     (training.book, training.book_file) = (book.as_ref(), args.book.path());
     (training.threads, training.until) = (args.threads.get()?, args.until);
     let folder = args.out.get(&format!("train-{}", start.variant), &training.identity(), console);
     console.files.written(&folder.join(WEIGHTS_FILE))?;
+    let network = plan.network.is_some().then(|| folder.join(NETWORK_FILE));
+    network.iter().try_for_each(|network| console.files.written(network))?;
 
     if let Some((shard, generation)) = args.shard.zip(args.until) {
         let started = Instant::now();
@@ -86,7 +109,32 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         return super::selfplay::report(&summary, started.elapsed().as_secs_f64(), console);
     }
     let trained = training.run(&folder, console.control())?;
-    console.result(trained.summary(), describe(trained.summary(), &folder))
+    let network = network.map(|path| format!("\nNetwork: {}", path.display())).unwrap_or_default();
+    console.result(trained.summary(), describe(trained.summary(), &folder) + &network)
+}
+
+/// Makes the plan end in a network if `--evaluator` asks for one, however few its generations.
+fn settle_networks(plan: &mut Plan, args: &Args, console: &Console) -> Result<()> {
+    match args.evaluator.evaluator {
+        Some(Evaluator::Network) => _ = plan.network.get_or_insert_default(),
+        Some(Evaluator::Linear) if plan.network.is_some() => {
+            bail!(Usage::new(
+                "the evaluator is linear, so [network] and --first-network have no use"
+            ));
+        }
+        _ => {}
+    }
+    if let Some(network) = &mut plan.network
+        && network.first_generation > plan.generations
+        && args.settings.first_network.is_none()
+    {
+        network.first_generation = plan.generations;
+        console.note(format_args!(
+            "The last generation fits the first network; to extend this run, add --first-network {}",
+            plan.generations
+        ));
+    }
+    Ok(())
 }
 
 fn describe(summary: &Summary, folder: &Path) -> String {

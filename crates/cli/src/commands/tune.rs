@@ -1,5 +1,7 @@
 //! `berolina tune`.
 
+mod network;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -14,14 +16,17 @@ use serde_json::json;
 
 use crate::config::ConfigFlag;
 use crate::console::Console;
-use crate::flags::{BUILTIN, Force, Loaded, Seed, SkipBad, Threads, VariantFlags, WeightsFlag};
+use crate::flags::{
+    BUILTIN, EvaluatorFlag, Force, Loaded, Seed, SkipBad, Threads, VariantFlags, WeightsFlag,
+};
 
-/// Fit weights to records, PGN or labelled positions
+/// Fit weights or a network to records, PGN or labelled positions
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   berolina tune selfplay.games --out tuned.toml --report tuned.html
   berolina tune selfplay.games --tables --out tables.toml
   berolina tune labelled.epd --variant chess --only passers,bishop_pair --out tuned.toml
+  berolina tune selfplay.games --evaluator network --out tuned.net
 
 The fit starts from --weights, which defaults to `builtin`.
 `berolina weights show builtin` lists the terms and their families.")]
@@ -30,7 +35,7 @@ pub(crate) struct Args {
     #[arg(required = true)]
     data: Vec<PathBuf>,
 
-    /// The weights file to write
+    /// The weights or network file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -45,7 +50,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     skip_bad: SkipBad,
     #[command(flatten)]
-    settings: SettingFlags,
+    evaluator: EvaluatorFlag,
     #[command(flatten)]
     variant: VariantFlags,
     #[command(flatten)]
@@ -58,6 +63,8 @@ pub(crate) struct Args {
     threads: Threads,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    settings: SettingFlags,
 }
 
 #[derive(clap::Args, Serialize)]
@@ -109,6 +116,10 @@ struct SettingFlags {
     /// The share of games held out for validation
     #[arg(long, value_name = "X")]
     validation: Option<f64>,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    network: network::NetworkFlags,
 }
 
 #[derive(Default, Deserialize)]
@@ -143,7 +154,17 @@ impl Args {
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut config =
         args.config.load("tune", &BTreeMap::from([("tune", &args.settings)]), console)?;
-    config.fill([&mut args.variant, &mut args.weights, &mut args.seed, &mut args.threads])?;
+    config.fill([
+        &mut args.evaluator,
+        &mut args.variant,
+        &mut args.weights,
+        &mut args.seed,
+        &mut args.threads,
+    ])?;
+    network::check_flags(&args)?;
+    if args.evaluator.is_network() {
+        return network::run(&args, config, console);
+    }
     let settings = config.finish(Plan::check)?.tune;
     args.force.check(&args.out, "toml", console)?;
     args.report.iter().try_for_each(|report| args.force.check(report, "html", console))?;
@@ -189,14 +210,18 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         "validation_loss": summary.validation_loss,
         "kept_terms": kept,
     });
-    let seconds = ("Seconds", format!("{load_seconds:.1} to load, {fit_seconds:.1} to fit"));
+    console.result(&json, describe(&args, facts(summary), load_seconds, fit_seconds))
+}
+
+fn describe(args: &Args, facts: [(&str, String); 5], loading: f64, fitting: f64) -> String {
+    let seconds = ("Seconds", format!("{loading:.1} to load, {fitting:.1} to fit"));
     let mut table = Table::new(["", ""]);
-    for (name, value) in facts(summary).into_iter().chain([seconds]) {
+    for (name, value) in facts.into_iter().chain([seconds]) {
         table.row([Cell::text(name), Cell::text(value)]);
     }
     let written = [&args.out].into_iter().chain(&args.report);
     let written: Vec<_> = written.map(|path| format!("Wrote {}", path.display())).collect();
-    console.result(&json, table.to_text() + &written.join("\n"))
+    table.to_text() + &written.join("\n")
 }
 
 fn start_name(source: &Path) -> String {
@@ -215,20 +240,21 @@ fn partial_fit(kept: &[&str], settings: &Settings, start: &Weights) -> String {
     )
 }
 
+fn sizes(positions: u64, games: u64) -> String {
+    format!("{positions} positions of {games} game{}", if games == 1 { "" } else { "s" })
+}
+
+fn losses(before_and_after: Option<(f64, f64)>) -> String {
+    before_and_after.map_or("none".into(), |(from, to)| format!("{from:.6} to {to:.6}"))
+}
+
 fn facts(summary: &Summary) -> [(&'static str, String); 5] {
-    let sizes = |positions, games| {
-        format!("{positions} positions of {games} game{}", if games == 1 { "" } else { "s" })
-    };
-    let losses = summary.start_loss.zip(summary.validation_loss);
     [
         ("Fitted", sizes(summary.positions, summary.games)),
         ("Held out", sizes(summary.validation_positions, summary.validation_games)),
         ("K", format!("{:.3}", summary.k)),
         ("Epochs", format!("{} (kept epoch {})", summary.epochs, summary.best_epoch)),
-        (
-            "Validation loss",
-            losses.map_or("none".into(), |(from, to)| format!("{from:.6} to {to:.6}")),
-        ),
+        ("Validation loss", losses(summary.start_loss.zip(summary.validation_loss))),
     ]
 }
 

@@ -5,6 +5,7 @@
 
 mod book;
 mod engine;
+mod evaluator;
 mod fen;
 mod limit;
 mod list;
@@ -21,6 +22,7 @@ mod weights;
 
 pub(crate) use book::BookFlag;
 pub(crate) use engine::{EngineFlag, OutsideFlags};
+pub(crate) use evaluator::{Evaluator, EvaluatorFlag};
 pub(crate) use fen::FenFlag;
 pub(crate) use limit::LimitFlags;
 pub(crate) use list::{assignment, numbers};

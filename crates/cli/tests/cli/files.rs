@@ -39,6 +39,7 @@ const USES: &[&str] = &[
     "plot <weights.toml --chart knight --pawn <pawn.toml --out >new.svg",
     "view <one.games --pawn <pawn.toml --out >new.html",
     "board --nodes 9 --pawn <pawn.toml --weights <weights.toml --engine <other.toml --tables tables/ --log >>new.log",
+    "bench --depth 1 --pawn <pawn.toml --weights <weights.toml",
     "perft --depth 1 --pawn <pawn.toml",
 ];
 
@@ -94,7 +95,9 @@ fn set_up(line: &str, samples: &Sandbox, change: impl Fn(Vec<u8>) -> Vec<u8>) ->
 /// What the command prints and writes, apart from figures that depend on the moment or the file.
 fn outcome(line: &str, sandbox: &Sandbox) -> (Value, Vec<Vec<u8>>) {
     let mut json = sandbox.json(&plain(line));
-    json.as_object_mut().unwrap().retain(|key, _| !key.contains("seconds") && key != "bytes");
+    json.as_object_mut()
+        .unwrap()
+        .retain(|key, _| !key.contains("seconds") && key != "bytes" && key != "nps");
     let stored = sandbox.files("run").into_iter().filter(|file| file.ends_with("summary.json"));
     let files = marked(line, '>').map(|name| sandbox.path(name)).chain(stored);
     (json, files.map(|file| fs::read(file).unwrap()).collect())

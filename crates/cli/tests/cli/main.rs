@@ -13,6 +13,7 @@ mod files;
 mod habits;
 mod harness;
 mod interruptions;
+mod network;
 mod other_engines;
 mod plot;
 mod program;

@@ -98,7 +98,7 @@ fn bad_settings_are_named_before_anything_is_written() {
         sandbox.write("bad.toml", config);
         sandbox.fails("train --config bad.toml", &[&phrases[..], &["bad.toml"]].concat());
     }
-    sandbox.fails("train --config lnog", &["long, quick"]);
+    sandbox.fails("train --config lnog", &["long, ", "quick"]);
     sandbox.misused("train --generations 0", &["`generations`"]);
     assert!(!sandbox.path("runs").exists());
     sandbox.fails("train --out .", &["not the folder of a run"]);

@@ -150,14 +150,13 @@ impl fmt::Debug for Matrix {
 /// [`Model`](crate::Model).
 ///
 /// ```
-/// use berolina_engine::network::Layout;
 /// use berolina_engine::{Network, Weights};
 /// use berolina_rules::Variant;
 ///
 /// // A network of zeros adds nothing to its base.
 /// let variant = Variant::berolina();
-/// let (base, zeros) = (Weights::builtin(&variant), vec![0; Layout::new(&variant, 32)?.rows() * 32]);
-/// let network = Network::new(&variant, Some(&base), 32, &zeros)?;
+/// let base = Weights::builtin(&variant);
+/// let network = Network::zero(&variant, Some(&base), 32)?;
 /// assert_eq!(network.evaluate(&variant.start()), base.evaluate(&variant.start()));
 /// assert_eq!(Network::from_bytes(&network.to_bytes())?, network);
 /// # Ok::<(), berolina_engine::NetworkError>(())
@@ -216,6 +215,15 @@ impl Network {
             wdl: WdlModel::default(),
             origin: BTreeMap::new(),
         })
+    }
+
+    /// A network of zeros, which evaluates as its base does.
+    pub fn zero(
+        variant: &Variant,
+        base: Option<&Weights>,
+        hidden: usize,
+    ) -> Result<Network, NetworkError> {
+        Network::new(variant, base, hidden, &vec![0; Layout::new(variant, hidden)?.rows() * hidden])
     }
 
     /// The variant that the network was made for. Army 0 is White's in it.

@@ -1,5 +1,6 @@
 //! Generations of play, tune and test.
 
+mod candidate;
 mod plan;
 mod report;
 mod schedule;
@@ -7,7 +8,7 @@ mod steps;
 mod summary;
 mod training;
 
-pub use plan::{Baseline, MeasurePlan, Plan, SelfPlayPlan, TestPlan};
+pub use plan::{Baseline, MeasurePlan, NetworkPlan, Plan, SelfPlayPlan, TestPlan};
 pub use schedule::Schedule;
 pub use summary::{Generation, Summary};
 pub use training::{Trained, Training};

@@ -26,6 +26,9 @@ pub struct Plan {
     pub selfplay: SelfPlayPlan,
     /// The fit.
     pub tune: berolina_tune::Settings,
+    /// The networks, if the run is to end in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<NetworkPlan>,
     /// The match that a candidate must win.
     pub test: TestPlan,
     /// The figures of the report.
@@ -51,6 +54,19 @@ pub struct SelfPlayPlan {
     pub draw: Option<DrawRule>,
     /// The length at which a game is stopped and left out of the fit.
     pub max_plies: Option<usize>,
+}
+
+/// The networks of the later generations. Each is fitted after that generation's linear weights.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NetworkPlan {
+    /// The first generation whose candidate is a network. If the run starts from one, all are.
+    pub first_generation: u32,
+    /// How many generations' games a network's fit reads, its own included.
+    pub window: u32,
+    /// The network and its fit.
+    pub fit: berolina_network::Settings,
 }
 
 /// The match of a candidate against the weights kept last.
@@ -98,6 +114,7 @@ impl Default for Plan {
             generations: 4,
             selfplay: SelfPlayPlan::default(),
             tune: berolina_tune::Settings::default(),
+            network: None,
             test: TestPlan::default(),
             measure: MeasurePlan::default(),
         }
@@ -120,6 +137,12 @@ impl Default for SelfPlayPlan {
     }
 }
 
+impl Default for NetworkPlan {
+    fn default() -> Self {
+        Self { first_generation: 4, window: MAX_GENERATIONS, fit: Default::default() }
+    }
+}
+
 impl Default for TestPlan {
     fn default() -> Self {
         Self { pairs: 150, nodes: 500, los: LEAST_LOS }
@@ -136,7 +159,7 @@ impl Default for MeasurePlan {
 impl Plan {
     /// Finds the first setting that cannot be used.
     pub fn check(&self) -> Result<(), InvalidSetting> {
-        let Self { generations, selfplay, tune, test, measure } = self;
+        let Self { generations, selfplay, tune, network, test, measure } = self;
         InvalidSetting::unless_within("generations", *generations, 1..=MAX_GENERATIONS)?;
         for games in selfplay.games.values() {
             InvalidSetting::unless_within("selfplay.games", games, 1..=MAX_GAMES)?;
@@ -146,6 +169,15 @@ impl Plan {
         }
         InvalidSetting::unless_within("selfplay.window", selfplay.window, 1..=MAX_GENERATIONS)?;
         tune.check().map_err(|error| InvalidSetting::new("tune", format!("is wrong: {error}")))?;
+        if let Some(NetworkPlan { first_generation, window, fit }) = network {
+            InvalidSetting::unless_within(
+                "network.first_generation",
+                *first_generation,
+                1..=MAX_GENERATIONS,
+            )?;
+            InvalidSetting::unless_within("network.window", *window, 1..=MAX_GENERATIONS)?;
+            fit.check("network.fit")?;
+        }
         InvalidSetting::unless_within("test.pairs", test.pairs, LEAST_TEST_PAIRS..=MAX_GAMES)?;
         InvalidSetting::unless_within("test.nodes", test.nodes, 1..=MAX_NODES)?;
         InvalidSetting::unless_within("test.los", test.los, LEAST_LOS..=0.9999)?;

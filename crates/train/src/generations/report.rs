@@ -5,8 +5,9 @@ use berolina_plot::{Cell, Page, Point, Table, XyChart};
 use berolina_tune::Evidence;
 use berolina_tune::report::{explain, loss_chart};
 
+use super::candidate::NetworkFit;
 use super::{Baseline, Generation, Plan, Summary};
-use crate::{Elo, SUMMARY_FILE, WEIGHTS_FILE};
+use crate::{Elo, NETWORK_FILE, SUMMARY_FILE, WEIGHTS_FILE};
 
 /// A long run shows the loss curves of only its latest fits.
 const LOSS_CHARTS: usize = 6;
@@ -16,12 +17,18 @@ pub(super) fn page(
     plan: &Plan,
     weights: &Weights,
     evidence: Option<&Evidence>,
+    learnt: Option<&NetworkFit>,
 ) -> Page {
-    let mut page = Page::new(format!("Training weights for {}", summary.variant));
+    let what = if plan.network.is_some() { "a network" } else { "weights" };
+    let mut page = Page::new(format!("Training {what} for {}", summary.variant));
     overview(&mut page, summary, plan);
     if !summary.generations.is_empty() {
         strength(&mut page, summary, plan);
         loss(&mut page, summary, plan);
+    }
+    if let Some(NetworkFit { network, linear, .. }) = learnt {
+        berolina_network::report::explain(&mut page, &weights.variant(), network, linear);
+        page.paragraph("The rest of this page shows the linear weights of the same generation.");
     }
     explain(&mut page, weights, evidence);
     page
@@ -42,8 +49,9 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
                 " That is the sum of the generations' gains; a direct match often shows less."
             }
         };
+        let (what, is) = if summary.has_network() { ("network", "is") } else { ("weights", "are") };
         page.paragraph(format!(
-            "The weights of generation {best_generation} are {strength} over the starting \
+            "The {what} of generation {best_generation} {is} {strength} over the starting \
              weights, at {} nodes a move.{method}",
             plan.measure.nodes
         ));
@@ -56,7 +64,8 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
         ("Positions", total(|result| result.positions).to_string()),
         ("Seed", summary.seed.to_string()),
     ]);
-    page.links([("Weights", WEIGHTS_FILE), ("Figures", SUMMARY_FILE), ("Settings", "run.json")]);
+    let files = [("Weights", WEIGHTS_FILE), ("Figures", SUMMARY_FILE), ("Settings", "run.json")];
+    page.links(plan.network.iter().map(|_| ("Network", NETWORK_FILE)).chain(files));
 }
 
 fn strength(page: &mut Page, summary: &Summary, plan: &Plan) {
@@ -70,7 +79,12 @@ fn strength(page: &mut Page, summary: &Summary, plan: &Plan) {
         Baseline::Start => "the starting weights",
         Baseline::Previous => "the weights kept before it, and the gains are added up",
     };
-    page.heading("Strength").chart(chart).caption(format!(
+    page.heading("Strength");
+    match plan.network {
+        Some(_) => page.charts([elo_by_games(summary), chart]),
+        None => page.chart(chart),
+    };
+    page.caption(format!(
         "Each kept candidate played {} fresh pairs of games against {opponent}. Bars are 95% \
          intervals. A generation whose candidate was rejected repeats the figure before it.",
         plan.measure.pairs
@@ -84,6 +98,19 @@ fn strength(page: &mut Page, summary: &Summary, plan: &Plan) {
         plan.test.nodes,
         (1e4 * plan.test.los).round() / 100.0
     ));
+}
+
+fn elo_by_games(summary: &Summary) -> XyChart {
+    let (mut games, mut linear, mut networks) = (0, vec![Point::new(0.0, 0.0)], Vec::new());
+    for result in &summary.generations {
+        games += result.games;
+        let (low, high) = interval(result.strength);
+        let line = if result.network.is_some() { &mut networks } else { &mut linear };
+        line.push(Point::new(games as f64, result.strength.elo).within(low, high));
+    }
+    XyChart::new("Elo by games played", "Games of self-play", "Elo over the starting weights")
+        .line("linear generations", linear)
+        .line("network generations", networks)
 }
 
 fn generations_table(summary: &Summary) -> Table {
@@ -108,10 +135,15 @@ fn generations_table(summary: &Summary) -> Table {
             Cell::count(result.games),
             Cell::count(result.nodes),
             Cell::percent(result.draw_rate, 1),
-            Cell::count(result.fit.positions),
+            Cell::count(result.positions_fitted()),
             elo_cell(Elo::of(&result.test)),
             Cell::percent(result.test.estimate().map_or(f64::NAN, |test| test.los()), 1),
-            Cell::text(if result.kept { "kept" } else { "rejected" }),
+            Cell::text(match (result.kept, &result.network) {
+                (true, None) => "kept",
+                (false, None) => "rejected",
+                (true, Some(_)) => "network, kept",
+                (false, Some(_)) => "network, rejected",
+            }),
             elo_cell(result.strength),
         ]);
     }
@@ -125,11 +157,15 @@ fn interval(elo: Elo) -> (f64, f64) {
 fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
     let skipped = summary.generations.len().saturating_sub(LOSS_CHARTS);
     let charts = summary.generations[skipped..].iter().map(|result| {
-        loss_chart(&format!("Loss in generation {}", result.generation), &result.fit)
+        let title = format!("Loss in generation {}", result.generation);
+        match &result.network {
+            Some(fit) => berolina_network::report::loss_chart(&format!("{title}: network"), fit),
+            None => loss_chart(&title, &result.fit),
+        }
     });
     page.heading("Training and validation loss").charts(charts).caption(format!(
         "Each fit reads the games of up to {} generations, and is validated on games that it never \
          sees. The games differ, so losses do not compare between generations.",
-        plan.selfplay.window
+        plan.network.as_ref().map_or(plan.selfplay.window, |it| it.window.min(plan.generations))
     ));
 }

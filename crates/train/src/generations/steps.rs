@@ -5,31 +5,27 @@
 
 use std::path::PathBuf;
 
-use berolina_engine::Weights;
+use berolina_engine::Model;
 use berolina_job::{Control, Event, RunFolder, derive_seed, named_seed};
-use berolina_records::{GamesReader, ReadOptions, Shard};
-use berolina_selfplay::{Duel, ModelId, Openings, RandomOpenings, SelfPlay, ShardFiles};
+use berolina_records::Shard;
+use berolina_selfplay::{Duel, Limit, Openings, PlayerSpec, RandomOpenings, SelfPlay, ShardFiles};
 use berolina_stats::PairCounts;
-use berolina_tune::{Dataset, Evidence, Fit, Tuner};
 
 use super::{Baseline, Generation, Training};
-use crate::files::{read_if_sound, read_weights};
+use crate::files::read_if_sound;
 use crate::{Elo, Error};
 
-const GAMES_FILE: &str = "selfplay.games";
-const CANDIDATE_FILE: &str = "candidate.toml";
-const FIT_FILE: &str = "fit.json";
-const TEST_FILE: &str = "test.games";
+pub(super) const GAMES_FILE: &str = "selfplay.games";
 const RESULT_FILE: &str = "result.json";
 
 /// One generation of a run whose folder is open.
 #[derive(Clone, Copy)]
 pub(super) struct Steps<'a> {
-    training: &'a Training<'a>,
-    folder: &'a RunFolder,
+    pub(super) training: &'a Training<'a>,
+    pub(super) folder: &'a RunFolder,
     /// The generations before this one.
     earlier: &'a [Generation],
-    number: u32,
+    pub(super) number: u32,
     control: &'a Control,
 }
 
@@ -49,24 +45,17 @@ impl<'a> Steps<'a> {
         read_if_sound(self.folder, self.path_in_folder(RESULT_FILE))
     }
 
-    /// The weights kept last before this generation, or the starting ones.
-    pub(super) fn best_weights(&self) -> Result<Weights, Error> {
-        match self.parent() {
-            0 => Ok(self.start()),
-            parent => self.generation(parent).tested_candidate(),
-        }
-    }
-
     /// Takes every step that is left, and checks those that are not.
     pub(super) fn finish(&self) -> Result<Generation, Error> {
-        let (plan, best) = (self.training.plan, self.best_weights()?);
-        let (games, positions, draw_rate) = self.figures_of_games(&best)?;
-        let (candidate, fit) = self.tune(&best)?;
+        let (plan, best) = (self.training.plan, self.best()?);
+        let (games, positions, draw_rate) = self.figures_of_games(&best.model)?;
+        let (candidate, (fit, network)) = self.tune(&best.linear)?;
 
-        let test = self.duel("test", [&candidate, &best], plan.test.pairs, plan.test.nodes)?;
+        let test =
+            self.duel("test", [&candidate.model, &best.model], plan.test.pairs, plan.test.nodes)?;
         let kept = test.estimate().is_some_and(|estimate| estimate.los() >= plan.test.los);
         let baseline = if plan.measure.against == Baseline::Start { &self.start() } else { &best };
-        let players = [&candidate, baseline];
+        let players = [&candidate.model, &baseline.model];
         let measure = kept
             .then(|| self.duel("measure", players, plan.measure.pairs, plan.measure.nodes))
             .transpose()?;
@@ -86,6 +75,7 @@ impl<'a> Steps<'a> {
             nodes: plan.selfplay.nodes.at(self.number),
             draw_rate,
             fit,
+            network,
             test,
             kept,
             measure,
@@ -98,7 +88,7 @@ impl<'a> Steps<'a> {
     /// Plays the generation's games, or one shard of them into a file of its own.
     pub(super) fn play(
         &self,
-        weights: &Weights,
+        weights: &Model,
         shard: Shard,
     ) -> Result<berolina_selfplay::Summary, Error> {
         let (mut job, openings) = self.self_play(weights);
@@ -117,17 +107,9 @@ impl<'a> Steps<'a> {
         Ok(job.run(files.file(shard), &openings, &control)?)
     }
 
-    /// Fits the generation again, and resamples its games for the report's intervals.
-    pub(super) fn evidence(&self) -> Result<Evidence, Error> {
-        let tuner = self.tuner(&self.best_weights()?)?;
-        let (data, fit) = self.fit(&tuner)?;
-        let resamples = self.training.plan.measure.resamples;
-        Ok(tuner.evidence(&data, &fit, resamples, &self.control("intervals"))?)
-    }
-
     /// The games, their positions and their share of draws. Those of a finished generation are not
     /// read again, and may have been deleted to save space.
-    fn figures_of_games(&self, weights: &Weights) -> Result<(u64, u64, f64), Error> {
+    fn figures_of_games(&self, weights: &Model) -> Result<(u64, u64, f64), Error> {
         if let Some(Generation { games, positions, draw_rate, .. }) = self.stored_result()? {
             let (job, openings) = self.self_play(weights);
             job.check_file(&self.path(GAMES_FILE), &openings)?;
@@ -137,86 +119,34 @@ impl<'a> Steps<'a> {
         Ok((played.games, played.positions, played.draws as f64 / played.games as f64))
     }
 
-    fn self_play<'b>(&'b self, weights: &'b Weights) -> (SelfPlay<'b>, Openings) {
+    fn self_play(&self, weights: &Model) -> (SelfPlay<'_>, Openings) {
         let Training { variant, book, threads, .. } = *self.training;
         let (plan, seed) = (&self.training.plan.selfplay, self.seed("selfplay"));
         let (games, nodes) = (plan.games.at(self.number), plan.nodes.at(self.number));
-        let mut job = SelfPlay::new(variant, weights, seed, games, nodes);
+        let player = PlayerSpec::builtin("builtin", weights, Limit::nodes(nodes));
+        let mut job = SelfPlay::by(variant, player, seed, games);
         (job.threads, job.referee) = (threads, plan.referee());
         (job, Openings::varied(variant, book, seed, plan.openings))
-    }
-
-    /// The candidate's file, if it holds the weights that played the test.
-    fn tested_candidate(&self) -> Result<Weights, Error> {
-        let path = self.path(CANDIDATE_FILE);
-        let candidate = read_weights(&path)?;
-        let test = GamesReader::open(self.path(TEST_FILE))?;
-        let tested = test.header().setting("first.weights");
-        if !tested.is_some_and(|hash| ModelId::of(&(&candidate).into()).is(hash)) {
-            let cause = format!("these are not the weights that played in {TEST_FILE}");
-            return Err(berolina_job::Error::Damaged { path, cause }.into());
-        }
-        Ok(candidate)
-    }
-
-    fn tune(&self, parent: &Weights) -> Result<(Weights, berolina_tune::Summary), Error> {
-        let stored = read_if_sound(self.folder, self.path_in_folder(FIT_FILE))?;
-        if let Some(stored) = self.tested_candidate().ok().zip(stored) {
-            return Ok(stored);
-        }
-        let (_, fit) = self.fit(&self.tuner(parent)?)?;
-        let mut candidate = fit.weights().clone();
-        let origin = candidate.origin_mut();
-        origin.insert("made_by".into(), "berolina train".into());
-        origin.insert("generation".into(), self.number.to_string());
-        origin.insert("recipe".into(), self.training.plan.recipe(self.number));
-        origin.insert("seed".into(), self.training.seed.to_string());
-        origin.insert("search_signature".into(), berolina_engine::search_signature().to_string());
-
-        self.folder.write(self.path_in_folder(CANDIDATE_FILE), candidate.to_toml())?;
-        self.folder.write_versioned(self.path_in_folder(FIT_FILE), fit.summary())?;
-        Ok((candidate, fit.summary().clone()))
-    }
-
-    /// One seed serves all generations, so that a held-out game stays held out.
-    fn tuner(&self, parent: &Weights) -> Result<Tuner, Error> {
-        let Training { plan, seed, threads, .. } = *self.training;
-        Ok(Tuner::new(parent, &plan.tune, seed, threads)?)
-    }
-
-    fn fit(&self, tuner: &Tuner) -> Result<(Dataset, Fit), Error> {
-        let oldest = self.number.saturating_sub(self.training.plan.selfplay.window) + 1;
-        let mut files = Vec::new();
-        for steps in (oldest..=self.number).map(|number| self.generation(number)) {
-            // It plays nothing unless games have gone missing.
-            steps.play(&steps.best_weights()?, Shard::WHOLE)?;
-            files.push(steps.path(GAMES_FILE));
-        }
-        let data = tuner.read(&files, &ReadOptions::default(), &self.control("tuning"))?;
-        let fit = tuner.fit(&data, &self.control("tuning"))?;
-        Ok((data, fit))
     }
 
     fn duel(
         &self,
         name: &str,
-        players: [&Weights; 2],
+        players: [&Model; 2],
         pairs: u64,
         nodes: u64,
     ) -> Result<PairCounts, Error> {
         let variant = self.training.variant;
-        let mut duel = Duel::new(variant, players, [nodes; 2], pairs);
+        let player = |(name, model)| PlayerSpec::builtin(name, model, Limit::nodes(nodes));
+        let players = [("first", players[0]), ("second", players[1])].map(player);
+        let mut duel = Duel::between(variant, players, pairs);
         (duel.seed, duel.threads) = (self.seed(name), self.training.threads);
         let openings = Openings::random(variant, duel.seed, RandomOpenings::default());
         Ok(duel.run(self.path(&format!("{name}.games")), &openings, &self.control(name))?)
     }
 
-    fn start(&self) -> Weights {
-        self.training.plan.tune.starting_weights(self.training.start)
-    }
-
     /// The generation whose weights play this one's games; 0 for the start.
-    fn parent(&self) -> u32 {
+    pub(super) fn parent(&self) -> u32 {
         self.earlier.iter().rfind(|result| result.kept).map_or(0, |kept| kept.generation)
     }
 
@@ -225,7 +155,7 @@ impl<'a> Steps<'a> {
         Self { earlier: &self.earlier[..number as usize - 1], number, ..*self }
     }
 
-    fn control(&self, step: &str) -> Control {
+    pub(super) fn control(&self, step: &str) -> Control {
         let generations = self.training.plan.generations;
         let part = self.control.part(&format!("Generation {}/{generations}, {step}", self.number));
         // A step's own notes would bury the one line that each generation reports.
@@ -240,11 +170,11 @@ impl<'a> Steps<'a> {
         derive_seed(named_seed(self.training.seed, step), self.number.into())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(super) fn path(&self, name: &str) -> PathBuf {
         self.folder.file(self.path_in_folder(name))
     }
 
-    fn path_in_folder(&self, name: &str) -> PathBuf {
+    pub(super) fn path_in_folder(&self, name: &str) -> PathBuf {
         [&format!("generation-{:03}", self.number), name].iter().collect()
     }
 }

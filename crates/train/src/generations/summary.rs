@@ -46,8 +46,11 @@ pub struct Generation {
     pub nodes: u64,
     /// The share of them that was drawn.
     pub draw_rate: f64,
-    /// The fit.
+    /// The fit of the linear weights.
     pub fit: berolina_tune::Summary,
+    /// The fit of the network, if the candidate was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network: Option<berolina_network::Summary>,
     /// The candidate's match against its parent.
     pub test: PairCounts,
     /// Whether the candidate won it clearly enough to be kept.
@@ -59,9 +62,22 @@ pub struct Generation {
     pub strength: Elo,
 }
 
+impl Generation {
+    /// The positions that the candidate was fitted to.
+    pub(super) fn positions_fitted(&self) -> u64 {
+        self.network.as_ref().map_or(self.fit.positions, |network| network.positions)
+    }
+}
+
 impl fmt::Display for Generation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Generation {}: fitted {} positions", self.generation, self.fit.positions)?;
+        let what = if self.network.is_some() { "a network to " } else { "" };
+        write!(
+            f,
+            "Generation {}: fitted {what}{} positions",
+            self.generation,
+            self.positions_fitted()
+        )?;
         if let Some(test) = self.test.estimate() {
             write!(f, "; test {test}, LOS {:.1}%", 100.0 * test.los())?;
         }

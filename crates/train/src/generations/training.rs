@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use berolina_engine::{Weights, search_signature};
+use berolina_engine::{Model, Network, Weights, search_signature};
 use berolina_job::{ContentHash, Control, Event, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
@@ -10,11 +10,12 @@ use berolina_selfplay::{OpeningSource, Openings, all_cores};
 use berolina_tune::Evidence;
 use serde::{Deserialize, Serialize};
 
+use super::candidate::Candidate;
 use super::steps::Steps;
 use super::{Generation, Plan, Summary, report};
 use crate::files::{
-    FORMAT_VERSION, WEIGHTS_FILE, check_fit, read_if_sound, read_weights, result_of_another_search,
-    with_start,
+    FORMAT_VERSION, NETWORK_FILE, WEIGHTS_FILE, check_fit, read_if_sound, read_model, read_weights,
+    result_of_another_search, with_start,
 };
 use crate::{Elo, Error, InvalidSetting};
 
@@ -34,7 +35,7 @@ struct StoredEvidence {
 #[non_exhaustive]
 pub struct Training<'a> {
     pub(super) variant: &'a Variant,
-    pub(super) start: &'a Weights,
+    pub(super) start: Model,
     pub(super) plan: &'a Plan,
     pub(super) seed: u64,
     /// Openings for the self-play. Tests and measurements always start from random moves.
@@ -53,11 +54,17 @@ pub struct Training<'a> {
 #[derive(Clone)]
 pub struct Trained {
     weights: Weights,
+    model: Model,
     summary: Summary,
 }
 
 impl Trained {
-    /// The weights kept last, or the starting ones if none was.
+    /// What plays best: the network if the run makes networks, and otherwise the linear weights.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The linear weights of the generation kept last, or the starting ones if none was.
     pub fn weights(&self) -> &Weights {
         &self.weights
     }
@@ -71,6 +78,12 @@ impl Trained {
 impl<'a> Training<'a> {
     /// A run that improves on the weights `start`.
     pub fn new(variant: &'a Variant, start: &'a Weights, plan: &'a Plan, seed: u64) -> Self {
+        Self::with_model(variant, &start.into(), plan, seed)
+    }
+
+    /// A run that improves on weights or, if its plan has [networks](Plan::network), on a network.
+    pub fn with_model(variant: &'a Variant, start: &Model, plan: &'a Plan, seed: u64) -> Self {
+        let start = start.clone();
         let (book, book_file, weights_file, until) = (None, None, None, None);
         let threads = all_cores();
         Self { variant, start, plan, seed, book, book_file, weights_file, threads, until }
@@ -93,7 +106,12 @@ impl<'a> Training<'a> {
         let folder = RunFolder::open(folder, JOB, &self.checked_settings()?)?;
         let is_finished = |it: &Summary| it.generations.len() == self.plan.generations as usize;
         if let Some(summary) = result_of_another_search(&folder, is_finished)? {
-            return Ok(Trained { weights: read_weights(&folder.file(WEIGHTS_FILE))?, summary });
+            let weights = read_weights(&folder.file(WEIGHTS_FILE))?;
+            let model = match self.plan.network {
+                Some(_) => read_model(&folder.file(NETWORK_FILE))?,
+                None => (&weights).into(),
+            };
+            return Ok(Trained { weights, model, summary });
         }
 
         let (mut summary, last) =
@@ -116,10 +134,12 @@ impl<'a> Training<'a> {
         let finished = is_finished(&summary);
         if finished && summary.best_generation == 0 {
             control.warn("no candidate passed its test, so the result is the starting weights");
+        } else if finished && self.plan.network.is_some() && !summary.has_network() {
+            control.warn(format!("no network passed its test, so {NETWORK_FILE} adds nothing to {WEIGHTS_FILE}; more games would help"));
         }
         let evidence = if finished { self.evidence(&folder, &summary, control)? } else { None };
-        let weights = self.publish(&folder, &summary, evidence.as_ref(), control)?;
-        Ok(Trained { weights, summary })
+        let (weights, model) = self.publish(&folder, &summary, evidence.as_ref(), control)?;
+        Ok(Trained { weights, model, summary })
     }
 
     /// Plays one shard of a generation's self-play into `generation-NNN/shard-I-of-N.games`, beside
@@ -142,12 +162,33 @@ impl<'a> Training<'a> {
             earlier.push(result.ok_or(InvalidSetting::new("until", problem))?);
         }
         let steps = Steps::after(&earlier, self, &folder, control);
-        steps.play(&steps.best_weights()?, shard)
+        steps.play(&steps.best()?.model, shard)
     }
 
     fn checked_settings(&self) -> Result<Settings, InvalidSetting> {
         self.plan.check()?;
-        check_fit(&self.start.into(), self.variant)?;
+        check_fit(&self.start, self.variant)?;
+        match (&self.plan.network, self.start.network()) {
+            (None, Some(_)) => {
+                return Err(InvalidSetting::new(
+                    "weights",
+                    "are a network, which only `--evaluator network` trains",
+                ));
+            }
+            (Some(plan), None) => {
+                let (key, generations) = ("network.first_generation", self.plan.generations);
+                InvalidSetting::unless_within(key, plan.first_generation, 1..=generations)?;
+            }
+            (Some(plan), Some(start)) => {
+                let (least, key) = (start.layout().hidden(), "network.fit.hidden");
+                InvalidSetting::unless_within(
+                    key,
+                    plan.fit.hidden.unwrap_or(least),
+                    least..=Network::MAX_HIDDEN,
+                )?;
+            }
+            (None, None) => {}
+        }
         InvalidSetting::unless_within("until", self.until.unwrap_or(0), 0..=self.plan.generations)?;
         Ok(self.settings(&self.plan.spelled_out()))
     }
@@ -160,7 +201,7 @@ impl<'a> Training<'a> {
             .extendable("selfplay.nodes")
             .with("book", book);
         let settings = self.book_file.iter().fold(settings, |s, path| s.read_from("book", path));
-        with_start(settings, self.variant, Some(&self.start.into()), self.weights_file, self.seed)
+        with_start(settings, self.variant, Some(&self.start), self.weights_file, self.seed)
     }
 
     fn empty_summary(&self) -> Summary {
@@ -204,16 +245,37 @@ impl<'a> Training<'a> {
         summary: &Summary,
         evidence: Option<&Evidence>,
         control: &Control,
-    ) -> Result<Weights, Error> {
-        let weights = Steps::after(&summary.generations, self, folder, control).best_weights()?;
-        folder.write(WEIGHTS_FILE, weights.to_toml())?;
-        folder
-            .publish(&report::page(summary, self.plan, &weights, evidence).to_html()?, summary)?;
-        Ok(weights)
+    ) -> Result<(Weights, Model), Error> {
+        let next = Steps::after(&summary.generations, self, folder, control);
+        let Candidate { linear, mut model } = next.best()?;
+        folder.write(WEIGHTS_FILE, linear.to_toml())?;
+        if self.plan.network.is_some() {
+            // Until a network is kept, the file holds one that plays as the linear weights do.
+            if model.network().is_none() {
+                let blank = Network::zero(&linear.variant(), Some(&linear), Network::HIDDEN_STEP);
+                model = blank.expect("the smallest size is valid").into();
+            }
+            folder.write(NETWORK_FILE, model.to_bytes())?;
+        }
+        let learnt = match summary.has_network() {
+            true => next.generation(summary.best_generation).stored_network_fit()?,
+            false => None,
+        };
+        let page = report::page(summary, self.plan, &linear, evidence, learnt.as_ref());
+        folder.publish(&page.to_html()?, summary)?;
+        Ok((linear, model))
     }
 }
 
 impl Summary {
+    /// Whether the candidate kept last is a network.
+    pub(super) fn has_network(&self) -> bool {
+        self.generations
+            .iter()
+            .rfind(|result| result.kept)
+            .is_some_and(|kept| kept.network.is_some())
+    }
+
     fn add(&mut self, result: Generation) {
         if result.kept {
             self.best_generation = result.generation;
