@@ -55,11 +55,17 @@ def compare(ending: str, args: argparse.Namespace, syzygy: chess.syzygy.Tablebas
         # A win that the fifty-move rule spoils would be 1 here, and count as a disagreement.
         expected.append({2: "win", 0: "draw", -2: "loss"}.get(syzygy.probe_wdl(board)))
     command = [args.probe.resolve(), args.tables, "chess"]
-    ours = subprocess.run(command, input="\n".join(fens), stdout=subprocess.PIPE, text=True, check=True)
+    ours = subprocess.run(
+        command, input="\n".join(fens), stdout=subprocess.PIPE, text=True, check=True
+    )
     found = [line.split()[0] for line in ours.stdout.splitlines()]
     wrong = [fen for number, fen in enumerate(fens) if found[number] != expected[number]]
     passing = sum(fen.split()[3] != "-" for fen in fens)
-    print(f"{ending}: {len(wrong)} of {len(fens)} differ ({passing} with en passant)", *wrong[:3], flush=True)
+    print(
+        f"{ending}: {len(wrong)} of {len(fens)} differ ({passing} with en passant)",
+        *wrong[:3],
+        flush=True,
+    )
     return len(wrong)
 
 

@@ -34,7 +34,7 @@ pub(crate) fn verdict(value: Value) -> Option<Verdict> {
     match value {
         NONE => None,
         DRAW => Some(Verdict::Draw),
-        ..DRAW => Some(Verdict::Loss { plies: 2 * (value - 1) }),
+        1..DRAW => Some(Verdict::Loss { plies: 2 * (value - 1) }),
         _ => Some(Verdict::Win { plies: 2 * value.wrapping_neg() - 1 }),
     }
 }

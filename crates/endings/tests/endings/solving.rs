@@ -66,7 +66,7 @@ fn unlike_pawns_take_each_other_en_passant() {
             (!mover, Role::King, Bitboard::ALL),
         ] {
             let free: Vec<Square> = (squares & !board.occupied()).into_iter().collect();
-            board.set(free[random.below(free.len() as _) as usize], Some(Piece { color, role }));
+            board.set(free[random.below(free.len())], Some(Piece { color, role }));
         }
         let Ok(before) = Position::from_board(&variant, &board, mover) else { continue };
         let nexts: Vec<Position> = before.legal_moves().iter().map(|&mv| before.play(mv)).collect();
