@@ -47,6 +47,9 @@ pub(crate) fn split<'a>(variant: &Variant, line: &'a str) -> Result<(Position, &
         }
         (*field, rest) = (word, after);
     }
+    if !fields[0].contains('/') && looks_like_position(line) {
+        return Err(Error::invalid("the FEN must be the first column"));
+    }
     let fen = &line[..line.len() - rest.len()];
     let rest = rest.strip_prefix('"').unwrap_or(rest);
     let position = match (counter(rest, "hmvc")?, counter(rest, "fmvn")?) {

@@ -118,8 +118,8 @@ impl fmt::Display for LabelledPosition {
 }
 
 fn parse_label(text: &str) -> Result<f64> {
-    const FORMS: &str =
-        "a label is a result such as [1-0], or White's points from 0 to 1 such as [0.5]";
+    const FORMS: &str = "a label is a result such as [1-0], or White's points from 0 to 1 such as [0.5]; \
+         with a score, write `FEN | score | label`";
     let text = text.trim().trim_matches('"');
     if text.is_empty() {
         return Err(Error::invalid(format_args!("the position has no label; {FORMS}")));
@@ -244,7 +244,7 @@ impl<R: Read> LabelReader<R> {
             let line = self.lines.current().trim();
             match &mut self.titles {
                 // A spreadsheet saves an empty row as its separators.
-                _ if line.trim_start_matches([',', ';']).is_empty() => continue,
+                _ if line.trim_start_matches([',', ';', '|', ' ']).is_empty() => continue,
                 _ if line.starts_with('#') => {}
                 Some(MAX_TITLE_LINES) => return Err(no_positions()),
                 Some(titles) if !looks_like_position(line) => *titles += 1,

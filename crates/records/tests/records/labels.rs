@@ -61,11 +61,12 @@ fn a_missing_or_senseless_label_names_its_line() {
 
 #[test]
 fn titles_are_skipped_only_at_the_top() {
-    let text = format!("fen,result\n{F},1.0\n,\n");
+    let text = format!("fen,result\n{F},1.0\n, | ;\n");
     let mut titled = reader(text.as_bytes());
     assert_eq!(titled.by_ref().map(Result::unwrap).count(), 1);
     assert_says(&titled.take_notes()[0], &["line 1: skipped `fen,result`"]);
     assert_refused(read(text.repeat(2)), &["line 4"]);
+    assert_refused(read(format!("1.0,{F}\n")), &["line 1", "first column"]);
     assert_refused(read("words\n"), &["no labelled position"]);
 }
 
