@@ -26,7 +26,7 @@
 //!
 //! Everything else is in the crates that these items come from, such as `berolina-rules`.
 
-pub use berolina_engine::{Limits, Model, Searcher, Weights};
+pub use berolina_engine::{Limits, Model, Searcher, Tables, Weights};
 pub use berolina_job::{Control, Event};
 pub use berolina_protocol::{EngineSettings, Protocol};
 pub use berolina_records::{GameFiles, GameRecord, ReadOptions};

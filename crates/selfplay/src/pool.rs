@@ -230,6 +230,21 @@ impl<'a> PlayerPool<'a> {
     }
 }
 
+impl PlayerSpec {
+    /// Checks that the player can play on from `opening`, which starts an outside engine.
+    #[doc(hidden)]
+    pub fn try_out(
+        &self,
+        variant: &Variant,
+        opening: &Game,
+        control: &Control,
+    ) -> Result<Option<Introduction>, Error> {
+        let players = std::slice::from_ref(self);
+        let pool = PlayerPool::open(variant, players, Referee::default(), opening, 1, control)?;
+        Ok(pool.introduction(0).cloned())
+    }
+}
+
 impl Instance {
     fn player(&mut self) -> &mut dyn Player {
         match self {

@@ -7,9 +7,7 @@ use berolina_engine::{Model, Tables, search_signature};
 use berolina_job::{ContentHash, Control, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::{Game, Variant};
-use berolina_selfplay::{
-    Limit, OpeningSource, Openings, PlayerPool, PlayerSpec, Referee, all_cores,
-};
+use berolina_selfplay::{Limit, OpeningSource, Openings, PlayerSpec, all_cores};
 use serde::Deserialize;
 
 use crate::design::Design;
@@ -78,11 +76,9 @@ impl Study {
         player: PlayerSpec,
         control: &Control,
     ) -> Result<(), Error> {
-        let trial = [player.clone().with_limit(Limit::nodes(self.design.primary_nodes))];
-        let hardest = play::hardest_start(&self.design, variant, self.books.first())?;
-        let pool =
-            PlayerPool::open(variant, &trial, Referee::default(), &Game::new(hardest), 1, control)?;
-        let name = pool.introduction(0).map(|said| said.name.clone());
+        let trial = player.clone().with_limit(Limit::nodes(self.design.primary_nodes));
+        let hardest = Game::new(play::hardest_start(&self.design, variant, self.books.first())?);
+        let name = trial.try_out(variant, &hardest, control)?.map(|said| said.name);
         let player = player.with_limit(Limit::default());
         let (variant, identity) = (variant.clone(), player.identity()?);
         self.engines.chosen.push(Chosen { variant, player, identity, name });

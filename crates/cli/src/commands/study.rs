@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use berolina_engine::Model;
 use berolina_job::REPORT_FILE;
+use berolina_protocol::Failure;
 use berolina_records::Shard;
-use berolina_rules::{Color, Pawn, Variant};
+use berolina_rules::{Color, Game, Pawn, Variant};
 use berolina_selfplay::Limit;
 use berolina_study::{EngineSource, Error, Plan, Review, Study, Summary};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -19,7 +20,7 @@ use crate::flags::{
     BUILTIN, BookFlag, EngineFlag, ForeignWeights, MATERIAL, OutFolder, PawnFlags, Seed, SkipBad,
     TablesFlag, Threads,
 };
-use crate::players::PlayerFactory;
+use crate::players::{PlayerConfig, PlayerFactory};
 
 /// The flags that only matter when the study plays its own games.
 const PLAYING: [&str; 12] = [
@@ -224,7 +225,15 @@ impl Args {
         let players = Vec::from_iter(self.engine.given()?);
         let files = (&self.pawns, &self.foreign);
         let factory = self.engine.outside.factory(&players, files, self.out.given(), console)?;
-        let variants = self.variants(subjects, config)?;
+        let mut variants = self.variants(subjects, config)?;
+        if let Some(player) = players.first() {
+            let has_weights = !self.weights.is_empty() || !subjects.weights.is_empty();
+            if player.is_builtin() && (self.train || has_weights) {
+                console.no_effect("--weights or --train", "when --engine names the weights");
+            } else if self.variants.is_empty() && subjects.variants.is_empty() {
+                variants.retain(|it| it.is_symmetric() || offers(player, it, &factory, console));
+            }
+        }
         let mut given = Vec::new();
         let configured = subjects.weights.iter().map(|source| config.weights(source));
         let configured = configured.collect::<Result<Vec<_>>>()?;
@@ -306,6 +315,24 @@ impl Args {
             }
         }
         Ok(variants)
+    }
+}
+
+/// Few engines can set unlike armies against each other, so the default study goes on without them.
+fn offers(
+    player: &PlayerConfig,
+    variant: &Variant,
+    factory: &PlayerFactory<'_>,
+    console: &Console,
+) -> bool {
+    let Ok(player) = factory.make(player, &[], variant, Limit::nodes(1)) else { return true };
+    match player.try_out(variant, &Game::new(variant.start()), console.control()) {
+        Err(error @ berolina_selfplay::Error::Engine { cause: Failure::Unsupported(_), .. }) => {
+            console.warn(format_args!("{variant} is left out: {error}"));
+            false
+        }
+        // Any other fault comes again when the study tries the player.
+        _ => true,
     }
 }
 

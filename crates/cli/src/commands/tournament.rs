@@ -226,6 +226,11 @@ impl Args {
                 "--plies or --max-imbalance",
                 "with a book, whose lines are played as they stand; --book-plies shortens them",
             ),
+            (
+                has_book && !tournament.shuffle && self.seed.is_given(),
+                "--seed",
+                "with a book that is not shuffled",
+            ),
             (!has_book && tournament.shuffle, "--shuffle", "without a book"),
             (!has_book && tournament.book_plies.is_some(), "--book-plies", "without a book"),
             (

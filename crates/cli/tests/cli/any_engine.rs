@@ -183,6 +183,16 @@ mod faults {
     }
 
     #[test]
+    fn the_default_study_leaves_out_armies_that_the_engine_lacks() {
+        let sandbox = Sandbox::new();
+        let filter = r#"while read -r line; do case $line in *UCI_Variant*) line="option name UCI_Variant type combo default chess var chess var berolina";; esac; echo "$line"; done"#;
+        sandbox.write("plain", format!("'{ENGINE}' | {filter}"));
+        let line = "study --engine uci:/bin/sh,arg=plain --until plan";
+        assert_contains(&sandbox.run(line).stderr, &["berolina-vs-chess is left out"]);
+        sandbox.fails(&format!("{line} --variant berolina-vs-chess"), &["does not offer"]);
+    }
+
+    #[test]
     fn a_changed_engine_is_refused_by_name() {
         let (sandbox, line) =
             (flaky("false"), format!("selfplay {FLAKY} --nodes 9 --out a.games --games"));

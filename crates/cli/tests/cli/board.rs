@@ -23,6 +23,8 @@ fn the_search_scores_for_white_as_the_evaluation_does() {
         |fen| Sandbox::new().json(&format!("board --fen '{fen}' --nodes 500"))["search"].take();
     let mating = search("r7/8/8/8/8/6k1/8/7K b - - 0 1");
     assert_eq!((mating["mate_in"].as_i64(), mating["centipawns"].as_i64()), (Some(-1), None));
+    let text = Sandbox::new().run("board --fen 'r7/8/8/8/8/6k1/8/7K b - - 0 1' --nodes 500").stdout;
+    assert_contains(&text, &["-M1 for White"]);
     let without_queen = search("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1");
     assert!(without_queen["centipawns"].as_i64().unwrap() > 300);
 }

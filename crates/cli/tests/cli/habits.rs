@@ -142,6 +142,7 @@ fn a_setting_that_does_nothing_is_named() {
     sandbox.write("book.txt", "e2c4\nd2f4");
     for (flags, named) in [
         ("--book book.txt --plies 2", "--plies or --max-imbalance has no effect"),
+        ("--book book.txt --seed 2", "--seed has no effect"),
         ("--shuffle", "--shuffle has no effect"),
         ("--book-plies 2", "--book-plies has no effect"),
         ("--margin 1", "--margin has no effect"),

@@ -51,7 +51,7 @@ impl<E: Evaluate> Worker<'_, E> {
             self.node_limit =
                 if depth == 1 { node_limit.max(FIRST_ITERATION_NODES) } else { node_limit };
             for settled in 0..lines {
-                self.aspire(&mut moves[settled..], depth);
+                self.aspiration_search(&mut moves[settled..], depth);
                 if self.stopped {
                     break;
                 }
@@ -81,7 +81,7 @@ impl<E: Evaluate> Worker<'_, E> {
     }
 
     /// Searches in a narrow window around the last score, and widens it until the score is inside.
-    fn aspire(&mut self, moves: &mut [RootMove], depth: u32) {
+    fn aspiration_search(&mut self, moves: &mut [RootMove], depth: u32) {
         let (guess, mut reach) = (moves[0].score, self.constants.aspiration_window());
         let mut window = match depth < 4 || is_mate(guess) {
             true => Window::FULL,

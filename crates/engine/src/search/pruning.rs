@@ -107,10 +107,11 @@ impl<E: Evaluate> Worker<'_, E> {
                 + constants.move_count_slope() * depth * depth)
                 / if node.improving { 100 } else { 200 };
             let reduced = (depth - self.lateness(node, candidate) / 100).max(0);
-            let hope =
+            let futility_value =
                 node.evaluation + constants.futility_base() + constants.futility_margin() * reduced;
-            let is_futile =
-                reduced <= constants.futility_depth() && !position.in_check() && hope <= alpha;
+            let is_futile = reduced <= constants.futility_depth()
+                && !position.in_check()
+                && futility_value <= alpha;
             if candidate.order > enough_moves || is_futile {
                 // A check is forcing, whatever the evaluation says. The picker offers checks early.
                 let role = position.mover(candidate.mv);

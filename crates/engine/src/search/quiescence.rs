@@ -57,11 +57,11 @@ impl<E: Evaluate> Worker<'_, E> {
                 picker.skip_all_but_good_noisy_moves();
             }
             let Some(mv) = self.next_move(&mut picker, position, context) else { break };
-            let hope = standing
+            let futility_value = standing
                 + exchange::immediate_gain(position, mv)
                 + self.constants.quiescence_margin();
-            if !in_check && hope <= window.alpha {
-                best = best.max(hope);
+            if !in_check && futility_value <= window.alpha {
+                best = best.max(futility_value);
                 continue;
             }
 

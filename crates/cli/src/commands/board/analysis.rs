@@ -6,7 +6,7 @@ use anyhow::Result;
 use berolina_engine::{Limits, Score, Tables};
 use berolina_job::Control;
 use berolina_protocol::{Engine, EngineSettings, Failure, Request};
-use berolina_rules::{Game, Move, Position, Variant};
+use berolina_rules::{Color, Game, Move, Position, Variant};
 use berolina_selfplay::{Limit, PlayerSpec};
 use serde_json::{Value, json};
 
@@ -103,14 +103,12 @@ impl Analysis {
         let (sign, nodes) = (start.turn().pick(1, -1), self.nodes);
         let mut lines = Vec::new();
         for Line { score, depth, moves } in &self.lines {
-            let (score, centipawns, mate_in) = match *score {
-                Some(Score::Centipawns(it)) => {
-                    (Some(Score::Centipawns(sign * it)), Some(sign * it), None)
-                }
-                Some(Score::Mate(it)) => (Some(Score::Mate(sign * it)), None, Some(sign * it)),
-                None => (None, None, None),
+            let (centipawns, mate_in) = match *score {
+                Some(Score::Centipawns(centipawns)) => (Some(sign * centipawns), None),
+                Some(Score::Mate(moves)) => (None, Some(sign * moves)),
+                None => (None, None),
             };
-            let score = score.map_or("No score".to_owned(), |score| format!("{score} for White"));
+            let score = score.map_or("No score".to_owned(), |score| for_white(score, start.turn()));
             let at_depth = depth.map(|depth| format!(" at depth {depth}")).unwrap_or_default();
             let sans = moves.iter().scan(*start, |position, &mv| {
                 Some(std::mem::replace(position, position.play(mv)).san(mv))
@@ -128,4 +126,19 @@ impl Analysis {
         (json["search"], json["lines"]) = (lines.first().cloned().into(), lines.into());
         Ok(())
     }
+}
+
+/// The mover's score, from White's side. A mate's distance in plies depends on whose move it is, so
+/// only its sign may change.
+fn for_white(score: Score, mover: Color) -> String {
+    let score = match score {
+        Score::Centipawns(centipawns) => {
+            Score::Centipawns(mover.pick(1, -1) * centipawns).to_string()
+        }
+        Score::Mate(moves) => {
+            let sign = if (moves > 0) == (mover == Color::White) { '+' } else { '-' };
+            format!("{sign}{}", &score.to_string()[1..])
+        }
+    };
+    score + " for White"
 }
