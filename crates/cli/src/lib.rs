@@ -43,7 +43,7 @@ pub mod weights {
 
 /// Matches, sequential tests and ratings.
 pub mod tournament {
-    pub use berolina_stats::{EloModel, Sprt};
+    pub use berolina_stats::{EloModel, Interval, Sprt};
     pub use berolina_tournament::{Error, Format, Ratings, Summary, Tournament};
 }
 

@@ -31,7 +31,7 @@ pub enum Error {
     Player { player: String, problem: String },
 
     #[error("{player} ({}): {cause}", program.display())]
-    Engine { player: String, program: PathBuf, cause: Failure },
+    Engine { player: String, program: PathBuf, cause: Box<Failure> },
 
     #[error(
         "the engine forfeited {forfeits} of the last {games} games, so the run has stopped; the \

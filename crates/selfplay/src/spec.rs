@@ -246,7 +246,7 @@ impl PlayerSpec {
         let program = self.program().map(|engine| engine.program.clone()).unwrap_or_default();
         match cause {
             Failure::Cancelled => Cancelled.into(),
-            cause => Error::Engine { player: self.name.clone(), program, cause },
+            cause => Error::Engine { player: self.name.clone(), program, cause: cause.into() },
         }
     }
 }

@@ -43,7 +43,9 @@ impl From<berolina_selfplay::Error> for Error {
             Games::Threads(error) => error.into(),
             Games::Records(error) => error.into(),
             Games::Files(error) => error.into(),
-            Games::Engine { player, program, cause } => Self::Engine { player, program, cause },
+            Games::Engine { player, program, cause } => {
+                Self::Engine { player, program, cause: *cause }
+            }
             other => Self::Games(other),
         }
     }

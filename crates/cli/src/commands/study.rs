@@ -327,8 +327,10 @@ fn offers(
 ) -> bool {
     let Ok(player) = factory.make(player, &[], variant, Limit::nodes(1)) else { return true };
     match player.try_out(variant, &Game::new(variant.start()), console.control()) {
-        Err(error @ berolina_selfplay::Error::Engine { cause: Failure::Unsupported(_), .. }) => {
-            console.warn(format_args!("{variant} is left out: {error}"));
+        Err(berolina_selfplay::Error::Engine { player, cause, .. })
+            if matches!(*cause, Failure::Unsupported(_)) =>
+        {
+            console.warn(format_args!("{variant} is left out: {player} {cause}"));
             false
         }
         // Any other fault comes again when the study tries the player.
