@@ -39,6 +39,7 @@ class Match:
 
 MATCHES = {
     "odds": Match("berolina", 200, 1, 10),
+    "long-odds": Match("berolina", 100, 0.2, 40),
     "equal": Match("berolina", 200, 2, 2),
     "plus": Match("berolina-plus", 100, 2, 2),
     "sergeant": Match("sergeant", 100, 2, 2),
@@ -72,8 +73,9 @@ def ask(engine: Path, command: str, last: str) -> tuple[list[str], float]:
         return exchange(command, last), time.perf_counter() - started
 
 
-def search_speed(engine: Path) -> float:
-    lines, _ = ask(engine, "go movetime 2000", "bestmove")
+def search_speed(engine: Path, weights: str | None = None) -> float:
+    option = f"setoption name WeightsFile value {weights}\n" if weights else ""
+    lines, _ = ask(engine, f"{option}go movetime 2000", "bestmove")
     words = [line for line in lines if " nps " in line][-1].split()
     return float(words[words.index("nps") + 1])
 
@@ -122,21 +124,29 @@ def play(match: Match, players: list[str], programs: Path, out: Path, *flags: st
     )
 
 
-def play_peer(match: Match, programs: Path, peer: Path, out: Path) -> None:
+def our_options(threads: int, weights: str) -> str:
+    return f"Threads = {threads}, WeightsFile = {json.dumps(weights)}"
+
+
+def play_peer(match: Match, programs: Path, weights: str, peer: Path, out: Path) -> None:
     definitions = out.with_name("pawns.ini")
     definitions.write_text(PAWN_DEFINITIONS)
     classical = f'"Use NNUE" = false, VariantPath = {json.dumps(definitions.as_posix())}'
     players = [
-        player("Berolina", programs / "berolina-engine", match.our_time, "Threads = 1"),
+        player("Berolina", programs / "berolina-engine", match.our_time, our_options(1, weights)),
         player("Fairy-Stockfish", peer, match.peer_time, f"Threads = 1, {classical}"),
     ]
     play(match, players, programs, out)
 
 
-def play_threads(match: Match, programs: Path, out: Path) -> None:
+def play_threads(match: Match, programs: Path, weights: str, out: Path) -> None:
     players = [
-        player("two threads", programs / "berolina-engine", match.our_time, "Threads = 2"),
-        player("one thread", programs / "berolina-engine", match.peer_time, "Threads = 1"),
+        player(
+            "two threads", programs / "berolina-engine", match.our_time, our_options(2, weights)
+        ),
+        player(
+            "one thread", programs / "berolina-engine", match.peer_time, our_options(1, weights)
+        ),
     ]
     play(match, players, programs, out, "--threads=1")
 
@@ -149,10 +159,12 @@ def retune(programs: Path, out: Path) -> None:
 
 def main() -> None:
     tests = ["perft", "speed", *MATCHES, "threads", "spsa"]
+    usual = [name for name in tests if name != "long-odds"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=Path, help="the folder of berolina and berolina-engine")
     parser.add_argument("fairy_stockfish", type=Path)
-    parser.add_argument("--only", nargs="+", choices=tests, default=tests)
+    parser.add_argument("--only", nargs="+", choices=tests, default=usual)
+    parser.add_argument("--weights", default="builtin", help="ours: builtin, network or a file")
     parser.add_argument("--games", type=int, help="replaces each match's number of games")
     parser.add_argument(
         "--odds", type=int, choices=ODDS, default=10, help="the peer's clock over ours, in odds"
@@ -173,17 +185,19 @@ def main() -> None:
             )
         elif name == "speed":
             compare_speeds(
-                name, lambda: search_speed(programs / "berolina-engine"), lambda: search_speed(peer)
+                name,
+                lambda: search_speed(programs / "berolina-engine", args.weights),
+                lambda: search_speed(peer),
             )
         elif name == "threads":
-            play_threads(sized(THREADS_MATCH), programs, out / name)
+            play_threads(sized(THREADS_MATCH), programs, args.weights, out / name)
         elif name == "spsa":
             retune(programs, out / name)
         elif name == "odds":
             match = replace(MATCHES[name], our_time=MATCHES[name].peer_time / args.odds)
-            play_peer(sized(match), programs, peer, out / f"odds-{args.odds}")
+            play_peer(sized(match), programs, args.weights, peer, out / f"odds-{args.odds}")
         else:
-            play_peer(sized(MATCHES[name]), programs, peer, out / name)
+            play_peer(sized(MATCHES[name]), programs, args.weights, peer, out / name)
 
 
 if __name__ == "__main__":

@@ -70,16 +70,16 @@ def make_batch(lines: Iterable[str]) -> Batch:
     )
 
 
-class Network(nn.Module):
+class Network:
     def __init__(self, hidden: int, dense: bool) -> None:
-        super().__init__()
         self.dense = dense
         self.first = nn.EmbeddingBag(INPUTS, hidden, mode="sum")
         nn.init.uniform_(self.first.weight, -0.03, 0.03)
         self.bias = nn.Parameter(torch.full((hidden,), 0.1))
         self.output = nn.Linear(2 * hidden, BUCKETS, bias=False)
+        self.parameters = [self.first.weight, self.bias, self.output.weight]
 
-    def forward(self, batch: Batch) -> Tensor:
+    def __call__(self, batch: Batch) -> Tensor:
         if self.dense:
             ones = torch.zeros(2 * BATCH, INPUTS)
             ones[batch.views, batch.inputs] = 1
@@ -94,7 +94,7 @@ class Network(nn.Module):
 def pytorch_rate(batches: list[Batch], hidden: int, dense: bool, threads: int) -> float:
     torch.set_num_threads(threads)
     network = Network(hidden, dense)
-    optimizer = torch.optim.AdamW(network.parameters(), lr=0.003, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters, lr=0.003, fused=True)
     start = 0.0
     for index, batch in enumerate(batches):
         if index == WARM_UP_BATCHES:

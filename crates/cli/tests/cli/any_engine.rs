@@ -23,7 +23,7 @@ fn moves(sandbox: &Sandbox, file: &str) -> Vec<Vec<String>> {
 fn self_play_over_uci_is_the_built_in_engines_and_shards_resumes_and_tunes() {
     let sandbox = Sandbox::new();
     let line = format!("selfplay --engine 'uci:{ENGINE},option.Hash=1' --nodes 80");
-    sandbox.run("selfplay --games 4 --nodes 80 --out inside.games");
+    sandbox.run("selfplay --weights network --games 4 --nodes 80 --out inside.games");
     sandbox.run(&format!("{line} --games 2 --out whole.games"));
     assert_eq!(sandbox.json(&format!("{line} --games 4 --out whole.games"))["resumed_games"], 2);
     assert_eq!(moves(&sandbox, "whole.games"), moves(&sandbox, "inside.games"));
@@ -86,7 +86,7 @@ fn spsa_walks_an_outside_engines_options_as_it_does_the_same_constants() {
     sandbox.write("spsa.toml", "batch = 4\nlearning_rate = 0.5\nsteps = { exchange_noisy = 40 }");
     let line = "spsa --config spsa.toml --games 12 --nodes 150 --measure-pairs 1 \
                 --only exchange_noisy --set exchange_noisy=200";
-    let engine = format!("--engine 'uci:{ENGINE},option.Hash=1'");
+    let engine = format!("--engine 'uci:{ENGINE},option.Hash=1,arg=--weights,arg=builtin'");
     let (inside, outside) = (
         sandbox.json(&format!("{line} --out in")),
         sandbox.json(&format!("{line} {engine} --out out")),
@@ -114,7 +114,8 @@ fn board_shows_several_lines_of_any_engine_from_whites_side() {
     assert_eq!(inside["search"], lines[0]);
     assert!(!sandbox.run(line).stdout.contains("for Black"));
     for protocol in ["uci", "xboard"] {
-        let outside = sandbox.json(&format!("{line} --engine '{protocol}:{ENGINE}'"));
+        let engine = format!("'{protocol}:{ENGINE},arg=--weights,arg=builtin'");
+        let outside = sandbox.json(&format!("{line} --engine {engine}"));
         assert_eq!(outside["search"]["line"], lines[0]["line"]);
         assert_eq!(outside["lines"].as_array().unwrap().len(), 3);
     }

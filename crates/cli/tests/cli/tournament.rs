@@ -51,7 +51,9 @@ fn our_engine_plays_the_same_games_through_either_protocol_as_in_process() {
             let pgn = sandbox.text(&format!("{variant}/{out}/games.pgn"));
             pgn.lines().filter(|line| !line.starts_with('[')).collect::<Vec<_>>().join("\n")
         };
-        let in_process = play("builtin", "builtin");
+        let own = berolina_rules::Variant::parse(variant, &[]).unwrap();
+        let has_network = berolina_engine::Network::shipped(&own).is_some();
+        let in_process = play(if has_network { "network" } else { "builtin" }, "inside");
         assert_eq!(play(&format!("uci:{ENGINE}"), "uci"), in_process);
         assert_eq!(play(&format!("xboard:{ENGINE}"), "xboard"), in_process);
     }

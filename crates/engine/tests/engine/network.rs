@@ -1,6 +1,6 @@
 use berolina_engine::network::{Layout, Simd};
 use berolina_engine::{
-    Model, Network, NetworkError, Score, SearchConstant, WdlModel, Weights, bench_model,
+    Bench, Model, Network, NetworkError, Score, SearchConstant, WdlModel, Weights, bench_model,
 };
 
 use crate::{position, variant};
@@ -88,4 +88,41 @@ fn chances_follow_the_two_curves() {
     assert_eq!(wdl.chances(&kings, Score::Centipawns(-100)), [119, 381, 500]);
     assert_eq!(wdl.chances(&kings, Score::Mate(3)), [1000, 0, 0]);
     assert_eq!(wdl.chances(&kings, Score::Mate(0)), [0, 0, 1000]);
+}
+
+/// The file and the evaluations were made by a separate program, from `docs/network.md` alone.
+#[test]
+fn a_file_of_version_1_evaluates_as_the_manual_says() {
+    let model = Model::from(Network::from_bytes(include_bytes!("data/network-1.net")).unwrap());
+    assert_eq!(model.constant(SearchConstant::by_name("null_base").unwrap()), 123);
+    for (fen, for_white) in [
+        ("r1bk1b1r/ppp1ppp1/2n2np1/5p2/5P2/2NP1N2/PPP2PPP/R1B1KB1R w KQ - 0 6", 123),
+        ("4n3/1p1k2p1/3b2p1/rP1NP3/3B4/pR5P/1P5P/2R3K1 b - - 4 27", 5),
+    ] {
+        assert_eq!(model.evaluate(&position("berolina", fen)), for_white);
+    }
+}
+
+#[test]
+fn the_shipped_networks_fit_their_variants_and_their_allowance() {
+    let load = |name| Model::load("network".as_ref(), Some(&variant(name)));
+    let mut bytes = 0;
+    for name in Network::shipped_variants() {
+        let model = load(name).unwrap();
+        assert!(model.fits(&variant(name)) && model.borrowing().is_none(), "{name}");
+        assert_eq!(Model::default_for(&variant(name)), model);
+        bytes += model.to_bytes().len();
+    }
+    assert!((1..=5_000_000).contains(&bytes));
+
+    let error = load("sergeant-vs-chess").unwrap_err().to_string();
+    assert!(error.starts_with("no network is built in for sergeant-vs-chess"), "{error}");
+    assert!(Model::default_for(&variant("sergeant-vs-chess")).linear().is_some());
+}
+
+/// What `berolina bench --weights network` prints. Any change to the network's play changes it.
+#[test]
+fn the_shipped_network_has_its_signature() {
+    let model = Model::default_for(&variant("berolina"));
+    assert_eq!(bench_model(&model, Bench::DEPTH, Simd::detect()).nodes, 3_021_265);
 }
