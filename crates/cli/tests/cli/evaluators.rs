@@ -210,3 +210,14 @@ fn the_preset_trains_tables_for_a_pawn_of_ones_own() {
     let report = sandbox.text("run/report.html");
     assert!(report.contains("Piece-square tables") && !report.contains("Pawn structure"));
 }
+
+#[test]
+fn the_shipped_tables_are_whole_and_can_be_exported() {
+    let (sandbox, root) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+    for name in ["chess", "berolina", "berolina-plus", "sergeant"] {
+        sandbox.write("a.toml", fs::read(root.join(format!("data/tables/{name}.toml"))).unwrap());
+        let output = sandbox.run("weights export a.toml --format c --evaluator");
+        assert_contains(&output.stdout, &[&format!("An evaluation for {name},")]);
+        assert_eq!(output.stderr, "");
+    }
+}

@@ -6,10 +6,10 @@ mod x86;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::Avx512;
 
-/// Other architectures have no such instructions, so this has no value there.
+/// Other architectures have no such instructions, so one of these is never made there.
 #[cfg(not(target_arch = "x86_64"))]
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Avx512 {}
+pub(crate) struct Avx512;
 
 #[cfg(not(target_arch = "x86_64"))]
 impl Avx512 {
@@ -18,15 +18,15 @@ impl Avx512 {
     }
 
     pub(crate) fn run<R>(self, _: impl FnOnce() -> R) -> R {
-        match self {}
+        unreachable!()
     }
 
     pub(crate) fn compress(self, _: &Vector, _: &Vector) -> (u64, Vector) {
-        match self {}
+        unreachable!()
     }
 
     pub(crate) fn add_weights(self, _: u64, _: &Vector, _: &Digits<1>, _: &mut DigitSums) {
-        match self {}
+        unreachable!()
     }
 
     pub(crate) fn add_gradients<const N: usize>(
@@ -36,7 +36,7 @@ impl Avx512 {
         _: &Digits<2>,
         _: &mut DigitSums,
     ) {
-        match self {}
+        unreachable!()
     }
 }
 

@@ -70,7 +70,6 @@ impl Taper {
 
 /// The counts of a block's positions, as tiles if the processor has [`Avx512`](crate::avx512::Avx512).
 /// Both give the same fit.
-#[expect(clippy::large_enum_variant, reason = "a box would cost a wait for memory in every block")]
 pub(crate) enum Counts {
     Codes(Groups),
     Tiles(Tiles),

@@ -17,7 +17,10 @@ to h1, as in a FEN. Black's pieces look up the mirrored square, `square ^ 56`.
 
 The evaluation is kept within 25000 of zero.";
 
-/// A number, or a list of them to any depth, whose items may have a remark each.
+/// Takes the middlegame or the endgame half of a value.
+type Half = fn(&Value) -> i16;
+
+/// A constant of the file. Each item of a nested one has a remark.
 enum Array {
     Number(i16),
     Row(Vec<i16>),
@@ -42,7 +45,7 @@ pub(super) fn source(weights: &Weights, variant: &Variant, language: Language) -
     text += &declare("PHASE", &Array::Row(vec![0, 1, 1, 2, 4, 0]), language);
     let families =
         [("MATERIAL", Family::Material), ("TEMPO", Family::Tempo), ("SQUARES", Family::Squares)];
-    let halves: [(&str, fn(&Value) -> i16); 2] = [("MG", |it| it.mg), ("EG", |it| it.eg)];
+    let halves: [(&str, Half); 2] = [("MG", |it| it.mg), ("EG", |it| it.eg)];
     for (name, family) in families {
         for (suffix, half) in halves {
             let of_army = |army| array(weights, army, family, half);
@@ -85,7 +88,7 @@ fn check(weights: &Weights) -> Result<()> {
     )
 }
 
-fn array(weights: &Weights, army: usize, family: Family, half: fn(&Value) -> i16) -> Array {
+fn array(weights: &Weights, army: usize, family: Family, half: Half) -> Array {
     let terms = Term::all().filter(|term| term.family() == family);
     let mut terms =
         terms.map(|term| weights.values(army, term).iter().map(half).collect::<Vec<_>>());
