@@ -1,7 +1,8 @@
 //! What to write in place of the flags of fastchess and Cute Chess.
 
 /// Their flags, without the dash, and our way. Those that we have under the same name are left out.
-const FLAGS: [(&str, &str); 25] = [
+const FLAGS: [(&str, &str); 26] = [
+    ("concurrency", "use --threads N, which `match` also takes as --concurrency N"),
     ("engine", "name each player: uci:./new,name=new,option.Hash=64 uci:./old"),
     (
         "each",

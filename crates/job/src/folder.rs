@@ -31,6 +31,7 @@ struct RunFile {
 #[derive(Debug)]
 pub struct RunFolder {
     path: PathBuf,
+    job: String,
     resumed: bool,
     settings: Settings,
     /// Why no game may be added, if another search played the run.
@@ -53,9 +54,8 @@ impl RunFolder {
         let stored = json::read(&path.join(RUN_FILE))?;
         let folder = Self::resume(path, job, settings, stored.as_ref(), Some(lock))?;
         remove_drafts(path);
-        let wanted = RunFile { job: job.to_owned(), settings: folder.settings.to_value() };
-        if stored.as_ref() != Some(&wanted) {
-            folder.write_versioned(RUN_FILE, &wanted)?;
+        if stored != Some(folder.run_file()) {
+            folder.write_versioned(RUN_FILE, &folder.run_file())?;
         }
         Ok(folder)
     }
@@ -96,7 +96,18 @@ impl RunFolder {
                 Error::DifferentSettings { path: path.clone(), differences }
             })?,
         };
-        Ok(Self { path, resumed: stored.is_some(), settings, outdated, _lock: lock })
+        Ok(Self {
+            path,
+            job: job.to_owned(),
+            resumed: stored.is_some(),
+            settings,
+            outdated,
+            _lock: lock,
+        })
+    }
+
+    fn run_file(&self) -> RunFile {
+        RunFile { job: self.job.clone(), settings: self.settings.to_value() }
     }
 
     /// The job whose run is in a folder, if any. It takes no lock.
@@ -175,6 +186,10 @@ impl RunFolder {
     /// Writes the run's report and then its summary, which thus marks a whole result.
     #[doc(hidden)]
     pub fn publish(&self, report: &str, summary: &impl Serialize) -> Result<(), Error> {
+        // Without it the folder could never be resumed, so one that has vanished is put back.
+        if !self.file(RUN_FILE).exists() {
+            self.write_versioned(RUN_FILE, &self.run_file())?;
+        }
         self.write(REPORT_FILE, report)?;
         self.write_json(SUMMARY_FILE, summary)
     }

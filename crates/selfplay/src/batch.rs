@@ -95,8 +95,9 @@ impl Batch<'_> {
         (log.total, log.threads) = (total, threads);
         log.play((done..total).map(index_of), new_searcher, play, |game, _| {
             count(game, Source::Played);
-            Ok(ControlFlow::Continue(()))
-        })
+            Ok::<_, Error>(ControlFlow::Continue(()))
+        })?;
+        log.check_forfeits()
     }
 
     /// What decides the games.

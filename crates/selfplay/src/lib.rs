@@ -29,6 +29,7 @@ mod builtin;
 mod clock;
 mod duel;
 mod error;
+mod forfeits;
 mod identity;
 mod limit;
 mod mating_material;

@@ -1,6 +1,5 @@
 //! The one resume loop. A file of games is a run's record of progress, and this plays what it lacks.
 
-use std::collections::VecDeque;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -11,13 +10,9 @@ use berolina_records::{GameLog, GameRecord, GamesReader, Header, Shard};
 use berolina_rules::{Color, Variant};
 use serde_json::{Map, Value};
 
+use crate::forfeits::Forfeits;
 use crate::spool::Spool;
 use crate::{Error, run_in_order};
-
-/// A run that cannot use forfeited games stops at so many in a row, or among the recent games.
-const FORFEITS_IN_A_ROW: usize = 3;
-const RECENT_FORFEITS: usize = 10;
-const RECENT_GAMES: usize = 100;
 
 /// What decides the games of a file, which its header stores and a resume compares.
 pub struct LogSettings {
@@ -96,8 +91,8 @@ pub struct RunLog<'a> {
     outdated: Vec<Difference>,
     control: &'a Control,
     spool: Option<Spool>,
-    /// Whether each of the latest games was forfeited; `None` if forfeits count as results.
-    recent_forfeits: Option<VecDeque<bool>>,
+    /// `None` if forfeits count as results.
+    forfeits: Option<Forfeits>,
     /// The name under which progress is reported.
     pub stage: &'static str,
     /// The games that the file is to hold, or 0 if that is not known.
@@ -112,13 +107,17 @@ impl<'a> RunLog<'a> {
         path: &Path,
         settings: &LogSettings,
         control: &'a Control,
-        stored: impl FnMut(GameRecord),
+        mut stored: impl FnMut(GameRecord),
     ) -> Result<Self, Error> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(berolina_job::Error::io("create", folder))?;
         }
         let (header, outdated) = settings.header_for(path)?;
-        let log = GameLog::open(path, &header, stored)?;
+        let mut forfeits = Forfeits::default();
+        let log = GameLog::open(path, &header, |game| {
+            forfeits.add(&game);
+            stored(game);
+        })?;
         if !log.is_locked() {
             control.warn(
                 "this file system has no locks, so nothing keeps a second process off the output",
@@ -131,7 +130,7 @@ impl<'a> RunLog<'a> {
             outdated,
             control,
             spool: None,
-            recent_forfeits: Some(VecDeque::new()),
+            forfeits: Some(forfeits),
             stage: "Playing",
             total: 0,
             threads: 1,
@@ -141,7 +140,7 @@ impl<'a> RunLog<'a> {
     /// Lets a forfeit stand as a result, as a match does. Otherwise such a game is stored without
     /// one, and repeated forfeits stop the run.
     pub fn count_forfeits(&mut self) {
-        self.recent_forfeits = None;
+        self.forfeits = None;
     }
 
     /// Keeps each game at `path` from the moment it ends, for games that could not be played again.
@@ -174,10 +173,10 @@ impl<'a> RunLog<'a> {
             let (path, differences) = (self.path.clone(), self.outdated.clone());
             return Err(Error::OtherRun { path, differences }.into());
         }
-        let Self { log, spool, recent_forfeits, .. } = self;
+        let Self { log, spool, forfeits, .. } = self;
         let (control, stage, total) = (self.control, self.stage, self.total);
         control.progress(stage, log.games(), total);
-        let (spool, voids_forfeits) = (spool.as_ref(), recent_forfeits.is_some());
+        let (spool, voids_forfeits) = (spool.as_ref(), forfeits.is_some());
         let work = |state: &mut S, index, stop: &AtomicBool| {
             let mut play = || {
                 let mut game = play(state, index, stop)?;
@@ -200,8 +199,9 @@ impl<'a> RunLog<'a> {
             control.report(Event::Game { index, players, result, ending, forfeit });
             let flow = played(&game, log)?;
             control.progress(stage, log.games(), total);
-            if let Some(recent) = recent_forfeits {
-                watch_forfeits(recent, &game, control)?;
+            if let Some(forfeits) = forfeits {
+                forfeits.add(&game);
+                forfeits.check_latest(index, control)?;
             }
             Ok(flow)
         };
@@ -210,29 +210,14 @@ impl<'a> RunLog<'a> {
         outcome.and(synced.map_err(E::from))
     }
 
+    /// Fails if most of the file's games are forfeits that do not count. Call it once it is whole.
+    pub fn check_forfeits(&self) -> Result<(), Error> {
+        self.forfeits.as_ref().map_or(Ok(()), Forfeits::check_all)
+    }
+
     /// Deletes the spool at `path`, this run's or one that a killed run left, once the log is whole.
     pub fn remove_spool(&mut self, path: &Path) -> Result<(), Error> {
         self.spool = None;
         Ok(berolina_job::remove_if_present(path)?)
     }
-}
-
-fn watch_forfeits(
-    recent: &mut VecDeque<bool>,
-    game: &GameRecord,
-    control: &Control,
-) -> Result<(), Error> {
-    recent.truncate(RECENT_GAMES - 1);
-    recent.push_front(game.is_forfeit());
-    if !game.is_forfeit() {
-        return Ok(());
-    }
-    let last = format!("{}: {}", game.ending(), game.detail().replace(char::is_control, " "));
-    let in_a_row = recent.iter().take_while(|&&forfeit| forfeit).count();
-    let forfeits = recent.iter().filter(|&&forfeit| forfeit).count();
-    if in_a_row >= FORFEITS_IN_A_ROW || forfeits >= RECENT_FORFEITS {
-        return Err(Error::RepeatedForfeits { forfeits, games: recent.len(), last });
-    }
-    control.warn(format!("game {} is a forfeit, and is counted apart ({last})", game.index() + 1));
-    Ok(())
 }

@@ -11,7 +11,7 @@ use berolina_stats::{Results, Sprt};
 use serde::Serialize;
 
 use crate::ratings::Tally;
-use crate::{Error, Pairing, Ratings};
+use crate::{Error, Pairing, Ratings, tags};
 
 /// PGN or record files of any variant, to be rated as one set of games.
 ///
@@ -114,6 +114,10 @@ struct Reader {
     names: Vec<String>,
     numbers: HashMap<String, usize>,
     games: Vec<Leg>,
+    /// Those of each player's first game.
+    conditions: Vec<Option<String>>,
+    /// The first sign that a player's games are not alike, in words.
+    unlike: Option<String>,
     unfinished: u64,
     self_played: u64,
 }
@@ -143,6 +147,8 @@ impl Reader {
             self.number(game.player(Color::Black))?;
         }
         let [white, black] = Color::ALL.map(|color| self.number(game.player(color)));
+        let (white, black) = (white?, black?);
+        self.compare_conditions(game, [white, black]);
         let (variant, start) = (game.tag("Variant"), game.tag("FEN"));
         let sign = |round: Option<u64>| {
             let mut hasher = DefaultHasher::new();
@@ -150,11 +156,25 @@ impl Reader {
             hasher.finish()
         };
         self.games.push(Leg {
-            players: [white? as u16, black? as u16],
+            players: [white as u16, black as u16],
             white_points: result.points(Color::White) as f32,
             signs: [round.parse().ok().map(Some).map(sign), start.map(|_| sign(None))],
         });
         Ok(())
+    }
+
+    fn compare_conditions(&mut self, game: &GameSummary, players: [usize; 2]) {
+        self.conditions.resize(self.names.len(), None);
+        for (color, player) in Color::ALL.into_iter().zip(players) {
+            let now = tags::conditions(game, color);
+            let first = self.conditions[player].get_or_insert_with(|| now.clone());
+            if *first != now && self.unlike.is_none() {
+                self.unlike = Some(format!(
+                    "{:?} played under {first:?} and under {now:?}",
+                    self.names[player]
+                ));
+            }
+        }
     }
 
     fn number(&mut self, name: &str) -> Result<usize, berolina_stats::Error> {
@@ -185,6 +205,9 @@ impl Reader {
         ];
         for (games, cause) in left_out.into_iter().filter(|&(games, _)| games > 0) {
             control.warn(format!("left out {games} games {cause}"));
+        }
+        if let Some(unlike) = &self.unlike {
+            control.warn(format!("unlike games are pooled, which no figure allows for: {unlike}"));
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use berolina_job::{Cancelled, Control, Event, RunFolder, Settings};
+use berolina_job::{Cancelled, ContentHash, Control, Event, RunFolder, Settings};
 use berolina_records::{GameLog, GameRecord};
 use berolina_rules::Color;
 use berolina_selfplay::{LogSettings, OpeningSource, Openings, PlayerPool, RunLog, all_cores};
@@ -27,6 +27,8 @@ pub struct Prepared<'a> {
     pub(crate) openings: Openings,
     /// All that decides the games.
     pub settings: Settings,
+    /// For a shard, what all shards of its match have in common.
+    pub(crate) whole: Option<ContentHash>,
 }
 
 impl Prepared<'_> {
@@ -91,6 +93,7 @@ impl Prepared<'_> {
         let limits = numbers.map(|number| self.tournament.players[number].limit());
         let mut game = pool.play(numbers, &self.openings.get(fixture.round), stop)?;
         game.set_tag("Round", fixture.label());
+        self.whole.inspect(|hash| game.set_tag(tags::SHARD_TAG, format!("match {hash:.8}")));
         tags::tag_limits(&mut game, limits);
         if Color::ALL.iter().any(|&color| limits[color].is_timed()) {
             tags::tag_date(&mut game);
@@ -206,6 +209,13 @@ impl<'a> Run<'a> {
         self.warn_of_reuse(fixture.round + 1);
         if self.standings.is_finished() {
             return Ok(ControlFlow::Break(()));
+        }
+        if self.tournament.sprt.is_some() && self.standings.are_nearly_all_capped() {
+            return Err(Error::Settings(
+                "the limit on length has stopped nine games in ten, so the test cannot advance; \
+                 raise it, or use adjudication"
+                    .into(),
+            ));
         }
         if game.is_forfeit() && self.forfeits_announced < FORFEITS_ANNOUNCED {
             self.forfeits_announced += 1;

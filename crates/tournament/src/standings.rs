@@ -105,6 +105,11 @@ impl<'a> Standings<'a> {
             || test.is_some_and(|(sprt, &llr)| sprt.verdict(llr) != Verdict::Open)
     }
 
+    pub(crate) fn are_nearly_all_capped(&self) -> bool {
+        let capped = self.endings.get(Ending::LengthLimit.name()).copied().unwrap_or(0);
+        self.games >= 100 && 10 * capped >= 9 * self.games
+    }
+
     pub(crate) fn forfeits(&self) -> &[Forfeit] {
         &self.forfeits
     }

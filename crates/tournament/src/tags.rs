@@ -2,12 +2,16 @@
 
 use std::time::SystemTime;
 
-use berolina_records::GameRecord;
+use berolina_records::{GameRecord, GameSummary};
 use berolina_rules::{ByColor, Color};
 use berolina_selfplay::Limit;
 
+/// In a shard, a hash of the whole match's settings.
+pub(crate) const SHARD_TAG: &str = "ShardOf";
+
 /// The tags that a match fills in for each game, apart from `Date`, which a user may replace.
-const OWN_TAGS: [&str; 11] = [
+const OWN_TAGS: [&str; 12] = [
+    SHARD_TAG,
     "Round",
     "Result",
     "Variant",
@@ -65,4 +69,12 @@ pub(crate) fn tag_limits(game: &mut GameRecord, limits: ByColor<Limit>) {
             }
         }
     }
+}
+
+/// What the tags say of the variant, one player's limit and the match that a shard belongs to.
+pub(crate) fn conditions(game: &GameSummary, player: Color) -> String {
+    let own = |tag| game.tag(&format!("{player}{tag}")).or(game.tag(tag));
+    let parts = [game.tag("Variant"), own("TimeControl"), own("Limit"), game.tag(SHARD_TAG)];
+    let known = parts.into_iter().flatten().filter(|part| !["-", "?"].contains(part));
+    known.collect::<Vec<_>>().join(", ")
 }

@@ -174,7 +174,12 @@ impl Tournament {
                 Openings::book(&book, self.shuffle.then_some(self.seed))
             }
         };
-        Ok(Prepared { tournament: self, settings: self.settings(&openings)?, openings })
+        let mut settings = self.settings(&openings)?;
+        let whole = (self.shard != Shard::WHOLE).then(|| settings.fingerprint());
+        if whole.is_some() {
+            settings = settings.with("shard", self.shard.to_string());
+        }
+        Ok(Prepared { tournament: self, settings, whole, openings })
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
@@ -199,9 +204,6 @@ impl Tournament {
             .with("draw", self.referee.draw);
         if let Some(book) = &self.book {
             settings = settings.read_from("openings", book);
-        }
-        if self.shard != Shard::WHOLE {
-            settings = settings.with("shard", self.shard.to_string());
         }
         if let Some(plies) = self.referee.max_plies {
             settings = settings.with("max_plies", plies);

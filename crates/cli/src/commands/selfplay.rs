@@ -103,6 +103,9 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         console
             .no_effect("--plies or --max-imbalance", "until each line of the book has been played");
     }
+    if book.is_none() && referee.max_plies.is_some_and(|most| most <= random.plies.into()) {
+        console.no_effect("--max-plies", "on an opening, which is longer");
+    }
     if !config.is_set("margin") {
         referee.time_margin = player.spec.limit().usual_margin();
     }

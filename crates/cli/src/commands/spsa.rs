@@ -17,6 +17,7 @@ use crate::exit::Usage;
 use crate::flags::{
     EngineFlag, LimitFlags, OutFolder, Seed, Threads, VariantFlags, WeightsFlag, assignment,
 };
+use crate::players;
 
 /// Tune the search's constants, or an outside engine's options, by playing games
 #[derive(clap::Args)]
@@ -89,10 +90,9 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
 
     let mut spsa = Spsa::of_player(&player.variant, start, &plan, args.seed.get(console))?;
     (spsa.weights_file, spsa.threads) = (player.source.as_deref(), args.threads.get()?);
-    let folder = args.out.get(&format!("spsa-{}", player.variant), &spsa.identity(), console);
+    let folder = args.out.get(&format!("spsa-{}", player.variant), &spsa.identity(), console)?;
     let weights = player.spec.model().map(Model::file_extension);
     let weights = weights.map(|extension| folder.join("weights").with_extension(extension));
-    weights.iter().try_for_each(|file| console.files.written(file))?;
     let (tuned, summary) = spsa.tune(&folder, console.control()).map_err(|error| match error {
         Error::Setting(setting) => config.blame(setting.key(), &setting),
         other => other.into(),
@@ -118,12 +118,7 @@ fn describe(
     if let Some(gain) = summary.gain {
         text += &format!("Against the starting constants: {gain}\n");
     }
-    if let Some(engine) = tuned.program() {
-        let options =
-            summary.constants.iter().map(|it| format!(",option.{}={}", it.name, it.tuned));
-        let options: String = options.collect();
-        text += &format!("Player:  {}:{}{options}\n", engine.protocol, engine.program.display());
-    }
+    text.extend(tuned.program().map(|engine| format!("Player:  {}\n", players::text_of(engine))));
     text.extend(weights.map(|file| format!("Weights: {}\n", file.display())));
     text + &format!("Report:  {}", folder.join(REPORT_FILE).display())
 }

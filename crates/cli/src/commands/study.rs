@@ -40,7 +40,6 @@ const PLAYING: [&str; 12] = [
 
 /// Measure whether variants are balanced, beside orthodox chess
 #[derive(clap::Args)]
-#[command(mut_arg("skip_bad", |arg| arg.requires("from")))]
 #[command(after_help = "Examples:
   berolina study
   berolina study --pawn graz.toml
@@ -187,10 +186,13 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         return review(&args, plan.margin, console);
     }
 
+    if args.skip_bad.skip_bad {
+        console.no_effect("--skip-bad", "without --from");
+    }
     plan.fen = plan.fen.filter(|_| !book_is_flag);
     let book = args.book.path().filter(|_| !fen_is_flag);
     let (study, _players) = args.study(plan, &subjects, book, &config, console)?;
-    let folder = args.out.get("study", &study.identity(), console);
+    let folder = args.out.get("study", &study.identity(), console)?;
     if let Some(shard) = args.shard {
         study.play_shard(&folder, shard, console.control()).map_err(|error| match error {
             Error::NotReady { .. } => {
@@ -365,7 +367,7 @@ fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
     };
     (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
     let reading = review.read(console.control())?;
-    let folder = args.out.get("study", &reading.settings, console);
+    let folder = args.out.get("study", &reading.settings, console)?;
     conclude(&reading.write(&folder)?, &folder, console)
 }
 

@@ -185,7 +185,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
 
     tournament.tables = args.tables.open([&tournament.variant])?;
     let prepared = tournament.prepare(console.control())?;
-    let out = args.out.get("match", &prepared.settings, console);
+    let out = args.out.get("match", &prepared.settings, console)?;
     let summary = prepared.run(&out, console.control())?;
     console.result(&summary, format_args!("{summary}Report: {}", out.join(REPORT_FILE).display()))
 }
@@ -230,6 +230,21 @@ impl Args {
                 has_book && !tournament.shuffle && self.seed.is_given(),
                 "--seed",
                 "with a book that is not shuffled",
+            ),
+            (
+                flags.hash.is_some()
+                    && self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Hash")),
+                "--hash",
+                "beside --option Hash",
+            ),
+            (
+                !has_book
+                    && tournament
+                        .referee
+                        .max_plies
+                        .is_some_and(|most| most <= tournament.random_openings.plies.into()),
+                "--max-plies",
+                "on an opening, which is longer",
             ),
             (!has_book && tournament.shuffle, "--shuffle", "without a book"),
             (!has_book && tournament.book_plies.is_some(), "--book-plies", "without a book"),

@@ -98,10 +98,9 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     training.weights_file = Some(&start.source);
     (training.book, training.book_file) = (book.as_ref(), args.book.path());
     (training.threads, training.until) = (args.threads.get()?, args.until);
-    let folder = args.out.get(&format!("train-{}", start.variant), &training.identity(), console);
-    console.files.written(&folder.join(WEIGHTS_FILE))?;
+    let folder =
+        args.out.get(&format!("train-{}", start.variant), &training.identity(), console)?;
     let network = plan.network.is_some().then(|| folder.join(NETWORK_FILE));
-    network.iter().try_for_each(|network| console.files.written(network))?;
 
     if let Some((shard, generation)) = args.shard.zip(args.until) {
         let started = Instant::now();

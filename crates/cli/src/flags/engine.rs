@@ -55,6 +55,10 @@ impl OutsideFlags {
         if players.iter().all(PlayerConfig::is_builtin) {
             let given = given.into_iter().filter(|(_, is_given)| *is_given);
             given.for_each(|(flag, _)| console.no_effect(flag, "without an outside engine"));
+        } else if let Some(pipe) =
+            pawns.files().find(|file| !file.is_file() && pawns.pawns().is_ok())
+        {
+            bail!("{} is a pipe, and an outside engine needs the pawn as a file", pipe.display());
         }
         let open = |path: &PathBuf| {
             check_appendable(path, "log", console)?;

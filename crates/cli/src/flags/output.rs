@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use berolina_job::{AtomicFile, Settings};
+use berolina_job::{AtomicFile, REPORT_FILE, SUMMARY_FILE, Settings};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -13,6 +13,10 @@ const FORMATS: [&str; 16] = [
     "games", "pgn", "epd", "toml", "net", "html", "svg", "png", "csv", "json", "jsonl", "gz",
     "zst", "bz2", "xz", "zip",
 ];
+
+/// The files that runs replace in their folders.
+const RESULTS: [&str; 6] =
+    [SUMMARY_FILE, REPORT_FILE, "games.pgn", "games.html", "weights.toml", "weights.net"];
 
 /// For a command that writes a folder.
 #[derive(clap::Args)]
@@ -30,14 +34,23 @@ impl OutFolder {
 
     /// The folder given, or else `runs/NAME-HASH`, which this prints. The same settings then find
     /// their own run again, and different ones get another folder.
-    pub(crate) fn get(&self, name: &str, settings: &Settings, console: &Console) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| {
+    ///
+    /// No input may be one of the results that a run writes there.
+    pub(crate) fn get(
+        &self,
+        name: &str,
+        settings: &Settings,
+        console: &Console,
+    ) -> Result<PathBuf> {
+        let folder = self.out.clone().unwrap_or_else(|| {
             let [folder, former] = [settings.fingerprint(), settings.former_fingerprint()]
                 .map(|hash| Path::new("runs").join(format!("{name}-{hash:.6}")));
             let folder = if former.is_dir() { former } else { folder };
             console.note(format_args!("Writing to {}", folder.display()));
             folder
-        })
+        });
+        RESULTS.iter().try_for_each(|file| console.files.written(&folder.join(file)))?;
+        Ok(folder)
     }
 }
 
@@ -83,6 +96,10 @@ pub(crate) fn check_appendable(out: &Path, format: &str, console: &Console) -> R
 
 fn check_name(out: &Path, format: &str, console: &Console) -> Result<()> {
     let name = out.display();
+    ensure!(
+        out != Path::new("-"),
+        Usage::new("`-` stands only for standard input; write to /dev/stdout")
+    );
     ensure!(!out.is_dir(), "{name} is a folder, not a file");
     console.files.written(out)?;
     let extension = extension(out);

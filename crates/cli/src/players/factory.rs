@@ -68,6 +68,9 @@ impl PlayerFactory<'_> {
             spec = spec.depending_on(file);
         }
         for (option, value) in options {
+            if option.eq_ignore_ascii_case("UCI_Variant") && !player.assume_variant {
+                self.console.no_effect(option, "as an option; --variant chooses the variant");
+            }
             spec = spec.with_option(option, &value).with_context(|| name.clone())?;
         }
         Ok(if player.ponder == Some(true) { spec.pondering() } else { spec })

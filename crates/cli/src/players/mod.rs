@@ -6,3 +6,4 @@ mod text;
 
 pub(crate) use config::PlayerConfig;
 pub(crate) use factory::PlayerFactory;
+pub(crate) use text::text_of;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use berolina_engine::Model;
 use berolina_input::{is_standard_input, toml_text};
-use berolina_protocol::Protocol;
+use berolina_protocol::{EngineSettings, Protocol};
 use serde_aux::serde_introspection::serde_introspect;
 use toml::{Table, Value};
 
@@ -89,6 +89,20 @@ impl PlayerConfig {
         }
         Ok(self)
     }
+}
+
+/// The PLAYER that starts an engine with these settings.
+pub(crate) fn text_of(engine: &EngineSettings) -> String {
+    let mut parts = vec![format!("{}:{}", engine.protocol, engine.program.display())];
+    parts.extend(engine.folder.iter().map(|folder| format!("folder={}", folder.display())));
+    parts.extend(engine.assume_variant.then(|| "assume_variant=true".into()));
+    parts.extend(engine.args.iter().map(|arg| format!("arg={arg}")));
+    for (place, (name, value)) in engine.options.iter().enumerate() {
+        if !engine.options[place + 1..].iter().any(|(later, _)| later.eq_ignore_ascii_case(name)) {
+            parts.push(format!("option.{name}={value}"));
+        }
+    }
+    parts.join(",")
 }
 
 /// Splits at commas, except where one belongs to the value of an option or an argument.

@@ -96,7 +96,7 @@ fn spsa_walks_an_outside_engines_options_as_it_does_the_same_constants() {
     assert_eq!(outside["constants"][0]["start"], 200);
     assert_contains(
         &sandbox.run(&format!("{line} {engine} --out out")).stdout,
-        &[",option.exchange_noisy="],
+        &[",option.Hash=1,option.exchange_noisy="],
     );
 
     sandbox.misused(&format!("spsa {engine}"), &["`only` must name", "exchange_noisy"]);
@@ -180,6 +180,14 @@ mod faults {
                 &format!("{line} {FLAKY}"),
                 &["forfeited 3 of the last 3 games", "engine exit"],
             );
+        }
+    }
+
+    #[test]
+    fn running_a_stopped_job_again_and_again_does_not_make_it_succeed() {
+        let sandbox = flaky("true");
+        for _ in 0..4 {
+            sandbox.fails(&format!("selfplay --games 4 --out a.games {FLAKY}"), &["forfeited"]);
         }
     }
 

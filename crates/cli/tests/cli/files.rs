@@ -242,6 +242,9 @@ fn a_file_named_by_a_config_or_standard_input_is_an_input_too() {
     sandbox.misused("tune one.games --out twice --report ./twice", &["named twice"]);
     sandbox.misused("records info - -", &["standard input"]);
 
+    let line = "match builtin material --games 4 --nodes 20 --book match/games.pgn --out match";
+    sandbox.misused(line, &["games.pgn", "would be lost"]);
+
     let games = || fs::File::open(sandbox.path("one.games")).unwrap();
     let mut command = sandbox.command("records recover - --out one.games --force");
     assert_eq!(command.stdin(games()).output().unwrap().status.code(), Some(2));

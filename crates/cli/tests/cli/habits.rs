@@ -88,6 +88,8 @@ fn book_lines_can_be_cut_and_games_capped() {
     assert_eq!(summary["pairs"], json!([0, 0, 0, 0, 0]));
     assert_contains(&sandbox.run(&line).stdout, &["2 games were stopped by the limit on length"]);
     sandbox.fails(&line.replace("10", "12"), &["`max_plies` was 10"]);
+    sandbox
+        .fails("match material material --nodes 1 --max-plies 10 --sprt 0,5", &["cannot advance"]);
 }
 
 #[test]
@@ -104,6 +106,9 @@ fn a_test_pooled_from_three_shards_has_the_pairs_of_the_whole_match() {
             "{pooled}"
         );
     }
+    assert!(!sandbox.run("rate 0/games.pgn 1/games.pgn").stderr.contains("unlike"));
+    sandbox.run(&format!("{line} --shard 1/3 --option exchange_quiet=1 --out other"));
+    assert_contains(&sandbox.run("rate 0/games.pgn other/games.pgn").stderr, &["unlike games"]);
     sandbox.fails(&format!("{line} --shard 1/3 --out 0"), &["`shard`"]);
     sandbox.misused(&format!("{line} --shard 1/3 --sprt 0,5"), &["rate --sprt"]);
 }

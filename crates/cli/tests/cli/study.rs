@@ -264,6 +264,13 @@ fn unlike_games_from_files_are_not_pooled() {
     assert_eq!(sizes(&summary), [json!([20, 4, true]), json!([40, 2, false])]);
     assert_contains(&summary["cautions"].to_string(), &["not pooled: 2 games", "depth 1"]);
 
+    sandbox.run("selfplay --games 1 --nodes 20 --out one.games");
+    sandbox.run("selfplay --games 1 --nodes 20 --weights material --out two.games");
+    assert_contains(
+        &sandbox.run("study --from one.games two.games --out c").stdout,
+        &["different engines"],
+    );
+
     sandbox.run(TINY);
     let files = ["30", "odds-30", "doubling-15"].map(|it| format!("s/games/berolina.{it}.games"));
     let summary = sandbox.json(&format!("study --from {} --out b", files.join(" ")));

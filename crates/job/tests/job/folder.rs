@@ -112,3 +112,14 @@ fn a_run_killed_while_starting_starts_again() {
     assert!(!RunFolder::open(&run, "match", &settings()).unwrap().is_resumed());
     assert!(!draft.exists());
 }
+
+#[test]
+fn settings_that_vanish_during_a_run_are_put_back_with_its_result() {
+    let scratch = tempfile::tempdir().unwrap();
+    let settings = berolina_job::Settings::new().with("seed", 1);
+    let folder = RunFolder::open(&scratch, "dice", &settings).unwrap();
+    std::fs::remove_file(folder.file("run.json")).unwrap();
+    folder.publish("report", &7).unwrap();
+    drop(folder);
+    assert!(RunFolder::open(&scratch, "dice", &settings).unwrap().is_resumed());
+}

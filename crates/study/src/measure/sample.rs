@@ -155,7 +155,9 @@ impl Sample {
     }
 
     pub(crate) fn mean_plies(&self) -> Option<Estimate> {
-        self.mean(|game| Some(game.plies.into())).average()
+        self.mean(|game| Some(game.plies.into()))
+            .average()
+            .map(|mean| mean.map(|plies| plies.max(0.0)))
     }
 
     pub(crate) fn lead_changes(&self) -> Option<Estimate> {

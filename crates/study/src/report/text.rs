@@ -70,7 +70,7 @@ pub(super) fn p_value(p: f64) -> String {
 }
 
 /// `a, b and c`.
-pub(super) fn series(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn series(items: impl IntoIterator<Item = String>) -> String {
     let items: Vec<String> = items.into_iter().collect();
     match &items[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

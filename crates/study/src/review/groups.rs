@@ -1,13 +1,14 @@
 //! Sorting games from files into groups that may be pooled.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use berolina_records::{GameRecord, Header};
 use berolina_rules::{Color, Variant};
 
 use crate::measure::{Evidence, Sample, SampleBuilder};
 use crate::play::EVERY_MOVE;
-use crate::report::text::counted;
+use crate::report::text::{counted, series};
 
 /// What must be equal for games to be pooled.
 #[derive(Clone, PartialEq)]
@@ -76,6 +77,8 @@ impl Conditions {
 #[derive(Default)]
 pub(super) struct Groups {
     groups: Vec<(Conditions, SampleBuilder)>,
+    /// Who played each variant's self-play, where its files say.
+    engines: BTreeMap<String, BTreeSet<String>>,
     /// Whether any game had two different players.
     pub(super) between_rivals: bool,
 }
@@ -83,6 +86,9 @@ pub(super) struct Groups {
 impl Groups {
     pub(super) fn add(&mut self, game: GameRecord, header: Option<&Header>) {
         self.between_rivals |= game.player(Color::White) != game.player(Color::Black);
+        let weights = || Some(format!("the weights {:.8}", header?.setting("weights")?));
+        let engine = header.and_then(|it| it.setting("engine")).map(str::to_owned).or_else(weights);
+        self.engines.entry(game.variant().to_string()).or_default().extend(engine);
         let conditions = Conditions::of(&game, header);
         let place = self.groups.iter().position(|(other, _)| *other == conditions);
         let place = place.unwrap_or_else(|| {
@@ -111,6 +117,14 @@ impl Groups {
         let primaries: Vec<_> = groups.iter().map(|(it, _)| primary_of(&it.variant)).collect();
 
         let (mut evidence, mut apart) = (Evidence::default(), Vec::new());
+        for (variant, engines) in self.engines.into_iter().filter(|(_, engines)| engines.len() > 1)
+        {
+            apart.push(format!(
+                "The games of {variant} were played by different engines, {}, so no figure describes \
+                 any one of them.",
+                series(engines)
+            ));
+        }
         for ((conditions, mut sample), primary) in groups.into_iter().zip(primaries) {
             let primary = primary.expect("each group is one of its variant's");
             let games = conditions.describe(&sample);

@@ -220,6 +220,7 @@ impl<'a> Spsa<'a> {
                 },
             )?;
         }
+        log.check_forfeits()?;
         Ok(learner)
     }
 
