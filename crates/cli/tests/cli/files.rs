@@ -242,7 +242,7 @@ fn a_file_named_by_a_config_or_standard_input_is_an_input_too() {
     sandbox.misused("tune one.games --out twice --report ./twice", &["named twice"]);
     sandbox.misused("records info - -", &["standard input"]);
 
-    let line = "match builtin material --games 4 --nodes 20 --book match/games.pgn --out match";
+    let line = "match builtin material --games 4 --nodes 20 --book match/games.pgn --book-plies 8 --out match";
     sandbox.misused(line, &["games.pgn", "would be lost"]);
 
     let games = || fs::File::open(sandbox.path("one.games")).unwrap();

@@ -106,11 +106,10 @@ fn format(given: Option<Format>, out: Option<&Path>) -> Result<Format> {
         "csv" => Format::Csv,
         "jsonl" | "ndjson" => Format::Jsonl,
         "bullet" | "epd" => Format::Bullet,
-        other @ ("games" | "pgn" | "json" | "html" | "toml" | "gz" | "zst" | "bz2" | "xz"
-        | "zip") => {
-            bail!(Usage::new(format!(
-                "this writes .csv, .jsonl or bullet's .txt, and not .{other}"
-            )))
+        "games" | "pgn" | "json" | "html" | "toml" | "gz" | "zst" | "bz2" | "xz" | "zip"
+        | "net" | "svg" | "png" => {
+            let name = out.unwrap_or(Path::new("")).display();
+            bail!(Usage::new(format!("this writes .csv, .jsonl or bullet's .txt, and not {name}")))
         }
         _ => return Ok(given.unwrap_or(Format::Csv)),
     };
