@@ -7,4 +7,4 @@ if ! command -v "${CHROMIUM:-chromium}" >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium >/dev/null
 fi
-cargo test --locked -p berolina --test cli -- --ignored browser::
+cargo test --locked --test cli -- --ignored browser::

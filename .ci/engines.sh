@@ -8,4 +8,4 @@ if ! command -v sjaakii >/dev/null || ! command -v fairymax >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends sjaakii fairymax >/dev/null
 fi
-cargo test --locked -p berolina --test cli -- --ignored other_engines::
+cargo test --locked --test cli -- --ignored other_engines::

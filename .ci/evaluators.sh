@@ -8,4 +8,4 @@ if ! command -v cc >/dev/null || ! command -v python3 >/dev/null; then
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends gcc libc6-dev python3 >/dev/null
 fi
 rustfmt --check --edition 2024 examples/engine/main.rs
-cargo test --locked -p berolina --test cli -- --ignored evaluators::
+cargo test --locked --test cli -- --ignored evaluators::

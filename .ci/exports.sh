@@ -14,4 +14,4 @@ tools=$PWD/target/export-tools
     npm install --silent --no-audit --no-fund --prefix "$tools" ffish@0.7.10
 }
 PATH=$tools/bin:$PATH NODE_PATH=$tools/node_modules \
-    cargo test --locked -p berolina --test cli -- --ignored export::
+    cargo test --locked --test cli -- --ignored export::

@@ -79,7 +79,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         Some("html") if args.report().is_none() => {
             vec![(args.out.clone(), args.weights_page(console)?.to_html()?.into_bytes())]
         }
-        Some(_) => bail!(Usage::new("--out must end in .svg or .png, or with / for a folder")),
+        Some(_) => {
+            let out = args.out.display();
+            bail!(Usage::new(format!("{out} must end in .svg or .png, or with / for a folder")))
+        }
         None => {
             let (charts, format) = (args.chosen(console)?, args.format.unwrap_or(Format::Svg));
             let file = |(number, chart): (usize, &Chart)| {
