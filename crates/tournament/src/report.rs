@@ -189,7 +189,7 @@ fn endings(page: &mut Page, summary: &Summary, sample: &[GameRecord]) {
         ]);
     }
     if !table.is_empty() {
-        page.heading("Games decided over the board").table(&table);
+        page.heading("How the games ended").table(&table);
     }
     page.heading("Forfeits");
     if summary.forfeits.is_empty() {
