@@ -5,6 +5,8 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use serde::{Deserialize, Serialize};
 
+use crate::interval::Interval;
+
 /// Whether a number can be placed on an axis: finite, and with room left for padding.
 pub(crate) fn drawable(value: f64) -> bool {
     value.abs() < 1e100
@@ -29,6 +31,14 @@ impl AxisStyle {
     pub(crate) fn include(&mut self, values: [f64; 2]) {
         self.includes.extend(values.into_iter().filter(|&value| drawable(value)));
     }
+}
+
+/// One end of an error bar.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub(crate) at: f64,
+    /// Whether the interval goes on beyond the axis.
+    pub(crate) is_cut: bool,
 }
 
 /// An axis fitted to its data. A logarithmic one works in the logarithms: see [`Axis::place`].
@@ -63,6 +73,13 @@ impl Axis {
         axis
     }
 
+    /// Adds this share of the range at each end.
+    pub(crate) fn widened(mut self, share: f64) -> Self {
+        let more = share * (self.range.end - self.range.start);
+        self.range = self.range.start - more..self.range.end + more;
+        self
+    }
+
     /// An axis of `count` unit-high rows with no ticks.
     pub(crate) fn rows(count: usize) -> Self {
         Self { range: 0.0..count.max(1) as f64, logarithmic: false, ticks: Vec::new() }
@@ -73,12 +90,12 @@ impl Axis {
         if self.logarithmic { libm::log10(value) } else { value }
     }
 
-    /// Like [`Axis::place`] for an interval's end; an unbounded one reaches the axis's edge.
-    pub(crate) fn place_ends(&self, (low, high): (Option<f64>, Option<f64>)) -> (f64, f64) {
-        (
-            low.map_or(self.range.start, |low| self.place(low)),
-            high.map_or(self.range.end, |high| self.place(high)),
-        )
+    /// Where an interval's ends are drawn. One that lies beyond the axis stops at its edge.
+    pub(crate) fn place_ends(&self, (low, high): Interval) -> [End; 2] {
+        [(low, self.range.start), (high, self.range.end)].map(|(end, edge)| {
+            let within = end.map(|end| self.place(end)).filter(|at| self.range.contains(at));
+            End { at: within.unwrap_or(edge), is_cut: within.is_none() }
+        })
     }
 
     pub(crate) fn longest_label(&self) -> usize {
@@ -86,7 +103,7 @@ impl Axis {
     }
 
     fn linear_ticks(&self, whole: bool, percent: bool) -> Vec<(f64, String)> {
-        let rough = (self.range.end - self.range.start) / 7.0;
+        let rough = (self.range.end - self.range.start) / 6.0;
         let power = libm::exp10(libm::log10(rough).floor());
         let round = [1.0, 2.0, 5.0].map(|m| m * power).into_iter().find(|&step| step >= rough);
         let step = round.unwrap_or(10.0 * power).max(if whole { 1.0 } else { 0.0 });

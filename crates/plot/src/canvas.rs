@@ -7,43 +7,36 @@ use plotters::prelude::*;
 use plotters::style::register_font;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::axis::Axis;
+use crate::Palette;
+use crate::axis::{Axis, End};
 use crate::error::Drawn;
 
 pub(crate) const INK: RGBColor = RGBColor(0x1f, 0x29, 0x33);
 pub(crate) const MUTED: RGBColor = RGBColor(0x5f, 0x6b, 0x7a);
 pub(crate) const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 
-/// The height of the strip that holds a title.
+/// The width of a chart with axes. A phone shows it at about this size, so its labels stay legible.
+pub(crate) const CHART_WIDTH: i32 = 400;
+/// The height of the strip that holds a title of one line.
 pub(crate) const TITLE_HEIGHT: i32 = 32;
 /// PNGs have two pixels to a layout unit, to look sharp on dense screens.
 pub(crate) const PNG_ZOOM: i32 = 2;
-const LEGEND_ROW_HEIGHT: i32 = 18;
+const TITLE_SIZE: i32 = 14;
+const ROW_HEIGHT: i32 = 18;
 const FONT_FAMILY: &str = "sans-serif";
-
-/// The colour of a chart's series. The first six stay apart for colour-blind readers.
-pub(crate) fn series_color(index: usize) -> RGBColor {
-    const PALETTE: [RGBColor; 8] = [
-        RGBColor(0x00, 0x72, 0xb2),
-        RGBColor(0xd5, 0x5e, 0x00),
-        RGBColor(0x00, 0x9e, 0x73),
-        RGBColor(0xcc, 0x79, 0xa7),
-        RGBColor(0xe6, 0x9f, 0x00),
-        RGBColor(0x56, 0xb4, 0xe9),
-        RGBColor(0x55, 0x3c, 0x9a),
-        RGBColor(0x4d, 0x4d, 0x4d),
-    ];
-    PALETTE[index % PALETTE.len()]
-}
 
 /// A generous estimate of a text's width, since an SVG's viewer chooses the font.
 pub(crate) fn text_width(characters: usize, size: i32) -> i32 {
     characters.min(1000) as i32 * size * 58 / 100
 }
 
+fn characters_within(width: i32, size: i32) -> usize {
+    ((width + 1) * 100 / (size * 58)).max(1) as usize
+}
+
 /// The text with control characters blanked, and cut with an ellipsis to fit `width`.
 pub(crate) fn fitted(text: &str, size: i32, width: i32) -> String {
-    let room = ((width + 1) * 100 / (size * 58)).max(1) as usize;
+    let room = characters_within(width, size);
     let printable = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     if text.chars().count() <= room {
         printable.collect()
@@ -52,29 +45,60 @@ pub(crate) fn fitted(text: &str, size: i32, width: i32) -> String {
     }
 }
 
-/// Where each named series' key goes, wrapped into rows.
-pub(crate) struct Legend {
-    keys: Vec<((i32, i32), usize, String)>,
+/// Like [`fitted`], with a second line if the text needs one.
+pub(crate) fn wrapped(text: &str, size: i32, width: i32) -> Vec<String> {
+    let text = fitted(text, size, 3 * width);
+    let first = textwrap::wrap(&text, characters_within(width, size)).swap_remove(0);
+    let rest = text[first.len()..].trim();
+    let second = (!rest.is_empty()).then(|| fitted(rest, size, width));
+    [first.into_owned()].into_iter().chain(second).collect()
 }
 
-impl Legend {
-    pub(crate) fn new<'a>(names: impl IntoIterator<Item = &'a str>, width: i32) -> Self {
-        let (mut x, mut y) = (12, 0);
-        let mut keys = Vec::new();
-        for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            let name = fitted(name, 12, width - 50);
-            let needed = 34 + text_width(name.chars().count(), 12);
-            if x > 12 && x + needed > width {
-                (x, y) = (12, y + LEGEND_ROW_HEIGHT);
+/// The top of a chart with axes: its title, and a key for each named series.
+pub(crate) struct Header<'a> {
+    title: Vec<String>,
+    keys: Vec<((i32, i32), &'a str)>,
+    pub(crate) height: i32,
+}
+
+impl<'a> Header<'a> {
+    const WIDEST_KEY: i32 = CHART_WIDTH - 50;
+
+    pub(crate) fn new(title: &str, names: Vec<&'a str>) -> Self {
+        let title = wrapped(title, TITLE_SIZE, CHART_WIDTH - 16);
+        let mut height = TITLE_HEIGHT + (title.len() as i32 - 1) * ROW_HEIGHT;
+        let (mut x, mut keys) = (CHART_WIDTH, Vec::new());
+        for name in names.into_iter().filter(|name| !name.is_empty()) {
+            let needed = 24 + text_width(name.chars().count(), 12).min(Self::WIDEST_KEY);
+            if x + needed > CHART_WIDTH {
+                (x, height) = (12, height + ROW_HEIGHT);
             }
-            keys.push(((x, y), index, name));
+            keys.push(((x, height - ROW_HEIGHT), name));
             x += needed;
         }
-        Self { keys }
+        Self { title, keys, height }
     }
 
-    pub(crate) fn height(&self) -> i32 {
-        self.keys.last().map_or(0, |&((_, y), ..)| y + LEGEND_ROW_HEIGHT)
+    pub(crate) fn draw<B: DrawingBackend>(
+        &self,
+        canvas: &Canvas<B>,
+        palette: &Palette,
+    ) -> Drawn<B> {
+        for (row, line) in (0..).zip(&self.title) {
+            let at = (12, TITLE_HEIGHT / 2 + row * ROW_HEIGHT);
+            canvas.text(line, at, HPos::Left, TITLE_SIZE, INK)?;
+        }
+        for &((x, y), name) in &self.keys {
+            canvas.fill((x, y + 1), (10, 10), palette.color(name))?;
+            canvas.text(
+                &fitted(name, 12, Self::WIDEST_KEY),
+                (x + 15, y + 6),
+                HPos::Left,
+                12,
+                INK,
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -139,19 +163,11 @@ impl<B: DrawingBackend> Canvas<B> {
         self.area.draw(&Rectangle::new(corners, color.filled()))
     }
 
-    /// Draws the title, smaller if it is long.
+    /// Draws a title on one line, smaller if it is long.
     pub(crate) fn title(&self, title: &str, width: i32) -> Drawn<B> {
         let fits = |&size: &i32| text_width(title.chars().count(), size) <= width - 16;
         let size = (11..=15).rev().find(fits).unwrap_or(10);
         self.text(&fitted(title, size, width - 16), (12, TITLE_HEIGHT / 2), HPos::Left, size, INK)
-    }
-
-    pub(crate) fn legend(&self, legend: &Legend) -> Drawn<B> {
-        for &((x, y), index, ref name) in &legend.keys {
-            self.fill((x, TITLE_HEIGHT + y + 1), (10, 10), series_color(index))?;
-            self.text(name, (x + 15, TITLE_HEIGHT + y + 6), HPos::Left, 12, INK)?;
-        }
-        Ok(())
     }
 
     /// Draws the grid and labelled axes, leaving `top` units above them and `left` beside them,
@@ -177,7 +193,7 @@ impl<B: DrawingBackend> Canvas<B> {
             .set_all_tick_mark_size(self.pixels(4))
             .label_style(self.font(12, MUTED))
             .axis_desc_style(self.font(12, INK))
-            .x_desc(fitted(x_label, 12, 440))
+            .x_desc(fitted(x_label, 12, CHART_WIDTH))
             .y_desc(fitted(y_label, 12, 280))
             .draw()?;
         draw(&mut plot)
@@ -198,20 +214,25 @@ impl<B: DrawingBackend> Canvas<B> {
         plot.plotting_area().draw(&(EmptyElement::at(to) + text))
     }
 
-    /// Draws an interval with a cap at each end that is bounded.
+    /// Draws an interval. An end has a cap, or an arrowhead if it lies beyond the chart.
+    /// `point` gives the chart's coordinates of a place along the bar.
     pub(crate) fn error_bar(
         &self,
         plot: &Plot<'_, B>,
-        ends: [((f64, f64), bool); 2],
+        ends: [End; 2],
+        point: impl Fn(f64) -> (f64, f64),
         color: RGBColor,
     ) -> Drawn<B> {
-        let [(from, _), (to, _)] = ends;
+        let [from, to] = ends.map(|end| point(end.at));
         let style = self.stroke(color, 1);
         plot.plotting_area().draw(&PathElement::new([from, to], style))?;
-        let (dx, dy) = self.point(if from.0 == to.0 { (4, 0) } else { (0, 4) });
-        for (end, _) in ends.into_iter().filter(|&(_, bounded)| bounded && from != to) {
-            let cap = PathElement::new([(-dx, -dy), (dx, dy)], style);
-            plot.plotting_area().draw(&(EmptyElement::at(end) + cap))?;
+        let offset = |inwards: i32, aside: i32| {
+            self.point(if from.0 == to.0 { (aside, -inwards) } else { (inwards, aside) })
+        };
+        for (end, inwards) in ends.into_iter().zip([6, -6]).filter(|_| from != to) {
+            let inwards = if end.is_cut { inwards } else { 0 };
+            let mark = PathElement::new([offset(inwards, -3), (0, 0), offset(inwards, 3)], style);
+            plot.plotting_area().draw(&(EmptyElement::at(point(end.at)) + mark))?;
         }
         Ok(())
     }

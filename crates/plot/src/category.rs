@@ -4,13 +4,14 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
+use crate::Palette;
 use crate::axis::{Axis, AxisStyle, drawable};
-use crate::canvas::{Canvas, INK, Legend, MUTED, TITLE_HEIGHT, fitted, series_color, text_width};
+use crate::canvas::{CHART_WIDTH as WIDTH, Canvas, Header, INK, MUTED, text_width, wrapped};
 use crate::error::Drawn;
-use crate::xy::{Interval, ends, interval};
+use crate::interval::{Interval, interval, worth_showing};
 
-const WIDTH: i32 = 480;
-const WIDEST_NAME: i32 = 190;
+const WIDEST_NAME: i32 = 140;
+const LINE_HEIGHT: i32 = 13;
 const AXIS_HEIGHT: i32 = 46;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,16 +98,26 @@ impl CategoryChart {
         self
     }
 
-    fn legend(&self) -> Legend {
-        Legend::new(self.series.iter().map(String::as_str), WIDTH)
+    pub(crate) fn series_names(&self) -> Vec<&str> {
+        self.series.iter().map(String::as_str).collect()
+    }
+
+    fn header(&self) -> Header<'_> {
+        Header::new(&self.title, self.series_names())
+    }
+
+    /// The lines of each category's name.
+    fn names(&self) -> impl Iterator<Item = Vec<String>> {
+        self.categories.iter().map(|name| wrapped(name, 12, WIDEST_NAME))
     }
 
     fn top(&self) -> i32 {
-        TITLE_HEIGHT + self.legend().height() + 14
+        self.header().height + 14
     }
 
     fn row_height(&self) -> i32 {
-        16 + 11 * self.series.len().clamp(1, 40) as i32
+        let lines = self.names().map(|lines| lines.len()).max().unwrap_or(1) as i32;
+        (16 + 11 * self.series.len().clamp(1, 40) as i32).max(8 + LINE_HEIGHT * lines)
     }
 
     pub(crate) fn size(&self) -> (i32, i32) {
@@ -114,26 +125,34 @@ impl CategoryChart {
         (WIDTH, self.top() + rows * self.row_height() + AXIS_HEIGHT)
     }
 
-    pub(crate) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
-        canvas.title(&self.title, WIDTH)?;
-        canvas.legend(&self.legend())?;
+    pub(crate) fn draw<B: DrawingBackend>(
+        &self,
+        canvas: &Canvas<B>,
+        palette: &Palette,
+    ) -> Drawn<B> {
+        self.header().draw(canvas, palette)?;
         if self.entries.is_empty() {
             return canvas.text("No data", (WIDTH / 2, self.top() + 20), HPos::Center, 14, MUTED);
         }
-        let longest = self.categories.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        let longest = self.names().flatten().map(|line| line.chars().count()).max().unwrap_or(0);
         let left = 20 + text_width(longest, 12).min(WIDEST_NAME);
         let (top, height) = (self.top(), self.row_height());
-        for (row, name) in (0..).zip(&self.categories) {
+        for (row, lines) in (0..).zip(self.names()) {
             let y = top + row * height;
             if row % 2 == 1 {
                 canvas.fill((6, y), (WIDTH - 24, height), RGBColor(0xf6, 0xf7, 0xf9))?;
             }
-            let name = fitted(name, 12, WIDEST_NAME);
-            canvas.text(&name, (left - 8, y + height / 2), HPos::Right, 12, INK)?;
+            let first = y + (height - LINE_HEIGHT * (lines.len() as i32 - 1)) / 2;
+            for (y, line) in (first..).step_by(LINE_HEIGHT as usize).zip(&lines) {
+                canvas.text(line, (left - 8, y), HPos::Right, 12, INK)?;
+            }
         }
 
-        let values = self.entries.iter().flat_map(|e| ends(e.interval).chain([e.value]));
-        let x = Axis::fit(&self.axis, values.chain(self.references.iter().map(|line| line.0)));
+        let references = self.references.iter().map(|line| line.0);
+        let values = self.entries.iter().map(|entry| entry.value).chain(references);
+        let values = values.chain(self.axis.includes.clone()).collect();
+        let intervals = self.entries.iter().filter_map(|entry| entry.interval).collect();
+        let x = Axis::fit(&self.axis, worth_showing(values, intervals));
         let rows = self.categories.len() as f64;
         let y = Axis::rows(self.categories.len());
         let lane = 0.76 / self.series.len().max(1) as f64;
@@ -152,7 +171,7 @@ impl CategoryChart {
             }
             for entry in &self.entries {
                 let at = rows - entry.category as f64 - 0.12 - lane * (entry.series as f64 + 0.5);
-                let color = series_color(entry.series);
+                let color = palette.color(self.series.get(entry.series).map_or("", |name| name));
                 let area = plot.plotting_area();
                 if self.bars {
                     let corners = [(0.0, at - lane * 0.45), (entry.value, at + lane * 0.45)];
@@ -161,9 +180,8 @@ impl CategoryChart {
                     area.draw(&Circle::new((entry.value, at), canvas.pixels(4), color.filled()))?;
                 }
                 if let Some(ends) = entry.interval {
-                    let (low, high) = x.place_ends(ends);
-                    let ends = [((low, at), ends.0.is_some()), ((high, at), ends.1.is_some())];
-                    canvas.error_bar(plot, ends, if self.bars { INK } else { color })?;
+                    let color = if self.bars { INK } else { color };
+                    canvas.error_bar(plot, x.place_ends(ends), |along| (along, at), color)?;
                 }
             }
             Ok(())

@@ -1,7 +1,7 @@
 //! One value in a table, as people read it and as a spreadsheet does.
 
 use crate::html::{escape, link, picture};
-use crate::{Chart, PlotError};
+use crate::{Chart, Palette, PlotError};
 
 /// A cell of a [`Table`](crate::Table). Strings convert into text cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +87,7 @@ impl Cell {
                 format!("{}<small class=\"note\">{}</small>", escape(text), escape(note))
             }
             Content::Link { text, target } => link(text, target),
-            Content::Picture(chart) => picture(chart)?,
+            Content::Picture(chart) => picture(chart, &Palette::of([&**chart]))?,
             Content::Number(number) => match number.interval {
                 None => number.shown(number.value),
                 Some((low, high)) => {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::canvas::{Canvas, PNG_ZOOM};
 use crate::error::{Drawn, MAX_PIXELS, PlotError};
-use crate::{CategoryChart, Diagram, HeatMap, XyChart};
+use crate::{CategoryChart, Diagram, HeatMap, Palette, XyChart};
 
-const SHEET_WIDTH: i32 = 1440;
+const SHEET_WIDTH: i32 = 1280;
 
 /// A finished chart of any kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +72,14 @@ impl Chart {
         matches!(self.0, Kind::HeatMap(_) | Kind::Diagram(_))
     }
 
+    pub(crate) fn series_names(&self) -> Vec<&str> {
+        match &self.0 {
+            Kind::Xy(chart) => chart.series_names(),
+            Kind::Category(chart) => chart.series_names(),
+            Kind::HeatMap(_) | Kind::Diagram(_) => Vec::new(),
+        }
+    }
+
     fn size(&self) -> (i32, i32) {
         match &self.0 {
             Kind::Xy(chart) => chart.size(),
@@ -81,10 +89,10 @@ impl Chart {
         }
     }
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>, palette: &Palette) -> Drawn<B> {
         match &self.0 {
-            Kind::Xy(chart) => chart.draw(canvas),
-            Kind::Category(chart) => chart.draw(canvas),
+            Kind::Xy(chart) => chart.draw(canvas, palette),
+            Kind::Category(chart) => chart.draw(canvas, palette),
             Kind::HeatMap(chart) => chart.draw(canvas),
             Kind::Diagram(chart) => chart.draw(canvas),
         }
@@ -93,15 +101,23 @@ impl Chart {
 
 /// Draws charts in rows, as one SVG document.
 pub fn sheet_svg(charts: &[Chart]) -> Result<String, PlotError> {
-    let sheet = Sheet::new(charts);
+    draw_svg(charts, &Palette::of(charts))
+}
+
+/// Draws charts in rows, as one PNG file.
+pub fn sheet_png(charts: &[Chart]) -> Result<Vec<u8>, PlotError> {
+    draw_png(charts, &Palette::of(charts))
+}
+
+pub(crate) fn draw_svg(charts: &[Chart], palette: &Palette) -> Result<String, PlotError> {
+    let sheet = Sheet::new(charts, palette);
     let mut svg = String::new();
     sheet.draw(SVGBackend::with_string(&mut svg, sheet.pixels(1)), 1).map_err(PlotError::draw)?;
     Ok(svg)
 }
 
-/// Draws charts in rows, as one PNG file.
-pub fn sheet_png(charts: &[Chart]) -> Result<Vec<u8>, PlotError> {
-    let sheet = Sheet::new(charts);
+pub(crate) fn draw_png(charts: &[Chart], palette: &Palette) -> Result<Vec<u8>, PlotError> {
+    let sheet = Sheet::new(charts, palette);
     let (width, height) = sheet.pixels(PNG_ZOOM);
     let pixels = u64::from(width) * u64::from(height);
     if pixels > MAX_PIXELS {
@@ -123,11 +139,12 @@ pub fn sheet_png(charts: &[Chart]) -> Result<Vec<u8>, PlotError> {
 struct Sheet<'a> {
     placed: Vec<(&'a Chart, (i32, i32))>,
     size: (i32, i32),
+    palette: &'a Palette,
 }
 
 impl<'a> Sheet<'a> {
-    fn new(charts: &'a [Chart]) -> Self {
-        let mut sheet = Self { placed: Vec::new(), size: (1, 1) };
+    fn new(charts: &'a [Chart], palette: &'a Palette) -> Self {
+        let mut sheet = Self { placed: Vec::new(), size: (1, 1), palette };
         let (mut x, mut y, mut last_width) = (0, 0, 0);
         for chart in charts {
             let (width, height) = chart.size();
@@ -149,7 +166,7 @@ impl<'a> Sheet<'a> {
         let canvas = Canvas::new(backend.into_drawing_area(), zoom);
         canvas.area.fill(&WHITE)?;
         for &(chart, corner) in &self.placed {
-            chart.draw(&canvas.part(corner, chart.size()))?;
+            chart.draw(&canvas.part(corner, chart.size()), self.palette)?;
         }
         canvas.area.present()
     }

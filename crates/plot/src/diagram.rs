@@ -11,6 +11,8 @@ const SQUARE: i32 = 24;
 const LIGHT: RGBColor = RGBColor(0xee, 0xe4, 0xcf);
 const DARK: RGBColor = RGBColor(0xc4, 0xa9, 0x84);
 const HIGHLIGHT: RGBColor = RGBColor(0x9c, 0xc9, 0xe8);
+const RED_MARK: RGBColor = RGBColor(0xc6, 0x28, 0x28);
+const GREEN_MARK: RGBColor = RGBColor(0x15, 0x78, 0x1b);
 
 /// The right half of a pawn's outline, from its head to its foot, about the square's centre.
 const PAWN_OUTLINE: [(i32, i32); 10] =
@@ -24,6 +26,18 @@ pub struct Diagram {
     placement: String,
     inverted: (bool, bool),
     highlights: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<Mark>,
+}
+
+/// Something drawn over the men.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Mark {
+    Ring(usize),
+    Dot(usize),
+    Cross(usize),
+    Arrow(usize, usize),
 }
 
 impl Diagram {
@@ -31,7 +45,8 @@ impl Diagram {
     /// The title is not drawn: it describes the picture to those who cannot see it.
     pub fn new(title: impl Into<String>, fen: &str) -> Self {
         let placement = fen.split_whitespace().next().unwrap_or_default().to_owned();
-        Self { title: title.into(), placement, inverted: (false, false), highlights: Vec::new() }
+        let (highlights, marks) = (Vec::new(), Vec::new());
+        Self { title: title.into(), placement, inverted: (false, false), highlights, marks }
     }
 
     /// Draws either side's pawns upside down, as problemists draw unorthodox pawns.
@@ -42,6 +57,31 @@ impl Diagram {
     /// Tints a square (a1 is 0, h8 is 63).
     pub fn highlight(mut self, square: usize) -> Self {
         self.highlights.push(square);
+        self
+    }
+
+    /// Circles the man on a square.
+    pub fn ring(self, square: usize) -> Self {
+        self.with(Mark::Ring(square))
+    }
+
+    /// Puts a dot on a square, as for a step.
+    pub fn dot(self, square: usize) -> Self {
+        self.with(Mark::Dot(square))
+    }
+
+    /// Puts a cross on a square, as for a capture.
+    pub fn cross(self, square: usize) -> Self {
+        self.with(Mark::Cross(square))
+    }
+
+    /// Draws an arrow, as for a move.
+    pub fn arrow(self, from: usize, to: usize) -> Self {
+        self.with(Mark::Arrow(from, to))
+    }
+
+    fn with(mut self, mark: Mark) -> Self {
+        self.marks.push(mark);
         self
     }
 
@@ -71,7 +111,46 @@ impl Diagram {
                 }
             }
         }
-        Ok(())
+        self.marks.iter().try_for_each(|mark| mark.draw(canvas))
+    }
+}
+
+impl Mark {
+    fn draw<B: DrawingBackend>(self, canvas: &Canvas<B>) -> Drawn<B> {
+        let centre = |square: usize| {
+            let (column, row) = ((square % 8) as i32, 7 - (square % 64 / 8) as i32);
+            canvas.point((column * SQUARE + SQUARE / 2, row * SQUARE + SQUARE / 2))
+        };
+        let line = |points: Vec<(i32, i32)>, color: RGBColor| {
+            canvas.area.draw(&PathElement::new(points, canvas.stroke(color, 2)))
+        };
+        match self {
+            Self::Ring(square) => {
+                let radius = canvas.pixels(SQUARE / 2 + 1);
+                canvas.area.draw(&Circle::new(centre(square), radius, canvas.stroke(RED_MARK, 2)))
+            }
+            Self::Dot(square) => canvas.area.draw(&Circle::new(
+                centre(square),
+                canvas.pixels(4),
+                GREEN_MARK.filled(),
+            )),
+            Self::Cross(square) => {
+                let ((x, y), arm) = (centre(square), canvas.pixels(7));
+                line(vec![(x - arm, y - arm), (x + arm, y + arm)], RED_MARK)?;
+                line(vec![(x - arm, y + arm), (x + arm, y - arm)], RED_MARK)
+            }
+            Self::Arrow(from, to) => {
+                let (from, to) = (centre(from), centre(to));
+                let back = libm::atan2((from.1 - to.1).into(), (from.0 - to.0).into());
+                let barb = |turn: f64| {
+                    let ((dy, dx), length) =
+                        (libm::sincos(back + turn), f64::from(canvas.pixels(8)));
+                    (to.0 + (dx * length).round() as i32, to.1 + (dy * length).round() as i32)
+                };
+                line(vec![from, to], GREEN_MARK)?;
+                line(vec![barb(-0.5), to, barb(0.5)], GREEN_MARK)
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The few pieces of markup that take a user's text.
 
-use crate::{Chart, PlotError};
+use crate::{Chart, Palette, PlotError};
 
 /// Text made safe for an element's content or a quoted attribute.
 pub(crate) fn escape(text: &str) -> String {
@@ -25,7 +25,7 @@ pub(crate) fn link(text: &str, target: &str) -> String {
 }
 
 /// A chart as inline SVG, named for screen readers.
-pub(crate) fn picture(chart: &Chart) -> Result<String, PlotError> {
-    let (title, svg) = (escape(chart.title()), chart.to_svg()?);
+pub(crate) fn picture(chart: &Chart, palette: &Palette) -> Result<String, PlotError> {
+    let (title, svg) = (escape(chart.title()), palette.svg(std::slice::from_ref(chart))?);
     Ok(format!("<div class=\"chart\" role=\"img\" aria-label=\"{title}\">{svg}</div>"))
 }

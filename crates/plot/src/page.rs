@@ -1,7 +1,7 @@
 //! A report: one HTML file that needs nothing else.
 
 use crate::html::{escape, link, picture};
-use crate::{Chart, PlotError, Table, stored};
+use crate::{Chart, Palette, PlotError, Table, stored};
 
 /// A page with this many headings gets a list of contents.
 const HEADINGS_FOR_CONTENTS: usize = 4;
@@ -38,6 +38,11 @@ impl Page {
         self.element("h3", "", text.as_ref())
     }
 
+    /// Adds the sentence that answers the page's question, in larger type.
+    pub fn answer(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.element("p", " class=\"answer\"", text.as_ref())
+    }
+
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.element("p", "", text.as_ref())
@@ -69,11 +74,15 @@ impl Page {
         &mut self,
         facts: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> &mut Self {
-        let cards = facts.into_iter().map(|(label, value)| {
-            let (label, value) = (escape(label.as_ref()), escape(value.as_ref()));
-            format!("<div><dt>{label}</dt><dd>{value}</dd></div>")
-        });
-        self.group("dl", " class=\"facts\"", cards)
+        self.group("dl", " class=\"facts\"", facts.into_iter().map(described))
+    }
+
+    /// Adds small print that gives each term its meaning, such as the columns of the table above.
+    pub fn definitions(
+        &mut self,
+        terms: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> &mut Self {
+        self.group("dl", " class=\"definitions\"", terms.into_iter().map(described))
     }
 
     /// Adds a row of links, each a text and a target such as a file beside the page.
@@ -113,8 +122,14 @@ impl Page {
         })
     }
 
+    /// The colours of the page's series, for drawing one of its charts apart from it.
+    pub fn palette(&self) -> Palette {
+        Palette::of(self.all_charts())
+    }
+
     /// The whole page. The same content always gives the same bytes.
     pub fn to_html(&self) -> Result<String, PlotError> {
+        let palette = self.palette();
         let mut body = Vec::new();
         let mut contents = Vec::new();
         let mut first_heading = None;
@@ -132,7 +147,7 @@ impl Page {
                     let (summary, table) = (escape(summary), table.to_html()?);
                     format!("<details><summary>{summary}</summary>{table}</details>")
                 }
-                Block::Charts(charts) => grid(charts)?,
+                Block::Charts(charts) => grid(charts, &palette)?,
             });
         }
         if let Some(at) = first_heading.filter(|_| contents.len() >= HEADINGS_FOR_CONTENTS) {
@@ -170,8 +185,14 @@ impl Page {
     }
 }
 
-fn grid(charts: &[Chart]) -> Result<String, PlotError> {
+fn described((term, description): (impl AsRef<str>, impl AsRef<str>)) -> String {
+    let (term, description) = (escape(term.as_ref()), escape(description.as_ref()));
+    format!("<div><dt>{term}</dt><dd>{description}</dd></div>")
+}
+
+fn grid(charts: &[Chart], palette: &Palette) -> Result<String, PlotError> {
     let class = if charts.iter().all(Chart::is_board) { "charts boards" } else { "charts" };
-    let pictures: Vec<String> = charts.iter().map(picture).collect::<Result<_, _>>()?;
+    let pictures = charts.iter().map(|chart| picture(chart, palette));
+    let pictures: Vec<String> = pictures.collect::<Result<_, _>>()?;
     Ok(format!("<div class=\"{class}\">{}</div>", pictures.join("\n")))
 }

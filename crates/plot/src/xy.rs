@@ -5,27 +5,17 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
+use crate::Palette;
 use crate::axis::{Axis, AxisStyle, drawable};
-use crate::canvas::{Canvas, Legend, MUTED, Plot, TITLE_HEIGHT, series_color, text_width};
+use crate::canvas::{CHART_WIDTH as WIDTH, Canvas, Header, MUTED, Plot, text_width};
 use crate::error::Drawn;
+use crate::interval::{Interval, interval, worth_showing};
 
-const WIDTH: i32 = 480;
-const PLOT_HEIGHT: i32 = 290;
+const PLOT_HEIGHT: i32 = 260;
 /// A longer line has no dots, and its intervals merge into a band.
 const MOST_MARKED_POINTS: usize = 30;
-
-/// An interval's ends; `None` is unbounded.
-pub(crate) type Interval = (Option<f64>, Option<f64>);
-
-pub(crate) fn interval(low: f64, high: f64) -> Option<Interval> {
-    let end = |value| drawable(value).then_some(value);
-    (!low.is_nan() && !high.is_nan()).then(|| (end(low), end(high)))
-}
-
-/// The finite ends of an interval.
-pub(crate) fn ends(interval: Option<Interval>) -> impl Iterator<Item = f64> {
-    interval.into_iter().flat_map(|(low, high)| [low, high]).flatten()
-}
+/// Error bars at one `x` stand this share of the axis apart, which clears their caps.
+const DODGE: f64 = 0.025;
 
 /// A point, perhaps with an interval for its `y`. `(x, y)` converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,12 +163,30 @@ impl XyChart {
         self
     }
 
-    fn legend(&self) -> Legend {
-        Legend::new(self.series.iter().map(|series| series.name.as_str()), WIDTH)
+    pub(crate) fn series_names(&self) -> Vec<&str> {
+        self.series.iter().map(|series| series.name.as_str()).collect()
+    }
+
+    fn header(&self) -> Header<'_> {
+        Header::new(&self.title, self.series_names())
     }
 
     pub(crate) fn size(&self) -> (i32, i32) {
-        (WIDTH, TITLE_HEIGHT + self.legend().height() + PLOT_HEIGHT)
+        (WIDTH, self.header().height + PLOT_HEIGHT)
+    }
+
+    /// How far each series moves sideways, as a share of the axis, so that its error bars do not
+    /// cover another's.
+    fn dodges(&self) -> Vec<f64> {
+        let is_crowded = |(index, series): (usize, &Series)| {
+            let others = self.series[..index].iter().chain(&self.series[index + 1..]);
+            others.flat_map(Series::error_bars).any(|x| series.error_bars().any(|own| own == x))
+        };
+        let crowded: Vec<bool> = self.series.iter().enumerate().map(is_crowded).collect();
+        let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count() as f64;
+        let middle = (count(&crowded) - 1.0) / 2.0;
+        let dodge = |index: usize| (count(&crowded[..index]) - middle) * DODGE;
+        (0..crowded.len()).map(|index| if crowded[index] { dodge(index) } else { 0.0 }).collect()
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {
@@ -197,10 +205,13 @@ impl XyChart {
         xs.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0)
     }
 
-    pub(crate) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
-        let legend = self.legend();
-        canvas.title(&self.title, WIDTH)?;
-        canvas.legend(&legend)?;
+    pub(crate) fn draw<B: DrawingBackend>(
+        &self,
+        canvas: &Canvas<B>,
+        palette: &Palette,
+    ) -> Drawn<B> {
+        let header = self.header();
+        header.draw(canvas, palette)?;
         if self.points().next().is_none() {
             return canvas.text("No data", (WIDTH / 2, PLOT_HEIGHT / 2), HPos::Center, 14, MUTED);
         }
@@ -208,17 +219,21 @@ impl XyChart {
         let bar_edges = self.bar_series().flat_map(|series| &series.points);
         let bar_edges = bar_edges.flat_map(|point| [point.x - pitch / 2.0, point.x + pitch / 2.0]);
         let xs = self.points().map(|point| point.x).chain(bar_edges);
-        let ys = self.points().flat_map(|point| ends(point.interval).chain([point.y]));
-        let x = Axis::fit(&self.x, xs.chain(self.verticals.iter().map(|line| line.0)));
-        let y = Axis::fit(&self.y, ys.chain(self.horizontals.iter().map(|line| line.0)));
-        let margins =
-            (38 + text_width(y.longest_label().min(14), 12), TITLE_HEIGHT + legend.height() + 12);
+        let ys = self.points().map(|point| point.y).chain(self.horizontals.iter().map(|it| it.0));
+        let ys = ys.chain(self.y.includes.clone()).collect();
+        let intervals = self.points().filter_map(|point| point.interval).collect();
+        let dodges = self.dodges();
+        let x = Axis::fit(&self.x, xs.chain(self.verticals.iter().map(|line| line.0)))
+            .widened(dodges.iter().copied().fold(0.0, f64::max));
+        let y = Axis::fit(&self.y, worth_showing(ys, intervals));
+        let (across, up) = (x.range(), y.range());
+        let margins = (38 + text_width(y.longest_label().min(14), 12), header.height + 12);
 
         canvas.plot((&x, &self.x.label), (&y, &self.y.label), margins, |plot| {
             let width = 0.9 * pitch / self.bar_series().count().max(1) as f64;
             let mut left = -0.45 * pitch;
-            for (index, series) in self.series.iter().enumerate() {
-                let color = series_color(index);
+            for (series, dodge) in self.series.iter().zip(dodges) {
+                let color = palette.color(&series.name);
                 if series.mark == Mark::Bars {
                     plot.draw_series(series.points.iter().map(|point| {
                         let (from, to) = (x.place(point.x + left), x.place(point.x + left + width));
@@ -226,13 +241,13 @@ impl XyChart {
                     }))?;
                     left += width;
                 } else {
-                    series.draw(canvas, plot, (&x, &y), color)?;
+                    let place = |at| x.place(at) + dodge * (across.end - across.start);
+                    series.draw(canvas, plot, (place, &y), color)?;
                 }
             }
             if self.diagonal {
                 canvas.reference(plot, [(0.0, 0.0), (1.0, 1.0)], "")?;
             }
-            let (across, up) = (x.range(), y.range());
             for &(at, ref label) in &self.horizontals {
                 canvas.reference(plot, [(across.start, at), (across.end, at)], label)?;
             }
@@ -245,29 +260,38 @@ impl XyChart {
 }
 
 impl Series {
+    fn has_few_points(&self) -> bool {
+        self.points.len() <= MOST_MARKED_POINTS
+    }
+
+    /// The `x` of each of its error bars.
+    fn error_bars(&self) -> impl Iterator<Item = f64> {
+        let drawn = self.mark != Mark::Bars && self.has_few_points();
+        self.points.iter().filter(move |it| drawn && it.interval.is_some()).map(|point| point.x)
+    }
+
     fn draw<B: DrawingBackend>(
         &self,
         canvas: &Canvas<B>,
         plot: &mut Plot<'_, B>,
-        (x, y): (&Axis, &Axis),
+        (place, y): (impl Fn(f64) -> f64, &Axis),
         color: RGBColor,
     ) -> Drawn<B> {
-        let few = self.points.len() <= MOST_MARKED_POINTS;
-        let centres = self.points.iter().map(|point| (x.place(point.x), point.y));
-        let intervals = self.points.iter().filter_map(|p| Some((x.place(p.x), p.interval?)));
+        let few = self.has_few_points();
+        let centres = self.points.iter().map(|point| (place(point.x), point.y));
+        let intervals =
+            self.points.iter().filter_map(|it| Some((place(it.x), y.place_ends(it.interval?))));
         if self.mark == Mark::Line {
             plot.draw_series(LineSeries::new(centres.clone(), canvas.stroke(color, 2)))?;
         }
         if self.mark == Mark::Line && !few {
-            let lows = intervals.clone().map(|(at, ends)| (at, y.place_ends(ends).0));
-            let highs = intervals.rev().map(|(at, ends)| (at, y.place_ends(ends).1));
+            let lows = intervals.clone().map(|(at, [low, _])| (at, low.at));
+            let highs = intervals.rev().map(|(at, [_, high])| (at, high.at));
             let band: Vec<_> = lows.chain(highs).collect();
             return plot.plotting_area().draw(&Polygon::new(band, color.mix(0.2)));
         }
         for (at, ends) in intervals {
-            let (low, high) = y.place_ends(ends);
-            let ends = [((at, low), ends.0.is_some()), ((at, high), ends.1.is_some())];
-            canvas.error_bar(plot, ends, color)?;
+            canvas.error_bar(plot, ends, |along| (at, along), color)?;
         }
         let radius = canvas.pixels(if few { 3 } else { 2 });
         plot.draw_series(centres.map(|centre| Circle::new(centre, radius, color.filled())))?;

@@ -23,7 +23,7 @@ pub(crate) fn page(
         (None, Format::Gauntlet) => format!("Gauntlet of {}", standings.names()[0]),
         (None, _) => format!("Round robin of {} players", standings.names().len()),
     });
-    page.paragraph(summary.answer().join(" "));
+    page.answer(summary.answer().join(" "));
     if !summary.finished {
         page.warning("These results are partial. The same command plays the remaining games.");
     }

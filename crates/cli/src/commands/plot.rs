@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use berolina_job::write_atomically;
-use berolina_plot::{Chart, Page, charts_in_page, sheet_png, sheet_svg};
+use berolina_plot::{Chart, Page, Palette, charts_in_page};
 use berolina_records::text;
 use berolina_tune::report;
 use serde_json::json;
@@ -57,10 +57,12 @@ impl Format {
         }
     }
 
-    fn draw(self, charts: &[Chart]) -> Result<Vec<u8>> {
+    fn draw(self, charts: &[Chart], palette: &Palette) -> Result<Vec<u8>> {
         match self {
-            Self::Svg => Ok(sheet_svg(charts)?.into_bytes()),
-            Self::Png => sheet_png(charts).context("choose charts with --chart, or give a folder"),
+            Self::Svg => Ok(palette.svg(charts)?.into_bytes()),
+            Self::Png => {
+                palette.png(charts).context("choose charts with --chart, or give a folder")
+            }
         }
     }
 }
@@ -73,9 +75,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     {
         bail!(Usage::new(format!("--format says {format}, but --out ends in .{ending}")));
     }
+    let sheet = |format: Format| -> Result<_> {
+        let (charts, palette) = args.chosen(console)?;
+        Ok(vec![(args.out.clone(), format.draw(&charts, &palette)?)])
+    };
     let files = match ending.as_deref() {
-        Some("svg") => vec![(args.out.clone(), Format::Svg.draw(&args.chosen(console)?)?)],
-        Some("png") => vec![(args.out.clone(), Format::Png.draw(&args.chosen(console)?)?)],
+        Some("svg") => sheet(Format::Svg)?,
+        Some("png") => sheet(Format::Png)?,
         Some("html") if args.report().is_none() => {
             vec![(args.out.clone(), args.weights_page(console)?.to_html()?.into_bytes())]
         }
@@ -84,10 +90,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             bail!(Usage::new(format!("{out} must end in .svg or .png, or with / for a folder")))
         }
         None => {
-            let (charts, format) = (args.chosen(console)?, args.format.unwrap_or(Format::Svg));
+            let (charts, palette) = args.chosen(console)?;
+            let format = args.format.unwrap_or(Format::Svg);
             let file = |(number, chart): (usize, &Chart)| {
                 let name = format!("{number:02}-{}.{}", slug(chart.title()), format.extension());
-                Ok((args.out.join(name), format.draw(std::slice::from_ref(chart))?))
+                Ok((args.out.join(name), format.draw(std::slice::from_ref(chart), &palette)?))
             };
             (1..).zip(&charts).map(file).collect::<Result<_>>()?
         }
@@ -118,7 +125,8 @@ impl Args {
         Ok(page)
     }
 
-    fn chosen(&self, console: &Console) -> Result<Vec<Chart>> {
+    /// The charts to draw, and the colours that they have among the others.
+    fn chosen(&self, console: &Console) -> Result<(Vec<Chart>, Palette)> {
         let all = match self.report() {
             Some(path) => {
                 let html = text::read(&path, MAX_PAGE_BYTES)
@@ -140,7 +148,8 @@ impl Args {
         let wanted = |chart: &Chart| {
             self.charts.is_empty() || self.charts.iter().any(|text| matches(chart, text))
         };
-        Ok(all.into_iter().filter(wanted).collect())
+        let palette = Palette::of(&all);
+        Ok((all.into_iter().filter(wanted).collect(), palette))
     }
 }
 

@@ -51,6 +51,68 @@ fn a_reference_label_never_covers_another() {
     assert_eq!((labelled(0.4), labelled(-2.0)), (2, 1));
 }
 
+/// The values of an attribute in the elements of one kind and colour.
+fn attributes(svg: &str, element: &str, color: &str, attribute: &str) -> Vec<String> {
+    let elements = svg.lines().filter(|line| line.starts_with(element) && line.contains(color));
+    let value = |line: &str| Some(line.split(attribute).nth(1)?.split('"').nth(1)?.to_owned());
+    elements.filter_map(value).collect()
+}
+
+const FIRST_COLOR: &str = "#0072B2";
+const SECOND_COLOR: &str = "#D55E00";
+
+#[test]
+fn error_bars_at_one_x_stand_apart() {
+    let points = [1.0, 2.0].map(|x| Point::new(x, 5.0).within(4.0, 6.0));
+    let dots = |second: [Point; 2]| {
+        let chart = XyChart::new("", "", "").line("a", points).line("b", second);
+        let svg = Chart::from(chart).to_svg().unwrap();
+        [FIRST_COLOR, SECOND_COLOR]
+            .map(|color| attributes(&svg, "<circle", color, " cx=")[0].parse::<i32>().unwrap())
+    };
+    // A cap is six units wide.
+    let [a, b] = dots(points);
+    assert!(b - a > 6, "{a} {b}");
+    let [a, b] = dots([1.0, 2.0].map(|x| Point::new(x, 5.0)));
+    assert_eq!(a, b);
+}
+
+#[test]
+fn one_wide_interval_does_not_flatten_the_rest() {
+    let highest_tick = |intervals: &[(f64, f64)]| {
+        let chart = intervals
+            .iter()
+            .zip(["a", "b", "c"])
+            .fold(CategoryChart::new("t", "x"), |chart, (&interval, name)| {
+                chart.estimate(name, "", 10.0, interval)
+            });
+        labels(chart).iter().filter_map(|label| label.parse::<i32>().ok()).max().unwrap()
+    };
+    assert!(highest_tick(&[(8.0, 12.0), (7.0, 13.0), (-990.0, 1010.0)]) < 20);
+    assert_eq!(highest_tick(&[(-990.0, 1010.0)]), 1000);
+}
+
+#[test]
+fn a_name_keeps_its_colour_through_a_page() {
+    let chart = |names: &[&str]| {
+        names.iter().fold(CategoryChart::new("", ""), |chart, name| chart.value("", name, 1.0))
+    };
+    let mut page = Page::new("");
+    page.chart(chart(&["chess", "sergeant"])).chart(chart(&["sergeant"])).chart(chart(&[""]));
+    let html = page.to_html().unwrap();
+    let dots = |color| attributes(&html, "<circle", color, " cx=").len();
+    assert_eq!((dots(FIRST_COLOR), dots(SECOND_COLOR)), (1, 2));
+}
+
+#[test]
+fn long_titles_and_names_take_a_second_line() {
+    let title = "The score of the Berolina army against the orthodox one, by budget";
+    let labels =
+        labels(CategoryChart::new(title, "").value("queen attacked, attacker to move", "", 1.0));
+    assert_eq!(labels[..2].join(" "), title);
+    assert_eq!(labels[2..4], ["queen attacked,", "attacker to move"]);
+}
+
 #[test]
 fn users_text_stays_text_in_a_page() {
     let mut table = Table::new([HOSTILE]);
@@ -58,6 +120,7 @@ fn users_text_stays_text_in_a_page() {
     let mut page = Page::new(HOSTILE);
     page.heading(HOSTILE).subheading(HOSTILE).paragraph(HOSTILE).caption(HOSTILE);
     page.warning(HOSTILE).code(HOSTILE).list([HOSTILE]).facts([(HOSTILE, HOSTILE)]);
+    page.answer(HOSTILE).definitions([(HOSTILE, HOSTILE)]);
     page.links([(HOSTILE, HOSTILE)]).table(&table).charts(one_of_each(HOSTILE));
     let html = page.to_html().unwrap();
 
