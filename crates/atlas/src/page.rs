@@ -56,7 +56,7 @@ impl Atlas<'_> {
         let most_changed =
             self.chapters.iter().max_by(|a, b| a.contrasts.share().total_cmp(&b.contrasts.share()));
         if let Some(Chapter { name, contrasts, .. }) = most_changed {
-            page.paragraph(format!(
+            page.answer(format!(
                 "Of {} rules of thumb from orthodox endings, {failed} fail with another pawn. The \
                  pawn matters most in {name}, where it changes the result of {:.0}% of the \
                  positions. Every figure here is exact, with best play by both sides.",

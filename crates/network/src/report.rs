@@ -9,7 +9,7 @@ use crate::{Summary, Worth};
 pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
     let epochs = || (0..).map(f64::from).zip(&summary.history);
     let chart = XyChart::new(title, "Epoch", "Mean squared error")
-        .line("training, with dropout", epochs().map(|(epoch, losses)| (epoch, losses.training)))
+        .line("training", epochs().map(|(epoch, losses)| (epoch, losses.training)))
         .vertical(f64::from(summary.best_epoch), "kept");
     let validation = epochs().filter_map(|(epoch, losses)| Some((epoch, losses.validation?)));
     match summary.validation_loss() {

@@ -27,6 +27,24 @@ impl Table {
         self
     }
 
+    /// The columns with these names, in this order. A name that the table lacks is passed over.
+    ///
+    /// ```
+    /// let mut table = berolina_plot::Table::new(["Games", "Player", "Elo"]);
+    /// table.row(["8", "new", "120"]);
+    /// assert_eq!(table.select(&["Player", "Elo"]).to_csv(), "Player,Elo\nnew,120\n");
+    /// ```
+    #[must_use]
+    pub fn select(&self, names: &[&str]) -> Self {
+        let place = |name: &&str| self.columns.iter().position(|column| column == name);
+        let places: Vec<usize> = names.iter().filter_map(place).collect();
+        let mut table = Self::new(places.iter().map(|&place| &self.columns[place]));
+        for row in &self.rows {
+            table.row(places.iter().map(|&place| row[place].clone()));
+        }
+        table
+    }
+
     /// Whether the table has no rows.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()

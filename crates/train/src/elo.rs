@@ -44,6 +44,11 @@ impl Elo {
             elo_high: self.elo_high.zip(other.elo_high).map(|ends| elo + reach(ends)),
         }
     }
+
+    /// The ends of the interval, of which an open one is infinite.
+    pub(crate) fn ends(self) -> (f64, f64) {
+        (self.elo_low.unwrap_or(f64::NEG_INFINITY), self.elo_high.unwrap_or(f64::INFINITY))
+    }
 }
 
 impl fmt::Display for Elo {

@@ -260,9 +260,13 @@ fn facts(summary: &Summary) -> [(&'static str, String); 5] {
 
 fn page(fit: &Fit, evidence: &Evidence) -> Page {
     let mut page = Page::new(format!("Tuned weights for {}", fit.weights().variant()));
-    page.facts(facts(fit.summary()))
-        .heading("The fit")
-        .chart(report::loss_chart("Loss", fit.summary()));
+    let summary = fit.summary();
+    page.answer(report::answer(
+        "The tuned weights",
+        summary.start_loss.zip(summary.validation_loss),
+    ))
+    .chart(report::loss_chart("Loss", summary))
+    .facts(facts(summary));
     report::explain(&mut page, fit.weights(), Some(evidence));
     page
 }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod counter;
+mod earners;
 mod evaluator;
 mod geometry;
 mod king_attack;

@@ -29,6 +29,7 @@ pub(super) fn count_structure(
     let free = with_free_path(us, pawns);
     for pawn in pawns.squares[us] {
         let stoppers = pawns.geometry[us].relations[pawn.index()].stoppers & pawns.squares[!us];
+        sink.about(pawn);
         sink.one(us, STOPPERS.cell(stoppers.count().min(2), rank_index(us, pawn)));
         sink.when(us, FREE_PATH.at(rank_index(us, pawn)), free.contains(pawn));
     }
@@ -36,6 +37,7 @@ pub(super) fn count_structure(
     let runners = free & RUNNER_RANKS.relative_to(us);
     for runner in runners {
         let distance = |color| usize::from(runner.distance(position.king(color))) - 1;
+        sink.about(runner);
         sink.one(us, RUNNER_OWN_KING.cell(runner_rank(us, runner), distance(us)));
         sink.one(us, RUNNER_ENEMY_KING.cell(runner_rank(us, runner), distance(!us)));
     }
@@ -77,6 +79,7 @@ pub(super) fn count_runners(
         let backed = safe | steps & attacks[us].all;
         let best_step =
             usize::from(steps.any()) + usize::from(backed.any()) + usize::from(safe.any());
+        sink.about(runner);
         sink.one(us, RUNNER_STEP.cell(best_step, runner_rank(us, runner)));
 
         let other_colour =

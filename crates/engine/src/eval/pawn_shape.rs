@@ -11,10 +11,12 @@ use super::{Pawns, rank_index};
 pub(super) fn count_structure(us: Color, pawns: &Pawns<'_>, sink: &mut impl Sink) {
     let ours = pawns.squares[us];
     for pawn in ours & pawns.kinds[us].attackers(us, pawns.squares[!us]) {
+        sink.about(pawn);
         sink.one(us, LEVER.at(rank_index(us, pawn)));
     }
     for pawn in ours {
         let (rank, relations) = (rank_index(us, pawn), &pawns.geometry[us].relations[pawn.index()]);
+        sink.about(pawn);
         sink.when(us, SUPPORTED.at(rank), pawns.attacks[us].contains(pawn));
         sink.when(us, PHALANX.at(rank), relations.phalanx.meets(ours));
         sink.when(us, ISOLATED.at(0), !relations.helpers.meets(ours));

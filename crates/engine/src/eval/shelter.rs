@@ -16,8 +16,10 @@ pub(super) fn count(us: Color, position: &Position, pawns: &Pawns<'_>, sink: &mu
     for (term, owned) in [(SHELTER, pawns.squares[us]), (STORM, pawns.squares[!us])] {
         for pawn in owned.relative_to(us) & zone {
             let (ahead, aside) = (pawn.rank() - king.rank(), pawn.file().abs_diff(king.file()));
+            sink.about(pawn.relative_to(us));
             sink.one(us, term.cell(ahead.into(), aside.into()));
         }
     }
+    sink.about(position.king(us));
     sink.one(us, KING_FILE.at(pawns.on_file(us, king)));
 }

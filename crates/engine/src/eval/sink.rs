@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign};
 
-use berolina_rules::{ByColor, Color};
+use berolina_rules::{Bitboard, ByColor, Color, Square};
 
 use super::scale::{FULL_PHASE, FULL_SCALE};
 use super::term::Slot;
@@ -14,6 +14,10 @@ use crate::{Value, Weights};
 pub(super) trait Sink {
     /// Reports that `slot` applies `count` times to the army of `color`.
     fn add(&mut self, color: Color, slot: Slot, count: i32);
+
+    /// Names the man who earns the next counts. Only a picture of a term needs to know.
+    #[inline(always)]
+    fn about(&mut self, _man: Square) {}
 
     #[inline(always)]
     fn one(&mut self, color: Color, slot: Slot) {
@@ -26,7 +30,7 @@ pub(super) trait Sink {
     }
 
     #[inline(always)]
-    fn each(&mut self, color: Color, slot: Slot, squares: berolina_rules::Bitboard) {
+    fn each(&mut self, color: Color, slot: Slot, squares: Bitboard) {
         self.add(color, slot, squares.count() as i32);
     }
 }

@@ -1,11 +1,12 @@
 //! The sink for tuning and explaining: it records how often each weight applies.
 
-use berolina_rules::{ByColor, Color, Cpu, Position};
+use berolina_rules::{Bitboard, ByColor, Color, Cpu, Position};
 
 use super::counter::Counter;
+use super::earners::Earners;
 use super::scale::Taper;
 use super::sink::Sink;
-use super::term::Slot;
+use super::term::{Slot, Term};
 use crate::{Value, Weights};
 
 /// A position as the evaluation sees it: linear in the weights.
@@ -85,6 +86,21 @@ impl Tracer {
         );
         self.net_counts();
         Some(&self.trace)
+    }
+
+    /// The men for whom one case of a pawn-structure term counts on `color`'s side. They are pawns
+    /// of either colour, or the king.
+    #[doc(hidden)]
+    pub fn earners(
+        &mut self,
+        position: &Position,
+        color: Color,
+        term: Term,
+        case: usize,
+    ) -> Bitboard {
+        let mut earners = Earners::of(color, term.slots().start + case);
+        self.counter.count(position, &mut earners);
+        earners.men
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use berolina_tune::Evidence;
 use berolina_tune::report::{explain, loss_chart};
 
 use super::candidate::NetworkFit;
-use super::{Baseline, Generation, Plan, Summary};
+use super::{Baseline, Generation, Plan, Summary, TestPlan};
 use crate::{Elo, NETWORK_FILE, SUMMARY_FILE, WEIGHTS_FILE};
 
 /// A long run shows the loss curves of only its latest fits.
@@ -23,7 +23,7 @@ pub(super) fn page(
     let mut page = Page::new(format!("Training {what} for {}", summary.variant));
     overview(&mut page, summary, plan);
     if !summary.generations.is_empty() {
-        strength(&mut page, summary, plan);
+        generations(&mut page, summary, plan);
         loss(&mut page, summary, plan);
     }
     if let Some(NetworkFit { network, linear, .. }) = learnt {
@@ -41,20 +41,17 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
         page.warning("This run is not finished. The same command continues it.");
     }
     if *best_generation == 0 {
-        page.paragraph("No candidate has passed its test, so these are the starting weights.");
+        page.answer("No candidate has passed its test, so these are the starting weights.");
     } else {
-        let method = match plan.measure.against {
-            Baseline::Start => "",
-            Baseline::Previous => {
-                " That is the sum of the generations' gains; a direct match often shows less."
-            }
-        };
-        let (what, is) = if summary.has_network() { ("network", "is") } else { ("weights", "are") };
-        page.paragraph(format!(
-            "The {what} of generation {best_generation} {is} {strength} over the starting \
-             weights, at {} nodes a move.{method}",
+        let what = if summary.has_network() { "network" } else { "weights" };
+        page.answer(format!(
+            "Training gained {strength} over the starting weights, at {} nodes a move. The result \
+             is the {what} of generation {best_generation}.",
             plan.measure.nodes
         ));
+    }
+    if !generations.is_empty() {
+        progress(page, summary, plan);
     }
     page.facts([
         ("Elo gained", format!("{:+.0}", strength.elo)),
@@ -68,43 +65,71 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
     page.links(plan.network.iter().map(|_| ("Network", NETWORK_FILE)).chain(files));
 }
 
-fn strength(page: &mut Page, summary: &Summary, plan: &Plan) {
-    let points = summary.generations.iter().map(|result| {
-        let (low, high) = interval(result.strength);
-        Point::new(result.generation.into(), result.strength.elo).within(low, high)
-    });
-    let chart = XyChart::new("Elo by generation", "Generation", "Elo over the starting weights")
-        .line("", std::iter::once(Point::new(0.0, 0.0)).chain(points));
+fn progress(page: &mut Page, summary: &Summary, plan: &Plan) {
     let opponent = match plan.measure.against {
         Baseline::Start => "the starting weights",
-        Baseline::Previous => "the weights kept before it, and the gains are added up",
+        Baseline::Previous => {
+            "the one kept before it. The gains are added up, and a direct match often shows less"
+        }
     };
-    page.heading("Strength");
     match plan.network {
-        Some(_) => page.charts([elo_by_games(summary), chart]),
-        None => page.chart(chart),
+        Some(_) => page.chart(elo_by_games(summary)),
+        None => page.chart(elo_by_generation(summary)),
     };
     page.caption(format!(
         "Each kept candidate played {} fresh pairs of games against {opponent}. Bars are 95% \
          intervals. A generation whose candidate was rejected repeats the figure before it.",
         plan.measure.pairs
     ));
+}
 
-    page.table(&generations_table(summary)).caption(format!(
-        "A candidate is kept if it beats the weights kept last over {} pairs of games at {} nodes \
-         a move, with a likelihood of superiority (LOS) of {}%. The test's Elo flatters the \
-         candidates that it chose, so the chart does not use it.",
-        plan.test.pairs,
-        plan.test.nodes,
-        (1e4 * plan.test.los).round() / 100.0
-    ));
+fn generations(page: &mut Page, summary: &Summary, plan: &Plan) {
+    let TestPlan { pairs, nodes, los } = plan.test;
+    let test = format!(
+        "the candidate's lead over the best player so far, in {pairs} pairs of games at {nodes} \
+         nodes a move. It flatters the candidates that it chose."
+    );
+    let los = format!(
+        "the likelihood of superiority, or how surely the test shows the candidate to be the \
+         stronger. It must reach {}%.",
+        (1e4 * los).round() / 100.0
+    );
+    page.heading("Generations")
+        .paragraph(
+            "In each generation the best player so far plays itself, a candidate is fitted to the \
+             games, and a test decides whether the candidate takes its place.",
+        )
+        .table(&generations_table(summary))
+        .definitions([
+            (
+                "Elo over the start",
+                "the best player's lead after that generation, from fresh games.",
+            ),
+            ("Candidate", "whether it passed the test."),
+            ("Test Elo", &test),
+            ("LOS", &los),
+            (
+                "Games, Nodes, Draws",
+                "the games of self-play, their nodes a move, and the share drawn.",
+            ),
+            ("Positions fitted", "the quiet positions of this and recent generations' games."),
+        ]);
+}
+
+fn elo_by_generation(summary: &Summary) -> XyChart {
+    let points = summary.generations.iter().map(|result| {
+        let (low, high) = result.strength.ends();
+        Point::new(result.generation.into(), result.strength.elo).within(low, high)
+    });
+    XyChart::new("Elo by generation", "Generation", "Elo over the starting weights")
+        .line("", std::iter::once(Point::new(0.0, 0.0)).chain(points))
 }
 
 fn elo_by_games(summary: &Summary) -> XyChart {
     let (mut games, mut linear, mut networks) = (0, vec![Point::new(0.0, 0.0)], Vec::new());
     for result in &summary.generations {
         games += result.games;
-        let (low, high) = interval(result.strength);
+        let (low, high) = result.strength.ends();
         let line = if result.network.is_some() { &mut networks } else { &mut linear };
         line.push(Point::new(games as f64, result.strength.elo).within(low, high));
     }
@@ -116,42 +141,38 @@ fn elo_by_games(summary: &Summary) -> XyChart {
 fn generations_table(summary: &Summary) -> Table {
     let mut table = Table::new([
         "Generation",
+        "Elo over the start",
+        "Candidate",
+        "Test Elo",
+        "LOS",
         "Games",
         "Nodes",
         "Draws",
         "Positions fitted",
-        "Test Elo",
-        "LOS",
-        "Candidate",
-        "Elo over the start",
     ]);
     let elo_cell = |elo: Elo| {
-        let (low, high) = interval(elo);
+        let (low, high) = elo.ends();
         Cell::number(elo.elo, 0).within(low, high)
     };
     for result in &summary.generations {
         table.row([
             Cell::count(result.generation.into()),
-            Cell::count(result.games),
-            Cell::count(result.nodes),
-            Cell::percent(result.draw_rate, 1),
-            Cell::count(result.positions_fitted()),
-            elo_cell(Elo::of(&result.test)),
-            Cell::percent(result.test.estimate().map_or(f64::NAN, |test| test.los()), 1),
+            elo_cell(result.strength),
             Cell::text(match (result.kept, &result.network) {
                 (true, None) => "kept",
                 (false, None) => "rejected",
                 (true, Some(_)) => "network, kept",
                 (false, Some(_)) => "network, rejected",
             }),
-            elo_cell(result.strength),
+            elo_cell(Elo::of(&result.test)),
+            Cell::percent(result.test.estimate().map_or(f64::NAN, |test| test.los()), 1),
+            Cell::count(result.games),
+            Cell::count(result.nodes),
+            Cell::percent(result.draw_rate, 1),
+            Cell::count(result.positions_fitted()),
         ]);
     }
     table
-}
-
-fn interval(elo: Elo) -> (f64, f64) {
-    (elo.elo_low.unwrap_or(f64::NEG_INFINITY), elo.elo_high.unwrap_or(f64::INFINITY))
 }
 
 fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
@@ -164,8 +185,9 @@ fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
         }
     });
     page.heading("Training and validation loss").charts(charts).caption(format!(
-        "Each fit reads the games of up to {} generations, and is validated on games that it never \
-         sees. The games differ, so losses do not compare between generations.",
+        "The loss is the mean squared error of the predicted score, and an epoch is one pass over the \
+         positions. Each fit reads the games of up to {} generations, and is validated on games that \
+         it never sees. The games differ, so losses do not compare between generations.",
         plan.network.as_ref().map_or(plan.selfplay.window, |it| it.window.min(plan.generations))
     ));
 }

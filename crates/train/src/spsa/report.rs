@@ -1,6 +1,6 @@
 //! The report of an SPSA run.
 
-use berolina_plot::{Cell, Page, Table, XyChart};
+use berolina_plot::{CategoryChart, Cell, Page, Table, XyChart};
 
 use super::walk::Walk;
 use super::{Plan, Summary};
@@ -23,14 +23,20 @@ pub(super) fn page(
             summary.forfeits
         ));
     }
-    page.paragraph(match summary.gain {
-        Some(gain) => format!(
-            "The tuned constants measure {gain} against the starting ones, over {} fresh pairs of \
-             games.",
-            summary.pairs.pairs()
-        ),
-        None => "The tuned constants were not measured against the starting ones.".to_owned(),
-    });
+    match summary.gain {
+        Some(gain) => {
+            let chart = CategoryChart::new("Gain over the starting values", "Elo")
+                .estimate("tuned", "", gain.elo, gain.ends())
+                .reference(0.0, "no gain");
+            page.answer(format!(
+                "Against the starting values, the tuned ones measure {gain}, in {} fresh pairs of \
+                 games.",
+                summary.pairs.pairs()
+            ))
+            .chart(chart)
+        }
+        None => page.answer("The tuned values were not measured against the starting ones."),
+    };
     page.facts([
         ("Games", summary.games.to_string()),
         ("Limit", plan.limit.to_string()),

@@ -98,6 +98,24 @@ impl<'a> Army<'a> {
         Table::new(columns)
     }
 
+    /// What the columns of [`Army::table`] mean.
+    pub(super) fn definitions(&self) -> Vec<(&'static str, &'static str)> {
+        let mut columns = vec![(
+            "Middlegame, Endgame",
+            "the value in centipawns with all pieces on the board, and with none. A position gets a \
+             blend of the two.",
+        )];
+        if self.evidence.is_some() {
+            columns
+                .push(("Per 100 positions", "how often the term counted in the fitted positions."));
+            columns.push(("Games", "the number of games in which it counted."));
+        }
+        if self.orthodox.is_some() {
+            columns.push(("Orthodox", "the same term in the shipped weights for chess."));
+        }
+        columns
+    }
+
     pub(super) fn cells(&self, term: Term, case: usize) -> Vec<Cell> {
         let estimates = Phase::BOTH.map(|phase| self.estimate(term, case, phase));
         let mut cells =

@@ -1,11 +1,9 @@
 //! Finds a picture for a pawn term by asking the evaluation, so that it is right for any pawn.
 
-use berolina_engine::{Term, Tracer};
+use berolina_engine::{Term, Tracer, Weights};
 use berolina_plot::Diagram;
 use berolina_rules::Color::{Black, White};
 use berolina_rules::{Board, Color, PawnKind, Piece, Position, Role, Square, Variant};
-
-use super::army::Army;
 
 type Man = (Square, Piece);
 
@@ -18,7 +16,8 @@ const EXTRAS: [[&str; 3]; 4] =
 /// A king that is left out may spoil the term on this many squares, as by standing in a pawn's way.
 const MOST_KING_MISSES: usize = 4;
 
-pub(super) struct Illustrator {
+/// Draws the pawn-structure terms of one army, as White.
+pub struct Illustrator {
     tracer: Tracer,
     /// With the army as White.
     variant: Variant,
@@ -29,8 +28,9 @@ pub(super) struct Illustrator {
 }
 
 impl Illustrator {
-    pub(super) fn new(army: &Army) -> Self {
-        let variant = army.weights.variant();
+    /// For the first or second army of these weights, whose values play no part.
+    pub fn new(weights: &Weights, army: usize) -> Self {
+        let variant = weights.variant();
         let piece = |color, role| Piece { color, role };
         let extras = EXTRAS.map(|names| {
             let pieces =
@@ -48,9 +48,9 @@ impl Illustrator {
             .iter()
             .flat_map(|&piece| squares.iter().map(move |&square| (square, piece)));
         Self {
-            tracer: Tracer::new(army.weights),
-            variant: if army.index == 0 { variant } else { variant.swapped() },
-            first_slot: army.index * Term::slot_count(),
+            tracer: Tracer::new(weights),
+            variant: if army == 0 { variant } else { variant.swapped() },
+            first_slot: army * Term::slot_count(),
             extras,
             men: men
                 .filter(|(square, piece)| {
@@ -60,7 +60,9 @@ impl Illustrator {
         }
     }
 
-    pub(super) fn diagram(&mut self, term: Term, case: usize) -> Option<Diagram> {
+    /// A smallest position in which the case counts. The man who earns it is ringed, and dots show
+    /// where White's pawns step.
+    pub fn diagram(&mut self, term: Term, case: usize) -> Option<Diagram> {
         let mut board = Board::EMPTY;
         let men = self.smallest(self.first_slot + term.slots().start + case)?;
         men.iter().for_each(|&(square, piece)| board.set(square, Some(piece)));
@@ -71,7 +73,11 @@ impl Illustrator {
         let diagram = Diagram::new(named.join(" "), &board.placement())
             .inverted_pawns(inverted[White], inverted[Black]);
         let steps = self.variant.kinds()[White].steps(White, board.pieces(White, Role::Pawn));
-        Some(steps.into_iter().map(Square::index).fold(diagram, Diagram::highlight))
+        let position = self.position(&men, &self.extras[0])?;
+        let earners = self.tracer.earners(&position, White, term, case) & board.occupied();
+        let diagram =
+            (steps & !board.occupied()).into_iter().map(Square::index).fold(diagram, Diagram::dot);
+        Some(earners.into_iter().map(Square::index).fold(diagram, Diagram::ring))
     }
 
     /// A pawn on the d-file, and up to two more men, for which the slot counts for White.
@@ -104,6 +110,11 @@ impl Illustrator {
 
     /// Whether the slot counts for White, unless the men and the extras make no position.
     fn counts(&mut self, slot: usize, men: &[Man], extras: &[Man]) -> Option<bool> {
+        let trace = self.tracer.trace(&self.position(men, extras)?)?;
+        Some(trace.side_counts(White).iter().any(|&(counted, _)| counted == slot))
+    }
+
+    fn position(&self, men: &[Man], extras: &[Man]) -> Option<Position> {
         let is_drawn =
             |piece: Piece| piece.role == Role::King && men.iter().any(|man| man.1 == piece);
         let extras = extras.iter().copied().filter(|&(_, piece)| !is_drawn(piece));
@@ -111,10 +122,8 @@ impl Illustrator {
         for (square, piece) in men.iter().copied().chain(extras) {
             board.piece_at(square).is_none().then(|| board.set(square, Some(piece)))?;
         }
-        let position = Color::ALL
+        Color::ALL
             .into_iter()
-            .find_map(|turn| Position::from_board(&self.variant, &board, turn).ok())?;
-        let trace = self.tracer.trace(&position)?;
-        Some(trace.side_counts(White).iter().any(|&(counted, _)| counted == slot))
+            .find_map(|turn| Position::from_board(&self.variant, &board, turn).ok())
     }
 }

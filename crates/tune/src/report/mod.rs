@@ -9,6 +9,8 @@ use berolina_engine::Weights;
 use berolina_plot::{Chart, Page, Point, XyChart};
 
 use self::army::Army;
+#[doc(hidden)]
+pub use self::diagram::Illustrator;
 use crate::{Evidence, Summary};
 
 /// Training and validation loss, epoch by epoch.
@@ -24,12 +26,28 @@ pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
     }
 }
 
+/// What a fit came to, in a sentence, from its loss on held-out games before and after. `what` names
+/// the result, such as "The tuned weights".
+#[doc(hidden)]
+pub fn answer(what: &str, losses: Option<(f64, f64)>) -> String {
+    match losses {
+        Some((before, after)) if after < before => format!(
+            "{what} cut the error on held-out games by {:.1}%. Only a match can show what that is \
+             worth in play.",
+            100.0 * (1.0 - after / before)
+        ),
+        Some(_) => format!("{what} did no better than the start on held-out games."),
+        None => format!("{what} could not be checked, because no game was held out."),
+    }
+}
+
 /// Adds sections on piece values, piece-square tables, pawn structure and the other terms, each
 /// beside the shipped weights for orthodox chess. With `evidence` from the fit that made the
 /// weights, they have intervals and frequencies, and a last section checks the predictions.
 pub fn explain(page: &mut Page, weights: &Weights, evidence: Option<&Evidence>) {
     let armies = Army::all(weights, evidence);
     pieces::values(page, &armies);
+    page.definitions(armies[0].definitions());
     if let Some(Evidence { resamples: resamples @ 2.., games, .. }) = evidence {
         page.caption(format!(
             "Brackets and error bars, here and below, are 95% intervals from fitting again to \

@@ -16,8 +16,7 @@ pub(super) fn values(page: &mut Page, armies: &[Army]) {
         }
     };
     page.heading("Piece values").paragraph(format!(
-        "In centipawns, with all pieces on the board (middlegame) and with none (endgame). The \
-         tuner centres every table that counts once for each piece, so each value is that of a \
+        "The tuner centres every table that counts once for each piece, so each value is that of a \
          piece on an average square of the games.{rest}"
     ));
     for army in armies {

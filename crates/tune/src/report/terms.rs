@@ -8,25 +8,25 @@ use super::diagram::Illustrator;
 
 pub(super) fn pawn_structure(page: &mut Page, armies: &[Army]) {
     page.heading("Pawn structure").paragraph(
-        "Each term in the case that matters most, with a smallest position in which it counts for \
-         White. Unorthodox pawns are drawn upside down, White's step to the blue squares, and a \
-         king appears only where its square matters. \
-         Terms overlap, so read a value together with the others that the same pawn earns.",
+        "Each term is shown in the case that matters most, with a smallest position in which it \
+         counts for White. The man who earns it is ringed in red. Unorthodox pawns are drawn upside \
+         down, and White's pawns step to the green dots. A king appears only where its square \
+         matters. Terms overlap, so read a value together with the others that the same pawn earns.",
     );
     for army in armies {
         let terms = Term::all().filter(|term| term.family().is_pawn_structure());
         if armies.len() > 1 {
             page.subheading(format!("The {} army", army.pawn().name()));
         }
-        let mut illustrator = Illustrator::new(army);
-        let mut table = army.table(&["", "Term"]);
+        let mut illustrator = Illustrator::new(army.weights, army.index);
+        let mut table = army.table(&["Term", "Example"]);
         for term in terms.clone() {
             let cases = by_importance(army, term);
             let drawn = cases
                 .iter()
                 .find_map(|&case| Some((case, Cell::picture(illustrator.diagram(term, case)?))));
             let (case, picture) = drawn.unwrap_or((cases[0], Cell::text("")));
-            let leading = [picture, about(term, case)];
+            let leading = [about(term, case), picture];
             table.row(leading.into_iter().chain(army.cells(term, case)));
         }
         page.table(&table).subheading(army.title("every case of the pawn terms"));

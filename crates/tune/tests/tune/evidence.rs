@@ -1,6 +1,6 @@
 use berolina_engine::{Term, Weights};
 use berolina_job::Control;
-use berolina_plot::Page;
+use berolina_plot::{Chart, Diagram, Page};
 use berolina_rules::Variant;
 use berolina_tune::{DEFAULT_RESAMPLES, Evidence, Fit, Settings, Tuner, report};
 
@@ -91,4 +91,18 @@ fn every_pawn_term_has_a_diagram_that_suits_the_pawn() {
             assert_eq!(men.join(" "), expected, "{name}");
         }
     }
+}
+
+#[test]
+fn a_diagram_rings_the_pawn_that_earns_the_term() {
+    let mut illustrator = report::Illustrator::new(&Weights::material(&Variant::berolina()), 0);
+    // A Berolina pawn defends the square ahead of it, and steps along diagonals.
+    let (d3, d4) = (19, 27);
+    let pair = Diagram::new("Pd4 Pd3", "8/8/8/8/3P4/3P4/8/8").inverted_pawns(true, true);
+    let [c4, e4, c5, e5] = [26, 28, 34, 36];
+    let pair = pair.dot(c4).dot(e4).dot(c5).dot(e5);
+    let drawn = |diagram: Diagram| Chart::from(diagram).to_svg().unwrap();
+    let on_the_fourth_rank = drawn(illustrator.diagram(term("supported"), 2).unwrap());
+    assert_eq!(on_the_fourth_rank, drawn(pair.clone().ring(d4)));
+    assert_ne!(on_the_fourth_rank, drawn(pair.ring(d3)));
 }

@@ -137,9 +137,10 @@ fn page(fit: &Fit, data: &Dataset, start: &Model) -> Page {
     let linear = start.linear().or(start.network().and_then(Network::base));
     let linear = Model::from(linear.cloned().unwrap_or_else(|| Weights::builtin(&variant)));
     let mut page = Page::new(format!("A network for {variant}"));
-    page.facts(facts(&fit.summary))
-        .heading("The fit")
-        .chart(report::loss_chart("Loss", &fit.summary));
+    let losses = fit.summary.start_loss().zip(fit.summary.validation_loss());
+    page.answer(berolina_tune::report::answer("The network", losses))
+        .chart(report::loss_chart("Loss", &fit.summary))
+        .facts(facts(&fit.summary));
     let [network, linear] = [&fit.network, &linear].map(|model| Worth::measure(model, data));
     report::explain(&mut page, &variant, &network, &linear);
     page
