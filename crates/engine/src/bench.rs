@@ -8,7 +8,7 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 use crate::network::Simd;
 use crate::{Limits, Model, Searcher, Weights};
 
-/// What [`bench()`] counts. A test keeps it true, so any change to play must change it.
+/// What [`bench()`] counts. A test keeps it true, so any change to the search must change it.
 const SIGNATURE: u64 = 3_405_935;
 const HASH_MB: usize = 16;
 
@@ -43,7 +43,8 @@ impl Bench {
     pub const DEPTH: u32 = 13;
 }
 
-/// Searches the fixed positions on one thread, with the shipped weights.
+/// Searches the fixed positions on one thread. It uses [`Weights::builtin_0_1`], so that the count
+/// changes with the search and not with the shipped weights.
 pub fn bench() -> Bench {
     bench_on(Cpu::detect())
 }
@@ -67,7 +68,7 @@ fn bench_on(cpu: Cpu) -> Bench {
     let searches = POSITIONS.iter().map(|(name, fen)| {
         let variant = Variant::parse(name, &[]).expect("the bench names built-in variants");
         let position = Position::from_fen(&variant, fen).expect("the bench positions are legal");
-        (Weights::builtin(&variant).into(), position)
+        (Weights::builtin_0_1(&variant).into(), position)
     });
     search_all(searches, Bench::DEPTH, cpu, Simd::detect())
 }

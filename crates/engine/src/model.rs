@@ -15,6 +15,7 @@ use crate::search::Constants;
 use crate::{ConstantError, Network, NetworkError, Score, SearchConstant, WdlModel, Weights};
 
 const BUILTIN: &str = "builtin";
+const BUILTIN_0_1: &str = "builtin-0.1";
 const MATERIAL: &str = "material";
 const NETWORK: &str = "network";
 
@@ -62,7 +63,7 @@ pub(crate) enum Kind {
 }
 
 impl Model {
-    /// Loads `builtin`, `material`, `network` or a file of either kind. The keywords give a model
+    /// Loads `builtin`, `builtin-0.1`, `material`, `network` or a file. The keywords give a model
     /// for `variant`, by default Berolina. A file gives what it holds, so ask whether that
     /// [`fits`](Model::fits).
     pub fn load(source: &Path, variant: Option<&Variant>) -> Result<Model, ModelError> {
@@ -72,6 +73,7 @@ impl Model {
         let variant = variant.cloned().unwrap_or_default();
         match source.to_str() {
             Some(BUILTIN) => Ok(Weights::builtin(&variant).into()),
+            Some(BUILTIN_0_1) => Ok(Weights::builtin_0_1(&variant).into()),
             Some(MATERIAL) => Ok(Weights::material(&variant).into()),
             _ => Network::shipped(&variant).map(Model::from).ok_or(ModelError::NotShipped(variant)),
         }
@@ -94,10 +96,10 @@ impl Model {
     }
 
     /// Whether [`load`](Model::load) takes `source` for a built-in model rather than a file. A file
-    /// called `network` is that file.
+    /// called `network` or `builtin-0.1` is that file.
     pub fn is_keyword(source: &Path) -> bool {
         match source.to_str() {
-            Some(NETWORK) => !source.is_file(),
+            Some(NETWORK | BUILTIN_0_1) => !source.is_file(),
             name => matches!(name, Some(BUILTIN | MATERIAL)),
         }
     }

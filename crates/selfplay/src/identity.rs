@@ -22,10 +22,11 @@ pub struct ModelId {
 impl ModelId {
     /// The hashes of this model.
     pub fn of(model: &Model) -> Self {
-        // The built-in weights keep the hash that every stored run has for them, so that old and
-        // new shards merge.
+        // The built-in weights of version 0.1 keep the hash that its runs have for them, so that old
+        // and new shards merge.
         let (variant, fingerprint) = (model.variant(), model.fingerprint());
-        let built_in = [Weights::builtin, Weights::material].map(|it| Model::from(it(&variant)));
+        let built_in =
+            [Weights::builtin_0_1, Weights::material].map(|it| Model::from(it(&variant)));
         let built_in = built_in.iter().find(|other| other.fingerprint() == fingerprint);
         let hash = built_in.and_then(Model::release_fingerprint).unwrap_or(fingerprint);
         Self { hash, former: model.release_fingerprint().unwrap_or(hash) }

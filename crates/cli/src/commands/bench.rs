@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{BUILTIN, VariantFlags, WeightsFlag};
+use crate::flags::{BUILTIN_0_1, VariantFlags, WeightsFlag};
 
 /// Search fixed positions on one thread; the node count is the search's signature
 #[derive(clap::Args)]
@@ -15,7 +15,8 @@ use crate::flags::{BUILTIN, VariantFlags, WeightsFlag};
   berolina bench --json
   berolina bench --weights network
 
-With other weights than `builtin`, --variant or --depth, every position has the pawns of the weights.")]
+The default weights are `builtin-0.1`, which never change. With other weights, --variant or --depth,
+every position has the pawns of the weights.")]
 pub(crate) struct Args {
     #[command(flatten)]
     weights: WeightsFlag,
@@ -40,13 +41,13 @@ fn instructions(name: &str) -> Result<Simd> {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let variant = args.variant.given()?;
-    let loaded = args.weights.load(BUILTIN, variant.as_ref(), console)?;
+    let loaded = args.weights.load(BUILTIN_0_1, variant.as_ref(), console)?;
     if args.simd.is_some() && loaded.weights.network().is_none() {
         return Err(Usage::new("--simd affects only a network; add --weights network").into());
     }
     let is_standard = variant.is_none()
         && args.depth == Bench::DEPTH
-        && loaded.weights == Model::from(Weights::builtin(&Default::default()));
+        && loaded.weights == Model::from(Weights::builtin_0_1(&Default::default()));
     let bench = match is_standard {
         true => bench(),
         false => bench_model(&loaded.weights, args.depth, args.simd.unwrap_or_else(Simd::detect)),

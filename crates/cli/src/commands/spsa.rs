@@ -76,6 +76,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let set: BTreeMap<String, i32> = config.key("set")?.unwrap_or_default();
     let mut plan = config.finish(Plan::check)?;
 
+    args.weights.foreign.resume(args.out.given());
     let (files, limits) = ((&args.variant, &args.weights), (args.limit.get(), plan.limit));
     let player = args.engine.player(files, limits, args.out.given(), console)?;
     let mut start = player.spec.clone();

@@ -158,6 +158,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         };
     }
     let players = args.players(configured, each.ponder, &config)?;
+    args.foreign.resume(args.out.given());
     let files = (&args.variant.pawn, &args.foreign);
     let factory = args.outside.factory(&players, files, args.out.given(), console)?;
     tournament.variant = factory.variant_of(&players, args.variant.given()?)?;

@@ -91,6 +91,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut plan = config.finish(Plan::check)?;
     settle_networks(&mut plan, &args, console)?;
 
+    args.weights.foreign.resume(args.out.given());
     let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?;
     let book = args.book.load(&start.variant, console)?;
     let mut training =

@@ -6,38 +6,62 @@ use berolina_rules::{Pawn, Variant};
 
 use crate::Weights;
 
-macro_rules! shipped {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!(env!("SHIPPED_WEIGHTS"), "/", $name, ".toml")))),*]
+const VARIANTS: usize = 5;
+
+/// One set of shipped weights: each variant's name and file, parsed on first use.
+struct Edition {
+    files: [(&'static str, &'static str); VARIANTS],
+    parsed: [OnceLock<Weights>; VARIANTS],
+}
+
+macro_rules! edition {
+    ($folder:literal) => {
+        edition!($folder, "chess", "berolina", "berolina-plus", "sergeant", "berolina-vs-chess")
+    };
+    ($folder:literal, $($name:literal),+) => {
+        Edition {
+            files: [$(($name, include_str!(concat!(env!("SHIPPED_WEIGHTS"), $folder, $name, ".toml")))),+],
+            parsed: [const { OnceLock::new() }; VARIANTS],
+        }
     };
 }
 
-const FILES: [(&str, &str); 5] =
-    shipped!("chess", "berolina", "berolina-plus", "sergeant", "berolina-vs-chess");
+static CURRENT: Edition = edition!("/");
+static VERSION_0_1: Edition = edition!("/0.1/");
 
-/// The shipped weights made for `variant`, parsed on first use.
-fn shipped(variant: &Variant) -> Option<&'static Weights> {
-    static PARSED: [OnceLock<Weights>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-    let serves = |name: &str| {
-        let orders = [variant.kinds(), variant.kinds().swapped()];
-        Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.kinds()))
-    };
-    let index = FILES.iter().position(|(name, _)| serves(name))?;
-    let parse = || Weights::from_toml(FILES[index].1).expect("a test reads every shipped file");
-    Some(PARSED[index].get_or_init(parse))
+impl Edition {
+    fn made_for(&self, variant: &Variant) -> Option<&Weights> {
+        let serves = |name: &str| {
+            let orders = [variant.kinds(), variant.kinds().swapped()];
+            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.kinds()))
+        };
+        let index = self.files.iter().position(|(name, _)| serves(name))?;
+        let parse =
+            || Weights::from_toml(self.files[index].1).expect("a test reads every shipped file");
+        Some(self.parsed[index].get_or_init(parse))
+    }
+
+    fn weights(&self, variant: &Variant) -> Weights {
+        if let Some(weights) = self.made_for(variant) {
+            return weights.adapted_to(variant);
+        }
+        Weights::borrowed(variant, |kind| {
+            let closest = Pawn::builtin().into_iter().min_by_key(|pawn| pawn.kind().distance(kind));
+            let weights = closest.and_then(|pawn| self.made_for(&Variant::symmetric(pawn)));
+            (weights.expect("each built-in pawn has shipped weights").clone(), 0)
+        })
+    }
 }
 
 impl Weights {
     /// The shipped weights. Where none were tuned for `variant`, each army borrows those of the
     /// built-in pawn whose definition is closest, and [`borrowing`](Weights::borrowing) says so.
     pub fn builtin(variant: &Variant) -> Weights {
-        if let Some(weights) = shipped(variant) {
-            return weights.adapted_to(variant);
-        }
-        Weights::borrowed(variant, |kind| {
-            let closest = Pawn::builtin().into_iter().min_by_key(|pawn| pawn.kind().distance(kind));
-            let weights = closest.and_then(|pawn| shipped(&Variant::symmetric(pawn)));
-            (weights.expect("each built-in pawn has shipped weights").clone(), 0)
-        })
+        CURRENT.weights(variant)
+    }
+
+    /// The weights that were [`builtin`](Weights::builtin) in version 0.1. They never change.
+    pub fn builtin_0_1(variant: &Variant) -> Weights {
+        VERSION_0_1.weights(variant)
     }
 }
