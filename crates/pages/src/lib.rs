@@ -1,7 +1,8 @@
-//! The interactive web pages. Each is one file that needs nothing else, and knows no rules.
+//! The board that every page draws, and the replay page, which is one file that needs nothing else.
+//! Neither knows any rules.
 //!
-//! `assets/board.*` and `assets/pieces.svg` draw a board for any page, and `assets/replay.*` are
-//! the page that replays games. `.ci/pages.sh` lints the scripts and checks their types.
+//! `assets/shared` is the board, which `berolina serve` uses too, and `assets/replay` is the page.
+//! `.ci/pages.sh` lints the scripts and checks their types.
 //!
 //! ```
 //! use berolina_pages::{Game, Replay};
@@ -12,6 +13,15 @@
 //! ```
 
 use serde::Serialize;
+
+/// The files in `assets/shared`.
+#[doc(hidden)]
+pub mod shared {
+    pub const DOM_JS: &str = include_str!("../assets/shared/dom.js");
+    pub const BOARD_JS: &str = include_str!("../assets/shared/board.js");
+    pub const BOARD_CSS: &str = include_str!("../assets/shared/board.css");
+    pub const PIECES_SVG: &str = include_str!("../assets/shared/pieces.svg");
+}
 
 /// A page with a board, a move list, an evaluation graph and a game picker.
 #[derive(Clone, Copy, Debug)]
@@ -65,18 +75,26 @@ impl Replay<'_> {
         let link =
             |href| format!("<a id=\"report\" href=\"{}\">Back to the report</a>", escape(href));
         format!(
-            include_str!("../assets/replay.html"),
+            include_str!("../assets/replay/replay.html"),
             title = escape(self.title),
             report = self.report.map(link).unwrap_or_default(),
-            style =
-                concat!(include_str!("../assets/replay.css"), include_str!("../assets/board.css")),
-            pieces = include_str!("../assets/pieces.svg"),
+            style = [include_str!("../assets/replay/replay.css"), shared::BOARD_CSS].concat(),
+            pieces = shared::PIECES_SVG,
             // With no `<`, nothing in a name can end the script element.
             data = json.replace('<', "\\u003c"),
-            script =
-                concat!(include_str!("../assets/board.js"), include_str!("../assets/replay.js")),
+            script = joined([
+                shared::DOM_JS,
+                shared::BOARD_JS,
+                include_str!("../assets/replay/replay.js")
+            ]),
         )
     }
+}
+
+/// One module made of several, which then have no need to import each other.
+fn joined(modules: [&str; 3]) -> String {
+    let lines = modules.into_iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
 fn escape(text: &str) -> String {

@@ -1,3 +1,8 @@
+// The page that replays games.
+
+import { Board } from "../shared/board.js";
+import { byId, html, svg } from "../shared/dom.js";
+
 /**
  * The structs of the same names in `src/lib.rs`.
  * @typedef {[san: string, coordinates: string, changes: string, score: number | null, remark: string]} Move
@@ -17,8 +22,7 @@
 
 const FLIPPED = "-flipped";
 
-/** @type {(id: string) => HTMLElement} */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const board = new Board(byId("board"));
 /** @type {Game[]} */
 const games = JSON.parse(byId("data").textContent);
 const picker = /** @type {HTMLSelectElement} */ (byId("picker"));
@@ -54,8 +58,8 @@ function drawPosition() {
     if (letter === "-") pieces.delete(square);
     else pieces.set(square, letter);
   }
-  const marked = played.at(-1)?.[1].match(/../g) ?? [];
-  drawBoard(byId("board"), { pieces, marked, inverted: game.inverted, flipped: view.flipped });
+  const moved = played.at(-1)?.[1].match(/../g) ?? [];
+  board.update({ pieces, moved, inverted: game.inverted, flipped: view.flipped });
   byId("top-player").textContent = playerName(game, view.flipped ? 0 : 1);
   byId("bottom-player").textContent = playerName(game, view.flipped ? 1 : 0);
 }
@@ -68,8 +72,8 @@ function drawGraph() {
   ticks.replaceChildren();
   for (const pawns of [-10, -3, -1, 0, 1, 3, 10]) {
     const y = graphY(100 * pawns);
-    add(graph, "line", { x1: 0, x2: 1000, y1: y, y2: y, class: pawns ? "grid" : "zero" });
-    add(ticks, "span", { style: `top: ${y / 2}%` }, pawns > 0 ? `+${pawns}` : pawns);
+    graph.append(svg("line", { x1: 0, x2: 1000, y1: y, y2: y, class: pawns ? "grid" : "zero" }));
+    ticks.append(html("span", { style: `top: ${y / 2}%` }, pawns > 0 ? `+${pawns}` : pawns));
   }
   // One curve a player, since two engines that disagree would make one curve a saw.
   ["white", "black"].forEach((colour, side) => {
@@ -78,10 +82,10 @@ function drawGraph() {
     );
     // The first point is doubled so that a lone score shows as a dot.
     const path = [...points.slice(0, 1), ...points].join(" ");
-    add(graph, "polyline", { points: path, class: `curve ${colour}` });
+    graph.append(svg("polyline", { points: path, class: `curve ${colour}` }));
   });
   byId("evaluation").hidden = scores.every((score) => score === null);
-  add(graph, "line", { id: "cursor", y1: 0, y2: 200, class: "cursor" });
+  graph.append(svg("line", { id: "cursor", y1: 0, y2: 200, class: "cursor" }));
 }
 
 /** @returns {void} */
@@ -91,16 +95,16 @@ function listMoves() {
   list.replaceChildren();
   for (let index = 0; index <= game.moves.length; index++) {
     const comment = comments.get(index);
-    if (comment) add(list, "p", { class: "comment" }, comment);
+    if (comment) list.append(html("p", { class: "comment" }, comment));
     if (index === game.moves.length) break;
 
     const startsRow = index === 0 || comment || !isBlackMove(index);
-    if (startsRow) add(list, "span", {}, `${moveNumber(index)}.`);
-    if (startsRow && isBlackMove(index)) add(list, "span", { class: "gap" }, "…");
+    if (startsRow) list.append(html("span", {}, `${moveNumber(index)}.`));
+    if (startsRow && isBlackMove(index)) list.append(html("span", { class: "gap" }, "…"));
     const kind = index < game.opening_plies ? "opening" : "";
-    const button = add(list, "button", { class: kind, tabindex: -1 }, game.moves[index][0]);
     // The list stays still, or the second click of a double click would meet another move.
-    button.addEventListener("click", () => show(view.index, index + 1, false));
+    const onclick = () => show(view.index, index + 1, false);
+    list.append(html("button", { class: kind, tabindex: -1, onclick }, game.moves[index][0]));
   }
 }
 
@@ -220,7 +224,7 @@ function start() {
   games.forEach((each, index) => {
     const players = `${playerName(each, 0)} - ${playerName(each, 1)}`;
     const round = each.round === `${index + 1}` ? "" : `, round ${each.round}`;
-    add(picker, "option", {}, `${index + 1}. ${players}, ${each.result} (${each.variant}${round})`);
+    picker.add(new Option(`${index + 1}. ${players}, ${each.result} (${each.variant}${round})`));
   });
   picker.onchange = () => show(picker.selectedIndex, 0);
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
