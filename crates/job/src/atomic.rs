@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::Error;
 
@@ -53,12 +53,7 @@ impl AtomicFile {
         // A rename is atomic only within one file system, so the draft lies beside its target.
         let folder = target.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
-        // Made by hand, the file has the usual permissions and not those of a secret.
-        let draft = tempfile::Builder::new()
-            .prefix(".")
-            .suffix(DRAFT_SUFFIX)
-            .make_in(folder, |path| File::create_new(path))?;
-        let (file, draft) = draft.into_parts();
+        let (file, draft) = draft_in(folder)?.into_parts();
         Ok(Self { writer: BufWriter::new(file), target, draft: Some(draft) })
     }
 
@@ -82,6 +77,13 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+/// A new file under a temporary name.
+pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    // Made by hand, the file has the usual permissions and not those of a secret.
+    let create = |path: &Path| File::create_new(path);
+    tempfile::Builder::new().prefix(".").suffix(DRAFT_SUFFIX).make_in(folder, create)
 }
 
 /// Whether this is a draft, such as a killed process leaves behind.

@@ -27,6 +27,7 @@ mod folder;
 mod hash;
 mod invalid;
 mod json;
+mod live;
 mod lock;
 mod random;
 mod settings;
@@ -39,6 +40,8 @@ pub use error::Error;
 pub use folder::{REPORT_FILE, RunFolder, SUMMARY_FILE};
 pub use hash::ContentHash;
 pub use invalid::InvalidSetting;
+#[doc(hidden)]
+pub use live::{LIVE_FILE, Live, LiveProgress, LiveState};
 #[doc(hidden)]
 pub use lock::Lock;
 pub use random::{Random, derive_seed, named_seed};

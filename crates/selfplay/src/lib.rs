@@ -32,6 +32,7 @@ mod error;
 mod forfeits;
 mod identity;
 mod limit;
+mod live_board;
 mod mating_material;
 mod openings;
 mod outside;
@@ -65,6 +66,7 @@ pub use spec::PlayerSpec;
 #[doc(hidden)]
 pub use {
     identity::{Identity, ModelId},
+    live_board::{LiveBoard, LiveGame},
     pool::{Introduction, PlayerPool, Side},
     run_log::{LogSettings, RunLog},
     seconds::Seconds,

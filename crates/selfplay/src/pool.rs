@@ -15,7 +15,7 @@ use berolina_rules::{ByColor, Color, Game, Variant};
 use crate::outside::OutsidePlayer;
 use crate::pauses::Pauses;
 use crate::ponder::PonderingPlayer;
-use crate::{BuiltinPlayer, Error, Player, PlayerSpec, Referee, Seat, ThreadError};
+use crate::{BuiltinPlayer, Error, LiveBoard, Player, PlayerSpec, Referee, Seat, ThreadError};
 
 /// Bounds the processes and memory of a large tournament, while a small one never restarts a player.
 const IDLE_PER_THREAD: usize = 4;
@@ -128,10 +128,21 @@ impl<'a> PlayerPool<'a> {
         opening: &Game,
         stop: &AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
+        self.play_on(None, sides, opening, stop)
+    }
+
+    /// Like [`play_sides`](Self::play_sides), where a spectator can follow the game.
+    pub fn play_on(
+        &self,
+        board: Option<&LiveBoard>,
+        sides: ByColor<Side<'_>>,
+        opening: &Game,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
         let paused = || self.pauses.as_ref().map_or(Duration::ZERO, Pauses::total);
         for _ in 0..MOST_REPLAYS {
             let before = paused();
-            let game = self.play_once(sides, opening, stop)?;
+            let game = self.play_once(board, sides, opening, stop)?;
             let pause = paused() - before;
             if !self.is_spoilt(&game, sides, pause) {
                 return Ok(game);
@@ -141,7 +152,7 @@ impl<'a> PlayerPool<'a> {
                 pause.as_secs_f64()
             ));
         }
-        self.play_once(sides, opening, stop)
+        self.play_once(board, sides, opening, stop)
     }
 
     /// Whether a pause may have caused the game's forfeit, or took a good part of a player's time.
@@ -154,6 +165,7 @@ impl<'a> PlayerPool<'a> {
 
     fn play_once(
         &self,
+        board: Option<&LiveBoard>,
         sides: ByColor<Side<'_>>,
         opening: &Game,
         stop: &AtomicBool,
@@ -164,7 +176,8 @@ impl<'a> PlayerPool<'a> {
         // Only a job that keeps each search's depth wants its time too.
         referee.record_times |=
             referee.record_depths && (white_spec.limit.is_timed() || black_spec.limit.is_timed());
-        let referee = referee.consulting(&self.tables);
+        let mut referee = referee.consulting(&self.tables);
+        referee.board = board;
         let mut white = self.take(white_side);
         let white_seat = Seat::new(white.player(), white_spec.limit);
         let played = if white_side == black_side && white_spec.can_play_itself() {

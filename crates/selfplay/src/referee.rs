@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::adjudication::Adjudicator;
 use crate::mating_material::could_ever_mate;
-use crate::{Clock, DrawRule, Forfeit, Limit, Player, Reply, ResignRule, Seconds, Turn};
+use crate::{Clock, DrawRule, Forfeit, Limit, LiveBoard, Player, Reply, ResignRule, Seconds, Turn};
 
 /// The conditions of play. By default a game ends only by the rules of chess or by a fault.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -82,7 +82,7 @@ impl Referee {
 
     /// This referee with endgame tables, by which it ends a game as soon as they know the result.
     pub fn consulting(self, tables: &Tables) -> ConsultingReferee<'_> {
-        ConsultingReferee { referee: self, tables }
+        ConsultingReferee { referee: self, tables, board: None }
     }
 }
 
@@ -91,6 +91,7 @@ impl Referee {
 pub struct ConsultingReferee<'a> {
     referee: Referee,
     tables: &'a Tables,
+    pub(crate) board: Option<&'a LiveBoard>,
 }
 
 impl ConsultingReferee<'_> {
@@ -125,6 +126,7 @@ impl ConsultingReferee<'_> {
 struct Table<'a> {
     referee: &'a Referee,
     tables: &'a Tables,
+    board: Option<&'a LiveBoard>,
     /// White's player, and then Black's unless that is the same one.
     players: Vec<&'a mut dyn Player>,
     limits: ByColor<Limit>,
@@ -140,7 +142,7 @@ type Verdict = (Option<GameResult>, Ending);
 
 impl<'a> Table<'a> {
     fn new(
-        ConsultingReferee { referee, tables }: &'a ConsultingReferee<'a>,
+        ConsultingReferee { referee, tables, board }: &'a ConsultingReferee<'a>,
         variant: &Variant,
         opening: Game,
         players: Vec<&'a mut dyn Player>,
@@ -158,6 +160,7 @@ impl<'a> Table<'a> {
         Self {
             referee,
             tables,
+            board: *board,
             players,
             limits,
             clocks,
@@ -197,6 +200,7 @@ impl<'a> Table<'a> {
 
     fn take_turn(&mut self) -> Option<Verdict> {
         let mover = self.game.position().turn();
+        self.board.inspect(|board| board.note(&self.record, mover, self.clocks));
         let limit = &self.limits[mover];
         let times = [self.clocks[mover].map(|clock| clock.remaining), limit.move_time];
         let allowed = times.into_iter().flatten().min();

@@ -9,8 +9,11 @@ use std::time::{Duration, Instant};
 use berolina_job::{Cancelled, ContentHash, Control, Event, RunFolder, Settings};
 use berolina_records::{GameLog, GameRecord};
 use berolina_rules::Color;
-use berolina_selfplay::{LogSettings, OpeningSource, Openings, PlayerPool, RunLog, all_cores};
+use berolina_selfplay::{
+    LiveBoard, LogSettings, OpeningSource, Openings, PlayerPool, RunLog, all_cores,
+};
 
+use crate::broadcast::Broadcast;
 use crate::files::{LOG_FILE, SPOOL_FILE};
 use crate::publish::Publisher;
 use crate::schedule::Fixture;
@@ -46,6 +49,9 @@ impl Prepared<'_> {
         let pool = PlayerPool::open(variant, &players, referee, &hardest, *threads, control)?
             .with_tables(&tournament.tables);
         let folder = RunFolder::open(path, "match", &self.settings.clone().extendable("players"))?;
+        let broadcast = Broadcast::new();
+        let live = broadcast.go_live(variant, &folder, control);
+        let control = live.control();
 
         // The first two players tell this log from another match's, however the field grows.
         let stored_players = &folder.settings().values()["players"];
@@ -64,11 +70,15 @@ impl Prepared<'_> {
             let total =
                 if tournament.games == Tournament::MAX_GAMES { 0 } else { schedule.games() };
             (log.total, log.threads) = (total, *threads);
+            broadcast.update(&run.standings)?;
             outcome = log.play(
                 schedule.fixtures().map(Fixture::index).filter(|index| !stored.contains(index)),
-                || (),
-                |(), index, stop| self.play(&pool, &names, Fixture::at(index), stop),
-                |game, log| run.record(game, log),
+                || broadcast.take_board(),
+                |board, index, stop| self.play(&pool, *board, &names, Fixture::at(index), stop),
+                |game, log| {
+                    let flow = run.record(game, log)?;
+                    broadcast.update(&run.standings).map(|()| flow)
+                },
             );
         }
         drop(pool);
@@ -85,13 +95,21 @@ impl Prepared<'_> {
     fn play(
         &self,
         pool: &PlayerPool<'_>,
+        board: Option<&LiveBoard>,
         names: &[String],
         fixture: Fixture,
         stop: &AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
         let numbers = fixture.players();
         let limits = numbers.map(|number| self.tournament.players[number].limit());
-        let mut game = pool.play(numbers, &self.openings.get(fixture.round), stop)?;
+        let opening = self.openings.get(fixture.round);
+        if let Some(board) = board {
+            let players = Color::ALL.map(|color| names[numbers[color]].clone());
+            board.begin(fixture.label(), players, *opening.start());
+        }
+        let played = pool.play_on(board, numbers.map(|number| (number, &[][..])), &opening, stop);
+        board.inspect(|board| board.clear());
+        let mut game = played?;
         game.set_tag("Round", fixture.label());
         self.whole.inspect(|hash| game.set_tag(tags::SHARD_TAG, format!("match {hash:.8}")));
         tags::tag_limits(&mut game, limits);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use berolina_engine::{Model, Network, Weights, search_signature};
-use berolina_job::{ContentHash, Control, Event, RunFolder, Settings};
+use berolina_job::{ContentHash, Control, Event, Live, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
 use berolina_selfplay::{OpeningSource, Openings, all_cores};
@@ -104,6 +104,8 @@ impl<'a> Training<'a> {
     /// brought up to date after every generation.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Trained, Error> {
         let folder = RunFolder::open(folder, JOB, &self.checked_settings()?)?;
+        let live = Live::start(&folder, control);
+        let control = live.control();
         let is_finished = |it: &Summary| it.generations.len() == self.plan.generations as usize;
         if let Some(summary) = result_of_another_search(&folder, is_finished)? {
             let weights = read_weights(&folder.file(WEIGHTS_FILE))?;

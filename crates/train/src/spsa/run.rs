@@ -6,7 +6,9 @@ use std::slice;
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Model, Weights};
-use berolina_job::{ContentHash, Control, RunFolder, Settings, named_seed, remove_if_present};
+use berolina_job::{
+    ContentHash, Control, Live, RunFolder, Settings, named_seed, remove_if_present,
+};
 use berolina_records::GameRecord;
 use berolina_rules::{ByColor, Color, Variant};
 use berolina_selfplay::{
@@ -144,6 +146,8 @@ impl<'a> Spsa<'a> {
             };
 
         let folder = RunFolder::open(folder, "spsa", &self.identity())?;
+        let live = Live::start(&folder, control);
+        let control = live.control();
         let is_finished = |it: &Summary| it.games == plan.games;
         if let Some(summary) = result_of_another_search(&folder, is_finished)? {
             let tuned = |player: PlayerSpec, it: &Constant| {
