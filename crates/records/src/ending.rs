@@ -52,6 +52,12 @@ pub enum Fault {
 }
 
 impl Ending {
+    /// The ending that displays as `text`.
+    #[doc(hidden)]
+    pub fn named(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|ending| ending.to_string() == text)
+    }
+
     /// Every ending. Record files store the place in this list, so add only at its end.
     pub(crate) const ALL: [Self; 21] = [
         Self::Unfinished,

@@ -20,7 +20,11 @@ pub(super) struct Link {
     silence_limit: Duration,
     /// What the engine has said of its latest search.
     pub(super) variations: Variations,
+    /// Sees the variations and the nodes so far, after each line that the engine prints of a search.
+    pub(super) listener: Option<Listener>,
 }
+
+type Listener = Box<dyn FnMut(&Variations, u64) + Send>;
 
 /// A search in progress, and what the engine has said of it so far.
 pub(super) struct Thought {
@@ -39,6 +43,7 @@ impl Link {
             startup_limit: settings.startup_limit,
             silence_limit: settings.silence_limit,
             variations: Variations::default(),
+            listener: None,
         })
     }
 
@@ -90,6 +95,9 @@ impl Link {
         thought: &mut Thought,
         cancel: &AtomicBool,
     ) -> Result<String, Failure> {
+        if let Some(listener) = &mut self.listener {
+            listener(&self.variations, thought.nodes);
+        }
         let silent = |awaited, limit| Failure::Silent { awaited, limit };
         let longest = self.silence_limit.saturating_mul(SILENCES_IN_A_MOVE);
         let next_word = thought.heard.saturating_add(self.silence_limit);

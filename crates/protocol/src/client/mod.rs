@@ -157,6 +157,25 @@ impl Engine {
         self.dialect.think(&mut self.link, game, request, cancel)
     }
 
+    /// Like [`think`](Self::think), and gives `report` the [`lines`](Self::lines) and the nodes so
+    /// far whenever the engine has printed something.
+    ///
+    /// # Errors
+    /// As for `think`.
+    pub fn think_aloud(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        cancel: &AtomicBool,
+        mut report: impl FnMut(Vec<Variation>, u64) + Send + 'static,
+    ) -> Result<Answer, Failure> {
+        let root = *game.position();
+        self.link.listener = Some(Box::new(move |lines, nodes| report(lines.read(&root), nodes)));
+        let answer = self.think(game, request, cancel);
+        self.link.listener = None;
+        answer
+    }
+
     /// The lines of the last [`think`](Self::think), best first. An engine reports several when its
     /// option `MultiPV` is set.
     pub fn lines(&self) -> Vec<Variation> {

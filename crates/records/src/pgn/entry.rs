@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use berolina_rules::GameResult;
 
+use super::variations::Aside;
 use crate::GameRecord;
 use crate::error::{Error, Result};
 
@@ -20,6 +21,8 @@ pub struct Entry {
     text: String,
     tags: Vec<Tag>,
     moves: Vec<MoveText>,
+    /// The tokens of its variations, each with its line.
+    pub(super) asides: Vec<(Aside, u64)>,
     pub(super) result: Option<GameResult>,
     pub(super) line: u64,
     pub(super) index: u64,

@@ -11,6 +11,7 @@ mod phrases;
 mod reader;
 mod replay;
 mod token;
+mod variations;
 mod writer;
 
 use berolina_rules::Color;
@@ -21,6 +22,8 @@ pub use reader::Reader;
 pub(crate) use token::{
     Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,
 };
+#[doc(hidden)]
+pub use variations::TreeMove;
 pub(crate) use writer::tags_of;
 pub use writer::{San, write, write_with};
 

@@ -11,6 +11,7 @@ use super::token::{
     Word, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
     tag_opening,
 };
+use super::variations::Aside;
 use crate::error::{Error, ErrorKind, NESTING_UNIT, Result, quoted};
 use crate::note::{LineNotes, Note};
 use crate::text::Lines;
@@ -36,6 +37,7 @@ pub struct Reader<R = File> {
     games: u64,
     notes: LineNotes,
     failed: bool,
+    keeps_variations: bool,
     /// The part of a game in which the last error came, unless that game was read to its end.
     broken_off: Option<Section>,
 }
@@ -54,6 +56,7 @@ struct Draft {
     entry: Entry,
     /// The line on which each open variation started.
     variations: Vec<u64>,
+    keeps_variations: bool,
     /// The line on which the open comment started.
     comment: Option<u64>,
     titles: usize,
@@ -94,8 +97,16 @@ impl<R: Read> Reader<R> {
             games: 0,
             notes: LineNotes::default(),
             failed: false,
+            keeps_variations: false,
             broken_off: None,
         }
+    }
+
+    /// Keeps the variations for [`Entry::tree`]. No limit covers them, so the text must have one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_variations(self) -> Self {
+        Self { keeps_variations: true, ..self }
     }
 
     /// The warnings since the last call.
@@ -125,7 +136,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn read_game(&mut self) -> Result<Option<Entry>> {
-        let mut draft = Draft::default();
+        let mut draft = Draft { keeps_variations: self.keeps_variations, ..Draft::default() };
         loop {
             let line = self.lines.current();
             let rest = line[self.column..].trim_start();
@@ -295,12 +306,16 @@ impl Draft {
             b'(' if self.variations.len() == MAX_NESTING => {
                 return Err(Error::limit(MAX_NESTING, NESTING_UNIT));
             }
-            b'(' => self.variations.push(line),
-            b')' => drop(
+            b'(' => {
+                self.variations.push(line);
+                self.set_aside(line, |entry| Aside::Open(entry.moves().len()));
+            }
+            b')' => {
+                self.set_aside(line, |_| Aside::Close);
                 self.variations
                     .pop()
-                    .ok_or_else(|| Error::invalid("this `)` closes no variation"))?,
-            ),
+                    .ok_or_else(|| Error::invalid("this `)` closes no variation"))?;
+            }
             _ => return self.word(text, line),
         }
         Ok(Step::Advance(1))
@@ -357,6 +372,7 @@ impl Draft {
     }
 
     fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
+        self.set_aside(0, |_| Aside::Comment(text.to_owned(), ends));
         let in_main_line = self.variations.is_empty() && !self.entry.is_empty();
         if in_main_line { self.entry.add_comment(text, ends) } else { Ok(()) }
     }
@@ -371,8 +387,17 @@ impl Draft {
                 Word::Result(result) => return Ok(Step::Result(word.len(), result)),
                 Word::Remark => {}
             }
+        } else if let Word::Move(mv) = Word::of(word) {
+            self.set_aside(line, |_| Aside::Move(mv.to_owned()));
         }
         Ok(Step::Advance(word.len()))
+    }
+
+    /// Keeps a token, if it is within a variation and those are wanted.
+    fn set_aside(&mut self, line: u64, aside: impl FnOnce(&Entry) -> Aside) {
+        if self.keeps_variations && !self.variations.is_empty() {
+            self.entry.asides.push((aside(&self.entry), line));
+        }
     }
 
     fn check_closed(&self) -> Result<()> {

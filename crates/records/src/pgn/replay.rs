@@ -97,8 +97,7 @@ impl Entry {
 
     fn ending(&self, game: &Game) -> Result<Ending> {
         let own_tag = self.tag("EndReason");
-        let stated = own_tag
-            .and_then(|text| Ending::ALL.into_iter().find(|ending| ending.to_string() == text));
+        let stated = own_tag.and_then(Ending::named);
         let Some(result) = self.result else {
             return Ok(stated
                 .filter(|&ending| ending == Ending::LengthLimit)
