@@ -178,7 +178,7 @@ fn read_counter(field: &'static str, text: Option<&&str>) -> Result<u16, FenErro
     })
 }
 
-fn validate(
+pub(crate) fn validate(
     variant: &Variant,
     board: &Board,
     turn: Color,

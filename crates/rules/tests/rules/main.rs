@@ -5,6 +5,7 @@ mod notation;
 mod pawns;
 mod perft;
 mod properties;
+mod setup;
 
 use berolina_rules::{Game, Position, Variant};
 
