@@ -1,5 +1,7 @@
 //! One value in a table, as people read it and as a spreadsheet does.
 
+use berolina_stats::Estimate;
+
 use crate::html::{escape, link, picture};
 use crate::{Chart, Palette, PlotError};
 
@@ -49,6 +51,12 @@ impl Cell {
     /// A fraction, shown as a percentage with `decimals`. CSV gets the fraction, to one digit more.
     pub fn percent(value: f64, decimals: u8) -> Self {
         Self(Content::Number(Number { value, interval: None, decimals, percent: true }))
+    }
+
+    /// A share such as a score, as a percentage with its interval, or a dash if there is none.
+    pub fn share(estimate: Option<Estimate>) -> Self {
+        let (low, high) = estimate.and_then(|it| it.interval()).unwrap_or((f64::NAN, f64::NAN));
+        Self::percent(estimate.map_or(f64::NAN, |it| it.value()), 1).within(low, high)
     }
 
     /// A small chart, such as a diagram. CSV gets its title.

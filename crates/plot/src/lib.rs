@@ -35,6 +35,9 @@ mod html;
 mod interval;
 mod page;
 mod palette;
+#[doc(hidden)]
+pub mod prose;
+mod report;
 mod stored;
 mod table;
 mod xy;
@@ -47,6 +50,8 @@ pub use error::PlotError;
 pub use heat_map::HeatMap;
 pub use page::Page;
 pub use palette::Palette;
+#[doc(hidden)]
+pub use report::Report;
 pub use stored::charts_in_page;
 pub use table::Table;
 pub use xy::{Point, XyChart};
