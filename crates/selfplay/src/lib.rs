@@ -34,11 +34,14 @@ mod identity;
 mod limit;
 mod live_board;
 mod mating_material;
+mod near_best;
 mod openings;
 mod outside;
 mod parallel;
 mod pauses;
+mod pinned;
 mod player;
+mod playouts;
 mod ponder;
 mod pool;
 mod referee;
@@ -55,6 +58,7 @@ pub use clock::{Clock, ParseTimeControlError, TimeControl};
 pub use duel::Duel;
 pub use error::Error;
 pub use limit::Limit;
+pub use near_best::OpeningRule;
 pub use openings::{OpeningSource, Openings, RandomOpenings};
 pub use parallel::{ThreadError, all_cores, run_in_order};
 pub use player::{Forfeit, Player, Reply, Turn};
@@ -67,6 +71,9 @@ pub use spec::PlayerSpec;
 pub use {
     identity::{Identity, ModelId},
     live_board::{LiveBoard, LiveGame},
+    near_best::sorted_moves,
+    pinned::PinnedPlayer,
+    playouts::{Conditions, Playout, Playouts, book_of, line_from, score_by_opening},
     pool::{Introduction, PlayerPool, Side},
     run_log::{LogSettings, RunLog},
     seconds::Seconds,

@@ -12,7 +12,7 @@ use berolina_records::{Book, Opening};
 use berolina_rules::{Game, Position, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, run_in_order};
+use crate::{Error, run_in_order, sorted_moves};
 
 /// Gives each game of a [`SelfPlay`](crate::SelfPlay), or pair of a [`Duel`](crate::Duel), its opening.
 pub trait OpeningSource: Sync {
@@ -57,6 +57,7 @@ pub struct RandomOpenings {
     /// The number of random moves.
     pub plies: u8,
     /// The greatest lead, in centipawns, that a short search on piece values may find after them.
+    /// After a book's line it is counted from the line's own lead, so that a handicap stands.
     pub max_imbalance: u32,
 }
 
@@ -240,12 +241,17 @@ impl RandomMoves {
         let reused = idle().pop();
         let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 1));
         searcher.clear();
+        let mut own_lead = 0;
+        if *line.position() != self.start {
+            own_lead = whites_lead(&mut searcher, &line);
+            searcher.clear();
+        }
 
         let mut random = Random::new(named_seed(self.seed, "openings"), index);
         let (mut best, mut least) = (None, u32::MAX);
         for _ in 0..Self::ATTEMPTS {
             let Some(game) = self.add_moves(line.clone(), &mut random) else { continue };
-            let imbalance = imbalance(&mut searcher, &game);
+            let imbalance = whites_lead(&mut searcher, &game).abs_diff(own_lead);
             if imbalance < least {
                 (best, least) = (Some(game), imbalance);
             }
@@ -260,10 +266,7 @@ impl RandomMoves {
     /// The game after the random moves, unless they end it.
     fn add_moves(&self, mut game: Game, random: &mut Random) -> Option<Game> {
         for _ in 0..self.settings.plies {
-            // Sorted, so that a change to the move generator does not change the openings.
-            let mut moves = game.position().legal_moves().to_vec();
-            moves.sort_unstable_by_key(|mv| mv.to_bits());
-            game.play(*random.choose(&moves)?);
+            game.play(*random.choose(&sorted_moves(game.position()))?);
             if game.outcome().is_some() {
                 return None;
             }
@@ -272,8 +275,8 @@ impl RandomMoves {
     }
 }
 
-fn imbalance(searcher: &mut Searcher, game: &Game) -> u32 {
+fn whites_lead(searcher: &mut Searcher, game: &Game) -> i32 {
     let limits = Limits::nodes(RandomMoves::NODES);
     let result = searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {});
-    result.score.to_centipawns().unsigned_abs()
+    result.score.to_centipawns() * game.position().turn().pick(1, -1)
 }

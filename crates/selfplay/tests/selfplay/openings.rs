@@ -1,5 +1,7 @@
 use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
 
+use berolina_engine::{Limits, Searcher, Weights};
 use berolina_job::Control;
 use berolina_records::Book;
 use berolina_rules::{Position, Variant};
@@ -50,4 +52,19 @@ fn a_book_repeats_in_a_match_and_is_varied_in_self_play() {
     assert_eq!(first_pass, (0..3).map(|index| plain.get(index).moves().to_vec()).collect());
     assert_eq!(varied.get(3).moves()[..1], *varied.get(0).moves());
     assert_eq!(varied.get(3).moves().len(), 9);
+}
+
+#[test]
+fn random_moves_do_not_win_back_the_handicap_of_a_books_line() {
+    let variant = Variant::chess();
+    let pawn_odds = "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let book = Book::parse(pawn_odds, "book", &variant).unwrap();
+    let openings = Openings::varied(&variant, Some(&book), 1, RandomOpenings::default());
+    let mut searcher = Searcher::new(&Weights::material(&variant), 1);
+    let keeps_the_pawn = |&index: &u64| {
+        let stop = AtomicBool::new(false);
+        let found = searcher.search(&openings.get(index), &Limits::depth(2), &stop, &mut |_| {});
+        found.score.to_centipawns() > 50
+    };
+    assert!((1..=20).filter(keeps_the_pawn).count() >= 18);
 }
