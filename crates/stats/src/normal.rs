@@ -1,4 +1,4 @@
-//! The standard normal distribution, and Student's correction to it.
+//! The standard normal distribution, Student's correction to it, and sums of its squares.
 
 /// The 97.5th percentile: a 95% interval reaches this many standard errors each way.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
@@ -18,6 +18,30 @@ pub(crate) fn student_95(freedom: u64) -> f64 {
             let inverse = 1.0 / freedom as f64;
             let terms = [1.589_534, 2.555_850, 2.822_499, 2.372_271, Z_95];
             terms.iter().fold(0.0, |sum, term| sum * inverse + term)
+        }
+    }
+}
+
+/// The chance that the squares of `freedom` standard normal variables add up to more than `sum`.
+pub(crate) fn chi_squared_tail(sum: f64, freedom: usize) -> f64 {
+    let half = sum / 2.0;
+    let odd = if freedom % 2 == 1 { 2.0 * cdf(-sum.sqrt()) } else { 0.0 };
+    // Every two further degrees of freedom add one term of a Poisson series.
+    let terms = (freedom % 2..freedom).step_by(2).map(|lower| {
+        let order = lower as f64 / 2.0;
+        libm::pow(half, order) * libm::exp(-half) / libm::tgamma(order + 1.0)
+    });
+    (odd + terms.sum::<f64>()).min(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tabulated_five_percent_points_of_chi_squared_have_that_tail() {
+        for (freedom, point) in [(1, 3.841), (2, 5.991), (3, 7.815), (6, 12.592), (7, 14.067)] {
+            assert!((chi_squared_tail(point, freedom) - 0.05).abs() < 1e-4, "{freedom}");
         }
     }
 }

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::elo::{ELO_PER_LOGIT, logistic};
 use crate::newton::{add_outer, factor, maximize};
-use crate::normal::student_95;
+use crate::normal::{chi_squared_tail, student_95};
 use crate::{Error, Estimate};
 
 /// Scores between 0 and 1 to be explained by features, each worth so many Elo a unit.
@@ -127,5 +127,19 @@ impl RegressionFit {
         let root = (cross * cross - square * constant).max(0.0).sqrt();
         let interval = ((cross - root) / square, (cross + root) / square);
         Some(Estimate::new(self.values[feature] / self.values[unit], Some(interval)))
+    }
+
+    /// Wald's p-value for the claim that all these features are worth the same. It is `None` for
+    /// fewer than two, or if their differences have no measurable error.
+    pub fn p_value_of_equality(&self, features: &[usize]) -> Option<f64> {
+        let (&base, others) = features.split_first().filter(|(_, others)| !others.is_empty())?;
+        let (size, shared) = (others.len(), &self.covariance);
+        let gaps = DVector::from_fn(size, |row, _| self.values[others[row]] - self.values[base]);
+        let covariance = DMatrix::from_fn(size, size, |row, column| {
+            let (i, j) = (others[row], others[column]);
+            shared[(i, j)] - shared[(i, base)] - shared[(base, j)] + shared[(base, base)]
+        });
+        let scaled = factor(covariance).ok()?.solve(&gaps);
+        Some(chi_squared_tail(gaps.iter().zip(&scaled).map(|(a, b)| a * b).sum(), size))
     }
 }

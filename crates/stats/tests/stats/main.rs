@@ -6,3 +6,4 @@ mod ratings;
 mod regression;
 mod simulation;
 mod sprt;
+mod trends;

@@ -46,3 +46,22 @@ fn intervals_cover_planted_values_when_positions_share_a_game() {
     assert_rate("regression interval coverage", covered[0], trials, 0.95);
     assert_rate("ratio interval coverage", covered[1], trials, 0.95);
 }
+
+#[test]
+fn equal_worths_are_called_unequal_one_time_in_twenty_and_unequal_ones_nearly_always() {
+    let mut rng = generator(8);
+    let mut rejections = |worths: [f64; 4], trials: usize| {
+        let rejects = |_: &usize| {
+            let mut regression = Regression::new(4);
+            for _ in 0..300 {
+                let features = [(); 4].map(|()| f64::from(rng.random_range(-1..=1)));
+                let elo = features.iter().zip(worths).map(|(count, worth)| count * worth).sum();
+                regression.add_unit([(features, game_score(score_from_elo(elo), &mut rng)); 2]);
+            }
+            regression.fit().unwrap().p_value_of_equality(&[0, 1, 2, 3]).unwrap() < 0.05
+        };
+        (0..trials).filter(rejects).count()
+    };
+    assert_rate("equal worths called unequal", rejections([60.0; 4], 1000), 1000, 0.05);
+    assert!(rejections([0.0, 0.0, 120.0, 120.0], 50) >= 48);
+}
