@@ -59,7 +59,7 @@ impl Settings {
     }
 
     /// Lets the setting at `key` grow on a resume: a number may rise, a list may gain items at its
-    /// end, and a table may gain keys.
+    /// end, and a table may appear or gain keys.
     pub fn extendable(mut self, key: &str) -> Self {
         self.extendable.insert(key.to_owned());
         self
@@ -179,6 +179,7 @@ impl Settings {
                     self.compare(&within(name), &stored[name], &wanted[name], found);
                 }
             }
+            (Value::Null, Value::Object(_)) if extendable => {}
             (Value::Array(old), Value::Array(new))
                 if old.len() == new.len() || (extendable && old.len() < new.len()) =>
             {

@@ -114,6 +114,13 @@ impl Page {
         self.add(Block::Charts(charts.into_iter().map(Into::into).collect()))
     }
 
+    /// Sets the last two things that were added beside each other, if the screen is wide enough.
+    pub fn side_by_side(&mut self) -> &mut Self {
+        let first = self.blocks.len().saturating_sub(2);
+        self.blocks.insert(first, Block::Markup("<div class=\"beside\">".to_owned()));
+        self.add(Block::Markup("</div>".to_owned()))
+    }
+
     /// The charts added so far, apart from pictures inside tables.
     pub fn all_charts(&self) -> impl Iterator<Item = &Chart> {
         self.blocks.iter().flat_map(|block| match block {
