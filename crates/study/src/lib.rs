@@ -32,14 +32,18 @@ mod review;
 mod study;
 mod summary;
 
+pub use berolina_selfplay::OpeningRule;
 pub use error::Error;
-pub use plan::{Budget, EngineSource, Experiment, OpeningRule, Plan};
+pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
 pub use report::defence_map;
 #[doc(hidden)]
 pub use review::Reading;
 pub use review::Review;
 pub use study::Study;
-pub use summary::{PieceValue, SampleSummary, Summary};
+pub use summary::{
+    EngineComparison, PawnValue, PhaseValue, PieceValue, SampleSummary, SecondEngine,
+    StructureValue, Summary, TrendSummary,
+};
 
 /// The items without their repeats, in the order first met.
 fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {

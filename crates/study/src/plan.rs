@@ -1,5 +1,8 @@
 //! What a user may set.
 
+use std::collections::BTreeMap;
+
+use berolina_selfplay::OpeningRule;
 use serde::{Deserialize, Serialize};
 
 /// The settings of a study. The default is a preview that takes a few minutes.
@@ -11,6 +14,9 @@ pub struct Plan {
     pub margin: f64,
     /// The searches at which each variant is played.
     pub budgets: Vec<Budget>,
+    /// Further budgets for some variants, by their names. One with the nodes of a common budget
+    /// raises that budget's games.
+    pub variant_budgets: BTreeMap<String, Vec<Budget>>,
     /// The nodes of the budget that the main findings rest on; the middle one if not set.
     pub primary_nodes: Option<u64>,
     /// A position to start from in place of the usual one.
@@ -25,6 +31,11 @@ pub struct Plan {
     /// Games after each legal first move, so many for each. By default at a quarter of the primary
     /// budget.
     pub first_moves: Experiment,
+    /// Games in which White has two moves beforehand, for unlike armies and for each of them against
+    /// its own kind. There are none by default, and otherwise they are at the primary budget.
+    pub extra_moves: Experiment,
+    /// The games of a second engine.
+    pub replication: Replication,
     /// Where the engines' weights come from.
     pub engines: EngineSource,
     /// The training that each engine gets, if the study trains them.
@@ -36,12 +47,15 @@ impl Default for Plan {
         Self {
             margin: 0.05,
             budgets: vec![Budget::new(250, 400), Budget::new(1000, 500), Budget::new(4000, 100)],
+            variant_budgets: BTreeMap::new(),
             primary_nodes: None,
             fen: None,
             openings: OpeningRule::default(),
             odds: Experiment { games: 500, nodes: None },
             doubling: Experiment { games: 100, nodes: None },
             first_moves: Experiment { games: 6, nodes: None },
+            extra_moves: Experiment { games: 0, nodes: None },
+            replication: Replication::default(),
             engines: EngineSource::default(),
             training: quick_training(),
         }
@@ -52,20 +66,33 @@ impl Plan {
     /// Plays this many games at every budget, and no more than that in any other experiment.
     pub fn set_games(&mut self, games: u64) {
         const FIRST_MOVES: u64 = 20;
-        self.budgets.iter_mut().for_each(|budget| budget.games = games);
-        self.odds.games = self.odds.games.min(games);
+        let budgets = self.budgets.iter_mut().chain(self.variant_budgets.values_mut().flatten());
+        budgets.for_each(|budget| budget.games = games);
+        for most in [&mut self.odds.games, &mut self.extra_moves.games, &mut self.replication.games]
+        {
+            *most = games.min(*most);
+        }
         self.doubling.games = self.doubling.games.min(games - games % 2);
         self.first_moves.games = self.first_moves.games.min(games / FIRST_MOVES);
     }
 
-    /// Replaces the budgets. Each gets the games of the old primary one, and the middle one becomes
+    /// Replaces every variant's budgets. Each gets the games of the old primary one, and the middle one becomes
     /// primary.
     pub fn set_nodes(&mut self, nodes: &[u64]) {
         let games = self.primary().map_or(0, |budget| budget.games);
         self.budgets = nodes.iter().map(|&nodes| Budget::new(nodes, games)).collect();
-        self.primary_nodes = None;
-        for experiment in [&mut self.odds, &mut self.doubling, &mut self.first_moves] {
+        self.variant_budgets.clear();
+        (self.primary_nodes, self.replication.nodes) = (None, None);
+        let Self { odds, doubling, first_moves, extra_moves, .. } = self;
+        for experiment in [odds, doubling, first_moves, extra_moves] {
             experiment.nodes = None;
+        }
+    }
+
+    /// Gives a second engine as many games as the primary budget has, unless it has some already.
+    pub fn replicate(&mut self) {
+        if self.replication.games == 0 {
+            self.replication.games = self.primary().map_or(0, |budget| budget.games);
         }
     }
 
@@ -115,24 +142,18 @@ pub struct Experiment {
     pub nodes: Option<u64>,
 }
 
-/// The one rule by which every variant's openings are drawn: each of the first moves is chosen
-/// evenly among those that a search finds nearly as good as the best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The ordinary games that a [second engine](crate::Study::set_second_engine) plays, to see whether
+/// the findings depend on the engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct OpeningRule {
-    /// How many plies are drawn.
-    pub plies: u8,
-    /// How many centipawns below the best a move may score.
-    pub margin: u16,
-    /// The depth of the search that scores them.
-    pub depth: u8,
-}
-
-impl Default for OpeningRule {
-    fn default() -> Self {
-        Self { plies: 8, margin: 30, depth: 4 }
-    }
+pub struct Replication {
+    /// The games of each variant; none by default.
+    pub games: u64,
+    /// The nodes searched for each move, if not those of the primary budget.
+    pub nodes: Option<u64>,
+    /// The variants' names; if there are none, all the variants whose armies are alike.
+    pub variants: Vec<String>,
 }
 
 /// The weights for variants that were given none of their own.
@@ -140,14 +161,17 @@ impl Default for OpeningRule {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineSource {
-    /// [`Train`](Self::Train) if one of them has a pawn of the user's own, and otherwise
-    /// [`Builtin`](Self::Builtin).
+    /// [`Train`](Self::Train) if one of them has a pawn of the user's own. Otherwise
+    /// [`Network`](Self::Network) if every variant then has a network, and else
+    /// [`Builtin`](Self::Builtin). A study that has begun keeps its choice.
     #[default]
     Auto,
-    /// The shipped weights.
+    /// The shipped linear weights.
     Builtin,
     /// Piece values alone.
     Material,
     /// Weights trained from piece values alone, by one recipe for all.
     Train,
+    /// The shipped networks, and the shipped linear weights for a variant that has none.
+    Network,
 }

@@ -1,17 +1,15 @@
 //! A study that plays its own games: its folder, and the steps from plan to report.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use berolina_engine::{Model, Tables, search_signature};
-use berolina_job::{ContentHash, Control, RunFolder, Settings};
+use berolina_job::{ContentHash, Control, Live, RunFolder, Settings};
 use berolina_records::{Book, Shard};
 use berolina_rules::{Game, Variant};
 use berolina_selfplay::{Limit, OpeningSource, Openings, PlayerSpec, all_cores};
-use serde::Deserialize;
 
-use crate::design::Design;
-use crate::engines::{Chosen, EngineInfo, Engines};
+use crate::design::{Design, Purpose};
+use crate::engines::{Chosen, Engines, Lineup, StoredEngines};
 use crate::measure::Analysis;
 use crate::play::{self, Session};
 use crate::report::{self, Origin};
@@ -25,6 +23,7 @@ const JOB: &str = "study";
 pub struct Study {
     design: Design,
     engines: Engines,
+    second_engine: Vec<(Variant, PlayerSpec)>,
     books: Vec<Book>,
     book_file: Option<PathBuf>,
     /// How many games to play at once; one for each core by default.
@@ -32,12 +31,6 @@ pub struct Study {
     /// Endgame tables for all the variants, which end a game that reaches them and which built-in
     /// players probe; none by default. The engines are trained without them.
     pub tables: Tables,
-}
-
-/// What a report needs from the settings in a study's folder.
-#[derive(Deserialize)]
-struct StoredEngines {
-    engines: BTreeMap<String, EngineInfo>,
 }
 
 impl Study {
@@ -51,6 +44,7 @@ impl Study {
         Ok(Self {
             design,
             engines,
+            second_engine: Vec::new(),
             books: Vec::new(),
             book_file: None,
             threads: all_cores(),
@@ -76,13 +70,48 @@ impl Study {
         player: PlayerSpec,
         control: &Control,
     ) -> Result<(), Error> {
-        let trial = player.clone().with_limit(Limit::nodes(self.design.primary_nodes));
-        let hardest = Game::new(play::hardest_start(&self.design, variant, self.books.first())?);
-        let name = trial.try_out(variant, &hardest, control)?.map(|said| said.name);
+        let name = self.try_out(variant, &player, false, control)?;
         let player = player.with_limit(Limit::default());
         let (variant, identity) = (variant.clone(), player.identity()?);
         self.engines.chosen.push(Chosen { variant, player, identity, name });
         Ok(())
+    }
+
+    /// The variants for which the plan's [`replication`](Plan::replication) has games.
+    pub fn replicated_variants(&self) -> Vec<Variant> {
+        self.design.variants_for(Purpose::Replication).into_iter().cloned().collect()
+    }
+
+    /// Has a second engine play one of the [`replicated_variants`](Self::replicated_variants). Until
+    /// it is given, the study plays everything else, and its report says what is lacking.
+    ///
+    /// # Errors
+    /// As for [`set_player`](Self::set_player).
+    pub fn set_second_engine(
+        &mut self,
+        variant: &Variant,
+        player: PlayerSpec,
+        control: &Control,
+    ) -> Result<(), Error> {
+        if !self.replicated_variants().contains(variant) {
+            return Err(Error::setting("replication", format!("has no games of {variant}")));
+        }
+        self.try_out(variant, &player, true, control)?;
+        self.second_engine.push((variant.clone(), player));
+        Ok(())
+    }
+
+    /// Has a player make a move from the hardest of its starts, and returns the name that it gave.
+    fn try_out(
+        &self,
+        variant: &Variant,
+        player: &PlayerSpec,
+        is_second: bool,
+        control: &Control,
+    ) -> Result<Option<String>, Error> {
+        let trial = player.clone().with_limit(Limit::nodes(self.design.primary_nodes));
+        let hardest = play::hardest_start(&self.design, variant, self.books.first(), is_second)?;
+        Ok(trial.try_out(variant, &Game::new(hardest), control)?.map(|said| said.name))
     }
 
     /// Starts the games from a book, which must be playable in every variant.
@@ -108,24 +137,28 @@ impl Study {
 
     /// A hash of all that decides the study, its size included.
     pub fn fingerprint(&self) -> ContentHash {
-        self.identity().fingerprint()
+        let lineup = self.engines.lineup(&self.design.variants);
+        self.complete(lineup.identify_in(Settings::of(&self.design))).fingerprint()
     }
 
-    /// The settings behind the fingerprint.
+    /// The settings that name a folder for the study, and those by which version 0.1 named one.
     #[doc(hidden)]
-    pub fn identity(&self) -> Settings {
-        let Self { design, engines, .. } = self;
-        let settings = Settings::of(design).with("weights", engines.infos(&design.variants));
-        self.complete(engines.declare_in(settings, &design.variants))
+    pub fn folder_names(&self) -> [Settings; 2] {
+        let (settings, variants) = (Settings::of(&self.design), &self.design.variants);
+        let today = self.engines.lineup(variants).name_in(settings.clone());
+        let former = self.engines.former_lineup(variants).identify_in(settings);
+        [today, former].map(|settings| self.complete(settings))
     }
 
     /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards
     /// that [`play_shard`](Self::play_shard) left are merged first.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        let folder = self.open(folder.as_ref(), control)?;
+        let (folder, lineup) = self.open(folder.as_ref(), control)?;
+        let live = Live::start(&folder, control);
+        let control = live.control();
         if folder.check_search().is_ok() {
-            self.provide(&folder, control)?;
-            self.session(&folder, Shard::WHOLE).play(control)?;
+            lineup.provide(&folder, (self.design.seed, self.threads), control)?;
+            self.session(&folder, &lineup, Shard::WHOLE).play(control)?;
         }
         write_report(&folder, control)
     }
@@ -141,9 +174,9 @@ impl Study {
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(), Error> {
-        let folder = self.open(folder.as_ref(), control)?;
+        let (folder, lineup) = self.open(folder.as_ref(), control)?;
         folder.check_search()?;
-        self.provide(&folder, control)
+        lineup.provide(&folder, (self.design.seed, self.threads), control)
     }
 
     /// Plays one shard, after [`provide_engines`](Self::provide_engines), beside other processes
@@ -155,11 +188,12 @@ impl Study {
         control: &Control,
     ) -> Result<(), Error> {
         let path = folder.as_ref();
-        let variants = &self.design.variants;
-        if !variants.iter().all(|variant| self.engines.is_provided(variant, variants, path)) {
+        let lineup = self.engines.lineup_in(path, &self.design.variants);
+        if !lineup.is_provided(path) {
             return Err(Error::NotReady { path: path.to_owned() });
         }
-        self.session(&RunFolder::join(path, JOB, &self.settings())?, shard).play(control)
+        let folder = RunFolder::join(path, JOB, &self.settings(&lineup))?;
+        self.session(&folder, &lineup, shard).play(control)
     }
 
     /// Writes the report of the study in `folder` from the games that are there, playing none. It
@@ -172,39 +206,51 @@ impl Study {
         write_report(&RunFolder::visit(path)?, control)
     }
 
-    fn open(&self, path: &Path, control: &Control) -> Result<RunFolder, Error> {
+    fn open(&self, path: &Path, control: &Control) -> Result<(RunFolder, Lineup), Error> {
         let earlier: Option<Design> = RunFolder::stored_settings(path).ok();
-        let folder = RunFolder::open(path, JOB, &self.settings())?;
+        let lineup = self.engines.lineup_in(path, &self.design.variants);
+        let folder = RunFolder::open(path, JOB, &self.settings(&lineup))?;
+        if folder.check_search().is_ok() {
+            lineup.store_shipped(&folder)?;
+        }
+        self.warn(earlier.as_ref(), control);
+        Ok((folder, lineup))
+    }
+
+    fn warn(&self, earlier: Option<&Design>, control: &Control) {
         let design = &self.design;
-        if earlier.is_some_and(|earlier| earlier.primary_games() < design.primary_games()) {
+        let is_smaller = |earlier: &Design| {
+            earlier.primary_games().zip(design.primary_games()).any(|(was, is)| was < is)
+        };
+        if earlier.is_some_and(is_smaller) {
             control.warn(
                 "the primary sample has been enlarged; if the earlier result prompted that, the \
                  intervals and p-values promise more than they should",
             );
         }
-        if design.budgets.values().any(|&games| games > design.most_openings()) {
-            let most = design.most_openings();
+        let most = design.most_openings();
+        let mut sizes = design.variants.iter().flat_map(|it| design.budgets_of(it).into_values());
+        if sizes.any(|games| games > most) {
             control.warn(format!(
                 "with no opening plies drawn, more games than the {most} starts would only repeat"
             ));
         }
-        design.exceptions().iter().for_each(|exception| control.warn(exception));
-        Ok(folder)
+        design.exceptions().iter().chain(&design.absent).for_each(|warning| control.warn(warning));
     }
 
-    fn provide(&self, folder: &RunFolder, control: &Control) -> Result<(), Error> {
-        let Design { variants, seed, .. } = &self.design;
-        self.engines.provide(variants, folder, (*seed, self.threads), control)
+    fn session<'a>(
+        &'a self,
+        folder: &'a RunFolder,
+        lineup: &'a Lineup,
+        shard: Shard,
+    ) -> Session<'a> {
+        let Self { design, second_engine, books, threads, tables, .. } = self;
+        Session { design, lineup, second_engine, books, tables, folder, shard, threads: *threads }
     }
 
-    fn session<'a>(&'a self, folder: &'a RunFolder, shard: Shard) -> Session<'a> {
-        let Self { design, engines, books, threads, tables, .. } = self;
-        Session { design, engines, books, tables, folder, shard, threads: *threads }
-    }
-
-    fn settings(&self) -> Settings {
-        let settings =
-            self.complete(self.engines.settings(self.design.settings(), &self.design.variants));
+    /// The second engine is not among them, so that it can join later. Its files of games name it.
+    fn settings(&self, lineup: &Lineup) -> Settings {
+        let settings = self.complete(lineup.settings(self.design.settings()));
         self.book_file.iter().fold(settings, |settings, path| settings.read_from("book", path))
     }
 

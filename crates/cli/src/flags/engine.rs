@@ -88,13 +88,7 @@ pub(crate) struct EngineFlag {
 impl Configurable for EngineFlag {
     fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
         self.outside.configure(config)?;
-        let player = match config.key::<toml::Value>("engine")? {
-            None => return Ok(()),
-            Some(toml::Value::String(text)) => PlayerConfig::parse(&text, &config.resolve(""), &[]),
-            Some(_) => Ok(config.key("engine")?.unwrap_or_default()),
-        };
-        let player = player.and_then(|player| player.resolved(config));
-        self.configured = Some(player.map_err(|error| config.error_at("engine", error))?);
+        self.configured = PlayerConfig::at_key("engine", config)?;
         Ok(())
     }
 }

@@ -43,8 +43,7 @@ impl OutFolder {
         console: &Console,
     ) -> Result<PathBuf> {
         let folder = self.out.clone().unwrap_or_else(|| {
-            let [folder, former] = [settings.fingerprint(), settings.former_fingerprint()]
-                .map(|hash| Path::new("runs").join(format!("{name}-{hash:.6}")));
+            let [folder, former] = default_folders(name, settings);
             let folder = if former.is_dir() { former } else { folder };
             console.note(format_args!("Writing to {}", folder.display()));
             folder
@@ -52,6 +51,17 @@ impl OutFolder {
         RESULTS.iter().try_for_each(|file| console.files.written(&folder.join(file)))?;
         Ok(folder)
     }
+
+    /// Whether a run with these settings has a folder under `runs/`.
+    pub(crate) fn has_default(name: &str, settings: &Settings) -> bool {
+        default_folders(name, settings).iter().any(|folder| folder.is_dir())
+    }
+}
+
+/// Today's name for a run's folder, and the one that version 0.1 gave it.
+fn default_folders(name: &str, settings: &Settings) -> [PathBuf; 2] {
+    [settings.fingerprint(), settings.former_fingerprint()]
+        .map(|hash| Path::new("runs").join(format!("{name}-{hash:.6}")))
 }
 
 /// For a command that writes a file and cannot resume.

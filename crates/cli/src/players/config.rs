@@ -40,6 +40,17 @@ impl PlayerConfig {
         Self { weights: Some(source), ..Self::default() }
     }
 
+    /// The player at a key of the config, which is a PLAYER's text or a table.
+    pub(crate) fn at_key(key: &'static str, config: &mut Config<'_>) -> Result<Option<Self>> {
+        let player = match config.key::<toml::Value>(key)? {
+            None => return Ok(None),
+            Some(toml::Value::String(text)) => Self::parse(&text, &config.resolve(""), &[]),
+            Some(_) => Ok(config.key(key)?.unwrap_or_default()),
+        };
+        let player = player.and_then(|player| player.resolved(config));
+        player.map(Some).map_err(|error| config.error_at(key, error))
+    }
+
     pub(crate) fn is_builtin(&self) -> bool {
         self.cmd.is_none()
     }

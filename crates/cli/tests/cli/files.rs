@@ -20,7 +20,7 @@ const USES: &[&str] = &[
     "rate <match.pgn",
     "rate <match.games",
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
-    "study --until plan --no-control --variant berolina --engine <weights.toml --tables tables/ --out run/",
+    "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",
     "endgame KPvK --pawn <pawn.toml --out >new.svg",
     "endgame --men 3 --pawn <pawn.toml --tables run/ --atlas >new.html",

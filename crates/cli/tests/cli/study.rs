@@ -54,7 +54,7 @@ fn the_default_is_a_preview_of_berolina_with_its_control_and_both_colour_orders(
     assert_eq!(count("white_wins") + count("draws") + count("black_wins"), 2.0);
     assert_eq!(count("white_score"), (count("white_wins") + count("draws") / 2.0) / 2.0);
     let phrases = [
-        "a preview",
+        "A preview",
         "cannot tell",
         "Holm",
         "Army against army",
@@ -95,6 +95,89 @@ fn the_presets_hold_the_defaults_and_the_published_plan() {
         &serde_json::from_str::<Value>(&sandbox.text("long/run.json")).unwrap()["settings"];
     assert_eq!(settings["budgets"], json!({ "1250": 1000, "5000": 8000, "20000": 1000 }));
     assert_eq!(settings["variants"].as_array().unwrap().len(), 6);
+
+    // Two variants play 20,000 games, two 4,000 and two 6,000; then come the four experiments.
+    let games = 60_000 + 4 * 2500 + 6 * 300 + 4 * 2000 + 2 * 2000;
+    assert_eq!(
+        sandbox.json("study --config published --until plan --out published")["games"],
+        games
+    );
+}
+
+#[test]
+fn the_page_and_the_terminal_open_with_the_pawn_the_verdict_and_a_table() {
+    let sandbox = sandbox();
+    let stdout = sandbox.run(&format!("{TINY} --variant berolina --nodes 20,40")).stdout;
+    let order = [
+        "The berolina pawn steps diagonally, and captures straight ahead.",
+        "The games cannot tell whether berolina is balanced at 20 and 40 nodes a move.",
+        "King and pawn beat king",
+        // 147,184 of 165,326 placements, and in chess 124,960 of 163,328.
+        "89.0%",
+        "76.5%",
+        "This is a preview",
+        "Findings",
+    ];
+    for text in [&stdout, &sandbox.text("s/report.html")] {
+        let places = order.map(|phrase| text.find(phrase).unwrap_or_else(|| panic!("{phrase}")));
+        assert!(places.is_sorted(), "{places:?}");
+    }
+    assert_contains(&stdout, &["o . . . o", ". o x o .", ". . P . ."]);
+}
+
+#[test]
+fn a_second_engine_can_join_later_and_every_game_has_a_row() {
+    let sandbox = sandbox();
+    sandbox
+        .write("two.toml", format!("replication = {{ games = 3 }}\n{}", sandbox.text("tiny.toml")));
+    let (line, engine) =
+        ("study --config two.toml --variant berolina --out s", crate::tournament::ENGINE);
+    let alone = sandbox.json(line);
+    assert_eq!((&alone["missing_games"], &alone["second_engine"]), (&json!(0), &Value::Null));
+    assert_contains(&alone["cautions"].to_string(), &["Name one with --second-engine"]);
+
+    let both = sandbox.json(&format!("{line} --second-engine 'uci:{engine},option.Hash=1'"));
+    let second = &both["second_engine"];
+    assert_eq!(
+        (&both["samples"], variants(second)),
+        (&alone["samples"], vec!["chess", "berolina"])
+    );
+    assert_contains(
+        &both["verdict"].to_string(),
+        &[second["name"].as_str().unwrap(), "also played"],
+    );
+    assert_eq!(sandbox.json(line), both);
+    sandbox.fails(&format!("{line} --second-engine material"), &["replication-30.games"]);
+
+    let rows = sandbox.text("s/games.csv");
+    for (sample, start) in
+        [(&both["samples"][1], "berolina,30,1,"), (&second["samples"][1], "berolina,30,2,")]
+    {
+        let rows = rows.lines().filter(|row| row.starts_with(start));
+        let points: Vec<f64> =
+            rows.map(|row| row.split(',').nth(5).unwrap().parse().unwrap()).collect();
+        assert_eq!(sample["white_score"], points.iter().sum::<f64>() / points.len() as f64);
+        assert_eq!(sample["games"], points.len());
+    }
+
+    let files = "s/games/berolina.30.games s/games/berolina.replication-30.games";
+    let reread = sandbox.json(&format!("study --from {files} --out again"));
+    assert_eq!(
+        [&reread["samples"][0]["games"], &reread["second_engine"]["samples"][0]["games"]],
+        [3, 2]
+    );
+}
+
+#[test]
+fn a_default_study_of_the_release_is_found_and_keeps_its_weights() {
+    let (sandbox, settings) = (Sandbox::new(), include_str!("data/study-plan-0.1.json"));
+    let folder = |flags| sandbox.run(&format!("study --until plan {flags}")).stderr;
+    assert!(!folder("--weights builtin").contains("study-e4910f"));
+    fs::create_dir_all(sandbox.path("runs/study-e4910f")).unwrap();
+    sandbox.write("runs/study-e4910f/run.json", settings);
+    assert_contains(&folder(""), &["study-e4910f"]);
+    assert_eq!(sandbox.text("runs/study-e4910f/run.json"), settings);
+    assert!(sandbox.path("runs/study-e4910f/weights/berolina.toml").exists());
 }
 
 #[test]
@@ -215,6 +298,15 @@ fn bad_settings_are_named_before_any_game() {
     sandbox.misused("study --from a.pgn --games 3 --out s", &["--games"]);
     sandbox.write("odd.toml", "\n[doubling]\ngames = 3");
     sandbox.fails("study --config odd.toml --out s", &["odd.toml", "line 3", "must be even"]);
+    for (setting, phrase) in [
+        ("variant_budgets.berolna = []", "berolna"),
+        ("variant_budgets.chess = [{ nodes = 1000, games = 1 }]", "can only add"),
+        ("replication = { games = 2, variants = ['ches'] }", "`replication.variants`"),
+        ("extra_moves = { games = 2, nodes = 7 }", "one of the `budgets`"),
+    ] {
+        sandbox.write("bad.toml", setting);
+        sandbox.fails("study --config bad.toml --out s", &["bad.toml", "line 1", phrase]);
+    }
     sandbox.fails("study --from missing.pgn --out s", &["missing.pgn"]);
     sandbox.fails("study --shard 0/2 --out s", &["--until engines"]);
     sandbox.fails("study --report --out s", &["holds no study"]);

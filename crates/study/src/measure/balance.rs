@@ -51,20 +51,25 @@ impl Balance {
     }
 }
 
-/// One of the two primary measures.
+/// A measure of balance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     WhiteScore,
     DrawRate,
+    /// White's edge in standard deviations of one game, which the draw rate does not distort.
+    NormalizedElo,
 }
 
 impl Measure {
-    pub(crate) const ALL: [Self; 2] = [Self::WhiteScore, Self::DrawRate];
+    /// The two that the verdicts and the corrected tests rest on. Both are shares.
+    pub(crate) const PRIMARY: [Self; 2] = [Self::WhiteScore, Self::DrawRate];
+    pub(crate) const ALL: [Self; 3] = [Self::WhiteScore, Self::DrawRate, Self::NormalizedElo];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::WhiteScore => "White's score",
             Self::DrawRate => "draw rate",
+            Self::NormalizedElo => "White's normalized Elo",
         }
     }
 
@@ -72,6 +77,7 @@ impl Measure {
         match self {
             Self::WhiteScore => sample.white_score(),
             Self::DrawRate => sample.draw_rate(),
+            Self::NormalizedElo => sample.white_normalized_elo(),
         }
     }
 }
@@ -96,7 +102,7 @@ impl Contrast {
             else {
                 continue;
             };
-            contrasts.extend(Measure::ALL.into_iter().filter_map(|measure| {
+            contrasts.extend(Measure::PRIMARY.into_iter().filter_map(|measure| {
                 let difference = measure.of(sample)?.minus(&measure.of(control)?);
                 let p_value = difference.p_value()?;
                 Some(Self {

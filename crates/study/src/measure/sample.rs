@@ -5,10 +5,11 @@ use std::hash::Hash;
 
 use berolina_records::GameRecord;
 use berolina_rules::{Color, GameResult, Position, Variant};
-use berolina_stats::{Estimate, Mean};
+use berolina_stats::{Estimate, Mean, normalized_elo};
 
 use super::Facts;
-use super::facts::material;
+use super::patterns::PatternCounter;
+use super::phase::material;
 
 /// Fewer openings than this are a fixed setting of the games and not a sample, so games become the
 /// units.
@@ -21,6 +22,8 @@ pub(crate) struct Sample {
     pub(crate) variant: Variant,
     /// The nodes searched for each move, if known.
     pub(crate) nodes: Option<u64>,
+    /// Who played, unless it was the built-in engine.
+    pub(crate) engine: Option<String>,
     /// Whether the variant's main findings rest on this sample.
     pub(crate) primary: bool,
     /// The finished games, in the order of their files.
@@ -36,26 +39,31 @@ pub(crate) struct Sample {
 }
 
 /// A [`Sample`] that is still being read.
-pub(crate) struct SampleBuilder(Sample);
+pub(crate) struct SampleBuilder {
+    sample: Sample,
+    counter: Option<PatternCounter>,
+}
 
 impl SampleBuilder {
     pub(crate) fn new(variant: &Variant, nodes: Option<u64>) -> Self {
         let (games, examples, units) = Default::default();
-        Self(Sample {
+        let sample = Sample {
             variant: variant.clone(),
             nodes,
+            engine: None,
             primary: false,
             games,
             unfinished: 0,
             forfeits: 0,
             examples,
             units,
-        })
+        };
+        Self { sample, counter: PatternCounter::new(variant) }
     }
 
     pub(crate) fn add(&mut self, game: GameRecord) {
-        let sample = &mut self.0;
-        match Facts::of(&game) {
+        let sample = &mut self.sample;
+        match Facts::of(&game, self.counter.as_mut()) {
             Some(facts) => sample.games.push(facts),
             None if game.is_forfeit() => sample.forfeits += 1,
             None => sample.unfinished += 1,
@@ -66,7 +74,7 @@ impl SampleBuilder {
     }
 
     pub(crate) fn finish(self) -> Sample {
-        let mut sample = self.0;
+        let mut sample = self.sample;
         sample.units = group(&sample.games, |game| Some(game.opening));
         if sample.units.len() < FEWEST_OPENINGS {
             sample.units = group(&sample.games, |game| game.identity);
@@ -99,6 +107,15 @@ impl Sample {
     /// The games of each independent unit: an opening, or the copies of one game.
     pub(crate) fn units(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = &Facts>> {
         self.units.iter().map(|places| places.iter().map(|&place| &self.games[place]))
+    }
+
+    /// For each game, the number of its unit.
+    pub(crate) fn unit_of_each_game(&self) -> Vec<usize> {
+        let mut numbers = vec![0; self.games.len()];
+        for (number, places) in self.units.iter().enumerate() {
+            places.iter().for_each(|&place| numbers[place] = number);
+        }
+        numbers
     }
 
     /// The position from which every game starts, if there is one.
@@ -148,6 +165,11 @@ impl Sample {
 
     pub(crate) fn white_score(&self) -> Option<Estimate> {
         self.mean(|game| Some(game.white_score())).share()
+    }
+
+    pub(crate) fn white_normalized_elo(&self) -> Option<Estimate> {
+        let units = self.units().map(|games| games.map(Facts::white_score).collect::<Vec<_>>());
+        normalized_elo(&units.collect::<Vec<_>>())
     }
 
     pub(crate) fn draw_rate(&self) -> Option<Estimate> {

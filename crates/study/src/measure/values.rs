@@ -1,23 +1,26 @@
 //! What each piece is worth, by regression of the result on the material.
 
-use berolina_rules::{Color, GameResult, Role, Variant};
-use berolina_stats::{Estimate, Regression};
+use berolina_rules::{Color, Role, Variant};
+use berolina_stats::Estimate;
 
 use super::balance::unorthodox_first;
-use super::facts::{Material, material};
-use super::{Facts, Sample};
+use super::facts::Snapshot;
+use super::model::{Model, Observation};
+use super::phase::phase;
+use super::{Facts, Phase, Sample};
+use crate::distinct;
 
-/// A piece gets a value only if it was out of balance in this many independent units, and as many
-/// were decisive. With fewer, the errors themselves cannot be trusted.
-const FEWEST_UNITS: usize = 15;
-
-/// Knight, bishop, rook and queen: their places in [`Material`] and in [`Role::ALL`].
-const PIECES: [usize; 4] = [1, 2, 3, 4];
+/// Knight, bishop, rook and queen.
+const PIECES: [Feature; 4] =
+    [Feature::Surplus(1), Feature::Surplus(2), Feature::Surplus(3), Feature::Surplus(4)];
 
 /// The piece values of one pair of armies, in either colour order.
 pub(crate) struct PieceValues {
     /// Black's pawn here is the unit.
     pub(crate) armies: Variant,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) phase: Phase,
+    /// The games that reached the phase.
     pub(crate) games: u64,
     /// The unit pawn first. It is empty if the games cannot fix even that.
     pub(crate) worths: Vec<Worth>,
@@ -30,154 +33,201 @@ pub(crate) struct Worth {
     pub(crate) pawns: Option<Estimate>,
 }
 
-/// One set of material, and how its game ended.
-#[derive(Clone, Copy)]
-struct Observation {
-    material: Material,
-    /// Who had the army that is White in [`PieceValues::armies`].
-    first_army: Color,
-    result: GameResult,
+/// A pawn's worth on each rank, or on each file.
+pub(crate) struct PawnValues {
+    pub(crate) variant: Variant,
+    pub(crate) phase: Phase,
+    /// The rank or the file, counted from 0, and the Elo of a pawn there. It is never empty.
+    pub(crate) places: Vec<(u8, Estimate)>,
+    /// The p-value of the claim that they are all worth the same.
+    pub(crate) p_equal: Option<f64>,
 }
 
-/// A term of the model, as White sees it.
+/// One set of material, and how its game ended.
+struct Seen {
+    men: Snapshot,
+    /// Who had the army that is White in [`PieceValues::armies`].
+    first_army: Color,
+    score: f64,
+    /// The game's place among those observed.
+    game: usize,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Feature {
     /// White's edge with level material.
     FirstMove,
     /// The first army's edge apart from the number of its pawns.
     Army,
-    /// The surplus of a piece, or of pawns where the armies are alike.
+    /// The surplus of a piece, or of pawns where the armies are alike, by its place in `Role::ALL`.
     Surplus(usize),
     /// The pawns of the first army or of the second, where they differ.
     Pawns { first: bool },
+    /// The surplus of pawns on a rank, which each side counts from its own.
+    OnRank(u8),
+    /// The surplus of pawns on a file.
+    OnFile(u8),
 }
 
-impl Feature {
-    fn of(self, observation: &Observation) -> f64 {
+impl Observation for Seen {
+    type Feature = Feature;
+
+    fn amount(&self, feature: Feature) -> f64 {
         let count = |color: Color, role: usize| {
-            color.pick(1.0, -1.0) * f64::from(observation.material[color][role])
+            color.pick(1.0, -1.0) * f64::from(self.men.material[color][role])
         };
-        match self {
-            Self::FirstMove => 1.0,
-            Self::Army => observation.first_army.pick(1.0, -1.0),
-            Self::Surplus(role) => count(Color::White, role) + count(Color::Black, role),
-            Self::Pawns { first: true } => count(observation.first_army, 0),
-            Self::Pawns { first: false } => count(!observation.first_army, 0),
+        match feature {
+            Feature::FirstMove => 1.0,
+            Feature::Army => self.first_army.pick(1.0, -1.0),
+            Feature::Surplus(role) => count(Color::White, role) + count(Color::Black, role),
+            Feature::Pawns { first: true } => count(self.first_army, 0),
+            Feature::Pawns { first: false } => count(!self.first_army, 0),
+            Feature::OnRank(rank) => self.men.surplus_on_rank(rank),
+            Feature::OnFile(file) => self.men.surplus_on_file(file),
         }
     }
 
+    fn score(&self) -> f64 {
+        self.score
+    }
+}
+
+impl Feature {
     fn piece(self, armies: &Variant) -> Option<String> {
         match self {
-            Self::FirstMove | Self::Army => None,
             Self::Surplus(role) => Some(Role::ALL[role].name().to_owned()),
             Self::Pawns { first } => Some(format!(
                 "{} pawn",
                 armies.pawn(if first { Color::White } else { Color::Black }).name()
             )),
+            _ => None,
         }
     }
 }
 
-impl PieceValues {
-    /// From the quiet positions of the primary samples. The two colour orders of unlike armies are
-    /// pooled.
-    pub(super) fn in_play(samples: &[Sample]) -> Vec<Self> {
-        let mut families: Vec<(Variant, Vec<&Sample>)> = Vec::new();
-        for sample in samples.iter().filter(|sample| sample.primary && !sample.games.is_empty()) {
-            let armies = unorthodox_first(&sample.variant);
-            match families.iter_mut().find(|(known, _)| *known == armies) {
-                Some((_, members)) => members.push(sample),
-                None => families.push((armies, vec![sample])),
-            }
-        }
-        let fit = |(armies, members): (_, Vec<_>)| {
-            Self::fit(armies, &members, |game| game.quiet_material.clone())
+/// The sets of material in the games of one pair of armies, ready to be fitted in several ways.
+pub(super) struct Observed {
+    pub(super) armies: Variant,
+    nodes: Option<u64>,
+    has_both_orders: bool,
+    games: u64,
+    units: Vec<Vec<Seen>>,
+}
+
+impl Observed {
+    /// The primary samples. The two colour orders of unlike armies are pooled.
+    pub(super) fn in_primaries(samples: &[Sample]) -> Vec<Self> {
+        let primaries = || samples.iter().filter(|it| it.primary && !it.games.is_empty());
+        let family = |armies: Variant| {
+            let members = primaries().filter(|it| unorthodox_first(&it.variant) == armies);
+            Self::in_play(&members.collect::<Vec<_>>())
         };
-        families.into_iter().map(fit).collect()
+        let families = distinct(primaries().map(|sample| unorthodox_first(&sample.variant)));
+        families.into_iter().map(family).collect()
     }
 
-    /// From the material that each game was given, which the players had no part in choosing.
+    /// The quiet positions of one sample, or of its two colour orders.
+    pub(super) fn in_play(samples: &[&Sample]) -> Self {
+        Self::new(samples, |game| game.quiet_material.clone())
+    }
+
+    /// The material that each game was given, which the players had no part in choosing.
     pub(super) fn at_odds(sample: &Sample) -> Self {
-        Self::fit(sample.variant.clone(), &[sample], |game| vec![material(&game.start)])
+        Self::new(&[sample], |game| vec![Snapshot::of(&game.start)])
     }
 
-    fn fit(armies: Variant, samples: &[&Sample], sets: impl Fn(&Facts) -> Vec<Material>) -> Self {
-        let mut units: Vec<Vec<Observation>> = Vec::new();
+    fn new(samples: &[&Sample], sets: impl Fn(&Facts) -> Vec<Snapshot>) -> Self {
+        let armies = unorthodox_first(&samples[0].variant);
+        let (mut units, mut games) = (Vec::new(), 0);
         for sample in samples {
             let first_army = if sample.variant == armies { Color::White } else { Color::Black };
-            let observe = |game: &Facts| {
-                let result = game.result;
-                sets(game).into_iter().map(move |material| Observation {
-                    material,
-                    first_army,
-                    result,
-                })
+            let mut observe = |facts: &Facts| {
+                let (score, game) = (facts.white_score(), games);
+                games += 1;
+                sets(facts).into_iter().map(move |men| Seen { men, first_army, score, game })
             };
-            units.extend(sample.units().map(|games| games.flat_map(observe).collect()));
+            units.extend(sample.units().map(|unit| unit.flat_map(&mut observe).collect()));
         }
-        let mut fixed = if armies.is_symmetric() {
+        let (nodes, has_both_orders) = (samples[0].nodes, samples.len() > 1);
+        Self { armies, nodes, has_both_orders, games: games as u64, units }
+    }
+
+    /// The values in one phase, from its positions alone.
+    pub(super) fn piece_values(&self, within: Phase) -> PieceValues {
+        let mut fixed = if self.armies.is_symmetric() {
             vec![Feature::Surplus(0)]
         } else {
             vec![Feature::Pawns { first: false }, Feature::Pawns { first: true }]
         };
         fixed.push(Feature::FirstMove);
-        fixed.extend((samples.len() > 1).then_some(Feature::Army));
+        fixed.extend(self.has_both_orders.then_some(Feature::Army));
+        let model = Model { subject: Feature::Surplus(0), fixed, optional: PIECES.into() };
 
-        let is_common =
-            |&role: &usize| common(&units, |seen| Feature::Surplus(role).of(seen) != 0.0);
-        let mut pieces: Vec<usize> = PIECES.into_iter().filter(is_common).collect();
-        // A piece that decided every game it was seen in has no finite value. The heaviest is the
-        // likeliest.
-        let worths = loop {
-            match worths(&armies, &units, &fixed, &pieces) {
-                Some(worths) => break worths,
-                None if pieces.pop().is_none() => break Vec::new(),
-                None => {}
-            }
-        };
-        Self { armies, games: samples.iter().map(|sample| sample.games.len() as u64).sum(), worths }
+        let worths = model.fit(&self.units, |seen| seen.is_in(within)).map(|fitted| {
+            let fit = &fitted.fit;
+            let worth = |(index, feature): (usize, &Feature)| {
+                let pawns = fit.ratio(index, 0).filter(|_| fit.elo(0).value() > 0.0);
+                let pawns =
+                    if index == 0 { pawns.map(|_| Estimate::new(1.0, None)) } else { pawns };
+                Some(Worth { piece: feature.piece(&self.armies)?, elo: fit.elo(index), pawns })
+            };
+            fitted.features.iter().enumerate().filter_map(worth).collect()
+        });
+        PieceValues {
+            armies: self.armies.clone(),
+            nodes: self.nodes,
+            phase: within,
+            games: self.games_in(within),
+            worths: worths.unwrap_or_default(),
+        }
     }
 
+    fn games_in(&self, within: Phase) -> u64 {
+        let seen = self.units.iter().flatten().filter(|seen| seen.is_in(within));
+        let mut games: Vec<usize> = seen.map(|seen| seen.game).collect();
+        games.dedup();
+        if within == Phase::WHOLE_GAME { self.games } else { games.len() as u64 }
+    }
+
+    pub(super) fn pawns_by_rank(&self, within: Phase) -> Option<PawnValues> {
+        self.pawns_by(1..7, Feature::OnRank, within)
+    }
+
+    pub(super) fn pawns_by_file(&self) -> Option<PawnValues> {
+        self.pawns_by(0..8, Feature::OnFile, Phase::WHOLE_GAME)
+    }
+
+    fn pawns_by(
+        &self,
+        places: std::ops::Range<u8>,
+        feature: fn(u8) -> Feature,
+        within: Phase,
+    ) -> Option<PawnValues> {
+        if !self.armies.is_symmetric() {
+            return None;
+        }
+        let optional = places.clone().map(feature).chain(PIECES).collect();
+        let model =
+            Model { subject: Feature::Surplus(0), fixed: vec![Feature::FirstMove], optional };
+        let fitted = model.fit(&self.units, |seen| seen.is_in(within))?;
+        let columns: Vec<_> = places.clone().filter_map(|it| fitted.place(feature(it))).collect();
+        (!columns.is_empty()).then(|| PawnValues {
+            variant: self.armies.clone(),
+            phase: within,
+            places: places.filter_map(|it| Some((it, fitted.elo(feature(it))?))).collect(),
+            p_equal: fitted.fit.p_value_of_equality(&columns),
+        })
+    }
+}
+
+impl Seen {
+    fn is_in(&self, within: Phase) -> bool {
+        within.contains(phase(&self.men.material))
+    }
+}
+
+impl PieceValues {
     pub(crate) fn worth(&self, piece: &str) -> Option<&Worth> {
         self.worths.iter().find(|worth| worth.piece == piece)
     }
-}
-
-fn common(units: &[Vec<Observation>], test: impl Fn(&Observation) -> bool) -> bool {
-    units.iter().filter(|unit| unit.iter().any(&test)).count() >= FEWEST_UNITS
-}
-
-/// Fits the `fixed` features and the `pieces`, on the observations in which all other pieces are
-/// level.
-fn worths(
-    armies: &Variant,
-    units: &[Vec<Observation>],
-    fixed: &[Feature],
-    pieces: &[usize],
-) -> Option<Vec<Worth>> {
-    let usable = |seen: &Observation| {
-        PIECES.iter().all(|role| pieces.contains(role) || Feature::Surplus(*role).of(seen) == 0.0)
-    };
-    let pawns_differ = |seen: &Observation| usable(seen) && Feature::Surplus(0).of(seen) != 0.0;
-    if !common(units, pawns_differ)
-        || !common(units, |seen| usable(seen) && seen.result != GameResult::Draw)
-    {
-        return None;
-    }
-    let features: Vec<_> =
-        fixed.iter().copied().chain(pieces.iter().map(|&role| Feature::Surplus(role))).collect();
-    let mut regression = Regression::new(features.len());
-    for unit in units {
-        regression.add_unit(unit.iter().filter(|seen| usable(seen)).map(|seen| {
-            let row: Vec<f64> = features.iter().map(|feature| feature.of(seen)).collect();
-            (row, seen.result.points(Color::White))
-        }));
-    }
-    let fit = regression.fit().ok()?;
-    let worth = |(index, feature): (usize, &Feature)| {
-        let pawns = fit.ratio(index, 0).filter(|_| fit.elo(0).value() > 0.0);
-        let pawns = if index == 0 { pawns.map(|_| Estimate::new(1.0, None)) } else { pawns };
-        Some(Worth { piece: feature.piece(armies)?, elo: fit.elo(index), pawns })
-    };
-    Some(features.iter().enumerate().filter_map(worth).collect())
 }

@@ -9,19 +9,20 @@ use berolina_engine::Tables;
 use berolina_job::{Control, Random, RunFolder};
 use berolina_records::{Book, GameRecord, GamesReader, Shard};
 use berolina_rules::{Position, Variant};
-use berolina_selfplay::{Duel, Limit, SelfPlay, ShardFiles};
+use berolina_selfplay::{Duel, Limit, PlayerSpec, SelfPlay, ShardFiles};
 
 use crate::Error;
 use crate::design::{Batch, Design, Purpose};
-use crate::engines::Engines;
+use crate::engines::Lineup;
 use crate::measure::{Evidence, SampleBuilder};
-pub(crate) use openings::EVERY_MOVE;
 use openings::NearBest;
+pub(crate) use openings::{AFTER_EXTRA_MOVES, EVERY_MOVE};
 
 /// One process's share of the playing.
 pub(crate) struct Session<'a> {
     pub(crate) design: &'a Design,
-    pub(crate) engines: &'a Engines,
+    pub(crate) lineup: &'a Lineup,
+    pub(crate) second_engine: &'a [(Variant, PlayerSpec)],
     /// The book as each variant reads it, in the order of the design; none without a book.
     pub(crate) books: &'a [Book],
     pub(crate) tables: &'a Tables,
@@ -49,7 +50,12 @@ impl Session<'_> {
 
     fn play_batch(&self, batch: &Batch, path: &Path, control: &Control) -> Result<(), Error> {
         let Batch { variant, purpose, nodes, games } = *batch;
-        let (player, model) = self.engines.player(variant, &self.design.variants, self.folder)?;
+        let (mut player, model) = self.lineup.player(variant, self.folder)?;
+        if purpose == Purpose::Replication {
+            let second = self.second_engine.iter().rfind(|(its, _)| its == variant);
+            let Some((_, second)) = second else { return Ok(()) };
+            player = second.clone();
+        }
         let at = |nodes| player.clone().with_limit(Limit::nodes(nodes));
         let book = self.design.variants.iter().zip(self.books).find(|(other, _)| *other == variant);
         let openings = NearBest::new(self.design, batch, book.map(|(_, book)| book), model)?;
@@ -74,39 +80,49 @@ fn files(folder: &RunFolder, batch: &Batch) -> ShardFiles {
     ShardFiles { folder: whole.with_extension("shards"), whole, prefix: "" }
 }
 
-/// A set-up position if the variant's games have any, since not every engine can take one.
+/// A set-up position if an engine's games of the variant have any, since not every engine can take
+/// one.
 pub(crate) fn hardest_start(
     design: &Design,
     variant: &Variant,
     book: Option<&Book>,
+    is_second_engine: bool,
 ) -> Result<Position, Error> {
-    let at_odds = |batch: &Batch| batch.variant == variant && batch.purpose == Purpose::Odds;
-    if design.batches().iter().any(at_odds) || book.is_some_and(|it| it.first_set_up().is_some()) {
+    let sets_up = |purpose| !is_second_engine && design.variants_for(purpose).contains(&variant);
+    if [Purpose::Odds, Purpose::ExtraMoves].into_iter().any(sets_up)
+        || book.is_some_and(|it| it.first_set_up().is_some())
+    {
         return Ok(odds::start(variant, &mut Random::new(design.seed, 0)));
     }
     design.start(variant)
 }
 
-/// Reads the games that the folder holds, and counts the planned ones that it lacks.
+/// Reads the games that the folder holds, and counts the planned ones that it lacks. Those of a
+/// second engine count only once it has begun.
 pub(crate) fn read(
     design: &Design,
     folder: &RunFolder,
     control: &Control,
 ) -> Result<(Evidence, u64), Error> {
-    let batches = design.batches();
+    let mut batches = design.batches();
+    let is_replica = |batch: &Batch| batch.purpose == Purpose::Replication;
+    if !batches.iter().any(|batch| is_replica(batch) && files(folder, batch).whole.exists()) {
+        batches.retain(|batch| !is_replica(batch));
+    }
     let planned = batches.iter().map(|batch| batch.games).sum();
     let (mut evidence, mut found) = (Evidence::default(), 0);
     for batch in &batches {
         let mut builder = SampleBuilder::new(batch.variant, Some(batch.nodes));
         let path = files(folder, batch).whole;
-        for game in sound_games(&path, batch.seed(design.seed), control)?.take(batch.games as usize)
-        {
+        let (engine, games) = sound_games(&path, batch.seed(design.seed), control)?;
+        for game in games.take(batch.games as usize) {
             builder.add(game);
             found += 1;
             control.progress("Measuring", found, planned);
             control.check()?;
         }
         let mut sample = builder.finish();
+        sample.engine = engine;
         sample.primary = batch.purpose == Purpose::Balance && batch.nodes == design.primary_nodes;
         match batch.purpose {
             Purpose::Balance => evidence.samples.push(sample),
@@ -114,17 +130,20 @@ pub(crate) fn read(
             Purpose::Odds => evidence.odds.push(sample),
             Purpose::Doubling => evidence.doubling.push(sample),
             Purpose::FirstMoves => evidence.first_moves.push(sample),
+            Purpose::ExtraMoves => evidence.extra_moves.push(sample),
+            Purpose::Replication => evidence.replication.push(sample),
         }
     }
     Ok((evidence, planned - found))
 }
 
-/// The games of a file up to its first fault, such as the half-written end that a kill leaves.
+/// The name of a file's outside engine, and its games up to the first fault, such as the half-written
+/// end that a kill leaves.
 fn sound_games(
     path: &Path,
     seed: u64,
     control: &Control,
-) -> Result<impl Iterator<Item = GameRecord>, Error> {
+) -> Result<(Option<String>, impl Iterator<Item = GameRecord>), Error> {
     let warn =
         |error| control.warn(format!("{error}; the report leaves out the rest of this file"));
     let games = path.exists().then(|| GamesReader::open(path).map_err(warn).ok()).flatten();
@@ -133,5 +152,7 @@ fn sound_games(
         let cause = "it holds the games of another study or experiment".to_owned();
         return Err(berolina_job::Error::Damaged { path: path.to_owned(), cause }.into());
     }
-    Ok(games.into_iter().flatten().map_while(move |game| game.map_err(warn).ok()))
+    let engine =
+        games.as_ref().and_then(|games| games.header().setting("engine")).map(str::to_owned);
+    Ok((engine, games.into_iter().flatten().map_while(move |game| game.map_err(warn).ok())))
 }

@@ -2,7 +2,7 @@
 
 use berolina_job::Random;
 use berolina_rules::Role::{self, Bishop, Knight, Pawn, Queen, Rook};
-use berolina_rules::{Color, Position, Square, Variant};
+use berolina_rules::{Color, Position, Setup, Square, Variant};
 
 /// What one side gives, and what the other gives in return. Level trades compare the pieces
 /// closely, and outright gifts fix the scale. Pawns alone come often, since every other value is
@@ -34,20 +34,12 @@ const ODDS: [(&[Role], &[Role]); 20] = [
 pub(super) fn start(variant: &Variant, random: &mut Random) -> Position {
     let (given, returned) = ODDS[random.below(ODDS.len())];
     let giver = Color::ALL[random.below(2)];
-    let mut board = *variant.start().board();
+    let mut setup = Setup::of(&variant.start());
     for (color, roles) in [(giver, given), (!giver, returned)] {
         for &role in roles {
-            let men: Vec<Square> = board.pieces(color, role).into_iter().collect();
-            board.set(men[random.below(men.len())], None);
+            let men: Vec<Square> = setup.board.pieces(color, role).into_iter().collect();
+            setup.remove(men[random.below(men.len())]);
         }
     }
-    let corners = [('K', 7, 0), ('Q', 0, 0), ('k', 7, 7), ('q', 0, 7)];
-    let kept = corners
-        .into_iter()
-        .filter(|&(_, file, rank)| board.occupied().contains(Square::new(file, rank)));
-    let rights: String = kept.map(|(letter, ..)| letter).collect();
-    let position = Position::from_board(variant, &board, Color::White).and_then(|position| {
-        Position::from_fen(variant, &position.fen().replacen('-', &rights, 1))
-    });
-    position.expect("no odds take all four rooks, or open a line to a king")
+    setup.position(variant).expect("no odds open a line to a king")
 }

@@ -1,27 +1,22 @@
-//! Openings drawn from near-best moves.
-//!
-//! Uniformly random moves would measure blunders, and keeping only level positions would remove the
-//! very edge that is being measured.
+//! Where each batch's games start, and the near-best moves that follow.
 
-use std::num::NonZero;
 use std::sync::atomic::AtomicBool;
 
-use berolina_engine::{Limits, Model, Searcher};
+use berolina_engine::{Model, Searcher};
 use berolina_job::{Random, named_seed};
 use berolina_records::Book;
-use berolina_rules::{Game, Move, Position, Variant};
-use berolina_selfplay::{OpeningSource, Openings};
+use berolina_rules::{Game, Position, Setup, Variant};
+use berolina_selfplay::{OpeningSource, Openings, sorted_moves};
 
 use super::odds;
 use crate::design::{Batch, Design, Purpose};
+use crate::measure::EXTRA_MOVES;
 use crate::{Error, OpeningRule};
-
-/// The nodes that drawing one move may take at depth 1, doubled for each further ply. Ordinary
-/// positions need a small part of this, and a board full of queens would need hours.
-const NODES_FOR_A_MOVE: u64 = 40_000;
 
 /// How the description of games after each first move begins.
 pub(crate) const EVERY_MOVE: &str = "every move of";
+/// How that of games after White's extra moves begins.
+pub(crate) const AFTER_EXTRA_MOVES: &str = "extra moves for White";
 
 /// The openings of one batch.
 pub(super) struct NearBest {
@@ -38,6 +33,8 @@ enum Start {
     Odds(Variant),
     /// Each legal move in turn, which takes the place of the first drawn one.
     EveryMove(Position),
+    /// The usual start, after White has had some moves without a reply.
+    ExtraMoves(Variant),
 }
 
 impl NearBest {
@@ -51,37 +48,32 @@ impl NearBest {
         let start = match (batch.purpose, book) {
             (Purpose::Odds, _) => Start::Odds(batch.variant.clone()),
             (Purpose::FirstMoves, _) => Start::EveryMove(design.start(batch.variant)?),
+            (Purpose::ExtraMoves, _) => Start::ExtraMoves(batch.variant.clone()),
             (_, Some(book)) => Start::Book(Box::new(Openings::book(book, Some(seed)))),
             (_, None) => Start::Fixed(design.start(batch.variant)?),
         };
         Ok(Self { start, rule: design.openings, seed, model })
     }
 
-    /// The first near-best move in a random order is an even draw from all of them, and costs only
-    /// a few searches where scoring every move would cost dozens.
-    fn draw_move(
+    /// Each extra move is drawn as if Black were to reply, so it develops and lays no trap. Black
+    /// cannot pass in check, so a check is drawn again.
+    fn after_extra_moves(
         &self,
-        game: &Game,
+        variant: &Variant,
         searcher: &mut Searcher,
         random: &mut Random,
         stop: &AtomicBool,
-    ) -> Option<Move> {
-        let mut nodes_left = NODES_FOR_A_MOVE << (self.rule.depth - 1);
-        let mut search = |only: Option<Move>| {
-            let mut limits = Limits::depth(self.rule.depth.into());
-            limits.nodes = Some(NonZero::new(nodes_left)?.get());
-            limits.root_moves.extend(only);
-            let found = searcher.search(game, &limits, stop, &mut |_| {});
-            nodes_left = nodes_left.saturating_sub(found.nodes);
-            Some(found)
-        };
-        let best = search(None)?;
-        let least = best.score.to_centipawns() - i32::from(self.rule.margin);
-        let mut moves = sorted_moves(game.position());
-        random.shuffle(&mut moves);
-        moves.into_iter().find(|&mv| {
-            Some(mv) == best.best_move
-                || search(Some(mv)).is_some_and(|found| found.score.to_centipawns() >= least)
+    ) -> Position {
+        const MOST_DRAWS: usize = 20;
+        (0..EXTRA_MOVES).fold(variant.start(), |position, _| {
+            let mut draws = (0..MOST_DRAWS).filter_map(|_| {
+                let mut game = Game::new(position);
+                self.rule.extend(&mut game, 1, searcher, random, stop);
+                let mut setup = Setup::of(game.position());
+                setup.turn = position.turn();
+                setup.position(variant).ok()
+            });
+            draws.next().unwrap_or(position)
         })
     }
 }
@@ -103,6 +95,9 @@ impl OpeningSource for NearBest {
             Start::Fixed(start) => Game::new(*start),
             Start::Book(book) => book.get(index),
             Start::Odds(variant) => Game::new(odds::start(variant, &mut random)),
+            Start::ExtraMoves(variant) => {
+                Game::new(self.after_extra_moves(variant, searcher, &mut random, stop))
+            }
             Start::EveryMove(start) => {
                 let (mut game, moves) = (Game::new(*start), sorted_moves(start));
                 game.play(moves[(index % moves.len() as u64) as usize]);
@@ -110,14 +105,7 @@ impl OpeningSource for NearBest {
                 game
             }
         };
-        for _ in 0..plies {
-            let next = game
-                .outcome()
-                .is_none()
-                .then(|| self.draw_move(&game, searcher, &mut random, stop));
-            let Some(mv) = next.flatten() else { break };
-            game.play(mv);
-        }
+        self.rule.extend(&mut game, plies, searcher, &mut random, stop);
         game
     }
 
@@ -126,16 +114,10 @@ impl OpeningSource for NearBest {
             Start::Fixed(start) => start.fen(),
             Start::Book(book) => book.description(),
             Start::Odds(_) => "random odds".to_owned(),
+            Start::ExtraMoves(_) => format!("{AFTER_EXTRA_MOVES}: {EXTRA_MOVES}"),
             Start::EveryMove(start) => format!("{EVERY_MOVE} {}", start.fen()),
         };
-        let OpeningRule { plies, margin, depth } = self.rule;
+        let OpeningRule { plies, margin, depth, .. } = self.rule;
         format!("{start}, then {plies} plies within {margin} cp of the best at depth {depth}")
     }
-}
-
-/// In an order that does not depend on the move generator's.
-fn sorted_moves(position: &Position) -> Vec<Move> {
-    let mut moves = position.legal_moves().to_vec();
-    moves.sort_unstable_by_key(|mv| mv.to_bits());
-    moves
 }

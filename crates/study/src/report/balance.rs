@@ -1,35 +1,103 @@
-//! White's score and the draw rate: by variant and budget, against the control, and between unlike
-//! armies.
+//! White's score and the draw rate: by variant and budget, their trends, and against the control.
 
-use berolina_plot::{CategoryChart, Cell, Point, Table, XyChart};
-use berolina_rules::{Color, GameResult};
-use berolina_stats::elo_from_score;
+use berolina_plot::prose::counted;
+use berolina_plot::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart};
+use berolina_rules::GameResult;
 
-use super::{Report, by_budget, ends, nodes_cell, number_cell, percent_cell, plot, row_of, text};
+use super::{by_budget, ends, number_cell, p_cell, plot, row_of, show, text, verdict, yes_or_no};
 use crate::Error;
-use crate::measure::{Analysis, Balance, Sample};
+use crate::measure::{Analysis, Balance, Measure, Sample};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     let (samples, margin) = (&analysis.evidence.samples, analysis.margin);
-    report.page.heading("White's score and draws");
-    if analysis.primaries().next().is_some() {
-        let score = CategoryChart::new("White's score", "Share of the points").percent();
-        let score = score.reference(0.5 - margin, "margin").reference(0.5 + margin, "margin");
-        let draws =
-            CategoryChart::new("Draw rate", "Share of the games").percent().include(0.0, 0.0);
-        report.charts([
-            ("white-score", by_budget(score, samples, Sample::white_score)),
-            ("draw-rate", by_budget(draws, samples, Sample::draw_rate)),
-        ])?;
-    }
-    report.table("results", &results(samples, margin));
-    report.page.caption(
-        "Only the primary sample of each variant is given a verdict. The others show how both \
-         figures move with the strength of play.",
+    report.page.heading("White's score and draws").paragraph(
+        "Weak play pulls every score towards 50%, because blunders decide more games than the first \
+         move does. So each budget has a verdict of its own, and the largest says most about good play.",
     );
-    trend(analysis, report)?;
-    contrasts(analysis, report)?;
-    armies(analysis, report)
+    if analysis.primaries().next().is_some() {
+        let mut charts = Vec::new();
+        if has_trend(analysis) {
+            charts.extend(Measure::ALL.map(|measure| across_budgets(analysis, measure)));
+        }
+        charts.extend(Measure::PRIMARY.map(|measure| at_each_budget(analysis, measure)));
+        // The report has opened with the first.
+        report.charts(charts.into_iter().skip(1))?;
+    }
+    let columns = [
+        "Variant",
+        "Nodes",
+        "White's score",
+        "Verdict",
+        "Draw rate",
+        "White's normalized Elo",
+        "Games",
+    ];
+    show(report, "results", &results(samples, margin), &columns);
+    report.page.caption(
+        "Normalized Elo is White's lead over 50%, divided by the standard deviation of one game and \
+         multiplied by 347. A variant with fewer draws turns the same edge into more points, and this \
+         figure allows for that.",
+    );
+    trends(analysis, report);
+    contrasts(analysis, report)
+}
+
+/// The picture that the report opens with, and its file's name.
+pub(super) fn opening_chart(analysis: &Analysis) -> (String, Chart) {
+    let draw = if has_trend(analysis) { across_budgets } else { at_each_budget };
+    draw(analysis, Measure::WhiteScore)
+}
+
+fn has_trend(analysis: &Analysis) -> bool {
+    !analysis.trends.is_empty()
+}
+
+/// A measure's title, its axis and the stem of its charts' files.
+fn names(measure: Measure) -> (String, &'static str, &'static str) {
+    let (axis, stem) = match measure {
+        Measure::WhiteScore => ("Share of the points", "white-score"),
+        Measure::DrawRate => ("Share of the games", "draw-rate"),
+        Measure::NormalizedElo => ("Normalized Elo", "normalized-elo"),
+    };
+    (text::capitalized(measure.name()), axis, stem)
+}
+
+fn at_each_budget(analysis: &Analysis, measure: Measure) -> (String, Chart) {
+    let ((title, axis, stem), margin) = (names(measure), analysis.margin);
+    let chart = CategoryChart::new(title, axis);
+    let chart = match measure {
+        Measure::WhiteScore => {
+            chart.percent().reference(0.5 - margin, "margin").reference(0.5 + margin, "margin")
+        }
+        Measure::DrawRate => chart.percent().include(0.0, 0.0),
+        Measure::NormalizedElo => chart.reference(0.0, ""),
+    };
+    (stem.to_owned(), by_budget(chart, &analysis.evidence.samples, |it| measure.of(it)).into())
+}
+
+/// Unlike armies would flatten the others' lines, so they are drawn only if they are the subject.
+fn across_budgets(analysis: &Analysis, measure: Measure) -> (String, Chart) {
+    let ((title, axis, stem), margin) = (names(measure), analysis.margin);
+    let chart = XyChart::new(format!("{title} by search budget"), "Nodes a move", axis).log_x();
+    let mut chart = match measure {
+        Measure::WhiteScore => {
+            chart.percent_y().horizontal(0.5 - margin, "margin").horizontal(0.5 + margin, "margin")
+        }
+        Measure::DrawRate => chart.percent_y().include_y(0.0, 0.0),
+        Measure::NormalizedElo => chart.horizontal(0.0, ""),
+    };
+    let subjects = verdict::subjects(analysis);
+    for Sample { variant, .. } in
+        analysis.primaries().filter(|it| it.is_control() || subjects.contains(&&it.variant))
+    {
+        let points = analysis.evidence.budgets_of(variant).filter_map(|sample| {
+            let (estimate, nodes) = (measure.of(sample)?, sample.nodes?);
+            let (low, high) = ends(Some(estimate));
+            Some(Point::new(nodes as f64, estimate.value()).within(low, high))
+        });
+        chart = chart.line(&variant.to_string(), points);
+    }
+    (format!("{stem}-by-budget"), chart.into())
 }
 
 fn results(samples: &[Sample], margin: f64) -> Table {
@@ -44,43 +112,54 @@ fn results(samples: &[Sample], margin: f64) -> Table {
         "White's score",
         "Draw rate",
         "Verdict",
+        "White's normalized Elo",
     ]);
     for sample in samples {
         let results = [GameResult::WhiteWins, GameResult::Draw, GameResult::BlackWins]
             .map(|it| sample.count(it));
         let counts =
             [sample.games.len() as u64, sample.distinct_games()].into_iter().chain(results);
-        let verdict = if sample.primary { Balance::of(sample, margin).name() } else { "" };
-        let figures =
-            [percent_cell(sample.white_score()), percent_cell(sample.draw_rate()), verdict.into()];
+        let figures = [
+            Cell::share(sample.white_score()),
+            Cell::share(sample.draw_rate()),
+            Balance::of(sample, margin).name().into(),
+            number_cell(sample.white_normalized_elo(), 0),
+        ];
         table.row(row_of(sample, counts.map(Cell::count).chain(figures)));
     }
     table
 }
 
-fn trend(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
-    let by_variant = || analysis.evidence.samples.chunk_by(|a, b| a.variant == b.variant);
-    if by_variant()
-        .all(|samples| samples.iter().filter(|sample| sample.nodes.is_some()).count() < 2)
-    {
-        return Ok(());
+fn trends(analysis: &Analysis, report: &mut Report) {
+    let mut table = Table::new([
+        "Variant",
+        "Measure",
+        "Change a doubling",
+        "Minus that of chess",
+        "From nodes",
+        "To nodes",
+    ]);
+    for trend in &analysis.trends {
+        let cell = |change| match trend.measure {
+            Measure::NormalizedElo => number_cell(change, 1),
+            _ => Cell::share(change),
+        };
+        let span = [trend.budgets[0], trend.budgets[trend.budgets.len() - 1]].map(Cell::count);
+        let [variant, measure] =
+            [trend.variant.to_string(), trend.measure.name().to_owned()].map(Cell::text);
+        table.row(
+            [variant, measure, cell(Some(trend.per_doubling)), cell(trend.against_control)]
+                .into_iter()
+                .chain(span),
+        );
     }
-    let chart = |title: &str, measure: fn(&Sample) -> _| {
-        let chart = XyChart::new(format!("{title} by search budget"), "Nodes a move", title)
-            .log_x()
-            .percent_y();
-        by_variant().fold(chart, |chart, samples| {
-            let points = samples.iter().filter_map(|sample| {
-                let (low, high) = ends(measure(sample));
-                Some(Point::new(sample.nodes? as f64, measure(sample)?.value()).within(low, high))
-            });
-            chart.line(&samples[0].variant.to_string(), points)
-        })
-    };
-    report.charts([
-        ("white-score-by-budget", chart("White's score", Sample::white_score).horizontal(0.5, "")),
-        ("draw-rate-by-budget", chart("Draw rate", Sample::draw_rate).include_y(0.0, 0.0)),
-    ])
+    if !table.is_empty() {
+        report.page.subheading("The trend with strength").paragraph(
+            "Each figure is the slope of a straight line through the budgets, for one doubling of the \
+             nodes. It describes the range that was played, and need not continue beyond it.",
+        );
+        report.table("trends", &table);
+    }
 }
 
 fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
@@ -95,60 +174,32 @@ fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         let (variant, difference) = (contrast.variant.to_string(), contrast.difference);
         chart = plot(
             chart,
-            &variant,
             contrast.measure.name(),
+            &variant,
             Some(difference.map(|share| 100.0 * share)),
         );
         table.row([
             variant.into(),
             contrast.measure.name().into(),
-            percent_cell(Some(difference)),
-            Cell::number(contrast.p_value.max(1e-4), 4),
-            Cell::number(contrast.holm.max(1e-4), 4),
-            Cell::text(if contrast.is_significant() { "yes" } else { "no" }),
+            Cell::share(Some(difference)),
+            p_cell(contrast.p_value),
+            p_cell(contrast.holm),
+            yes_or_no(contrast.is_significant()),
         ]);
     }
     report.page.subheading("Against the control");
     report.charts([("contrasts", chart)])?;
-    report.table("contrasts", &table);
-    report.page.caption(format!(
-        "Holm's correction is over these {}. The intervals are not adjusted, and a p-value below \
-         0.0001 is shown as 0.0001. No clear difference is not evidence of none: the interval says \
-         how large one could be.",
-        text::counted(analysis.contrasts.len() as u64, "contrast"),
-    ));
-    Ok(())
-}
-
-fn armies(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
-    if analysis.armies.is_empty() {
-        return Ok(());
-    }
-    let mut army_chart =
-        CategoryChart::new("Score of the first army, with both colours", "Share of the points");
-    let mut move_chart =
-        CategoryChart::new("White's score, with both armies", "Share of the points");
-    let mut table =
-        Table::new(["Army", "Opponent", "Nodes", "Games", "Score", "Elo", "White's score"]);
-    for armies in &analysis.armies {
-        let (name, budget) = (armies.variant.to_string(), text::budget(armies.nodes));
-        army_chart = plot(army_chart, &name, &budget, Some(armies.score()));
-        move_chart = plot(move_chart, &name, &budget, Some(armies.white_score()));
-        let names = Color::ALL.map(|color| Cell::text(armies.variant.pawn(color).name()));
-        table.row(names.into_iter().chain([
-            nodes_cell(armies.nodes),
-            Cell::count(armies.games),
-            percent_cell(Some(armies.score())),
-            number_cell(Some(armies.score().map(elo_from_score)), 0),
-            percent_cell(Some(armies.white_score())),
-        ]));
-    }
-    report.page.heading("Army against army").paragraph(
-        "Exploratory. In one colour order, White's score mixes the worth of the army with that of \
-         the first move. Averaging the two orders separates them.",
+    show(
+        report,
+        "contrasts",
+        &table,
+        &["Variant", "Measure", "Difference", "Clear at 5%", "Holm-adjusted p", "p"],
     );
-    let level = |chart: CategoryChart| chart.percent().reference(0.5, "level");
-    report.charts([("armies", level(army_chart)), ("armies-first-move", level(move_chart))])?;
-    report.table("armies", &table);
+    report.page.caption(format!(
+        "These are at the primary budget, and Holm's correction is over these {}. The intervals are \
+         not adjusted, and a p-value below 0.0001 is shown as 0.0001. No clear difference is not \
+         evidence of none: the interval says how large one could be.",
+        counted(analysis.contrasts.len() as u64, "contrast"),
+    ));
     Ok(())
 }

@@ -1,10 +1,10 @@
 //! King and pawn against king, solved exactly, and how the games played it.
 
 use berolina_engine::endgame;
-use berolina_plot::{Cell, HeatMap, Table};
+use berolina_plot::{Cell, HeatMap, Report, Table};
 use berolina_rules::{Color, Pawn};
 
-use super::{Report, percent_cell, row_of};
+use super::{row_of, show};
 use crate::Error;
 use crate::measure::{Analysis, Facts};
 
@@ -50,7 +50,9 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         "White has the pawn. Every legal placement is solved, so these figures are exact and have \
          no intervals. Mates are counted in moves.",
     );
-    report.table("king-and-pawn", &table);
+    let columns =
+        ["Pawn", "To move", "Share won", "Longest mate", "White wins", "Legal placements"];
+    show(report, "king-and-pawn", &table, &columns);
     report.charts(maps)?;
     report.page.caption(
         "Where the defender holds: the percentage of placements drawn, by the pawn's square.",
@@ -72,7 +74,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         let reached = sample.rate(|game| game.pawn_ending.is_some());
         in_play.row(row_of(
             sample,
-            [reached, forced.share(), sample.mean(converted).share()].map(percent_cell),
+            [reached, forced.share(), sample.mean(converted).share()].map(Cell::share),
         ));
     }
     report.page.subheading("In the games");

@@ -1,23 +1,30 @@
 //! The exploratory results in plain sentences, every one computed from the estimates.
 
+use berolina_plot::prose::{number, percent, series, signed, whole};
 use berolina_rules::Color;
 use berolina_stats::{Estimate, elo_from_score};
 
 use super::findings::control_last;
-use super::text::{self, at_budget, percent, series};
-use crate::measure::{Analysis, Armies, Event, Gap, Measure, PieceValues, Sample, lead_in_pairs};
+use super::text::{self, at_budget};
+use super::{phases, structures};
+use crate::measure::{Analysis, Armies, Event, Measure, Phase, PieceValues, Sample, lead_in_pairs};
 
 pub(crate) fn findings(analysis: &Analysis) -> Vec<String> {
     let evidence = &analysis.evidence;
     let mut findings: Vec<String> =
         analysis.armies.iter().filter(|armies| armies.primary).map(armies).collect();
-    findings.extend(analysis.values.iter().filter_map(piece_values));
-    findings.extend(odds_check(analysis));
-    findings.extend(Measure::ALL.into_iter().flat_map(|measure| trends(analysis, measure)));
+    findings.extend(analysis.first_move.iter().map(super::armies::gap));
+    findings.extend(analysis.values.iter().filter_map(|values| piece_values(analysis, values)));
+    findings.extend(analysis.agreements.iter().map(phases::agreement));
+    let uneven_files =
+        analysis.pawns_by_file.iter().filter(|it| matches!(it.p_equal, Some(..0.05)));
+    findings.extend(uneven_files.filter_map(phases::files_differ));
+    findings.extend(structures::findings(analysis));
+    findings.extend(Measure::PRIMARY.into_iter().flat_map(|measure| trends(analysis, measure)));
 
     let primaries = || analysis.primaries();
     findings.extend(compare("A game lasted on average", primaries(), |sample| {
-        bounded(sample.mean_plies()).map(|plies| text::number(plies, 0, " plies"))
+        bounded(sample.mean_plies()).map(|plies| number(plies, 0, " plies"))
     }));
     findings.extend(compare("The share of games with a promotion was", primaries(), |sample| {
         sample
@@ -26,44 +33,29 @@ pub(crate) fn findings(analysis: &Analysis) -> Vec<String> {
             .map(percent)
     }));
     findings.extend(compare("Doubling the search gained", evidence.doubling.iter(), |sample| {
-        lead_in_pairs(sample).0.map(|lead| text::signed(lead, 0, " Elo"))
+        lead_in_pairs(sample).0.map(|lead| signed(lead, 0, " Elo"))
     }));
     findings
 }
 
 /// How a measure moved from the smallest budget to the largest, in a sentence for each such span.
 fn trends(analysis: &Analysis, measure: Measure) -> Vec<String> {
-    let subject = match measure {
-        Measure::WhiteScore => "White's score",
-        Measure::DrawRate => "the draw rate",
-    };
+    let subject = text::subject(measure);
     let trend = |primary: &Sample| {
         let samples = analysis.evidence.samples.iter();
         let mut budgets = samples.filter(|it| it.variant == primary.variant && it.nodes.is_some());
         let (first, last) = (budgets.next()?, budgets.next_back()?);
-        let change = measure.of(last)?.minus(&measure.of(first)?).map(|share| 100.0 * share);
-        let change = format!("{} in {}", text::signed(change, 1, " points"), primary.variant);
+        let change = measure.of(last)?.minus(&measure.of(first)?);
+        let change = format!("{} in {}", text::points(change), primary.variant);
         Some(([first.nodes?, last.nodes?], change))
     };
     let alike = control_last(analysis.primaries()).filter(|sample| sample.variant.is_symmetric());
     let sentence = |same_span: &[([u64; 2], String)]| {
-        let [from, to] = same_span[0].0.map(text::whole);
+        let [from, to] = same_span[0].0.map(whole);
         let changes = series(same_span.iter().map(|(_, change)| change.clone()));
         format!("From {from} to {to} nodes a move, {subject} changed by {changes}.")
     };
     alike.filter_map(trend).collect::<Vec<_>>().chunk_by(|a, b| a.0 == b.0).map(sentence).collect()
-}
-
-/// Piece values that their own check contradicts must not stand alone among the findings.
-fn odds_check(analysis: &Analysis) -> Option<String> {
-    let differing = analysis.agreements.iter().filter(|it| it.gaps.iter().any(Gap::is_clear));
-    let differing = series(differing.map(|agreement| agreement.armies.to_string()));
-    (!differing.is_empty()).then(|| {
-        format!(
-            "Those values are from ordinary play. Games at material odds gave clearly different \
-             ones in {differing}; the report sets both side by side."
-        )
-    })
 }
 
 fn bounded(estimate: Option<Estimate>) -> Option<Estimate> {
@@ -85,7 +77,7 @@ fn compare<'a>(
     (!figures.is_empty()).then(|| format!("{opening} {figures}."))
 }
 
-fn armies(armies: &Armies) -> String {
+pub(super) fn armies(armies: &Armies) -> String {
     let [first, second] = Color::ALL.map(|color| armies.variant.pawn(color).name());
     let score = armies.score();
     let conclusion = match score.interval() {
@@ -98,25 +90,41 @@ fn armies(armies: &Armies) -> String {
          {conclusion}",
         at_budget(armies.nodes),
         percent(score),
-        text::signed(score.map(elo_from_score), 0, " Elo"),
+        signed(score.map(elo_from_score), 0, " Elo"),
     )
 }
 
-fn piece_values(values: &PieceValues) -> Option<String> {
+pub(super) fn piece_values(analysis: &Analysis, values: &PieceValues) -> Option<String> {
     let [first, second] = Color::ALL.map(|color| values.armies.pawn(color).name());
     if !values.armies.is_symmetric() {
         let worth = values.worth(&format!("{first} pawn"))?.pawns?;
-        let worth = text::number(worth, 2, &format!(" {second} pawns"));
+        let worth = number(worth, 2, &format!(" {second} pawns"));
         return Some(format!("Where the two meet, a {first} pawn was worth {worth}."));
     }
     let (pawn, pieces) = values.worths.split_first()?;
-    let in_pawns = series(pieces.iter().filter_map(|worth| {
-        Some(format!("a {} {}", worth.piece, text::number(worth.pawns?, 1, "")))
-    }));
+    let in_pawns =
+        series(pieces.iter().filter_map(|worth| {
+            Some(format!("a {} {}", worth.piece, number(worth.pawns?, 1, "")))
+        }));
+    let pawn_in = |phase: Phase| {
+        let mut all = analysis.values_by_phase.iter();
+        let values = all.find(|it| it.armies == values.armies && it.phase == phase)?;
+        Some(format!(
+            "{} in the {}",
+            number(bounded(Some(values.worths.first()?.elo))?, 0, ""),
+            phase.name
+        ))
+    };
+    let by_phase = series([Phase::OPENING, Phase::ENDING].into_iter().filter_map(pawn_in));
     let pawn = format!(
-        "In {}, a pawn was worth {}.",
+        "In {}, a pawn was worth {}{}.",
         values.armies,
-        text::number(bounded(Some(pawn.elo))?, 0, " Elo")
+        number(bounded(Some(pawn.elo))?, 0, " Elo"),
+        if by_phase.is_empty() { by_phase } else { format!(" over the whole game: {by_phase}") },
     );
-    Some(if in_pawns.is_empty() { pawn } else { format!("{pawn} In pawns: {in_pawns}.") })
+    Some(if in_pawns.is_empty() {
+        pawn
+    } else {
+        format!("{pawn} Counted in pawns, the pieces were worth: {in_pawns}.")
+    })
 }

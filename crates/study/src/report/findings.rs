@@ -1,9 +1,10 @@
 //! The primary results in plain sentences, every one computed from the estimates.
 
+use berolina_plot::prose::{counted, number, percent, series, whole};
 use berolina_rules::GameResult;
 use berolina_stats::observations_needed;
 
-use super::text::{self, at_budget, counted, percent, series};
+use super::text::{self, at_budget};
 use crate::measure::{Analysis, Balance, Contrast, Measure, Sample};
 
 /// A plan for more games than this is no plan.
@@ -17,7 +18,7 @@ pub(super) fn primary(analysis: &Analysis) -> Vec<String> {
     if findings.is_empty() {
         findings.push("There are no games, so nothing was measured.".to_owned());
     }
-    findings.extend(Measure::ALL.into_iter().flat_map(|measure| contrasts(analysis, measure)));
+    findings.extend(Measure::PRIMARY.into_iter().flat_map(|measure| contrasts(analysis, measure)));
     findings
 }
 
@@ -34,15 +35,16 @@ fn balance(sample: &Sample, margin: f64) -> String {
     let name =
         format!("{}{}", sample.variant, if sample.is_control() { " (the control)" } else { "" });
     let (range, results) = (text::margin(margin), results(sample));
+    let there = if sample.nodes.is_some() { " at the primary budget" } else { "" };
     match Balance::of(sample, margin) {
         Balance::Balanced => {
-            format!("The variant {name} is balanced, to within {range}. {results}")
+            format!("The variant {name} is balanced{there}, to within {range}. {results}")
         }
         Balance::Favours(color) => {
-            format!("The variant {name} favours {color}, beyond {range}. {results}")
+            format!("The variant {name} favours {color}{there}, beyond {range}. {results}")
         }
         Balance::Undecided { assumed, deviation } => format!(
-            "The sample cannot tell whether {name} is balanced, to within {range}. {results} {}",
+            "The sample cannot tell whether {name} is balanced{there}, to within {range}. {results} {}",
             games_that_would_decide(assumed, deviation, margin)
         ),
     }
@@ -75,7 +77,7 @@ fn results(sample: &Sample) -> String {
     }
     let played = match sample.distinct_games() {
         distinct if distinct < games => {
-            format!("{} ({} distinct)", counted(games, "game"), text::whole(distinct))
+            format!("{} ({} distinct)", counted(games, "game"), whole(distinct))
         }
         _ => counted(games, "game"),
     };
@@ -92,10 +94,7 @@ fn results(sample: &Sample) -> String {
 
 /// A sentence for each clear difference from the control, and one for all the rest.
 fn contrasts(analysis: &Analysis, measure: Measure) -> Vec<String> {
-    let subject = match measure {
-        Measure::WhiteScore => "White's score",
-        Measure::DrawRate => "The draw rate",
-    };
+    let subject = text::capitalized(text::subject(measure));
     let points = |contrast: &Contrast| contrast.difference.map(|share| 100.0 * share);
     let of_measure = analysis.contrasts.iter().filter(|contrast| contrast.measure == measure);
     let (clear, unclear): (Vec<_>, Vec<_>) =
@@ -106,14 +105,12 @@ fn contrasts(analysis: &Analysis, measure: Measure) -> Vec<String> {
         format!(
             "{subject} is {relation} in {} than in chess, by {}; {} after Holm's correction.",
             contrast.variant,
-            text::number(points(contrast).map(|points| sign * points), 1, " points"),
+            number(points(contrast).map(|points| sign * points), 1, " points"),
             text::p_value(contrast.holm),
         )
     });
     let unclear = series(
-        unclear
-            .into_iter()
-            .map(|it| format!("{} in {}", text::signed(points(it), 1, " points"), it.variant)),
+        unclear.into_iter().map(|it| format!("{} in {}", text::points(it.difference), it.variant)),
     );
     let unclear = (!unclear.is_empty()).then(|| {
         format!(

@@ -1,9 +1,9 @@
 //! The course of the games: their length, their endings, changes of lead, and what more search is
 //! worth.
 
-use berolina_plot::{CategoryChart, Cell, Chart, Point, Table, XyChart};
+use berolina_plot::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart};
 
-use super::{Report, by_budget, ends, number_cell, percent_cell, plot, row_of, text};
+use super::{by_budget, ends, number_cell, plot, row_of, show, text};
 use crate::measure::{Analysis, LEAD, Sample, lead_in_pairs};
 use crate::{Error, distinct};
 
@@ -42,9 +42,7 @@ fn lengths(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     let mean =
         by_budget(CategoryChart::new("Mean game length", "Plies"), samples, Sample::mean_plies);
     report.page.heading("Game length and endings");
-    report
-        .page
-        .paragraph("Exploratory. A ply is one side's move, and the opening's plies are included.");
+    report.page.paragraph("A ply is one side's move, and the opening's plies are included.");
     report.charts([("game-length", Chart::from(mean)), ("games-in-play", survival.into())])?;
     report.details("lengths", &table);
     Ok(())
@@ -58,9 +56,9 @@ fn endings(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     let share = |sample: &Sample, reason: &str| sample.rate(|game| game.ending.name() == reason);
 
     let mut table =
-        Table::new(["Variant", "Nodes"].iter().chain(&reasons).map(|name| capitalized(name)));
+        Table::new(["Variant", "Nodes"].iter().chain(&reasons).map(|name| text::capitalized(name)));
     for sample in samples {
-        table.row(row_of(sample, reasons.iter().map(|reason| percent_cell(share(sample, reason)))));
+        table.row(row_of(sample, reasons.iter().map(|reason| Cell::share(share(sample, reason)))));
     }
     let mut chart = CategoryChart::new("How games end", "Share of the games").percent().bars();
     for sample in analysis.primaries() {
@@ -71,11 +69,6 @@ fn endings(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     report.charts([("endings", chart)])?;
     report.details("endings", &table);
     Ok(())
-}
-
-fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 fn lead_changes(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
@@ -89,10 +82,10 @@ fn lead_changes(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
     for sample in samples {
         let any =
             sample.mean(|game| game.lead_changes.map(|changes| f64::from(changes > 0))).share();
-        table.row(row_of(sample, [number_cell(sample.lead_changes(), 2), percent_cell(any)]));
+        table.row(row_of(sample, [number_cell(sample.lead_changes(), 2), Cell::share(any)]));
     }
     report.page.paragraph(format!(
-        "Exploratory. A side leads when two searches in a row give it {LEAD} centipawns or more. A \
+        "A side leads when two searches in a row give it {LEAD} centipawns or more. A \
          change of lead may be a swing in the game or an error of the engine, and each engine has \
          its own centipawn."
     ));
@@ -113,7 +106,7 @@ fn doubling(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
     let mut table = Table::new(["Variant", "Nodes", "Distinct pairs", "Elo of twice the nodes"]);
     for sample in samples {
         let (lead, pairs) = lead_in_pairs(sample);
-        chart = plot(chart, &sample.variant.to_string(), "", lead);
+        chart = plot(chart, &text::budget(sample.nodes), &sample.variant.to_string(), lead);
         table.row(row_of(sample, [Cell::count(pairs), number_cell(lead, 0)]));
     }
     report.page.subheading("Doubling the search").paragraph(format!(
@@ -123,6 +116,11 @@ fn doubling(samples: &[Sample], report: &mut Report) -> Result<(), Error> {
         text::budget(first.nodes.map(|nodes| 2 * nodes)),
     ));
     report.charts([("doubling", chart)])?;
-    report.table("doubling", &table);
+    show(
+        report,
+        "doubling",
+        &table,
+        &["Variant", "Elo of twice the nodes", "Nodes", "Distinct pairs"],
+    );
     Ok(())
 }

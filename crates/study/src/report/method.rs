@@ -1,133 +1,14 @@
-//! How the figures were got, and what a reader should beware of.
+//! How the figures were got.
 
-use berolina_plot::Table;
-use berolina_records::Ending;
+use berolina_plot::prose::{counted, series};
+use berolina_plot::{Report, Table};
 use berolina_rules::Direction;
 
-use super::text::{self, counted, series};
-use super::{Origin, Report};
+use super::{Origin, text};
 use crate::design::Design;
-use crate::engines::{EngineInfo, same_training};
-use crate::measure::{Analysis, Sample, unorthodox_first};
-
-/// What must be read before the findings.
-pub(super) fn cautions(analysis: &Analysis, origin: &Origin) -> Vec<String> {
-    let samples = &analysis.evidence.samples;
-    let total = |count: &dyn Fn(&Sample) -> u64| samples.iter().map(count).sum::<u64>();
-    let ended = |test: fn(Ending) -> bool| {
-        total(&|it| it.games.iter().filter(|game| test(game.ending)).count() as u64)
-    };
-    let mut cautions = Vec::new();
-    let mut caution = |applies: bool, text: String| cautions.extend(applies.then_some(text));
-
-    caution(
-        origin.is_preview(),
-        "This is a preview: its samples are small, so only large effects show. The preset \
-         study-long is sized for publication."
-            .to_owned(),
-    );
-    match origin {
-        Origin::Played { engines, missing, design } => {
-            design.exceptions().into_iter().for_each(|exception| caution(true, exception));
-            let missing_games = counted(*missing, "game");
-            caution(
-                *missing > 0,
-                format!(
-                    "This study is unfinished, with {missing_games} still to play. Draw no \
-                     conclusion yet."
-                ),
-            );
-            if let Some(engine) = origin.outside_engine() {
-                caution(
-                    true,
-                    format!(
-                        "{engine} played these games. It may know one variant better than another, \
-                         and its nodes are not the built-in engine's."
-                    ),
-                );
-            }
-            caution(
-                origin.outside_engine().is_none() && !same_training(engines),
-                "The variants' engines did not get the same training, so a difference between \
-                 variants may be a difference between engines. The method lists them."
-                    .to_owned(),
-            );
-        }
-        Origin::Files { between_rivals, apart, .. } => {
-            apart.iter().for_each(|games| caution(true, games.clone()));
-            caution(
-                true,
-                "These games were read from files. The study did not choose their number, openings \
-                 or players, and each of those can bias every figure."
-                    .to_owned(),
-            );
-            caution(
-                *between_rivals,
-                "Some games are between different players. A gap in strength lowers the draw rate, \
-                 and biases White's score unless the colours were shared evenly."
-                    .to_owned(),
-            );
-            let has_control = analysis.primaries().all(|sample| {
-                sample.is_control()
-                    || analysis.contrasts.iter().any(|contrast| contrast.variant == sample.variant)
-            });
-            caution(
-                !has_control,
-                "There are no games of orthodox chess at the same budget to serve as a control."
-                    .to_owned(),
-            );
-        }
-    }
-    let unfinished = total(&|sample| sample.unfinished);
-    caution(
-        unfinished > 0,
-        format!("Left out of every figure: {} with no result.", counted(unfinished, "game")),
-    );
-    let forfeits = analysis.evidence.forfeits();
-    caution(
-        forfeits > 0,
-        format!("Left out of every figure: {}.", counted(forfeits, "forfeited game")),
-    );
-    let cut_short = ended(|ending| matches!(ending, Ending::Adjudication | Ending::Resignation));
-    caution(
-        cut_short > 0,
-        format!(
-            "Counted as they stand: {} ended by adjudication or resignation.",
-            counted(cut_short, "game")
-        ),
-    );
-    let solved = ended(|ending| ending == Ending::Tablebase);
-    caution(
-        solved > 0,
-        format!(
-            "Endgame tables ended {}, with the result of best play. Lengths and promotions count \
-             only the moves before that.",
-            counted(solved, "game")
-        ),
-    );
-    for sample in analysis.primaries().filter(|sample| !sample.variant.is_symmetric()) {
-        let swapped = sample.variant.swapped();
-        caution(
-            samples.iter().all(|other| other.variant != swapped),
-            format!(
-                "Without games of {swapped}, White's score in {} mixes the army's worth with the \
-                 first move's.",
-                sample.variant
-            ),
-        );
-        let other = samples.iter().find(|it| it.variant == swapped && it.nodes == sample.nodes);
-        caution(
-            sample.variant == unorthodox_first(&sample.variant)
-                && other.is_some_and(|other| !other.games.is_empty() && !sample.mirrors(other)),
-            format!(
-                "In {} and {swapped}, the handicap stays with one colour and does not follow its \
-                 army. So the two are not pooled, and neither army is given a score.",
-                sample.variant
-            ),
-        );
-    }
-    cautions
-}
+use crate::distinct;
+use crate::engines::{EngineInfo, by_training};
+use crate::measure::Analysis;
 
 pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
     let range = text::margin(analysis.margin);
@@ -146,16 +27,17 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
     };
     points.extend([
         format!(
-            "\"Balanced\" means that the 95% interval for White's score lies within {range}. Where \
-             it crosses an edge, the report gives the games that would decide four times in five."
+            "\"Balanced\" means that the 95% interval for White's score lies within {range}, and \
+             holds only for the budget that shows it. Where it crosses an edge, the report gives the games that would decide four times in five."
         ),
         "The primary contrasts are White's score and the draw rate of each variant against \
-         orthodox chess, with Holm's correction. Everything else is exploratory."
+         orthodox chess, with Holm's correction. Apart from those, the verdicts and the trends, \
+         everything is exploratory."
             .to_owned(),
         "Errors are taken between openings, never between positions, so games that share an \
          opening count as one piece of evidence. With fewer than 30 openings they are taken \
          between distinct games. Scores and rates have Wilson's interval, other means Student's, \
-         and piece values the jackknife's."
+         and the worths of pieces and structures the jackknife's."
             .to_owned(),
         "The intervals cover the luck of sampling and nothing else. The figures describe these \
          players at this strength: they may not hold for stronger engines, for people, or for \
@@ -170,8 +52,13 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
 }
 
 fn how_played(design: &Design) -> Vec<String> {
-    let budgets = design.budgets.iter().map(|(&nodes, &games)| {
-        format!("{} at {}", counted(games, "game"), counted(nodes, "node"))
+    let plans = distinct(design.variants.iter().map(|variant| design.budgets_of(variant)));
+    let plans = plans.iter().map(|plan| {
+        let variants = design.variants.iter().filter(|variant| design.budgets_of(variant) == *plan);
+        let budgets = plan.iter().map(|(&nodes, &games)| {
+            format!("{} at {}", counted(games, "game"), counted(nodes, "node"))
+        });
+        format!("For {} it has {}.", series(variants.map(ToString::to_string)), series(budgets))
     });
     let start = match (&design.fen, design.book_lines) {
         (Some(fen), _) => format!("Games start from {fen}."),
@@ -193,9 +80,9 @@ fn how_played(design: &Design) -> Vec<String> {
     };
     vec![
         format!(
-            "The plan was stored before play began, and no result stops it early. For each \
-             variant: {}. The primary budget is {} a move, and the seed is {}.",
-            series(budgets),
+            "The plan was stored before play began, and no result stops it early. {} \
+             The primary budget is {} a move, and the seed is {}.",
+            plans.collect::<Vec<_>>().join(" "),
             counted(design.primary_nodes, "node"),
             design.seed,
         ),
@@ -220,14 +107,10 @@ fn engine_table(engines: &[EngineInfo], report: &mut Report) {
         return report.table("engines", &table);
     }
     let mut table = Table::new(["Variant", "Weights", "Training"]);
-    for EngineInfo { variant, source, training, .. } in engines {
-        table.row([
-            variant,
-            source,
-            training.as_deref().unwrap_or("not known, or for another pawn"),
-        ]);
+    for engine in engines {
+        table.row([&*engine.variant, &engine.source, &engine.training()]);
     }
-    report.page.subheading("The engines").paragraph(match same_training(engines) {
+    report.page.subheading("The engines").paragraph(match by_training(engines).len() <= 1 {
         true => "One search plays every variant, and each variant's weights had the same training.",
         false => {
             "One search plays every variant, but their weights did not have the same training."

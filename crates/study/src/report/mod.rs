@@ -1,6 +1,9 @@
 //! From estimates to the files that people read: the page, its tables and charts, and the summary.
 
+mod answer;
+mod armies;
 mod balance;
+mod cautions;
 mod endings;
 pub(crate) mod exploratory;
 mod findings;
@@ -8,15 +11,25 @@ mod games;
 mod method;
 mod moves;
 mod openings;
-pub(crate) mod text;
+mod pawns;
+mod phases;
+mod replication;
+mod rows;
+mod structures;
+mod text;
 mod values;
+pub(crate) mod verdict;
 
 use berolina_job::RunFolder;
-use berolina_plot::{CategoryChart, Cell, Chart, Page, Table};
+use berolina_plot::prose::series;
+use berolina_plot::{CategoryChart, Cell, Report, Table};
 use berolina_records::view;
 use berolina_stats::Estimate;
 
+use answer::Answer;
 pub use endings::defence_map;
+pub(crate) use phases::file_name;
+pub(crate) use replication::second_name;
 
 use crate::design::Design;
 use crate::engines::EngineInfo;
@@ -26,6 +39,8 @@ use crate::{Error, Summary};
 /// A study with fewer games than this in some primary sample is a preview. At this size the
 /// interval for a score is about two points each way, well inside the usual margin.
 const FULL_STUDY_GAMES: u64 = 2000;
+
+const GAMES_FILE: &str = "games.csv";
 
 /// Where the games came from.
 pub(crate) enum Origin {
@@ -47,12 +62,26 @@ impl Origin {
     pub(crate) fn outside_engine(&self) -> Option<String> {
         let Self::Played { engines, .. } = self else { return None };
         let names = crate::distinct(engines.iter().filter_map(|engine| engine.name.clone()));
-        (!names.is_empty()).then(|| text::series(names))
+        (!names.is_empty()).then(|| series(names))
     }
 
     pub(crate) fn is_preview(&self) -> bool {
-        self.design().is_some_and(|design| design.primary_games() < FULL_STUDY_GAMES)
+        self.design().is_some_and(|it| it.primary_games().any(|games| games < FULL_STUDY_GAMES))
     }
+
+    pub(crate) fn missing_games(&self) -> u64 {
+        if let Self::Played { missing, .. } = self { *missing } else { 0 }
+    }
+}
+
+/// What a study says in words.
+pub(crate) struct Prose {
+    /// The pawn, the verdict and the small table, for a terminal.
+    pub(crate) answer: String,
+    pub(crate) verdict: Vec<String>,
+    pub(crate) cautions: Vec<String>,
+    pub(crate) findings: Vec<String>,
+    pub(crate) exploratory_findings: Vec<String>,
 }
 
 /// Writes the report and everything beside it. The summary comes last, so that it marks a whole
@@ -62,81 +91,70 @@ pub(crate) fn write(
     origin: &Origin,
     folder: &RunFolder,
 ) -> Result<Summary, Error> {
-    let (primary, exploratory) = (findings::primary(analysis), exploratory::findings(analysis));
-    let cautions = method::cautions(analysis, origin);
-    let title = if origin.is_preview() { "Balance study: a preview" } else { "Balance study" };
-    let mut report = Report { page: Page::new(title), files: Vec::new() };
-    for caution in &cautions {
+    let answer = Answer::new(analysis);
+    let mut prose = Prose {
+        answer: answer.to_text(),
+        verdict: answer.verdict.clone(),
+        cautions: cautions::all(analysis, origin),
+        findings: findings::primary(analysis),
+        exploratory_findings: exploratory::findings(analysis),
+    };
+    let mut report = Report::new(title(analysis, origin));
+    let unfinished = cautions::unfinished(origin);
+    // No other caution is grave enough to stand before the answer.
+    if let Some(caution) = &unfinished {
         report.page.warning(caution);
     }
-    report.page.subheading("Findings").list(&primary);
-    if !exploratory.is_empty() {
-        report.page.subheading("Exploratory findings").list(&exploratory);
+    answer.write(&mut report)?;
+    for caution in &prose.cautions {
+        report.page.warning(caution);
     }
-    report.page.caption(
-        "Ranges in brackets, and all error bars, are 95% intervals. Exploratory figures have no \
-         correction for their number, so about one interval in twenty will miss.",
-    );
-
-    balance::write(analysis, &mut report)?;
-    if analysis.primaries().next().is_some() {
-        games::write(analysis, &mut report)?;
-        values::write(analysis, &mut report)?;
-        openings::write(analysis, origin, &mut report)?;
-        moves::write(analysis, &mut report)?;
-        endings::write(analysis, &mut report)?;
-        sample_games(analysis, &mut report);
-    }
+    prose.cautions.splice(..0, unfinished);
+    write_detail(analysis, origin, &mut report)?;
+    write_findings(&prose, &mut report);
     method::write(analysis, origin, &mut report);
 
     for (name, contents) in &report.files {
         folder.write(name, contents)?;
     }
-    let summary = Summary::new(analysis, origin, [cautions, primary, exploratory]);
+    let summary = Summary::new(analysis, origin, prose);
     folder.publish(&report.page.to_html()?, &summary)?;
     Ok(summary)
 }
 
-/// The page, and the files that go beside it.
-struct Report {
-    page: Page,
-    files: Vec<(String, String)>,
+fn title(analysis: &Analysis, origin: &Origin) -> String {
+    let title = match verdict::subjects(analysis).first() {
+        Some(variant) => format!("Is {variant} balanced?"),
+        None => "Balance study:".to_owned(),
+    };
+    if origin.is_preview() { title + " A preview" } else { title.trim_end_matches(':').to_owned() }
 }
 
-impl Report {
-    /// Shows a table, and keeps it as CSV.
-    fn table(&mut self, name: &str, table: &Table) {
-        self.page.table(table);
-        self.data(name, table);
+fn write_findings(prose: &Prose, report: &mut Report) {
+    report.page.heading("Findings in sentences").list(&prose.findings);
+    if !prose.exploratory_findings.is_empty() {
+        report.page.subheading("Exploratory findings").list(&prose.exploratory_findings);
     }
+}
 
-    /// Like [`table`](Self::table), but folded away until the reader opens it.
-    fn details(&mut self, name: &str, table: &Table) {
-        self.page.folded_table("The figures", table);
-        self.data(name, table);
+fn write_detail(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Result<(), Error> {
+    balance::write(analysis, report)?;
+    replication::write(analysis, report)?;
+    if analysis.primaries().next().is_some() {
+        report.page.warning(
+            "Everything below is exploratory. Its intervals have no correction for their number, so \
+             about one in twenty will miss.",
+        );
+        armies::write(analysis, report)?;
+        values::write(analysis, report)?;
+        structures::write(analysis, report)?;
+        games::write(analysis, report)?;
+        openings::write(analysis, origin, report)?;
+        moves::write(analysis, report)?;
+        endings::write(analysis, report)?;
+        sample_games(analysis, report);
     }
-
-    /// Links to a table that is too long to show.
-    fn data(&mut self, name: &str, table: &Table) {
-        let file = format!("{name}.csv");
-        self.page.links([(&file, &file)]);
-        self.files.push((file, table.to_csv()));
-    }
-
-    /// Shows charts side by side, and keeps each as SVG under its name.
-    fn charts<C: Into<Chart>>(
-        &mut self,
-        charts: impl IntoIterator<Item = (impl AsRef<str>, C)>,
-    ) -> Result<(), Error> {
-        let mut row = Vec::new();
-        for (name, chart) in charts {
-            let chart: Chart = chart.into();
-            self.files.push((format!("charts/{}.svg", name.as_ref()), chart.to_svg()?));
-            row.push(chart);
-        }
-        self.page.charts(row);
-        Ok(())
-    }
+    Ok(())
 }
 
 fn sample_games(analysis: &Analysis, report: &mut Report) {
@@ -150,11 +168,20 @@ fn sample_games(analysis: &Analysis, report: &mut Report) {
         ));
         links.push((sample.variant.to_string(), file));
     }
-    report.page.heading("Sample games");
+    report.page.heading("The games");
     report
         .page
         .paragraph("The first games of each variant's primary sample, unselected, to replay.")
-        .links(links);
+        .links(links)
+        .paragraph("This table has a row for every ordinary game, at every budget.")
+        .links([(GAMES_FILE, GAMES_FILE)]);
+    report.files.push((GAMES_FILE.to_owned(), rows::games_csv(&analysis.evidence)));
+}
+
+/// Shows some of a table's columns, with the answer's first. Its CSV keeps the order that scripts know.
+fn show(report: &mut Report, name: &str, table: &Table, columns: &[&str]) {
+    report.page.table(&table.select(columns));
+    report.data(name, table);
 }
 
 /// Adds an estimate to a chart, if there is one.
@@ -168,24 +195,37 @@ fn plot(
     chart.estimate(category, series, value, ends(estimate))
 }
 
-/// A chart of one measure, with a row for each variant and a dot for each budget.
+/// A chart of one measure, with a row for each budget and a dot for each variant. A series is always
+/// a variant, so that a colour has one meaning throughout the report.
 fn by_budget(
-    chart: CategoryChart,
+    mut chart: CategoryChart,
     samples: &[Sample],
-    measure: fn(&Sample) -> Option<Estimate>,
+    measure: impl Fn(&Sample) -> Option<Estimate>,
 ) -> CategoryChart {
-    samples.iter().fold(chart, |chart, sample| {
-        plot(chart, &sample.variant.to_string(), &text::budget(sample.nodes), measure(sample))
-    })
+    let mut samples: Vec<_> = samples.iter().collect();
+    samples.sort_by_key(|sample| sample.nodes);
+    for sample in samples {
+        chart =
+            plot(chart, &text::budget(sample.nodes), &sample.variant.to_string(), measure(sample));
+    }
+    chart
+}
+
+/// Whether the interval excludes zero.
+fn is_clear(difference: Estimate) -> bool {
+    matches!(difference.p_value(), Some(..0.05))
 }
 
 fn ends(estimate: Option<Estimate>) -> (f64, f64) {
     estimate.and_then(|estimate| estimate.interval()).unwrap_or((f64::NAN, f64::NAN))
 }
 
-fn percent_cell(estimate: Option<Estimate>) -> Cell {
-    let (low, high) = ends(estimate);
-    Cell::percent(estimate.map_or(f64::NAN, |estimate| estimate.value()), 1).within(low, high)
+fn p_cell(p_value: f64) -> Cell {
+    Cell::number(p_value.max(1e-4), 4)
+}
+
+fn yes_or_no(answer: bool) -> Cell {
+    Cell::text(if answer { "yes" } else { "no" })
 }
 
 fn number_cell(estimate: Option<Estimate>, decimals: u8) -> Cell {

@@ -1,10 +1,10 @@
 //! How often the special moves occur, and where pawns go.
 
-use berolina_plot::{CategoryChart, HeatMap, Table};
+use berolina_plot::{CategoryChart, Cell, HeatMap, Report, Table};
 use berolina_rules::{Color, Square};
 use berolina_stats::Estimate;
 
-use super::{Report, number_cell, percent_cell, plot, row_of};
+use super::{number_cell, plot, row_of};
 use crate::Error;
 use crate::measure::{Analysis, Event, Sample};
 
@@ -50,13 +50,13 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         CategoryChart::new("Games with a special move", "Share of the games").percent().bars();
     for sample in &analysis.evidence.samples {
         let rates = SPECIAL_MOVES.map(|(name, event)| (name, sample.rate(|game| game.has(event))));
-        table.row(row_of(sample, rates.map(|(_, rate)| percent_cell(rate))));
+        table.row(row_of(sample, rates.map(|(_, rate)| Cell::share(rate))));
         for (name, rate) in rates.into_iter().filter(|_| sample.primary) {
             chart = plot(chart, name, &sample.variant.to_string(), rate);
         }
     }
     report.page.heading("Pawns and special moves");
-    report.page.paragraph("Exploratory. The share of games in which either side made such a move.");
+    report.page.paragraph("The share of games in which either side made such a move.");
     report.charts([("special-moves", chart)])?;
     report.details("special-moves", &table);
     MAPS.iter().try_for_each(|map| boards(analysis, map, report))

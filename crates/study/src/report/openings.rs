@@ -1,9 +1,10 @@
 //! The variety of openings, and the score of each first move.
 
-use berolina_plot::{CategoryChart, Cell, Table};
+use berolina_plot::prose::counted;
+use berolina_plot::{CategoryChart, Cell, Report, Table};
 use berolina_rules::Move;
 
-use super::{Origin, Report, number_cell, percent_cell, plot, row_of, text};
+use super::{Origin, number_cell, plot, row_of, text};
 use crate::Error;
 use crate::measure::{Analysis, Facts, LINE_PLIES, Sample, effective_lines};
 
@@ -28,7 +29,7 @@ fn variety(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
             let choices = Some(lines.map(|lines| libm::pow(lines, 1.0 / plies as f64)));
             let span =
                 if plies == 1 { "first ply".to_owned() } else { format!("first {plies} plies") };
-            chart = plot(chart, &sample.variant.to_string(), &span, choices);
+            chart = plot(chart, &span, &sample.variant.to_string(), choices);
             table.row(row_of(
                 sample,
                 [Cell::count(plies as u64), number_cell(Some(lines), 1), number_cell(choices, 1)],
@@ -42,7 +43,7 @@ fn variety(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
         return Ok(());
     }
     report.page.paragraph(
-        "Exploratory. The effective number of lines is one over the chance that two games begin \
+        "The effective number of lines is one over the chance that two games begin \
          alike. It describes how these games were opened, so it compares variants only where one \
          rule opened them all.",
     );
@@ -66,8 +67,8 @@ fn first_moves(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Res
         for (san, mv) in &moves {
             let begins = |game: &Facts| game.line.first() == Some(mv);
             let scores = sample.mean(|game| begins(game).then(|| game.white_score()));
-            chart = plot(chart, san, "", scores.share());
-            let figures = [percent_cell(scores.share()), percent_cell(primary.rate(begins))];
+            chart = plot(chart, san, &name, scores.share());
+            let figures = [Cell::share(scores.share()), Cell::share(primary.rate(begins))];
             table.row(row_of(
                 sample,
                 [Cell::text(san), Cell::count(scores.count())].into_iter().chain(figures),
@@ -87,13 +88,13 @@ fn first_moves(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Res
         Some(design) => format!(
             "Every legal first move was assigned {}{}, and the rest of the opening was drawn as \
              usual.",
-            text::counted(design.first_moves.games, "game"),
+            counted(design.first_moves.games, "game"),
             text::at_budget(Some(design.first_moves.nodes)),
         ),
         None => "These are the first moves that occur in the games.".to_owned(),
     };
     report.page.subheading("The score of each first move").paragraph(format!(
-        "Exploratory. {source} Among so many moves, the best and worst scores are partly luck, so \
+        "{source} Among so many moves, the best and worst scores are partly luck, so \
          they are shown in alphabetical order and not ranked."
     ));
     report.charts(charts)?;

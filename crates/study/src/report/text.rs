@@ -1,19 +1,9 @@
-//! Numbers and lists as they stand in a sentence.
+//! A study's own figures as they stand in a sentence.
 
+use berolina_plot::prose::{counted, series, signed, whole};
 use berolina_stats::Estimate;
 
-/// `12,345`.
-pub(super) fn whole(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", whole(number / 1000), number % 1000),
-    }
-}
-
-/// `1 game`, `2 games`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", whole(number), if number == 1 { "" } else { "s" })
-}
+use crate::measure::{Measure, Phase};
 
 /// A number rounded up to two significant digits.
 pub(super) fn roughly(number: u64) -> u64 {
@@ -31,31 +21,25 @@ pub(super) fn at_budget(nodes: Option<u64>) -> String {
     nodes.map_or_else(String::new, |_| format!(" at {} a move", budget(nodes)))
 }
 
-/// `52.1% (48.3% to 55.9%)`.
-pub(super) fn percent(estimate: Estimate) -> String {
-    with_interval(estimate, "", |share| format!("{:.1}%", 100.0 * share))
+/// ` at 250 and 1,000 nodes a move`, for budgets of which one may be unknown.
+pub(super) fn at_budgets(budgets: &[Option<u64>]) -> String {
+    let known = match budgets.iter().flatten().copied().collect::<Vec<_>>()[..] {
+        [] => None,
+        [only] => Some(at_budget(Some(only))),
+        ref several => {
+            Some(format!(" at {} nodes a move", series(several.iter().copied().map(whole))))
+        }
+    };
+    match (known, budgets.contains(&None)) {
+        (Some(known), false) => known,
+        (Some(known), true) => format!("{known} and at an unknown budget"),
+        (None, _) => " for these players".to_owned(),
+    }
 }
 
-/// `3.1 pawns (2.8 to 3.5)`, for the unit ` pawns`.
-pub(super) fn number(estimate: Estimate, decimals: usize, unit: &str) -> String {
-    with_interval(estimate, unit, |value| format!("{:.decimals$}", rounded(value, decimals)))
-}
-
-/// `+35 Elo (-4 to +74)`, for the unit ` Elo`.
-pub(super) fn signed(estimate: Estimate, decimals: usize, unit: &str) -> String {
-    with_interval(estimate, unit, |value| format!("{:+.decimals$}", rounded(value, decimals)))
-}
-
-/// Never the negative zero, which would print as `-0`.
-fn rounded(value: f64, decimals: usize) -> f64 {
-    let scale = f64::from(10_u32.pow(decimals as u32));
-    if (value * scale).abs() <= 0.5 { 0.0 } else { value }
-}
-
-fn with_interval(estimate: Estimate, unit: &str, show: impl Fn(f64) -> String) -> String {
-    let interval =
-        estimate.interval().map(|(low, high)| format!(" ({} to {})", show(low), show(high)));
-    format!("{}{unit}{}", show(estimate.value()), interval.unwrap_or_default())
+/// `+1.2 points (-0.3 to +2.7)`, for a difference of shares.
+pub(super) fn points(difference: Estimate) -> String {
+    signed(difference.map(|share| 100.0 * share), 1, " points")
 }
 
 /// `45% to 55%`.
@@ -69,11 +53,17 @@ pub(super) fn p_value(p: f64) -> String {
     if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") }
 }
 
-/// `a, b and c`.
-pub(crate) fn series(items: impl IntoIterator<Item = String>) -> String {
-    let items: Vec<String> = items.into_iter().collect();
-    match &items[..] {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
+/// A measure as the subject of a sentence.
+pub(super) fn subject(measure: Measure) -> &'static str {
+    if measure == Measure::DrawRate { "the draw rate" } else { measure.name() }
+}
+
+/// `opening (19 to 24)`.
+pub(super) fn phase(phase: Phase) -> String {
+    format!("{} ({} to {})", phase.name, phase.low, phase.high)
+}
+
+pub(super) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

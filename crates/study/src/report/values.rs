@@ -1,20 +1,25 @@
 //! Piece values, from ordinary play and from games at odds.
 
-use berolina_plot::{CategoryChart, Cell, Table};
+use berolina_plot::prose::series;
+use berolina_plot::{CategoryChart, Cell, Report, Table};
 
-use super::{Report, number_cell, plot, text};
+use super::{exploratory, number_cell, phases, plot, show};
 use crate::Error;
-use crate::measure::{Agreement, Analysis, Gap, PieceValues, Worth};
+use crate::measure::{Analysis, PieceValues, Worth};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     report.page.heading("Piece values").paragraph(
-        "Exploratory. The result of each game, with a draw as half a point, is regressed on the \
-         material in its quiet positions. Each set of material counts once in a game, and the \
-         errors are taken between games. Where the armies differ, the unit is the second-named \
-         pawn.",
+        "The result of each game, with a draw as half a point, is regressed on the material in its \
+         quiet positions. Each set of material counts once in a game, and the errors are taken between \
+         games. Where the armies differ, the unit is the second-named pawn.",
     );
+    report
+        .page
+        .list(analysis.values.iter().filter_map(|it| exploratory::piece_values(analysis, it)));
     let mut table = Table::new(["Armies", "Games from", "Games", "Piece", "Elo", "Pawns"]);
-    show(&analysis.values, "play", &mut table, report)?;
+    draw(&analysis.values, "play", &mut table, report)?;
+    phases::by_phase(analysis, report)?;
+    phases::by_rank(analysis, report)?;
 
     if analysis.odds_values.is_empty() {
         report.page.paragraph(
@@ -28,11 +33,18 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
              regressed on what was taken. That measures cause, but only at the start, where a \
              missing pawn also opens lines and has all game to be made good.",
         );
-        show(&analysis.odds_values, "odds", &mut table, report)?;
-        report.page.list(analysis.agreements.iter().map(agreement));
+        draw(&analysis.odds_values, "odds", &mut table, report)?;
+        phases::against_odds(analysis, report);
+        phases::by_file(analysis, report)?;
     }
     if !table.is_empty() {
-        report.table("piece-values", &table);
+        report.page.subheading("The values over the whole game");
+        show(
+            report,
+            "piece-values",
+            &table,
+            &["Armies", "Piece", "Elo", "Pawns", "Games from", "Games"],
+        );
         report.page.caption(
             "A piece is left out if it was seldom out of balance, or decided every game in which \
              it was. Values in pawns are left out unless the pawn itself is clearly worth \
@@ -42,7 +54,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     Ok(())
 }
 
-fn show(
+fn draw(
     all: &[PieceValues],
     source: &str,
     table: &mut Table,
@@ -74,26 +86,11 @@ fn show(
     let charts = charts.into_iter().filter(|&(_, _, has_data)| has_data);
     report.charts(charts.map(|(unit, chart, _)| (format!("values-{source}-{unit}"), chart)))?;
     let unfitted =
-        text::series(all.iter().filter(|it| it.worths.is_empty()).map(|it| it.armies.to_string()));
+        series(all.iter().filter(|it| it.worths.is_empty()).map(|it| it.armies.to_string()));
     if !unfitted.is_empty() {
         report.page.paragraph(format!(
             "There are too few decisive games with unequal material to tell for {unfitted}."
         ));
     }
     Ok(())
-}
-
-fn agreement(Agreement { armies, gaps }: &Agreement) -> String {
-    let (differing, agreeing): (Vec<_>, Vec<_>) = gaps.iter().partition(|gap| gap.is_clear());
-    let amount = |gap: &Gap| {
-        let (decimals, unit) = if gap.in_pawns { (1, " pawns") } else { (0, " Elo") };
-        format!("{} for the {}", text::signed(gap.difference, decimals, unit), gap.piece)
-    };
-    let agreeing = text::series(agreeing.into_iter().map(|gap| format!("the {}", gap.piece)));
-    let differing = text::series(differing.into_iter().map(amount));
-    let agree = (!agreeing.is_empty()).then(|| format!("agree within their errors on {agreeing}"));
-    let differ =
-        (!differing.is_empty()).then(|| format!("differ, odds minus play, by {differing}"));
-    let verdict = [agree, differ].into_iter().flatten().collect::<Vec<_>>().join(", but ");
-    format!("In {armies}, the two methods {verdict}.")
 }

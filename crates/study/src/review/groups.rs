@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use berolina_plot::prose::{counted, series};
 use berolina_records::{GameRecord, Header};
 use berolina_rules::{Color, Variant};
 
 use crate::measure::{Evidence, Sample, SampleBuilder};
-use crate::play::EVERY_MOVE;
-use crate::report::text::{counted, series};
+use crate::play::{AFTER_EXTRA_MOVES, EVERY_MOVE};
 
 /// What must be equal for games to be pooled.
 #[derive(Clone, PartialEq)]
@@ -17,6 +17,8 @@ struct Conditions {
     /// The players' limits in words; empty if the file does not say.
     limit: String,
     start: Start,
+    /// The name of an outside engine that played itself.
+    engine: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +28,15 @@ enum Start {
     EveryMove,
     /// The usual start with men taken off.
     Odds,
+    /// The usual start, after White has had some moves without a reply.
+    ExtraMoves,
     SetUp,
+}
+
+impl Start {
+    fn is_experiment(self) -> bool {
+        matches!(self, Self::Odds | Self::EveryMove | Self::ExtraMoves)
+    }
 }
 
 impl Conditions {
@@ -45,15 +55,16 @@ impl Conditions {
 
         let (start, usual) = (game.start().board(), game.variant().start());
         let is_at_home = |square| start.piece_at(square) == usual.board().piece_at(square);
+        let began = |words| setting("openings").is_some_and(|it| it.starts_with(words));
         let start = match start == usual.board() {
-            true if setting("openings").is_some_and(|it| it.starts_with(EVERY_MOVE)) => {
-                Start::EveryMove
-            }
+            _ if began(AFTER_EXTRA_MOVES) => Start::ExtraMoves,
+            true if began(EVERY_MOVE) => Start::EveryMove,
             true => Start::Usual,
             false if start.occupied().into_iter().all(is_at_home) => Start::Odds,
             false => Start::SetUp,
         };
-        Self { variant: game.variant().clone(), limit: limits.join(" and "), start }
+        let engine = setting("engine").map(str::to_owned);
+        Self { variant: game.variant().clone(), limit: limits.join(" and "), start, engine }
     }
 
     fn nodes(&self) -> Option<u64> {
@@ -65,11 +76,14 @@ impl Conditions {
             Start::Usual => "from the usual start",
             Start::EveryMove => "with assigned first moves",
             Start::Odds => "at material odds",
+            Start::ExtraMoves => "with extra moves for White",
             Start::SetUp => "from set-up positions",
         };
         let limit =
             if self.limit.is_empty() { String::new() } else { format!(" ({})", self.limit) };
-        format!("{} of {} {start}{limit}", counted(sample.games.len() as u64, "game"), self.variant)
+        let engine = self.engine.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        let games = counted(sample.games.len() as u64, "game");
+        format!("{games} of {}{engine} {start}{limit}", self.variant)
     }
 }
 
@@ -77,8 +91,10 @@ impl Conditions {
 #[derive(Default)]
 pub(super) struct Groups {
     groups: Vec<(Conditions, SampleBuilder)>,
-    /// Who played each variant's self-play, where its files say.
+    /// The weights of each variant's self-play by the built-in engine, where its files say.
     engines: BTreeMap<String, BTreeSet<String>>,
+    /// Whether any game's file names neither an engine nor weights.
+    has_unnamed: bool,
     /// Whether any game had two different players.
     pub(super) between_rivals: bool,
 }
@@ -86,10 +102,11 @@ pub(super) struct Groups {
 impl Groups {
     pub(super) fn add(&mut self, game: GameRecord, header: Option<&Header>) {
         self.between_rivals |= game.player(Color::White) != game.player(Color::Black);
-        let weights = || Some(format!("the weights {:.8}", header?.setting("weights")?));
-        let engine = header.and_then(|it| it.setting("engine")).map(str::to_owned).or_else(weights);
-        self.engines.entry(game.variant().to_string()).or_default().extend(engine);
+        let weights =
+            header.and_then(|it| it.setting("weights")).map(|it| format!("the weights {it:.8}"));
         let conditions = Conditions::of(&game, header);
+        self.has_unnamed |= weights.is_none() && conditions.engine.is_none();
+        self.engines.entry(game.variant().to_string()).or_default().extend(weights);
         let place = self.groups.iter().position(|(other, _)| *other == conditions);
         let place = place.unwrap_or_else(|| {
             let builder = SampleBuilder::new(game.variant(), conditions.nodes());
@@ -101,16 +118,20 @@ impl Groups {
 
     /// The samples, and a sentence on the games that were kept out of them.
     ///
-    /// A variant's primary sample is its largest group of ordinary games. Beside it stand those
-    /// that differ from it only in their nodes.
+    /// The engine with the most games is the first. A variant's primary sample is its largest group
+    /// of ordinary games by that engine. Beside it stand those that differ from it only in their
+    /// nodes, and the first that differs in its engine.
     pub(super) fn finish(self) -> (Evidence, Vec<String>) {
         let groups: Vec<_> =
             self.groups.into_iter().map(|(it, games)| (it, games.finish())).collect();
+        let games_by = |engine: &Option<String>| -> usize {
+            groups.iter().filter(|(it, _)| it.engine == *engine).map(|(_, it)| it.games.len()).sum()
+        };
         let primary_of = |variant: &Variant| {
             let alike = groups.iter().filter(|(other, _)| other.variant == *variant);
-            let is_experiment = |start| matches!(start, Start::Odds | Start::EveryMove);
-            let rank = |(conditions, sample): &&(Conditions, Sample)| {
-                (is_experiment(conditions.start), Reverse((sample.games.len(), sample.nodes)))
+            let rank = |(it, sample): &&(Conditions, Sample)| {
+                let engine = (Reverse(games_by(&it.engine)), it.engine.clone());
+                (it.start.is_experiment(), engine, Reverse((sample.games.len(), sample.nodes)))
             };
             alike.min_by_key(rank).map(|(conditions, _)| conditions.clone())
         };
@@ -128,22 +149,46 @@ impl Groups {
         for ((conditions, mut sample), primary) in groups.into_iter().zip(primaries) {
             let primary = primary.expect("each group is one of its variant's");
             let games = conditions.describe(&sample);
-            sample.primary = conditions == primary;
+            let unnamed =
+                self.has_unnamed.then(|| "the player whom the files do not name".to_owned());
+            (sample.primary, sample.engine) =
+                (conditions == primary, conditions.engine.clone().or(unnamed));
             let is_a_budget = sample.nodes.is_some() || conditions.limit.is_empty();
-            let has_own_row = is_a_budget && sample.nodes != primary.nodes();
-            if sample.primary || conditions.start == primary.start && has_own_row {
-                if matches!(conditions.start, Start::Odds | Start::EveryMove) {
+            let (same_start, same_engine) =
+                (conditions.start == primary.start, conditions.engine == primary.engine);
+            let lacks_it =
+                |samples: &[Sample]| samples.iter().all(|it| it.variant != sample.variant);
+            let is_second = |first: &Sample| first.engine == sample.engine;
+
+            if sample.primary
+                || same_start && same_engine && is_a_budget && sample.nodes != primary.nodes()
+            {
+                if conditions.start.is_experiment() {
                     apart.push(format!(
                         "The {games} say nothing of the game as it is usually played."
                     ));
                 }
                 evidence.samples.push(sample);
+            } else if same_start
+                && !same_engine
+                && lacks_it(&evidence.replication)
+                && evidence.replication.first().is_none_or(is_second)
+            {
+                apart.push(format!("Used only as a second engine's: {games}."));
+                evidence.replication.push(sample);
             } else if conditions.start == Start::Odds
+                && same_engine
                 && sample.variant.is_symmetric()
-                && evidence.odds.iter().all(|other| other.variant != sample.variant)
+                && lacks_it(&evidence.odds)
             {
                 apart.push(format!("Used only for piece values: {games}."));
                 evidence.odds.push(sample);
+            } else if conditions.start == Start::ExtraMoves
+                && same_engine
+                && lacks_it(&evidence.extra_moves)
+            {
+                apart.push(format!("Used only for the worth of a move: {games}."));
+                evidence.extra_moves.push(sample);
             } else {
                 apart.push(format!("Left out, since unlike games are not pooled: {games}."));
             }

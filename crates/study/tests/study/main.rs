@@ -1,3 +1,4 @@
 //! Whole studies, at a tiny size.
 
+mod engines;
 mod running;

@@ -7,10 +7,10 @@ use berolina_engine::{Limits, Searcher, Weights};
 use berolina_job::{Control, Event};
 use berolina_records::{GameRecord, GamesReader, Shard};
 use berolina_rules::{Color, Game, Role, Variant};
-use berolina_study::{EngineSource, Error, Plan, Study};
+use berolina_study::{Budget, EngineSource, Error, Plan, Study};
 use tempfile::tempdir;
 
-fn tiny(games: u64) -> Plan {
+pub(crate) fn tiny(games: u64) -> Plan {
     let mut plan = Plan::default();
     plan.set_nodes(&[30, 60]);
     plan.set_games(games);
@@ -42,7 +42,7 @@ fn assert_same(one: &Path, other: &Path) {
     one.iter().for_each(|(name, bytes)| assert!(other[name] == *bytes, "{name:?} differs"));
 }
 
-fn games(folder: &Path, name: &str) -> Vec<GameRecord> {
+pub(crate) fn games(folder: &Path, name: &str) -> Vec<GameRecord> {
     GamesReader::open(folder.join(format!("games/{name}.games")))
         .unwrap()
         .map(Result::unwrap)
@@ -175,4 +175,62 @@ fn openings_are_varied_and_near_best_and_games_are_played_out() {
         let counts = |color| Role::ALL.map(|role| game.start().board().pieces(color, role).count());
         assert_ne!(counts(Color::White), counts(Color::Black));
     }
+}
+
+#[test]
+fn a_variants_own_budgets_can_be_added_later_and_give_it_a_trend() {
+    let (quiet, scratch) = (Control::default(), tempdir().unwrap());
+    let mut plan = tiny(4);
+    plan.set_nodes(&[30]);
+    study(&plan).run(scratch.path(), &quiet).unwrap();
+    plan.variant_budgets
+        .insert("Berolina Chess".into(), vec![Budget::new(30, 6), Budget::new(120, 2)]);
+    let summary = study(&plan).run(scratch.path(), &quiet).unwrap();
+    let sizes: Vec<_> =
+        summary.samples.iter().map(|it| (&*it.variant, it.nodes.unwrap(), it.games)).collect();
+    assert_eq!(sizes, [("chess", 30, 4), ("berolina", 30, 6), ("berolina", 120, 2)]);
+
+    let [trend, ..] = &summary.trends[..] else { panic!("two budgets give a trend") };
+    let [low, high] = [1, 2].map(|place| summary.samples[place].white_score.unwrap());
+    assert_eq!(
+        (&*trend.variant, trend.measure, trend.against_control),
+        ("berolina", "white_score", None)
+    );
+    assert!((trend.per_doubling.value() - (high - low) / 2.0).abs() < 1e-12);
+}
+
+#[test]
+fn extra_moves_are_two_of_whites_for_unlike_armies_and_their_own_kinds() {
+    let scratch = tempdir().unwrap();
+    let mut plan = tiny(2);
+    plan.set_nodes(&[30]);
+    (plan.odds.games, plan.doubling.games, plan.extra_moves.games) = (0, 0, 4);
+    let names = ["chess", "berolina", "berolina-vs-chess", "chess-vs-berolina", "sergeant"];
+    let variants = names.map(|name| Variant::parse(name, &[]).unwrap());
+    let study = Study::new(&variants, &plan, 1).unwrap();
+    assert_eq!(study.games(), 5 * 2 + 4 * 4);
+    study.run(scratch.path(), &Control::default()).unwrap();
+
+    for (name, variant) in names.iter().zip(&variants).take(4) {
+        let usual = variant.start();
+        let twice = |first| {
+            let again = usual.play(first).pass().unwrap();
+            again
+                .legal_moves()
+                .iter()
+                .map(|&second| *again.play(second).board())
+                .collect::<Vec<_>>()
+        };
+        let reachable: Vec<_> = usual.legal_moves().iter().copied().flat_map(twice).collect();
+        let starts: Vec<_> = games(scratch.path(), &format!("{name}.extra-moves-30"))
+            .iter()
+            .map(|it| *it.start())
+            .collect();
+        assert!(
+            starts.iter().all(|it| it.turn() == Color::White && reachable.contains(it.board()))
+        );
+        assert!(starts.iter().any(|it| it.board() != usual.board()));
+    }
+    let table = fs::read_to_string(scratch.path().join("armies-first-move.csv")).unwrap();
+    assert!(table.contains("Elo of an extra move to the chess army"), "{table}");
 }

@@ -1,0 +1,241 @@
+//! `berolina study`.
+
+mod setup;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use berolina_job::REPORT_FILE;
+use berolina_records::Shard;
+use berolina_rules::Variant;
+use berolina_study::{Error, Plan, Review, Study, Summary};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::config::{Config, ConfigFlag, unchecked};
+use crate::console::Console;
+use crate::exit::Usage;
+use crate::flags::{
+    BookFlag, EngineFlag, ForeignWeights, OutFolder, PawnFlags, Seed, SkipBad, TablesFlag, Threads,
+};
+use crate::players::PlayerConfig;
+use setup::Subjects;
+
+/// The flags that only matter when the study plays its own games.
+const PLAYING: [&str; 13] = [
+    "games",
+    "nodes",
+    "primary_nodes",
+    "fen",
+    "book",
+    "tables",
+    "weights",
+    "engine",
+    "second_engine",
+    "train",
+    "no_control",
+    "until",
+    "shard",
+];
+
+/// Measure whether variants are balanced, beside orthodox chess
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  berolina study
+  berolina study --pawn graz.toml
+  berolina study --config long --out runs/long
+  berolina study --engine uci:./fairy-stockfish
+  berolina study --config published --second-engine uci:./fairy-stockfish --out runs/published
+  berolina study --from games.pgn
+
+With no --variant, it studies the Berolina pawn, or each --pawn: against its own kind, and against
+an orthodox army with both colours. A pawn of your own gets its engine trained first. The same
+command resumes a study. `berolina preset study-preview` prints every setting.")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    out: OutFolder,
+
+    /// A variant to study; may repeat
+    #[arg(long = "variant", value_name = "V")]
+    variants: Vec<String>,
+
+    #[command(flatten)]
+    pawns: PawnFlags,
+
+    /// Play nothing, and study the games in these record or PGN files
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING)]
+    from: Vec<PathBuf>,
+
+    #[command(flatten)]
+    skip_bad: SkipBad,
+
+    /// Games of each variant at each budget, and the most in any other experiment
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+
+    /// The budgets, in nodes a move
+    #[arg(long, value_name = "N,N,N", value_delimiter = ',')]
+    nodes: Vec<u64>,
+
+    #[command(flatten)]
+    settings: SettingFlags,
+    #[command(flatten)]
+    book: BookFlag,
+    #[command(flatten)]
+    engine: EngineFlag,
+
+    /// A player who also plays the variants, so that the report can set two engines side by side
+    #[arg(long, value_name = "PLAYER")]
+    second_engine: Option<String>,
+
+    /// Weights for the variants that they fit; may repeat. `network`, `builtin` or `material` serves
+    /// the rest [default: network, if every variant has one]
+    #[arg(long, value_name = "FILE")]
+    weights: Vec<PathBuf>,
+
+    #[command(flatten)]
+    foreign: ForeignWeights,
+
+    /// Train every variant's engine first, by one recipe
+    #[arg(long)]
+    train: bool,
+
+    /// Leave out orthodox chess
+    #[arg(long)]
+    no_control: bool,
+
+    /// Pause before any of the study's games
+    #[arg(long, value_name = "STEP", conflicts_with = "shard")]
+    until: Option<Step>,
+
+    /// Only play this shard, after --until engines; the command without it merges and reports
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Play nothing, and report on the games that the folder holds so far
+    #[arg(long, requires = "out", conflicts_with_all = PLAYING)]
+    #[arg(conflicts_with_all = ["from", "variants", "margin"])]
+    report: bool,
+
+    #[command(flatten)]
+    tables: TablesFlag,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    config: ConfigFlag,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Step {
+    /// Check the settings, and store them in the folder
+    Plan,
+    /// Also put the engines' weights there, training any that need it
+    Engines,
+}
+
+#[derive(clap::Args, Serialize)]
+struct SettingFlags {
+    /// The budget of the contrasts and values [default: the middle one, or the larger of two in the
+    /// middle]
+    #[arg(long, value_name = "N")]
+    #[serde(skip)]
+    primary_nodes: Option<u64>,
+
+    /// How far from 0.5 White's score may lie in a balanced game [default: 0.05]
+    #[arg(long, value_name = "X")]
+    margin: Option<f64>,
+
+    /// Start from this position
+    #[arg(long, conflicts_with = "book")]
+    fen: Option<String>,
+}
+
+pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
+    let mut config = args.config.load("study", &args.settings, console)?;
+    if let Some(folder) = args.out.given().filter(|_| args.report) {
+        warn_of_idle_settings(&args, &config, &[], "--report", console);
+        return conclude(&Study::report_stored(folder, console.control())?, folder, console);
+    }
+    // A start given as a flag replaces the config's, whichever kind each is.
+    let (book_is_flag, fen_is_flag) = (args.book.path().is_some(), args.settings.fen.is_some());
+    let Args { pawns, book, engine, tables, seed, threads, .. } = &mut args;
+    config.fill([pawns, book, engine, tables, seed, threads])?;
+    let subjects: Subjects = config.take(unchecked)?;
+    let second_engine = PlayerConfig::at_key("second_engine", &mut config)?;
+    let mut plan = config.finish(Plan::check)?;
+    if !args.from.is_empty() {
+        warn_of_idle_settings(&args, &config, &["margin", "pawns", "threads"], "--from", console);
+        return review(&args, plan.margin, console);
+    }
+
+    if args.skip_bad.skip_bad {
+        console.no_effect("--skip-bad", "without --from");
+    }
+    args.foreign.resume(args.out.given());
+    plan.fen = plan.fen.filter(|_| !book_is_flag);
+    let book = args.book.path().filter(|_| !fen_is_flag);
+    let flagged = args.second_engine.as_ref().map(|it| PlayerConfig::parse(it, Path::new(""), &[]));
+    let players = [args.engine.given()?, flagged.transpose()?.or(second_engine)];
+    let (study, _factory) = args.study(plan, &subjects, players, book, &config, console)?;
+    let [today, former] = study.folder_names();
+    let name = if OutFolder::has_default("study", &former) { former } else { today };
+    let folder = args.out.get("study", &name, console)?;
+    if let Some(shard) = args.shard {
+        study.play_shard(&folder, shard, console.control()).map_err(|error| match error {
+            Error::NotReady { .. } => {
+                anyhow!("{error}; run the command with `--until engines` first")
+            }
+            other => other.into(),
+        })?;
+        console.result(&json!({ "shard": shard.to_string() }), format_args!("Played shard {shard}"))
+    } else if let Some(step) = args.until {
+        match step {
+            Step::Plan => study.set_up(&folder, console.control())?,
+            Step::Engines => study.provide_engines(&folder, console.control())?,
+        }
+        console.result(
+            &json!({ "games": study.games() }),
+            format_args!("Set up a study of {} games", study.games()),
+        )
+    } else {
+        conclude(&study.run(&folder, console.control())?, &folder, console)
+    }
+}
+
+/// For a way of running that plays nothing, and so has a use only for the `used` keys.
+fn warn_of_idle_settings(
+    args: &Args,
+    config: &Config<'_>,
+    used: &[&str],
+    way: &str,
+    console: &Console,
+) {
+    let keys = config.keys().filter(|key| !used.contains(key) && *key != "seed");
+    let idle: Vec<_> = keys.chain(args.seed.is_given().then_some("seed")).collect();
+    if !idle.is_empty() {
+        console.no_effect(format_args!("`{}`", idle.join("`, `")), format_args!("with {way}"));
+    }
+}
+
+fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
+    let (mut review, pawns) = (Review::new(&args.from), args.pawns.pawns()?);
+    review.variant = match (&args.variants[..], &pawns[..]) {
+        ([name], _) => Some(Variant::parse(name, &pawns).map_err(Usage::new)?),
+        ([], [pawn]) => Some(Variant::symmetric(pawn.clone())),
+        ([], _) => None,
+        _ => bail!(Usage::new(
+            "with --from, --variant is that of games that name none, so give it only once"
+        )),
+    };
+    (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
+    let reading = review.read(console.control())?;
+    let folder = args.out.get("study", &reading.settings, console)?;
+    conclude(&reading.write(&folder)?, &folder, console)
+}
+
+fn conclude(summary: &Summary, folder: &Path, console: &Console) -> Result<()> {
+    console
+        .result(summary, format_args!("{summary}\nReport: {}", folder.join(REPORT_FILE).display()))
+}
