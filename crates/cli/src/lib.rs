@@ -8,6 +8,7 @@
 //! | generate tuned weights | [`weights::Training`], or [`weights::SelfPlay`] and then [`weights::Tuner`] |
 //! | run a match or a tournament | [`tournament::Tournament`], between [`PlayerSpec`]s |
 //! | study a variant's balance | [`study::Study`], or [`study::Review`] for games that exist |
+//! | even two armies, or find the best openings | [`handicap::HandicapSearch`], [`openings::OpeningSearch`] |
 //!
 //! ```
 //! use berolina::tournament::Tournament;
@@ -50,4 +51,44 @@ pub mod tournament {
 /// Is a variant balanced?
 pub mod study {
     pub use berolina_study::{Budget, Error, Plan, Review, Study, Summary};
+}
+
+/// Which start makes two unequal armies even?
+///
+/// ```
+/// use berolina::handicap::{HandicapSearch, Plan};
+/// use berolina::{Control, Limit, Model, PlayerSpec, Variant};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let variant = Variant::parse("berolina-vs-chess", &[])?;
+/// let player = PlayerSpec::builtin("engine", Model::default_for(&variant), Limit::nodes(50));
+/// let mut plan = Plan::default();
+/// plan.games = 8;
+/// let summary = HandicapSearch::new(&variant, player, &plan, 1)?.run(&folder, &Control::default())?;
+/// println!("{}", summary.answer);
+/// assert_eq!(summary.starts[1].variant, "chess-vs-berolina");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod handicap {
+    pub use berolina_handicap::{Error, HandicapSearch, Plan, Start, Summary, Verdict};
+}
+
+/// Which openings are best?
+///
+/// ```
+/// use berolina::openings::{OpeningSearch, Plan};
+/// use berolina::{Control, Limit, Model, PlayerSpec, Variant};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let variant = Variant::berolina();
+/// let player = PlayerSpec::builtin("engine", Model::default_for(&variant), Limit::nodes(50));
+/// let mut plan = Plan::default();
+/// plan.games = 8;
+/// let summary = OpeningSearch::new(&variant, player, &plan, 1)?.run(&folder, &Control::default())?;
+/// println!("{}", summary.answer);
+/// assert_eq!(summary.moves_from(&variant.start()), summary.moves);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod openings {
+    pub use berolina_openings::{Error, MoveScore, OpeningSearch, Plan, Summary};
 }

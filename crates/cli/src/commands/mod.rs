@@ -9,6 +9,8 @@ mod board;
 mod book;
 mod completions;
 mod endgame;
+mod handicap;
+mod openings;
 mod perft;
 mod plot;
 mod preset;
@@ -50,6 +52,8 @@ commands! {
     Match => tournament,
     Rate => rate,
     Study => study,
+    Handicap => handicap,
+    Openings => openings,
     Endgame => endgame,
     Book => book,
     Spsa => spsa,

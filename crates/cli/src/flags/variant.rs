@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 use berolina_input::{MAX_SETTINGS_BYTES, read_text};
-use berolina_rules::{Pawn, Variant};
+use berolina_rules::{Color, Pawn, Variant};
 
 use crate::config::{Config, Configurable};
 use crate::exit::Usage;
@@ -103,6 +103,17 @@ impl VariantFlags {
             (Some(Ok(variant)), _) if !Variant::builtin().contains(&variant) => Ok(Some(variant)),
             (_, flagged) => sole_pawn(&pawns[..flagged]),
         }
+    }
+
+    /// Unless a variant is named, sets the user's pawn or else the Berolina against the orthodox one.
+    pub(crate) fn face_chess_by_default(&mut self) -> Result<()> {
+        if self.variant.is_none() {
+            let variant = self.get()?;
+            if self.configured.as_ref().is_none_or(|named| named.as_ref() != Ok(&variant)) {
+                self.variant = Some(format!("{}-vs-chess", variant.pawn(Color::White).name()));
+            }
+        }
+        Ok(())
     }
 
     /// The variant given, or Berolina.

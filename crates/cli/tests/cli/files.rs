@@ -22,6 +22,10 @@ const USES: &[&str] = &[
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
     "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",
+    "handicap --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --handicaps <handicaps.txt --log >>new.log --out run/",
+    "handicap --games 2 --nodes 9 --engine <weights.toml --handicaps <handicaps.txt --out run/",
+    "openings --games 1 --nodes 9 --config <openings.toml --pawn <pawn.toml --weights <weights.toml --log >>new.log --out run/",
+    "openings --games 1 --nodes 9 --config <openings.toml --engine <weights.toml --out run/",
     "endgame KPvK --pawn <pawn.toml --out >new.svg",
     "endgame --men 3 --pawn <pawn.toml --tables run/ --atlas >new.html",
     "book --count 2 --pawn <pawn.toml --out >new.epd",
@@ -52,6 +56,8 @@ fn samples() -> Sandbox {
     sandbox.write("pawn.toml", PAWN);
     sandbox.write("empty.toml", "threads = 1");
     sandbox.write("train.toml", "generations = 1");
+    sandbox.write("openings.toml", "replies = { nodes = 9 }");
+    sandbox.write("handicaps.txt", "white gives its f-pawn");
     sandbox.write("book.epd", "e2c4 e7c5\nd2f4 d7f5\n");
     sandbox.write("weights.toml", Weights::material(&Variant::berolina()).to_toml());
     sandbox.write("other.toml", Weights::builtin(&Variant::berolina()).to_toml());

@@ -124,3 +124,20 @@ pub(crate) fn assert_contains(text: &str, phrases: &[&str]) {
         assert!(text.contains(phrase), "{phrase:?} is not in:\n{text}");
     }
 }
+
+/// Checks that today's JSON has every key of a stored sample, wherever both have values.
+#[track_caller]
+pub(crate) fn assert_keeps_keys(sample: &str, today: &Value) {
+    let sample: Value = serde_json::from_str(sample).unwrap();
+    let mut unvisited = vec![(&sample, today)];
+    while let Some(pair) = unvisited.pop() {
+        match pair {
+            (Value::Object(old), Value::Object(new)) => unvisited.extend(
+                old.iter()
+                    .map(|(key, it)| (it, new.get(key).unwrap_or_else(|| panic!("no {key}")))),
+            ),
+            (Value::Array(old), Value::Array(new)) => unvisited.extend(old.iter().zip(new)),
+            _ => {}
+        }
+    }
+}
