@@ -43,10 +43,11 @@ impl PlayingFlags {
         out: Option<&Path>,
         console: &'a Console,
     ) -> Result<SolePlayer<'a>> {
+        let is_default = self.engine.given()?.is_none() && !self.weights.is_given();
         let limits = (self.limit.get(), Limit::nodes(nodes));
         let mut player =
             self.engine.player((&self.variant, &self.weights), limits, out, console)?;
-        if self.engine.given()?.is_none() && !self.weights.is_given() {
+        if is_default {
             player.spec = player.spec.with_model(Model::default_for(&player.variant));
         }
         Ok(player)
