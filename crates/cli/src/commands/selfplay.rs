@@ -13,8 +13,8 @@ use crate::config::{ConfigFlag, unchecked};
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BookFlag, EngineFlag, LimitFlags, OpeningFlags, Seed, TablesFlag, Threads, VariantFlags,
-    WeightsFlag, check_appendable,
+    AdjudicationFlags, BookFlag, EngineFlag, LimitFlags, OpeningFlags, Seed, TablesFlag, Threads,
+    VariantFlags, WeightsFlag, check_appendable,
 };
 
 const DEFAULT_NODES: u64 = 5000;
@@ -66,6 +66,10 @@ struct SettingFlags {
     /// How many games, in all shards together
     #[arg(long, value_name = "N", required_unless_present = "config")]
     games: Option<NonZeroU64>,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    adjudication: AdjudicationFlags,
 
     /// Stop a game at this length, with no result [default: no limit]
     #[arg(long, value_name = "N")]

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use berolina_job::REPORT_FILE;
 use berolina_records::Shard;
-use berolina_selfplay::{DrawRule, PlayerSpec, ResignRule, Seconds};
+use berolina_selfplay::{PlayerSpec, Seconds};
 use berolina_tournament::{Format, Tournament};
 use serde::{Serialize, Serializer};
 
@@ -14,8 +14,8 @@ use crate::config::{Config, ConfigFlag, unchecked};
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BookFlag, ForeignWeights, LimitFlags, OpeningFlags, OutFolder, OutsideFlags, Seed, SprtFlags,
-    TablesFlag, Threads, VariantFlags, assignment, numbers,
+    AdjudicationFlags, BookFlag, ForeignWeights, LimitFlags, OpeningFlags, OutFolder, OutsideFlags,
+    Seed, SprtFlags, TablesFlag, Threads, VariantFlags, assignment,
 };
 use crate::players::PlayerConfig;
 
@@ -92,13 +92,9 @@ struct SettingFlags {
     #[command(flatten)]
     openings: OpeningFlags,
 
-    /// Call a game won once both players see a lead of CP centipawns for MOVES moves
-    #[arg(long, value_name = "CP,MOVES", value_parser = resign_rule)]
-    resign: Option<ResignRule>,
-
-    /// From move FROM, call a game drawn once both scores stay within CP for MOVES moves
-    #[arg(long, value_name = "CP,MOVES,FROM", value_parser = draw_rule)]
-    draw: Option<DrawRule>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    adjudication: AdjudicationFlags,
 
     /// Stop a game at this length, with no result [default: no limit]
     #[arg(long, value_name = "N")]
@@ -128,14 +124,6 @@ struct SettingFlags {
 struct Each {
     hash: Option<usize>,
     ponder: bool,
-}
-
-fn resign_rule(text: &str) -> Result<ResignRule, String> {
-    numbers(text).map(|[score, moves]| ResignRule::new(score, moves))
-}
-
-fn draw_rule(text: &str) -> Result<DrawRule, String> {
-    numbers(text).map(|[score, moves, from]| DrawRule::new(score, moves, from))
 }
 
 fn as_table<S: Serializer>(tags: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {

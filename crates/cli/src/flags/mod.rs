@@ -3,6 +3,7 @@
 //! A flag overrides the config file, which overrides the default. A command with a config hands
 //! these to `Config::fill` before it uses them.
 
+mod adjudication;
 mod book;
 mod engine;
 mod evaluator;
@@ -21,6 +22,7 @@ mod threads;
 mod variant;
 mod weights;
 
+pub(crate) use adjudication::AdjudicationFlags;
 pub(crate) use book::BookFlag;
 pub(crate) use engine::{EngineFlag, OutsideFlags};
 pub(crate) use evaluator::{Evaluator, EvaluatorFlag};

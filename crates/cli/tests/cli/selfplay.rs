@@ -24,6 +24,17 @@ fn merged_shards_are_the_whole_run() {
 }
 
 #[test]
+fn adjudication_is_the_same_by_flag_and_by_key() {
+    let sandbox = Sandbox::new();
+    sandbox.write("early.toml", "resign = { score = 300, moves = 1 }");
+    let early = sandbox.json(&format!("{SMALL} --resign 300,1 --out flag.games"));
+    sandbox.run(&format!("{SMALL} --config early.toml --out key.games"));
+    assert_eq!(sandbox.bytes("flag.games"), sandbox.bytes("key.games"));
+    let whole = sandbox.json(&format!("{SMALL} --out whole.games"));
+    assert!(early["positions"].as_u64() < whole["positions"].as_u64());
+}
+
+#[test]
 fn flags_override_a_config_however_it_was_saved() {
     let sandbox = Sandbox::new();
     let stderr = sandbox.run(&format!("{SMALL} --seed 7 --out flags.games")).stderr;

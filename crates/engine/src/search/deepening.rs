@@ -146,7 +146,7 @@ impl<E: Evaluate> Worker<'_, E> {
             score: published(root.score),
             nodes: self.total_nodes(),
             elapsed: self.shared.start.elapsed(),
-            hash_full: self.table.fullness(),
+            hash_full: self.table.fullness(self.total_nodes()),
             line: root.line.clone(),
         }
     }

@@ -173,8 +173,12 @@ impl Table {
         i32::from(self.age.wrapping_sub((bits >> 58) as u8) % AGES)
     }
 
-    /// The share of the table that this search has filled, in thousandths.
-    pub(super) fn fullness(&self) -> u32 {
+    /// The share of the table that this search has filled with so many nodes, in thousandths.
+    pub(super) fn fullness(&self, nodes: u64) -> u32 {
+        // The sample would be a large part of a tiny search, which cannot have filled a thousandth.
+        if nodes < (self.buckets.len() * WAYS / 1000) as u64 {
+            return 0;
+        }
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.0).take(1000);
         let current = |bits: &u64| *bits != 0 && self.staleness(*bits) == 0;
         sample.map(|entry| entry.load(Relaxed)).filter(current).count() as u32
