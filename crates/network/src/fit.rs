@@ -147,10 +147,13 @@ fn finish(
     let mut network = Network::new(blank.variant(), blank.base(), blank.layout().hidden(), values)
         .expect("each step keeps the weights within their limits");
     *network.wdl_mut() = Descent::new(trainer, Some(&network), data, control).chances()?;
+    // A network that is trained further keeps what it learnt from the earlier games.
+    let earlier = |key: &str| trainer.start.network()?.origin().get(key)?.parse::<u64>().ok();
+    let in_all = |key, count: u64| (key, count.saturating_add(earlier(key).unwrap_or(0)));
     let origin = [
         ("epochs", trainer.settings.epochs.into()),
-        ("games", data.training.games),
-        ("positions", data.positions()),
+        in_all("games", data.training.games),
+        in_all("positions", data.positions()),
         ("seed", trainer.seed),
     ];
     network.origin_mut().extend(origin.map(|(key, value)| (key.to_owned(), value.to_string())));

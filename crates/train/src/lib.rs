@@ -40,6 +40,6 @@ pub use elo::Elo;
 pub use error::Error;
 pub use files::{NETWORK_FILE, WEIGHTS_FILE};
 pub use generations::{
-    Baseline, Generation, MeasurePlan, NetworkPlan, Plan, Schedule, SelfPlayPlan, Summary,
-    TestPlan, Trained, Training,
+    Baseline, FurtherPlan, Generation, MeasurePlan, NetworkPlan, Plan, Schedule, SelfPlayPlan,
+    Summary, TestPlan, Trained, Training,
 };

@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use crate::harness::{Sandbox, assert_contains};
 
 const TUNE: &str = "tune a.games --evaluator network --hidden 32 --epochs 2";
@@ -65,7 +67,16 @@ fn a_run_that_ends_in_a_network_is_the_same_in_shards() {
         sandbox.assert_same(&format!("pieced/{file}"), &format!("plain/{file}"));
     }
 
-    let further = format!("{train} --weights plain/weights.net --generations 1 --out further");
-    assert_eq!(sandbox.json(&further)["generations"][0]["network"]["hidden"], 32);
+    // Each further fit has three epochs, and reads the games that its parent has played.
+    let further = format!("{train} --weights plain/weights.net --generations 2 --out further");
+    for generation in sandbox.json(&further)["generations"].as_array().unwrap() {
+        let (fit, count) = (&generation["network"], |value: &Value| value.as_u64().unwrap());
+        assert_eq!((count(&fit["hidden"]), fit["history"].as_array().unwrap().len()), (32, 1 + 3));
+        let read = count(&fit["games"]) + count(&fit["validation_games"]);
+        assert_eq!(
+            read.div_ceil(150),
+            count(&generation["generation"]) - count(&generation["parent"])
+        );
+    }
     sandbox.fails("train --weights plain/weights.net", &["--evaluator network"]);
 }

@@ -98,7 +98,7 @@ impl Steps<'_> {
     }
 
     /// Fits the candidate, unless its files are there and sound.
-    pub(super) fn tune(&self, parent: &Weights) -> Result<(Candidate, Fits), Error> {
+    pub(super) fn tune(&self, parent: &Candidate) -> Result<(Candidate, Fits), Error> {
         let stored = read_if_sound(self.folder, self.path_in_folder(FIT_FILE))?;
         let network_fit = self.stored_network_fit()?.map(|fit| fit.summary);
         if network_fit.is_some() == self.network_plan().is_some()
@@ -106,32 +106,39 @@ impl Steps<'_> {
         {
             return Ok((candidate, (fit, network_fit)));
         }
-        let (_, fit) = self.fit(&self.tuner(parent)?)?;
+        let (_, fit) = self.fit(&self.tuner(&parent.linear)?)?;
         let mut linear = fit.weights().clone();
         linear.origin_mut().extend(self.origin());
         self.folder.write(self.path_in_folder(WEIGHTS_FILE), linear.to_toml())?;
         self.folder.write_versioned(self.path_in_folder(FIT_FILE), fit.summary())?;
 
-        let network =
-            self.network_plan().map(|plan| self.fit_network(plan, &linear)).transpose()?;
+        let network = self
+            .network_plan()
+            .map(|plan| self.fit_network(plan, &parent.model, &linear))
+            .transpose()?;
         let (model, network_fit) = network.unzip();
         let model = model.unwrap_or_else(|| (&linear).into());
         Ok((Candidate { linear, model }, (fit.summary().clone(), network_fit)))
     }
 
-    /// Makes a new network over `linear`, so that no game is fitted more often than another. A run
-    /// that starts from a network continues that one instead, since its games are not at hand.
+    /// Trains the `parent` further on the games that it has played, or else makes a new network over
+    /// `linear`. Either way, no game is fitted more often than another.
     fn fit_network(
         &self,
         plan: &NetworkPlan,
+        parent: &Model,
         linear: &Weights,
     ) -> Result<(Model, berolina_network::Summary), Error> {
         let (training, linear_model) = (self.training, Model::from(linear));
-        let start =
-            if training.start.network().is_some() { &training.start } else { &linear_model };
-        let trainer = Trainer::new(start, &plan.fit, training.seed, training.threads)?;
+        let goes_on = plan.further.is_some() || training.start.network().is_some();
+        let continued = parent.network().filter(|_| goes_on);
+        let (start, settings, window) = match continued {
+            Some(_) => (parent, plan.further_fit(), self.number - self.parent()),
+            None => (&linear_model, plan.fit.clone(), plan.window),
+        };
+        let trainer = Trainer::new(start, &settings, training.seed, training.threads)?;
         let (control, checkpoint) = (self.control("network"), self.path(CHECKPOINT_FILE));
-        let data = trainer.read(&self.games(plan.window)?, &ReadOptions::default(), &control)?;
+        let data = trainer.read(&self.games(window)?, &ReadOptions::default(), &control)?;
         let fit = trainer.fit_with_checkpoint(&data, &checkpoint, &control)?;
 
         let mut model = fit.network;

@@ -8,7 +8,7 @@ mod steps;
 mod summary;
 mod training;
 
-pub use plan::{Baseline, MeasurePlan, NetworkPlan, Plan, SelfPlayPlan, TestPlan};
+pub use plan::{Baseline, FurtherPlan, MeasurePlan, NetworkPlan, Plan, SelfPlayPlan, TestPlan};
 pub use schedule::Schedule;
 pub use summary::{Generation, Summary};
 pub use training::{Trained, Training};

@@ -63,10 +63,26 @@ pub struct SelfPlayPlan {
 pub struct NetworkPlan {
     /// The first generation whose candidate is a network. If the run starts from one, all are.
     pub first_generation: u32,
-    /// How many generations' games a network's fit reads, its own included.
+    /// How many generations' games the fit of a new network reads, its own included.
     pub window: u32,
     /// The network and its fit.
     pub fit: berolina_network::Settings,
+    /// If this is given, a network that is kept is trained further instead of being made anew. A run
+    /// that starts from a network always does that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub further: Option<FurtherPlan>,
+}
+
+/// How the best network so far is trained further, on the games that it has played. It remembers the
+/// earlier games, so the fit need not read them and is not held back by their weaker scores.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FurtherPlan {
+    /// The passes over those games, in place of the fit's.
+    pub epochs: u32,
+    /// The first step size, in place of the fit's.
+    pub learning_rate: f64,
 }
 
 /// The match of a candidate against the weights kept last.
@@ -139,7 +155,27 @@ impl Default for SelfPlayPlan {
 
 impl Default for NetworkPlan {
     fn default() -> Self {
-        Self { first_generation: 4, window: MAX_GENERATIONS, fit: Default::default() }
+        Self {
+            first_generation: 4,
+            window: MAX_GENERATIONS,
+            fit: Default::default(),
+            further: None,
+        }
+    }
+}
+
+impl Default for FurtherPlan {
+    fn default() -> Self {
+        Self { epochs: 3, learning_rate: 0.0015 }
+    }
+}
+
+impl NetworkPlan {
+    /// The settings of a fit that continues a network.
+    pub(super) fn further_fit(&self) -> berolina_network::Settings {
+        let (mut fit, further) = (self.fit.clone(), self.further.unwrap_or_default());
+        (fit.epochs, fit.learning_rate) = (further.epochs, further.learning_rate);
+        fit
     }
 }
 
@@ -169,7 +205,7 @@ impl Plan {
         }
         InvalidSetting::unless_within("selfplay.window", selfplay.window, 1..=MAX_GENERATIONS)?;
         tune.check().map_err(|error| InvalidSetting::new("tune", format!("is wrong: {error}")))?;
-        if let Some(NetworkPlan { first_generation, window, fit }) = network {
+        if let Some(network @ NetworkPlan { first_generation, window, fit, .. }) = network {
             InvalidSetting::unless_within(
                 "network.first_generation",
                 *first_generation,
@@ -177,6 +213,7 @@ impl Plan {
             )?;
             InvalidSetting::unless_within("network.window", *window, 1..=MAX_GENERATIONS)?;
             fit.check("network.fit")?;
+            network.further_fit().check("network.further")?;
         }
         InvalidSetting::unless_within("test.pairs", test.pairs, LEAST_TEST_PAIRS..=MAX_GAMES)?;
         InvalidSetting::unless_within("test.nodes", test.nodes, 1..=MAX_NODES)?;

@@ -24,7 +24,7 @@ pub(super) fn page(
     overview(&mut page, summary, plan);
     if !summary.generations.is_empty() {
         generations(&mut page, summary, plan);
-        loss(&mut page, summary, plan);
+        loss(&mut page, summary);
     }
     if let Some(NetworkFit { network, linear, .. }) = learnt {
         berolina_network::report::explain(&mut page, &weights.variant(), network, linear);
@@ -175,7 +175,7 @@ fn generations_table(summary: &Summary) -> Table {
     table
 }
 
-fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
+fn loss(page: &mut Page, summary: &Summary) {
     let skipped = summary.generations.len().saturating_sub(LOSS_CHARTS);
     let charts = summary.generations[skipped..].iter().map(|result| {
         let title = format!("Loss in generation {}", result.generation);
@@ -184,10 +184,9 @@ fn loss(page: &mut Page, summary: &Summary, plan: &Plan) {
             None => loss_chart(&title, &result.fit),
         }
     });
-    page.heading("Training and validation loss").charts(charts).caption(format!(
+    page.heading("Training and validation loss").charts(charts).caption(
         "The loss is the mean squared error of the predicted score, and an epoch is one pass over the \
-         positions. Each fit reads the games of up to {} generations, and is validated on games that \
-         it never sees. The games differ, so losses do not compare between generations.",
-        plan.network.as_ref().map_or(plan.selfplay.window, |it| it.window.min(plan.generations))
-    ));
+         positions. Each fit is validated on games that it never sees. The games differ, so losses do \
+         not compare between generations.",
+    );
 }

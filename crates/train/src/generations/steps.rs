@@ -49,7 +49,7 @@ impl<'a> Steps<'a> {
     pub(super) fn finish(&self) -> Result<Generation, Error> {
         let (plan, best) = (self.training.plan, self.best()?);
         let (games, positions, draw_rate) = self.figures_of_games(&best.model)?;
-        let (candidate, (fit, network)) = self.tune(&best.linear)?;
+        let (candidate, (fit, network)) = self.tune(&best)?;
 
         let test =
             self.duel("test", [&candidate.model, &best.model], plan.test.pairs, plan.test.nodes)?;
