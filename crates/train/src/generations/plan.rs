@@ -83,6 +83,10 @@ pub struct FurtherPlan {
     pub epochs: u32,
     /// The first step size, in place of the fit's.
     pub learning_rate: f64,
+    /// The pull towards the network that is continued, in place of the fit's. A trained network is a
+    /// better guess than zero, so it can be stronger than for a new one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight_decay: Option<f64>,
 }
 
 /// The match of a candidate against the weights kept last.
@@ -166,7 +170,7 @@ impl Default for NetworkPlan {
 
 impl Default for FurtherPlan {
     fn default() -> Self {
-        Self { epochs: 3, learning_rate: 0.0015 }
+        Self { epochs: 3, learning_rate: 0.0015, weight_decay: None }
     }
 }
 
@@ -175,6 +179,7 @@ impl NetworkPlan {
     pub(super) fn further_fit(&self) -> berolina_network::Settings {
         let (mut fit, further) = (self.fit.clone(), self.further.unwrap_or_default());
         (fit.epochs, fit.learning_rate) = (further.epochs, further.learning_rate);
+        fit.weight_decay = further.weight_decay.or(fit.weight_decay);
         fit
     }
 }
