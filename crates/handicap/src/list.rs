@@ -65,7 +65,7 @@ fn labelled(armies: &Armies, line: &str) -> Result<Handicap, String> {
 }
 
 fn in_words(armies: &Armies, text: &str) -> Result<Handicap, String> {
-    let text = text.to_lowercase().replace('’', "'");
+    let text = text.to_lowercase().replace('’', "'").replace(['‐', '‑', '–'], "-");
     let words = text.split(|c: char| !c.is_alphanumeric() && !"-'".contains(c));
     let words: Vec<&str> = words.filter(|word| !word.trim_matches('-').is_empty()).collect();
     if matches!(words[..], ["none"] | ["no", "handicap"]) {
@@ -191,7 +191,8 @@ fn by_square(armies: &Armies, army: Color, word: &str) -> Result<Square, String>
         (Some(square), _) => (None, square),
         (None, Some(square)) if lettered.is_some() => (lettered, square),
         _ => {
-            let hint = nearest(word, WORDS).filter(|&near| near != word);
+            let hint =
+                nearest(word, WORDS).filter(|&near| near != word && word.starts_with(&near[..1]));
             let hint = hint.map_or("write men such as `f-pawn`, `knight` or `f7`".into(), |near| {
                 format!("did you mean `{near}`?")
             });
@@ -253,6 +254,7 @@ mod tests {
             assert_eq!(fens(line)[0], expected, "{line}");
         }
         assert_eq!(one("black gives f7 g8").unwrap().name, "chess gives its g-knight and f-pawn");
+        assert_eq!(one("chess gives a–pawn").unwrap().name, "chess gives its a-pawn");
         assert_eq!(one("Plan B: none").unwrap().name, "Plan B");
     }
 
@@ -274,6 +276,7 @@ mod tests {
             ("chess gives a pawn", "a pawn needs its file"),
             ("chess gives f", "needs a man after it"),
             ("chess gives knigth", "did you mean `knight`?"),
+            ("chess gives two pawns", "`two` is not a man, a square or `the move`; write men"),
             ("chess gives e4", "chess has no man on e4"),
             ("chess gives Nf8", "chess has no knight on f8"),
             ("chess gives its c-knight", "chess has no c-knight"),
