@@ -111,6 +111,7 @@ fn the_page_and_the_terminal_open_with_the_pawn_the_verdict_and_a_table() {
     let order = [
         "The berolina pawn steps diagonally, and captures straight ahead.",
         "The games cannot tell whether berolina is balanced at 20 and 40 nodes a move.",
+        "too few games to show a trend",
         "King and pawn beat king",
         // 147,184 of 165,326 placements, and in chess 124,960 of 163,328.
         "89.0%",

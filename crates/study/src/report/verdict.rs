@@ -8,6 +8,9 @@ use super::{exploratory, replication};
 use crate::distinct;
 use crate::measure::{Analysis, Balance, Measure, Sample};
 
+/// With fewer independent games at some budget, a trend's interval is too rough to build on.
+const FEWEST_UNITS: usize = 30;
+
 /// The variants that the answer is about, the chief one first. Unlike armies count only if there is
 /// nothing else, and so does the control.
 pub(super) fn subjects(analysis: &Analysis) -> Vec<&Variant> {
@@ -86,6 +89,9 @@ fn trend(analysis: &Analysis, variant: &Variant) -> String {
     let Some(slope) = analysis.trend(variant, Measure::WhiteScore).map(|it| it.per_doubling) else {
         return "With one budget, the games say nothing of stronger or weaker play.".to_owned();
     };
+    if analysis.evidence.budgets_of(variant).any(|sample| sample.units().len() < FEWEST_UNITS) {
+        return "Some budgets have too few games to show a trend.".to_owned();
+    }
     let (verb, sign, side) = match slope.interval() {
         Some((low, _)) if low > 0.0 => ("rises", 100.0, Color::White),
         Some((_, high)) if high < 0.0 => ("falls", -100.0, Color::Black),
