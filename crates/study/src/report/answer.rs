@@ -45,10 +45,10 @@ impl<'a> Answer<'a> {
         if !self.overview.is_empty() {
             report.charts([balance::opening_chart(self.analysis)])?;
             report.page.table(&self.overview).side_by_side().caption(
-                "Nodes measure how far the engine searches for each move. Ranges in brackets, and all \
-                 error bars, are 95% intervals. Normalized Elo is White's edge, allowing for the draw \
-                 rate. The last row is exact: it counts every legal placement of king and pawn \
-                 against king, with the pawn's side to move.",
+                "Nodes measure how far the engine searches for each move. The dashed lines bound a \
+                 balanced game. Ranges in brackets, and all error bars, are 95% intervals. Normalized \
+                 Elo is White's edge, allowing for the draw rate. The last row is exact: it counts \
+                 every legal placement of king and pawn against king, with the pawn's side to move.",
             );
         }
         for paragraph in others {

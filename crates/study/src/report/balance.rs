@@ -81,7 +81,7 @@ fn across_budgets(analysis: &Analysis, measure: Measure) -> (String, Chart) {
     let chart = XyChart::new(format!("{title} by search budget"), "Nodes a move", axis).log_x();
     let mut chart = match measure {
         Measure::WhiteScore => {
-            chart.percent_y().horizontal(0.5 - margin, "margin").horizontal(0.5 + margin, "margin")
+            chart.percent_y().horizontal(0.5 - margin, "").horizontal(0.5 + margin, "")
         }
         Measure::DrawRate => chart.percent_y().include_y(0.0, 0.0),
         Measure::NormalizedElo => chart.horizontal(0.0, ""),
