@@ -17,6 +17,7 @@ mod preset;
 mod rate;
 mod records;
 mod selfplay;
+mod serve;
 mod spsa;
 mod study;
 mod tournament;
@@ -62,6 +63,7 @@ commands! {
     Records => records,
     Plot => plot,
     View => view,
+    Serve => serve,
     Board => board,
     Perft => perft,
     Bench => bench,

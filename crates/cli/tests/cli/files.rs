@@ -125,7 +125,8 @@ fn the_table_has_every_argument_that_names_a_file() {
         let help = sandbox.run(&format!("{command} -h")).stdout;
         let inner = section(&help, "Commands:");
         let inner = inner.iter().filter_map(|line| line.split(' ').next());
-        let inner = inner.filter(|name| !["", "help"].contains(name));
+        // `serve` never ends, so these tests cannot run it. Its flags are those of `board`.
+        let inner = inner.filter(|name| !["", "help", "serve"].contains(name));
         commands.extend(inner.map(|name| format!("{command}{name} ")));
 
         for line in [section(&help, "Arguments:"), section(&help, "Options:")].concat() {

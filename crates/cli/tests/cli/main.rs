@@ -23,6 +23,7 @@ mod rate;
 mod records;
 mod released;
 mod selfplay;
+mod serve;
 mod spsa;
 mod study;
 mod tables;

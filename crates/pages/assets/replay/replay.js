@@ -174,7 +174,10 @@ function show(index, ply, scroll = true) {
 
 /** @returns {void} */
 function followAddress() {
-  const [number, ply] = location.hash.slice(1).split(".").map((part) => parseInt(part, 10));
+  const [number, ply] = location.hash
+    .slice(1)
+    .split(".")
+    .map((part) => parseInt(part, 10));
   view.flipped = location.hash.endsWith(FLIPPED);
   show((number || 1) - 1, ply || 0);
 }

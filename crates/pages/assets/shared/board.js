@@ -151,7 +151,9 @@ export class Board {
       ...moved.map((square) => tint(square, "moved")),
       check && tint(check, "check"),
       selected && tint(selected, "selected"),
-      ...targets.map((to) => (pieces.has(to) ? disc(to, "target taken", 45) : disc(to, "target", 14))),
+      ...targets.map((to) =>
+        pieces.has(to) ? disc(to, "target taken", 45) : disc(to, "target", 14),
+      ),
       cursor && tint(cursor, "cursor"),
     );
   }
@@ -164,7 +166,9 @@ export class Board {
     const { pieces, inverted } = this.view;
     const drawn = this.#allSquares().map((square) => {
       const letter = pieces.get(square);
-      return letter && drawPiece(letter, inverted, { ...this.cornerOf(square), "data-square": square });
+      return (
+        letter && drawPiece(letter, inverted, { ...this.cornerOf(square), "data-square": square })
+      );
     });
     fill(this.#pieces, ...drawn);
 

@@ -30,7 +30,7 @@ impl Entry {
     /// Plays the moves, and reads scores, depths, times and the reason for the result.
     pub fn replay(&self, options: &ReadOptions) -> Result<GameRecord> {
         let variant = self.variant(options)?;
-        let guessed = self.variant_tag().is_none() && options.variant.is_none();
+        let guessed = !self.names_variant() && options.variant.is_none();
         let hint = if guessed {
             "; the game names no variant and was read as chess, so try `--variant`"
         } else {
@@ -72,6 +72,12 @@ impl Entry {
         record.finish(self.result, self.ending(&game)?);
         self.copy_tags(&mut record);
         Ok(record)
+    }
+
+    /// Whether a tag says which variant it is.
+    #[doc(hidden)]
+    pub fn names_variant(&self) -> bool {
+        self.variant_tag().is_some()
     }
 
     fn variant_tag(&self) -> Option<(&str, u64)> {

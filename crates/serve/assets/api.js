@@ -1,0 +1,114 @@
+// The server, as functions. Each fails with a message that is fit to show.
+
+/** @import { Analysis, GameData, GameSoFar, Imported, Insight, Prospects } from "./types.js" */
+/** @import { Reviewed, Run, RunLabel, Setup, Step, Variant } from "./types.js" */
+
+const GONE = "The server does not answer. Is “berolina serve” still running?";
+
+/**
+ * @param {string} path
+ * @param {RequestInit} init
+ * @returns {Promise<Response>}
+ */
+async function request(path, init) {
+  const response = await fetch(`/api/${path}`, init).catch(() => null);
+  if (!response) throw new Error(GONE);
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+/** @type {(body: object, signal?: AbortSignal) => RequestInit} */
+const posting = (body, signal) => ({ method: "POST", body: JSON.stringify(body), signal });
+/** @type {<T>(path: string, init: RequestInit) => Promise<T>} */
+const ask = async (path, init) => (await request(path, init)).json();
+
+/**
+ * The findings of a search, as they come. Aborting the request stops the search.
+ * @template T
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<T>}
+ */
+async function* search(path, body, signal) {
+  const response = await request(path, posting(body, signal));
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const chunk = await reader?.read().catch(() => null);
+    if (!chunk) throw new Error(GONE);
+    if (chunk.done) return;
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const finding of lines.map((line) => JSON.parse(line))) {
+      signal.throwIfAborted();
+      if (finding.error) throw new Error(finding.error);
+      yield finding;
+    }
+  }
+}
+
+/** @type {(id: string) => string} */
+const encodeId = (id) => id.split("/").map(encodeURIComponent).join("/");
+
+/** @type {Setup} */
+export const setup = await ask("setup", {});
+
+/** @type {(game: GameSoFar, signal?: AbortSignal) => Promise<Prospects>} */
+export const describe = (game, signal) => ask("position", posting(game, signal));
+
+/** @type {(game: GameSoFar, signal: AbortSignal) => Promise<Insight>} */
+export const getInsight = (game, signal) => ask("insight", posting(game, signal));
+
+/** @type {(game: GameData) => Promise<{pgn: string}>} */
+export const exportGame = (game) => ask("export", posting(game));
+
+/**
+ * Reads a FEN, or one of the games in a PGN.
+ * @param {Blob | string} text
+ * @param {Variant} variant That of a position, or of a game that names none.
+ * @param {number} [index]
+ * @returns {Promise<Imported>}
+ */
+export async function importGame(text, variant, index = 0) {
+  const body = new Blob([text]);
+  // A browser may not hear the refusal of a request that it is still sending.
+  if (body.size > setup.max_bytes)
+    throw new Error(`the text is past the limit of ${setup.max_bytes} bytes`);
+  const query = encodeURIComponent(JSON.stringify({ variant, index }));
+  return ask(`import?${query}`, { method: "POST", body });
+}
+
+/**
+ * @param {GameSoFar} game
+ * @param {number} lines
+ * @param {number} seconds
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<Analysis>}
+ */
+export const analyse = (game, lines, seconds, signal) =>
+  search("analyse", { game, lines, seconds }, signal);
+
+/** @type {(game: GameSoFar, signal: AbortSignal) => AsyncGenerator<Reviewed>} */
+export const review = (game, signal) => search("review", { game }, signal);
+
+/**
+ * @param {GameSoFar} game
+ * @param {{level: number, seed: number}} opponent
+ * @param {AbortSignal} signal
+ * @returns {Promise<{engine: string, step: Step}>}
+ */
+export async function chooseMove(game, { level, seed }, signal) {
+  const { value } = await search("move", { game, level, seed }, signal).next();
+  if (!value) throw new Error("the engine gave no move");
+  return value;
+}
+
+/** @type {(signal: AbortSignal) => Promise<RunLabel[]>} */
+export const listRuns = (signal) => ask("runs", { signal });
+
+/** @type {(id: string, signal: AbortSignal) => Promise<Run>} */
+export const viewRun = (id, signal) => ask(`runs/${encodeId(id)}`, { signal });
+
+/** @type {(id: string) => string} */
+export const reportAddress = (id) => `/runs/${encodeId(id)}/report.html`;

@@ -1,0 +1,126 @@
+// A match's standings, and where its sequential test stands.
+
+import { counted, describeInterval, percent, signed, whole } from "../format.js";
+import { html } from "../shared/dom.js";
+import { table, tiles } from "../widgets/figures.js";
+
+/** @import { Interval } from "../types.js" */
+
+/**
+ * The keys of a match's summary that are shown. Those from `first` on are for two players only.
+ * @typedef {{elo: number | null, elo_interval?: Interval | null}} Rating
+ * @typedef {object} MatchFields
+ * @property {number} games
+ * @property {(Rating & {name: string, games: number, points: number})[]} players
+ * @property {number | unknown[]} forfeits A count while the match runs.
+ * @property {string} [first]
+ * @property {string} second
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number | null} [superiority]
+ * @property {number} llr
+ * @property {"H0" | "H1" | "open"} verdict
+ * @property {{elo0: number, elo1: number, model: string}} sprt
+ *
+ * @typedef {Rating & MatchFields} Match
+ */
+
+/** @type {(rating: Rating) => string} */
+const eloOf = ({ elo, elo_interval }) =>
+  elo === null || elo_interval?.includes(null) ? "–" : signed(elo);
+/** @type {(rating: Rating) => string} */
+const intervalOf = ({ elo_interval }) =>
+  elo_interval ? describeInterval(elo_interval, signed) : "";
+
+/**
+ * @param {Match} match
+ * @param {[number, number] | null} llrBounds
+ * @returns {HTMLElement[]}
+ */
+export function drawMatch(match, llrBounds) {
+  const forfeits = Array.isArray(match.forfeits) ? match.forfeits.length : match.forfeits;
+  return [
+    ...(match.first === undefined ? drawStandings(match) : drawDuel(match)),
+    ...(llrBounds ? [drawTest(match, llrBounds)] : []),
+    ...(forfeits > 0
+      ? [html("p", { class: "error" }, `${counted(forfeits, "game")} ended in a forfeit.`)]
+      : []),
+  ];
+}
+
+/**
+ * @param {Match} match
+ * @returns {HTMLElement[]}
+ */
+function drawDuel(match) {
+  const { first, second, wins, draws, losses, games, superiority, elo_interval } = match;
+  const [low, high] = elo_interval ?? [null, null];
+  let answer = `Neither ${first} nor ${second} is clearly the stronger.`;
+  if (low !== null && low > 0) answer = `${first} is stronger than ${second}.`;
+  else if (high !== null && high < 0) answer = `${second} is stronger than ${first}.`;
+  else if (match.elo === null) answer = `${first} plays ${second}. No pair of games is complete.`;
+
+  const decided = wins + draws + losses;
+  const chance =
+    typeof superiority === "number" ? percent(Math.min(0.999, Math.max(0.001, superiority))) : "–";
+  return [
+    html("p", { class: "answer" }, answer),
+    tiles([
+      ["Wins, draws, losses", [wins, draws, losses].map(whole).join(" · "), `for ${first}`],
+      [
+        "Score",
+        decided > 0 ? percent((wins + draws / 2) / decided) : "–",
+        `in ${counted(games, "game")}`,
+      ],
+      ["Elo", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
+      ["Likelihood", chance, `that ${first} is the stronger`],
+    ]),
+  ];
+}
+
+/**
+ * @param {Match} match
+ * @returns {HTMLElement[]}
+ */
+function drawStandings({ players, games }) {
+  const answer =
+    games > 0
+      ? `${players[0].name} stands first after ${counted(games, "game")}.`
+      : "No game has ended.";
+  const rows = players.map((player) => [
+    player.name,
+    eloOf(player),
+    intervalOf(player),
+    player.games > 0 ? percent(player.points / player.games) : "–",
+    whole(player.games),
+  ]);
+  return [
+    html("p", { class: "answer" }, answer),
+    table(["Player", "Elo", "95% interval", "Score", "Games"], rows),
+  ];
+}
+
+/**
+ * @param {Match} match
+ * @param {[number, number]} bounds
+ * @returns {HTMLElement}
+ */
+function drawTest({ llr, verdict, sprt }, [lower, upper]) {
+  const place = Math.min(1, Math.max(0, (llr - lower) / (upper - lower)));
+  const state = verdict === "open" ? "is still open" : `has accepted ${verdict}`;
+  return html(
+    "figure",
+    { class: "sprt" },
+    html(
+      "figcaption",
+      {},
+      `The sequential test (SPRT) ${state}. Its log-likelihood ratio is `,
+      html("strong", {}, signed(llr, 2)),
+      ".",
+    ),
+    html("div", { class: "track" }, html("i", { style: `left: ${100 * place}%` })),
+    html("small", {}, `${signed(lower, 2)} accepts H0 (${sprt.elo0} ${sprt.model} Elo)`),
+    html("small", {}, `${signed(upper, 2)} accepts H1 (${sprt.elo1} ${sprt.model} Elo)`),
+  );
+}

@@ -1,0 +1,32 @@
+//! A game with its variations, as the page stores it and as PGN is made from it and into it.
+
+use berolina_rules::Variant;
+use serde::{Deserialize, Serialize};
+
+use super::Step;
+use crate::search::Judgement;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GameTree {
+    pub(super) variant: Variant,
+    pub(super) start: Step,
+    /// The prose before the first move.
+    pub(super) comment: String,
+    /// Each after its parent. Of the moves with one parent, the first is the main one.
+    pub(super) moves: Vec<Branch>,
+    pub(super) players: [String; 2],
+    pub(super) tags: Vec<(String, String)>,
+    /// As PGN writes it.
+    pub(super) result: String,
+    /// Why the game ended, or nothing.
+    pub(super) ending: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Branch {
+    /// The place of the move before it, unless it is played from the start.
+    pub(super) parent: Option<usize>,
+    pub(super) step: Step,
+    pub(super) comment: String,
+    pub(super) judgement: Option<Judgement>,
+}

@@ -1,0 +1,116 @@
+//! A whole game, evaluated move by move, with its mistakes marked.
+
+use std::time::Duration;
+
+use berolina_rules::{Game, Move};
+use berolina_selfplay::Limit;
+use serde::{Deserialize, Serialize};
+
+use super::Job;
+use super::evaluation::Evaluation;
+use super::thinker::Thinker;
+use crate::Site;
+use crate::error::Refusal;
+use crate::game::{GameSoFar, Step};
+use crate::http::Feed;
+
+const DEPTH: u32 = 12;
+const MOVE_TIME: Duration = Duration::from_millis(200);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Review {
+    game: GameSoFar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Judgement {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Judgement {
+    /// For a move that lost its player this share of the evaluation bar.
+    fn of(loss: f64) -> Option<Self> {
+        match loss {
+            0.15.. => Some(Self::Blunder),
+            0.10.. => Some(Self::Mistake),
+            0.05.. => Some(Self::Inaccuracy),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn mark(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
+    }
+}
+
+/// The verdict on the position after so many plies, and on the move that led there.
+#[derive(Serialize)]
+struct Reviewed {
+    ply: usize,
+    evaluation: Evaluation,
+    judgement: Option<Judgement>,
+    /// What a marked move should have been.
+    better: Option<Step>,
+}
+
+impl Job for Review {
+    fn run(self, site: &Site, feed: &Feed) -> Result<(), Refusal> {
+        let GameSoFar { variant, game: whole } = &self.game;
+        let mut thinker = Thinker::start(site, variant, 1, feed.control.cancel_flag())?;
+        let mut game = Game::new(*whole.start());
+        let (mut before, mut best) = assess(&mut thinker, &game, whole.moves().is_empty())?;
+        feed.send(&Reviewed { ply: 0, evaluation: before.clone(), judgement: None, better: None });
+
+        for (ply, &played) in (1..).zip(whole.moves()) {
+            feed.control.check().map_err(Refusal::failed)?;
+            let position = *game.position();
+            game.play(played);
+            let (after, reply) = assess(&mut thinker, &game, ply == whole.moves().len())?;
+            let loss = before.share(position.turn()) - after.share(position.turn());
+            // The engine's own choice is no mistake, even if it then looks worse.
+            let judgement = Judgement::of(loss).filter(|_| best != Some(played));
+            let better = judgement.and(best).map(|mv| Step::new(&position, mv));
+            feed.send(&Reviewed { ply, evaluation: after.clone(), judgement, better });
+            (before, best) = (after, reply);
+        }
+        Ok(())
+    }
+}
+
+/// A position's worth and its best move. A draw by rule counts only where the game stopped.
+fn assess(
+    thinker: &mut Thinker<'_>,
+    game: &Game,
+    is_last: bool,
+) -> Result<(Evaluation, Option<Move>), Refusal> {
+    if let Some(outcome) = game.outcome().filter(|_| is_last) {
+        return Ok((Evaluation::of_result(outcome.result()), None));
+    }
+    let mut limit = Limit::move_time(MOVE_TIME);
+    limit.depth = Some(DEPTH);
+    let best = &thinker.think(game, limit, |_| {})?.lines[0];
+    let unscored =
+        || Refusal::failed(format_args!("{} gives no score to review by", thinker.name()));
+    let score = best.score.ok_or_else(unscored)?;
+    Ok((Evaluation::of_score(score, game.position().turn()), Some(best.moves[0])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Judgement::{self, *};
+
+    #[test]
+    fn marks_begin_at_five_ten_and_fifteen_hundredths_of_the_bar() {
+        let marks = [-0.3, 0.049, 0.05, 0.099, 0.10, 0.15, 1.0].map(Judgement::of);
+        let [slight, bad, worst] = [Inaccuracy, Mistake, Blunder].map(Some);
+        assert_eq!(marks, [None, None, slight, slight, bad, worst, worst]);
+    }
+}
