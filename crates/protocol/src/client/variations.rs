@@ -34,10 +34,12 @@ impl Variations {
         }
     }
 
-    /// XBoard does not number its lines, so this keeps those of the latest depth.
+    /// XBoard does not number its lines, so each one outdates those of lesser depth. An iteration
+    /// that is cut short may still follow its best line with shallower ones.
     pub(super) fn add_unranked(&mut self, score: Score, depth: u32, moves: &str) {
         self.unranked = true;
-        self.by_rank.retain(|_, (_, kept, _)| *kept == Some(depth));
+        let kept = std::mem::take(&mut self.by_rank).into_values();
+        self.by_rank = (1..).zip(kept.filter(|(_, kept, _)| *kept >= Some(depth))).collect();
         self.add_ranked(self.by_rank.len() as u32 + 1, score, Some(depth), moves);
     }
 
@@ -53,7 +55,7 @@ impl Variations {
             }
         }
         if self.unranked {
-            lines.sort_by_key(|line| Reverse(line.score.to_centipawns()));
+            lines.sort_by_key(|line| Reverse((line.depth, line.score.to_centipawns())));
         }
         lines
     }
@@ -68,4 +70,23 @@ fn legal_moves(mut position: Position, text: &str) -> Vec<Move> {
         Some(mv)
     };
     words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit())).map_while(play).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use berolina_rules::Variant;
+
+    use super::*;
+
+    #[test]
+    fn an_unfinished_iteration_keeps_its_best_line_before_the_shallower_ones() {
+        let mut variations = Variations::default();
+        let lines = [(30, 4, "d4"), (20, 4, "c4"), (10, 5, "e4"), (20, 4, "c4")];
+        for (centipawns, depth, moves) in lines {
+            variations.add_unranked(Score::Centipawns(centipawns), depth, moves);
+        }
+        let lines = variations.read(&Variant::chess().start());
+        let firsts: Vec<_> = lines.iter().map(|line| line.moves[0].to_string()).collect();
+        assert_eq!(firsts, ["e2e4", "c2c4"]);
+    }
 }

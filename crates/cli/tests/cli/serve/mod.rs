@@ -101,8 +101,9 @@ impl Response {
 
     #[track_caller]
     fn is_refused(self, status: u16, phrases: &[&str]) {
-        assert_eq!(self.status, status, "{}", self.text());
-        crate::harness::assert_contains(&self.text(), phrases);
+        let (found, text) = (self.status, self.text());
+        assert_eq!(found, status, "{text}");
+        crate::harness::assert_contains(&text, phrases);
     }
 }
 
@@ -153,7 +154,7 @@ fn every_script_that_the_page_imports_is_served() {
         let response = served.get(&path);
         assert!(response.status == 200 && response.head.contains("text/javascript"), "{path}");
         let folder = &path[..=path.rfind('/').unwrap()];
-        for line in response.text().lines().filter(|line| line.starts_with("import ")) {
+        for line in response.text().lines().filter(|line| line.ends_with(".js\";")) {
             let target = line.split('"').nth(1).unwrap();
             let target = target
                 .strip_prefix("..")
