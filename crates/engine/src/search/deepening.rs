@@ -18,7 +18,9 @@ const FIRST_ITERATION_NODES: u64 = 20_000;
 /// A legal move at the root, and what its latest finished search found.
 #[derive(Clone)]
 pub(super) struct RootMove {
-    pub(super) line: Vec<Move>,
+    pub(super) mv: Move,
+    /// The best line that starts with it. Most moves never get one, and so allocate nothing.
+    line: Vec<Move>,
     pub(super) score: i32,
     pub(super) depth: u32,
     /// The nodes spent on this move in all iterations.
@@ -27,11 +29,7 @@ pub(super) struct RootMove {
 
 impl RootMove {
     pub(super) fn new(mv: Move, score: i32) -> RootMove {
-        RootMove { line: vec![mv], score, depth: 0, nodes: 0 }
-    }
-
-    pub(super) fn first(&self) -> Move {
-        self.line[0]
+        RootMove { mv, line: Vec::new(), score, depth: 0, nodes: 0 }
     }
 }
 
@@ -61,7 +59,7 @@ impl<E: Evaluate> Worker<'_, E> {
                 report((1..=lines).map(|rank| self.info(rank, &moves[rank - 1])).collect());
             }
             stability.record(
-                moves[0].first(),
+                moves[0].mv,
                 moves[0].score,
                 moves[0].nodes as f64 / self.nodes as f64,
             );
@@ -109,7 +107,7 @@ impl<E: Evaluate> Worker<'_, E> {
         self.root_depth = root.depth;
         let mut best = -INFINITE;
         for index in 0..moves.len() {
-            let mv = moves[index].first();
+            let mv = moves[index].mv;
             let nodes_before = self.nodes;
             let candidate = self.candidate(&root, mv, index as i32);
             let score = self.search_move(&root, candidate, 0, window);
@@ -121,8 +119,8 @@ impl<E: Evaluate> Worker<'_, E> {
             if score > window.alpha {
                 self.extend_best_line(mv);
                 let found = &mut moves[index];
-                (found.line, found.score, found.depth) =
-                    (self.frame().best_line.to_vec(), score, depth);
+                self.frame().best_line[..].clone_into(&mut found.line);
+                (found.score, found.depth) = (score, depth);
                 moves[..=index].rotate_right(1);
                 window.alpha = score;
                 if score >= window.beta {
@@ -147,7 +145,7 @@ impl<E: Evaluate> Worker<'_, E> {
             nodes: self.total_nodes(),
             elapsed: self.shared.start.elapsed(),
             hash_full: self.table.fullness(self.total_nodes()),
-            line: root.line.clone(),
+            line: if root.line.is_empty() { vec![root.mv] } else { root.line.clone() },
         }
     }
 }

@@ -224,7 +224,7 @@ impl Searcher {
         });
 
         let (best, nodes) = (&moves[0], main_nodes + shared.helper_nodes.load(Relaxed));
-        let (best_move, score) = (Some(best.first()), published(best.score));
+        let (best_move, score) = (Some(best.mv), published(best.score));
         SearchResult { best_move, score, depth: best.depth, nodes, lines }
     }
 

@@ -15,9 +15,8 @@ pub(super) fn keep_best_results(tables: &Tables, root: &Position, moves: &mut Ve
     if tables.probe(root).is_none() {
         return;
     }
-    let result = |it: &RootMove| {
-        tables.probe(&root.play(it.first())).map(|it| Reverse(it.cmp(&Verdict::Draw)))
-    };
+    let result =
+        |it: &RootMove| tables.probe(&root.play(it.mv)).map(|it| Reverse(it.cmp(&Verdict::Draw)));
     let best = moves.iter().map(result).max();
     moves.retain(|it| Some(result(it)) == best);
 }

@@ -1,6 +1,7 @@
 //! The report of a training run.
 
 use berolina_engine::Weights;
+use berolina_plot::prose::whole;
 use berolina_plot::{Cell, Page, Point, Table, XyChart};
 use berolina_tune::Evidence;
 use berolina_tune::report::{explain, loss_chart};
@@ -57,8 +58,8 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
         ("Elo gained", format!("{:+.0}", strength.elo)),
         ("Generations", format!("{} of {planned_generations}", generations.len())),
         ("Candidates kept", total(|result| result.kept.into()).to_string()),
-        ("Games of self-play", total(|result| result.games).to_string()),
-        ("Positions", total(|result| result.positions).to_string()),
+        ("Games of self-play", whole(total(|result| result.games))),
+        ("Positions", whole(total(|result| result.positions))),
         ("Seed", summary.seed.to_string()),
     ]);
     let files = [("Weights", WEIGHTS_FILE), ("Figures", SUMMARY_FILE), ("Settings", "run.json")];

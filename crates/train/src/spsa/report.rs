@@ -1,5 +1,6 @@
 //! The report of an SPSA run.
 
+use berolina_plot::prose::whole;
 use berolina_plot::{CategoryChart, Cell, Page, Table, XyChart};
 
 use super::walk::Walk;
@@ -38,7 +39,7 @@ pub(super) fn page(
         None => page.answer("The tuned values were not measured against the starting ones."),
     };
     page.facts([
-        ("Games", summary.games.to_string()),
+        ("Games", whole(summary.games)),
         ("Limit", plan.limit.to_string()),
         ("Constants", summary.constants.len().to_string()),
         ("Seed", summary.seed.to_string()),
