@@ -18,7 +18,7 @@ fn a_position_comes_with_its_moves_and_its_outcome() {
     let mate = served.post("position", game("chess", START, "f3 e5 g4 Qh4")).json();
     assert_eq!(mate["outcome"], json!({ "result": "0-1", "ending": "checkmate" }));
     assert_eq!(mate["here"]["check"], "e1");
-    served.post("position", game("chess", START, "e2c4")).is_refused(400, &["e2c4"]);
+    served.post("position", game("chess", START, "e2c4")).assert_refused(400, &["e2c4"]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn text_is_read_as_it_was_meant_or_refused_with_the_cause() {
         ("[Variant \"atomic\"]\n1. e4 *", "unknown variant"),
         ("1. e2c4 Ke3 *", "As berolina: line 1"),
     ] {
-        served.import("berolina", 0, text).is_refused(400, &[cause]);
+        served.import("berolina", 0, text).assert_refused(400, &[cause]);
     }
 }
 

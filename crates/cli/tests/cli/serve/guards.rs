@@ -79,7 +79,7 @@ fn a_request_cannot_name_an_engine() {
     let served = Served::start(&Sandbox::new(), "");
     let request =
         json!({ "game": game("chess", START, ""), "level": 1, "seed": 1, "engine": "uci:./other" });
-    served.post("move", request).is_refused(400, &["unknown field `engine`"]);
+    served.post("move", request).assert_refused(400, &["unknown field `engine`"]);
 }
 
 #[test]
@@ -87,23 +87,23 @@ fn requests_past_a_limit_are_refused() {
     let served = Served::start(&Sandbox::new(), "");
     let head = format!("POST /api/import HTTP/1.1\r\nHost: {}\r\nConnection: close", served.host);
     let announced = format!("{head}\r\nContent-Length: 1048577\r\n\r\n");
-    served.exchange(announced.as_bytes()).is_refused(413, &["limit of 1048576 bytes"]);
+    served.exchange(announced.as_bytes()).assert_refused(413, &["limit of 1048576 bytes"]);
     let unannounced =
         format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n100001\r\n{}", " ".repeat(0x100001));
     assert_eq!(served.exchange(unannounced.as_bytes()).status, 413);
 
     let long = game("chess", START, &"Nf3 Nf6 Ng1 Ng8 ".repeat(1001));
-    served.post("position", long).is_refused(400, &["limit of 4000 plies"]);
+    served.post("position", long).assert_refused(400, &["limit of 4000 plies"]);
     let start = game("chess", START, "");
     served
         .post("analyse", json!({ "game": start, "lines": 6, "seconds": 1 }))
-        .is_refused(400, &["5 lines"]);
+        .assert_refused(400, &["5 lines"]);
     served
         .post("analyse", json!({ "game": start, "lines": 1, "seconds": 601 }))
-        .is_refused(400, &["600 seconds"]);
+        .assert_refused(400, &["600 seconds"]);
     served
         .post("move", json!({ "game": start, "level": 0, "seed": 1 }))
-        .is_refused(400, &["1 to 8"]);
+        .assert_refused(400, &["1 to 8"]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_fifth_search_is_refused_and_closing_a_connection_stops_its_search() {
     };
     let mut open: Vec<_> = (0..4).map(|_| search()).collect();
     assert!(open.iter().all(|response| response.status == 200));
-    search().is_refused(429, &["limit of 4 searches"]);
+    search().assert_refused(429, &["limit of 4 searches"]);
 
     for left in [3, 0] {
         open.truncate(left);

@@ -100,7 +100,7 @@ impl Response {
     }
 
     #[track_caller]
-    fn is_refused(self, status: u16, phrases: &[&str]) {
+    fn assert_refused(self, status: u16, phrases: &[&str]) {
         let (found, text) = (self.status, self.text());
         assert_eq!(found, status, "{text}");
         crate::harness::assert_contains(&text, phrases);

@@ -61,7 +61,7 @@ fn a_live_file_of_version_1_counts_only_while_it_is_fresh() {
     assert_eq!(view_with(now - 11_000)["state"], "idle");
 
     sandbox.write("run/summary.json", r#"{"version": 2}"#);
-    served.get("/api/runs/0").is_refused(500, &["summary.json", "newer"]);
+    served.get("/api/runs/0").assert_refused(500, &["summary.json", "newer"]);
     assert_eq!(column(&served.get("/api/runs").json(), "/state"), "unreadable");
 }
 
