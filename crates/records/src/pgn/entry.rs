@@ -21,7 +21,7 @@ pub struct Entry {
     text: String,
     tags: Vec<Tag>,
     moves: Vec<MoveText>,
-    /// The tokens of its variations, each with its line.
+    /// Its NAGs and the tokens of its variations, each with its line.
     pub(super) asides: Vec<(Aside, u64)>,
     pub(super) result: Option<GameResult>,
     pub(super) line: u64,

@@ -22,10 +22,10 @@ pub use reader::Reader;
 pub(crate) use token::{
     Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,
 };
-#[doc(hidden)]
-pub use variations::TreeMove;
 pub(crate) use writer::tags_of;
 pub use writer::{San, write, write_with};
+#[doc(hidden)]
+pub use {token::MOVE_MARKS, variations::TreeMove};
 
 /// The tags whose content a record keeps in its own fields, or can work out.
 const DERIVED_TAGS: [&str; 12] = [

@@ -8,7 +8,7 @@ use berolina_rules::GameResult;
 
 use super::Entry;
 use super::token::{
-    Word, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
+    Word, glyph, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
     tag_opening,
 };
 use super::variations::Aside;
@@ -102,7 +102,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Keeps the variations for [`Entry::tree`]. No limit covers them, so the text must have one.
+    /// Keeps variations and NAGs for [`Entry::tree`]. No limit covers them, so the text needs one.
     #[doc(hidden)]
     #[must_use]
     pub fn with_variations(self) -> Self {
@@ -389,6 +389,12 @@ impl Draft {
             }
         } else if let Word::Move(mv) = Word::of(word) {
             self.set_aside(line, |_| Aside::Move(mv.to_owned()));
+        }
+        if self.keeps_variations
+            && let Some(nag) = glyph(word)
+        {
+            let plies = self.entry.moves().len();
+            self.entry.asides.push((Aside::Glyph(plies, nag), line));
         }
         Ok(Step::Advance(word.len()))
     }

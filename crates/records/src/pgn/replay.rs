@@ -2,12 +2,10 @@
 
 use berolina_rules::{Color, Game, Outcome, Position, Variant};
 
+use super::token::NULL_MOVES;
 use super::{Entry, UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, phrases, player_tag};
 use crate::error::{Error, Result};
 use crate::{Ending, GameRecord, Ply, ReadOptions, pawn_text};
-
-/// How programs write a move in which a side passes.
-const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 
 impl Entry {
     /// The variant that the tags name, or else the one in `options`, or else orthodox chess.

@@ -34,6 +34,22 @@ impl<'a> Word<'a> {
     }
 }
 
+/// The marks that stand for the first six numeric annotation glyphs (NAGs).
+#[doc(hidden)]
+pub const MOVE_MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+/// The NAG that a word is, as `$14`, or ends in, as `Nf3!?`.
+pub(super) fn glyph(word: &str) -> Option<u8> {
+    if let Some(number) = word.strip_prefix('$') {
+        return number.parse().ok();
+    }
+    let mark = &word[word.trim_end_matches(['!', '?']).len()..];
+    (1..).zip(MOVE_MARKS).find_map(|(nag, known)| (known == mark).then_some(nag))
+}
+
+/// How programs write a move in which a side passes.
+pub(super) const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
+
 /// Reads a result as programs write it and as word processors change it. `*` is `Some(None)`.
 pub(crate) fn parse_result(text: &str) -> Option<Option<GameResult>> {
     match text {

@@ -1,13 +1,14 @@
-//! The moves of a game's variations, which only an analysis board wants.
+//! A game's variations and annotation glyphs, which only an analysis board wants.
 
 use berolina_rules::{Move, Position};
 
 use super::entry::COMMENT_END;
+use super::token::NULL_MOVES;
 use super::{Entry, comment};
 use crate::GameRecord;
 use crate::error::{Error, Result};
 
-/// A token within parentheses, as the reader met it.
+/// A glyph, or a token within parentheses, as the reader met it.
 #[derive(Clone, Debug)]
 pub(super) enum Aside {
     /// A `(`, after so many moves of the main line.
@@ -16,6 +17,8 @@ pub(super) enum Aside {
     Move(String),
     /// A line of a comment, and whether it is the last.
     Comment(String, bool),
+    /// A NAG, after so many moves of the main line.
+    Glyph(usize, u8),
 }
 
 /// A move in a tree of variations.
@@ -27,8 +30,31 @@ pub struct TreeMove {
     pub before: Position,
     /// The move.
     pub mv: Move,
-    /// The prose that follows it.
+    /// The prose that goes with it.
     pub comment: String,
+    /// Its numeric annotation glyphs.
+    pub glyphs: Vec<u8>,
+}
+
+impl TreeMove {
+    fn new(parent: Option<usize>, before: Position, mv: Move) -> Self {
+        Self { parent, before, mv, comment: String::new(), glyphs: Vec::new() }
+    }
+
+    /// Moves the prose of `comments` to the end of its own.
+    fn take_comments(&mut self, comments: &mut String) {
+        let both = format!("{} {}", self.comment, comment::prose(&std::mem::take(comments)));
+        both.trim().clone_into(&mut self.comment);
+    }
+}
+
+/// A variation that is being read.
+struct Variation {
+    /// The move to which it gives an alternative.
+    replaced: usize,
+    latest: Option<usize>,
+    /// The comments since its latest move. Those before its first go with that one.
+    comments: String,
 }
 
 impl Entry {
@@ -36,49 +62,91 @@ impl Entry {
     /// if the reader [kept them](super::Reader::with_variations).
     #[doc(hidden)]
     pub fn tree(&self, game: &GameRecord) -> Result<Vec<TreeMove>> {
-        let mut tree = Vec::new();
-        for (index, (before, ply)) in game.positions().enumerate() {
-            let parent = index.checked_sub(1);
-            tree.push(TreeMove { parent, before, mv: ply.mv, comment: String::new() });
-        }
+        let main_line = game.positions().enumerate();
+        let mut tree: Vec<_> = main_line
+            .map(|(index, (before, ply))| TreeMove::new(index.checked_sub(1), before, ply.mv))
+            .collect();
         for (plies, text) in game.comments().filter(|(plies, _)| *plies > 0) {
             text.clone_into(&mut tree[plies - 1].comment);
         }
 
-        // The latest move of the line being read, and of each line that it branches from.
-        let (mut latest, mut outer) = (None, Vec::new());
-        for (aside, line) in &self.asides {
+        let mut open = Vec::<Variation>::new();
+        let mut asides = self.asides.iter();
+        while let Some((aside, line)) = asides.next() {
+            let latest = |plies: usize| match open.last() {
+                Some(variation) => variation.latest,
+                None => plies.min(game.plies().len()).checked_sub(1),
+            };
             match aside {
                 Aside::Open(plies) => {
-                    let replaced = if outer.is_empty() { plies.checked_sub(1) } else { latest };
                     let unplaced =
                         || Error::invalid("this variation follows no move").at_line(*line);
-                    latest = tree[replaced.ok_or_else(unplaced)?].parent;
-                    outer.push((replaced, tree.len()));
+                    let replaced = latest(*plies).ok_or_else(unplaced)?;
+                    open.push(Variation { replaced, latest: None, comments: String::new() });
                 }
-                Aside::Close => latest = outer.pop().and_then(|(replaced, _)| replaced),
-                Aside::Move(word) => {
-                    let before =
-                        latest.map_or(*game.start(), |at| tree[at].before.play(tree[at].mv));
-                    let mv = before.parse_move(word).map_err(|error| {
-                        Error::invalid(format_args!("in a variation: {error}")).at_line(*line)
-                    })?;
-                    tree.push(TreeMove { parent: latest, before, mv, comment: String::new() });
-                    latest = Some(tree.len() - 1);
-                }
-                // A comment that opens a variation has no move to follow.
-                Aside::Comment(text, ends) => {
-                    let first = outer.last().map_or(0, |(_, first)| *first);
-                    if let Some(at) = latest.filter(|at| *at >= first) {
-                        tree[at].comment.push_str(text);
-                        tree[at].comment.push(if *ends { COMMENT_END } else { ' ' });
+                Aside::Glyph(plies, nag) => {
+                    if let Some(at) = latest(*plies) {
+                        tree[at].glyphs.push(*nag);
                     }
+                }
+                Aside::Comment(text, ends) => {
+                    let Some(variation) = open.last_mut() else { continue };
+                    variation.comments.push_str(text);
+                    variation.comments.push(if *ends { COMMENT_END } else { ' ' });
+                }
+                Aside::Move(word) if !NULL_MOVES.contains(&word.as_str()) => {
+                    let Some(variation) = open.last_mut() else { continue };
+                    variation.play(word, &mut tree).map_err(|error| error.at_line(*line))?;
+                }
+                // A null move shows a threat. No board can follow it, so the rest becomes prose.
+                Aside::Move(_) | Aside::Close => {
+                    let Some(mut variation) = open.pop() else { continue };
+                    if let Aside::Move(pass) = aside {
+                        let rest = rest_of_variation(asides.by_ref().map(|(aside, _)| aside));
+                        variation.comments += &format!("({pass} {rest}{COMMENT_END}");
+                    }
+                    let last = variation.latest.unwrap_or(variation.replaced);
+                    tree[last].take_comments(&mut variation.comments);
                 }
             }
         }
-        for side_move in &mut tree[game.plies().len()..] {
-            side_move.comment = comment::prose(&side_move.comment);
-        }
         Ok(tree)
     }
+}
+
+impl Variation {
+    fn play(&mut self, word: &str, tree: &mut Vec<TreeMove>) -> Result<()> {
+        let (parent, before) = match self.latest {
+            Some(at) => {
+                tree[at].take_comments(&mut self.comments);
+                (Some(at), tree[at].before.play(tree[at].mv))
+            }
+            None => (tree[self.replaced].parent, tree[self.replaced].before),
+        };
+        let mv = before
+            .parse_move(word)
+            .map_err(|error| Error::invalid(format_args!("in a variation: {error}")))?;
+        self.latest = Some(tree.len());
+        tree.push(TreeMove::new(parent, before, mv));
+        Ok(())
+    }
+}
+
+/// The tokens up to the `)` that closes the current variation, and that one, as text.
+fn rest_of_variation<'a>(asides: impl Iterator<Item = &'a Aside>) -> String {
+    let (mut words, mut depth) = (Vec::new(), 1);
+    for aside in asides {
+        let (word, deeper) = match aside {
+            Aside::Open(_) => ("(", 1),
+            Aside::Close => (")", -1),
+            Aside::Move(text) | Aside::Comment(text, _) => (text.trim(), 0),
+            Aside::Glyph(..) => continue,
+        };
+        words.push(word);
+        depth += deeper;
+        if depth == 0 {
+            break;
+        }
+    }
+    words.join(" ").replace("( ", "(").replace(" )", ")")
 }
