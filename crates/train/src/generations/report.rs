@@ -39,7 +39,7 @@ fn overview(page: &mut Page, summary: &Summary, plan: &Plan) {
     let Summary { generations, planned_generations, best_generation, strength, .. } = summary;
     let total = |count: fn(&Generation) -> u64| generations.iter().map(count).sum::<u64>();
     if generations.len() < *planned_generations as usize {
-        page.warning("This run is not finished. The same command continues it.");
+        page.warning("This run is not finished. If it has stopped, the same command continues it.");
     }
     if *best_generation == 0 {
         page.answer("No candidate has passed its test, so these are the starting weights.");
