@@ -74,7 +74,9 @@ export async function importGame(text, variant, index = 0) {
   const body = new Blob([text]);
   // A browser may not hear the refusal of a request that it is still sending.
   if (body.size > setup.max_bytes)
-    throw new Error(`the text is past the limit of ${setup.max_bytes} bytes`);
+    throw new Error(
+      `the text is past the limit of ${setup.max_bytes} bytes. Copy the game that you want from it`,
+    );
   const query = encodeURIComponent(JSON.stringify({ variant, index }));
   return ask(`import?${query}`, { method: "POST", body });
 }

@@ -103,8 +103,13 @@ export const signed = (value, digits = 0) =>
 export const whole = (value) => value.toLocaleString("en");
 /** @type {(value: number) => string} */
 export const compact = (value) => value.toLocaleString("en", { notation: "compact" });
-/** @type {(share: number) => string} */
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+/** @type {(share: number) => string} Halves are rounded as in the reports. */
+export const percent = (share) =>
+  share.toLocaleString("en", {
+    style: "percent",
+    minimumFractionDigits: 1,
+    roundingMode: "halfEven",
+  });
 /** @type {(count: number, one: string, several?: string) => string} */
 export const counted = (count, one, several = `${one}s`) =>
   `${whole(count)} ${count === 1 ? one : several}`;

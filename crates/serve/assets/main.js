@@ -3,6 +3,7 @@
 import { AnalyseView } from "./analyse/analyse.js";
 import { SetupView } from "./analyse/setup.js";
 import { capitalised } from "./format.js";
+import { withdrawNotice } from "./notice.js";
 import { PlayView } from "./play/play.js";
 import { byId } from "./shared/dom.js";
 import { WatchView } from "./watch/watch.js";
@@ -41,6 +42,7 @@ function followAddress() {
   const [wanted, ...detail] = location.hash.slice(1).split("/");
   const name = views.has(wanted) ? wanted : "play";
   leaveAll();
+  withdrawNotice();
   for (const each of views.keys()) byId(`${each}-view`).hidden = each !== name;
   for (const link of document.querySelectorAll("header nav a")) {
     const isCurrent = link.getAttribute("href") === `#${name === "setup" ? "analyse" : name}`;

@@ -1,8 +1,8 @@
-// Telling the user what went wrong.
+// Telling the user what went wrong, or what can still be undone.
 
-import { byId } from "./shared/dom.js";
+import { byId, fill, html } from "./shared/dom.js";
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = 10_000;
 let timer = 0;
 
 /**
@@ -21,8 +21,35 @@ export function messageOf(error) {
  * @returns {void}
  */
 export function notify(error) {
-  const notice = byId("notice");
-  notice.textContent = messageOf(error);
+  show("failure", messageOf(error));
+}
+
+/**
+ * @param {string} loss What has just been thrown away, as a sentence.
+ * @param {() => void} undo
+ * @returns {void}
+ */
+export function offerUndo(loss, undo) {
+  const onclick = () => {
+    withdrawNotice();
+    undo();
+  };
+  show("", loss, html("button", { onclick }, "Undo"));
+}
+
+/** @returns {void} */
+export function withdrawNotice() {
+  byId("notice").replaceChildren();
+}
+
+/**
+ * @param {string} kind
+ * @param {...(string | HTMLElement)} content
+ * @returns {void}
+ */
+function show(kind, ...content) {
+  byId("notice").className = kind;
+  fill(byId("notice"), ...content);
   clearTimeout(timer);
-  timer = setTimeout(() => notice.replaceChildren(), SHOWN_MS);
+  timer = setTimeout(withdrawNotice, SHOWN_MS);
 }

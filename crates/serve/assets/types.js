@@ -32,6 +32,7 @@
  *
  * @typedef {object} Notes What is known of a move.
  * @property {string} comment
+ * @property {number[]} [glyphs] PGN's numeric annotation glyphs.
  * @property {Judgement | null} [judgement]
  * @property {Evaluation} [evaluation]
  * @property {Step | null} [better]
@@ -46,7 +47,7 @@
  * @property {string} result
  * @property {string} ending
  *
- * @typedef {{game: GameData, games: string[], notes: string[]}} Imported
+ * @typedef {{game: GameData | null, games: string[], notes: string[]}} Imported
  */
 
 /**
@@ -55,7 +56,7 @@
  * @typedef {{evaluation: Evaluation | null, steps: Step[]}} Line
  * @typedef {{engine: string, depth: number | null, nodes: number, lines: Line[]}} Analysis
  * @typedef {"inaccuracy" | "mistake" | "blunder"} Judgement
- * @typedef {{ply: number} & Required<Omit<Notes, "comment">>} Reviewed
+ * @typedef {{ply: number} & Required<Omit<Notes, "comment" | "glyphs">>} Reviewed
  *
  * @typedef {{name: string, description: string, value: number}} Term
  * @typedef {{weights: string, total: number, terms: Term[] | null}} Explanation

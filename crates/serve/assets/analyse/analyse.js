@@ -1,7 +1,7 @@
 // The analysis board: one game with its variations, and the panels that explain the position.
 
 import { getInsight, setup } from "../api.js";
-import { notify } from "../notice.js";
+import { notify, offerUndo } from "../notice.js";
 import { byId, fill, html } from "../shared/dom.js";
 import { restore, store } from "../storage.js";
 import { Task } from "../task.js";
@@ -49,9 +49,14 @@ export class AnalyseView {
     this.#board.acceptTyping(byId("analyse-typed"));
     const actions = {
       "analyse-promote": () => this.#edit(() => this.tree.promote()),
-      "analyse-delete": () => this.#edit(() => this.tree.remove(this.tree.current)),
-      "analyse-reset": () =>
-        this.#load(emptyGame({ variant: this.tree.variant, fen: setup.start })),
+      "analyse-delete": () => {
+        this.#allowUndo("The moves from there were deleted.");
+        this.#edit(() => this.tree.remove(this.tree.current));
+      },
+      "analyse-reset": () => {
+        this.#allowUndo("The game was cleared.");
+        this.#load(emptyGame({ variant: this.tree.variant, fen: setup.start }));
+      },
       "analyse-setup": () => handover.setUp(this.#here, this.flipped),
       "analyse-play": () => handover.play(this.#here),
       "analyse-save": () => savePgn(this.tree.toData()),
@@ -100,7 +105,7 @@ export class AnalyseView {
       this.#board.offer(prospects.legal);
       this.#engine.analyse(tree.soFar(node), prospects);
       const insight = await getInsight(tree.soFar(node), signal);
-      drawTerms(insight.evaluation);
+      drawTerms(insight.evaluation, prospects.outcome !== null);
       drawExplorer(insight, (step) => this.#play([step]));
     });
   }
@@ -131,7 +136,24 @@ export class AnalyseView {
   async #changePawns(variant) {
     this.#picker.variant = this.tree.variant;
     const fields = this.#here.fen.split(" ");
-    this.#load(await checkedGame({ variant, fen: fields.with(3, "-").join(" ") }));
+    const game = await checkedGame({ variant, fen: fields.with(3, "-").join(" ") });
+    this.#allowUndo("With other pawns, only the position is kept.");
+    this.#load(game);
+  }
+
+  /**
+   * Offers to bring back the game as it is now, unless it has no moves to lose.
+   * @param {string} loss
+   * @returns {void}
+   */
+  #allowUndo(loss) {
+    const [game, place] = [this.tree.toData(), this.tree.place];
+    if (game.moves.length === 0) return;
+    offerUndo(loss, () => {
+      this.#review.stop();
+      this.tree = new Tree(game, place);
+      this.enter();
+    });
   }
 
   /** @param {Step[]} steps */

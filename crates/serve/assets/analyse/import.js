@@ -30,6 +30,7 @@ export class ImportPanel {
     this.#fen.addEventListener("focus", () => this.#fen.select());
     byId("import-open").addEventListener("click", () => this.#file.click());
     this.#file.addEventListener("change", () => {
+      this.#text.value = "";
       for (const file of this.#file.files ?? []) this.#read(file, board.variant);
       this.#file.value = "";
     });
@@ -65,13 +66,14 @@ export class ImportPanel {
     const message = byId("import-message");
     try {
       const { game, games, notes } = await importGame(text, variant, index);
-      this.onGame(game);
+      if (game) this.onGame(game);
       this.#source = [text, variant];
       fill(this.#games, ...games.map((label, at) => new Option(`${at + 1}. ${label}`)));
       this.#games.selectedIndex = index;
       this.#games.hidden = games.length < 2;
-      message.className = "quiet";
+      message.className = game ? "quiet" : "error";
       message.textContent = notes.join("\n");
+      if (!game) message.scrollIntoView({ block: "nearest" });
       if (games.length < 2) /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
       if (games.length < 2 && notes.length === 0) scrollTo(0, 0);
     } catch (error) {

@@ -59,7 +59,8 @@ export class ReviewPanel {
   #start() {
     const { tree } = this.view;
     const line = tree.line();
-    for (const node of line) node.notes = { comment: node.notes.comment };
+    for (const node of line)
+      node.notes = { comment: node.notes.comment, glyphs: node.notes.glyphs };
     this.#isRunning = true;
     this.draw();
     this.#search.start(

@@ -50,6 +50,7 @@ export class SetupView {
         this.#finish(({ variant, start }) => handover.play({ variant, fen: start.fen })),
     };
     for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+    byId("setup-palette").addEventListener("pointerdown", (event) => this.#dragFromPalette(event));
     for (const field of [this.#turn, ...this.#rights])
       field.addEventListener("change", () => this.enter());
   }
@@ -78,6 +79,7 @@ export class SetupView {
       const attributes = {
         type: "radio",
         name: "tool",
+        value: tool,
         "aria-label": label,
         checked: tool === this.#tool,
       };
@@ -108,6 +110,16 @@ export class SetupView {
   #take(tool) {
     this.#tool = tool;
     this.#input.reset();
+  }
+
+  /** @param {PointerEvent} event */
+  #dragFromPalette(event) {
+    const { target } = event;
+    if (!(target instanceof HTMLInputElement) || [MOVE, ERASE].includes(target.value)) return;
+    const icon = pieceIcon(target.value, invertedPawns(this.#picker.variant));
+    this.#input.carry(event, icon, (square) =>
+      this.#place(new Map(this.#board.view.pieces).set(square, target.value)),
+    );
   }
 
   /**

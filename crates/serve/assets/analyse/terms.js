@@ -13,10 +13,18 @@ const inPawns = (centipawns) => signed(centipawns / 100, 2);
 
 /**
  * @param {Explanation} explanation
+ * @param {boolean} isOver
  * @returns {void}
  */
-export function drawTerms({ weights, total, terms }) {
-  const shown = (terms ?? []).filter(({ value }) => Math.abs(value) >= 0.5);
+export function drawTerms({ weights, total, terms }, isOver) {
+  if (isOver || !terms) {
+    for (const id of ["terms-total", "terms"]) byId(id).replaceChildren();
+    byId("terms-note").textContent = isOver
+      ? "The game is over."
+      : "This is a known ending, in which the weights play no part.";
+    return;
+  }
+  const shown = terms.filter(({ value }) => Math.abs(value) >= 0.5);
   shown.sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
   const scale = Math.max(LEAST_SCALE, Math.abs(shown[0]?.value ?? 0));
   const rows = shown.map(({ name, description, value }) => {
@@ -34,8 +42,7 @@ export function drawTerms({ weights, total, terms }) {
     );
   });
   byId("terms-total").textContent = inPawns(total);
-  byId("terms-note").textContent = terms
-    ? `In pawns for White, without a search, by the linear weights “${weights}”.`
-    : "This is a known ending, in which the weights play no part.";
+  byId("terms-note").textContent =
+    `In pawns for White, without a search, by the linear weights “${weights}”.`;
   fill(byId("terms"), ...rows);
 }

@@ -37,6 +37,7 @@ export class PlayView {
   #moves = new MoveList(byId("play-moves"), (node) => this.goTo(node));
   #dialog = new NewGameDialog((game, side, level) => {
     Object.assign(this, newGame(game, side, level));
+    askToResign(false);
     this.enter();
   });
   #turn = new Task();
@@ -135,7 +136,7 @@ export class PlayView {
             pause(SHORTEST_THOUGHT_MS, signal),
           ]);
           this.tree.header.players[SIDES.indexOf(opposite(this.terms.side))] = engineName(
-            engine,
+            `Engine “${engine}”`,
             this.terms.level,
           );
           this.#play(step);
@@ -169,14 +170,10 @@ export class PlayView {
 
   /** The first click asks, and a second soon after resigns. */
   #resign() {
-    const button = byId("play-resign");
-    const isAsking = button.classList.toggle("danger");
-    button.textContent = isAsking ? "Really?" : "Resign";
+    const isAsking = !byId("play-resign").matches(".danger");
+    askToResign(isAsking);
     if (isAsking) {
-      setTimeout(() => {
-        button.classList.remove("danger");
-        button.textContent = "Resign";
-      }, CONFIRM_MS);
+      setTimeout(() => askToResign(false), CONFIRM_MS);
     } else {
       Object.assign(this.tree.header, {
         result: this.terms.side === "white" ? "0-1" : "1-0",
@@ -227,6 +224,15 @@ export class PlayView {
     if (current.children.length > 0) return "Your move, once you return to the end of the game";
     return current.step.check ? "Your move. You are in check." : "Your move";
   }
+}
+
+/**
+ * @param {boolean} isAsking
+ * @returns {void}
+ */
+function askToResign(isAsking) {
+  byId("play-resign").classList.toggle("danger", isAsking);
+  byId("play-resign").textContent = isAsking ? "Really?" : "Resign";
 }
 
 /** @type {(engine: string, level: number) => string} */

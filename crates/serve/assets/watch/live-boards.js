@@ -6,7 +6,7 @@ import { notify } from "../notice.js";
 import { Board } from "../shared/board.js";
 import { fill, html, svg } from "../shared/dom.js";
 
-/** @import { Handover, LiveGame, Run, Variant } from "../types.js" */
+/** @import { Handover, LiveGame, Run, Side, Variant } from "../types.js" */
 
 const TICK_MS = 100;
 /** With less time than this, a player has probably moved since its clock was read. */
@@ -101,11 +101,7 @@ class LiveBoard {
       fill(
         this.#rows[at],
         html("p", { class: `player ${side}` }, game.players[at]),
-        html(
-          "small",
-          { title: "Its latest score, from its own side" },
-          game.scores[at]?.replace("-", "−"),
-        ),
+        html("small", { title: "Its latest score, for White" }, forWhite(game.scores[at], side)),
         clock !== null && html("time", { class: isRunning && "running" }, clockText(clock - spent)),
       );
     });
@@ -119,8 +115,20 @@ class LiveBoard {
     if (!this.#shown) return;
     const { start, moves, players } = this.#shown.game;
     const { game } = await importGame(`[FEN "${start}"] ${moves.join(" ")}`, this.#shown.variant);
-    handover.analyse({ ...game, players });
+    if (game) handover.analyse({ ...game, players });
   }
+}
+
+/**
+ * @param {string | null} score A player's own, such as `+0.25` or `-M3`.
+ * @param {Side} side
+ * @returns {string | undefined}
+ */
+function forWhite(score, side) {
+  const isZero = Number(score) === 0;
+  return score?.replace(/^[+-]/, (sign) =>
+    isZero || (sign === "+") === (side === "white") ? "+" : "−",
+  );
 }
 
 /**

@@ -73,7 +73,7 @@ function drawDuel(match) {
         decided > 0 ? percent((wins + draws / 2) / decided) : "–",
         `in ${counted(games, "game")}`,
       ],
-      ["Elo", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
+      ["Elo, from finished pairs", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
       ["Likelihood", chance, `that ${first} is the stronger`],
     ]),
   ];

@@ -47,10 +47,13 @@ export class WatchView {
       const chosen = wanted ?? fallback ?? runs[0];
       byId("watch-nothing").hidden = runs.length > 0;
       byId("watch-runs").hidden = runs.length < 2;
-      if (chosen && chosen.id !== this.#chosen) this.#watch(chosen);
+      const isNewChoice = chosen && chosen.id !== this.#chosen;
+      if (isNewChoice) this.#watch(chosen);
       this.#redraw("watch-runs", [runs, this.#chosen], () =>
         runs.map((run) => this.#drawLink(run)),
       );
+      const link = byId("watch-runs").querySelector("[aria-current]");
+      if (isNewChoice) link?.scrollIntoView({ block: "nearest", inline: "nearest" });
       return LIST_POLL_MS;
     });
   }

@@ -2,7 +2,7 @@
 
 import { pieceName } from "../format.js";
 import { SQUARE } from "../shared/board.js";
-import { byId } from "../shared/dom.js";
+import { byId, html } from "../shared/dom.js";
 
 /** @import { Board } from "../shared/board.js" */
 
@@ -13,6 +13,8 @@ import { byId } from "../shared/dom.js";
  * @property {(square: string) => string[] | null} lift
  * @property {(from: string, to: string | null) => boolean} drop
  */
+
+/** @typedef {"pointermove" | "pointerup" | "lostpointercapture"} PointerEventName */
 
 /** @type {Record<string, [number, number] | undefined>} */
 const CURSOR_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -57,6 +59,35 @@ export class BoardInput {
   reset() {
     if (this.#drag) this.#endDrag(this.#drag.from);
     this.board.update({ selected: null, targets: [] });
+  }
+
+  /**
+   * Drags a picture from outside the board, until the pointer that was pressed is released.
+   * @param {PointerEvent} press
+   * @param {Element} picture
+   * @param {(square: string) => void} onDrop
+   * @returns {void}
+   */
+  carry({ pointerId, target }, picture, onDrop) {
+    if (!(target instanceof HTMLElement)) return;
+    const size = this.board.root.getBoundingClientRect().width / 8;
+    const ghost = html("div", { id: "carried", style: `width: ${size}px` }, picture);
+    const drag = new AbortController();
+    /** @type {(type: PointerEventName, listener: (event: PointerEvent) => void) => void} */
+    const on = (type, listener) => target.addEventListener(type, listener, { signal: drag.signal });
+    on("pointermove", ({ clientX, clientY }) => {
+      Object.assign(ghost.style, { left: `${clientX}px`, top: `${clientY}px` });
+      document.body.append(ghost);
+    });
+    on("pointerup", (event) => {
+      const square = this.board.squareAt(this.#pointOf(event));
+      if (square) onDrop(square);
+    });
+    on("lostpointercapture", () => {
+      ghost.remove();
+      drag.abort();
+    });
+    target.setPointerCapture(pointerId);
   }
 
   /**

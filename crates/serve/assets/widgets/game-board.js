@@ -97,8 +97,19 @@ export class GameBoard {
    * @returns {Step[]}
    */
   #movesBetween(from, to) {
-    return this.#legal.filter(({ uci }) => uci.startsWith(from + to));
+    return this.#legal.filter((step) =>
+      [step.uci, kingToRook(step)].some((squares) => squares.startsWith(from + to)),
+    );
   }
+}
+
+/**
+ * @param {Step} step
+ * @returns {string} The squares of the king and the rook that castle, or else nothing.
+ */
+function kingToRook({ uci, san }) {
+  if (!san.startsWith("O-O")) return "";
+  return `${uci.slice(0, 2)}${san.startsWith("O-O-O") ? "a" : "h"}${uci[1]}`;
 }
 
 /** @type {(text: string) => string} */

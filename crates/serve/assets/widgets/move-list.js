@@ -5,7 +5,11 @@ import { fill, html } from "../shared/dom.js";
 
 /** @import { Tree, TreeNode } from "../tree.js" */
 
-export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+/** @type {Record<number, string | undefined>} The glyphs that judge a move. */
+const MARKS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
+/** @type {Record<number, string | undefined>} The usual others. The rest are saved, not shown. */
+const SIGNS = { 7: "□", 10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+" };
+const JUDGED = { inaccuracy: 6, mistake: 2, blunder: 4 };
 
 export class MoveList {
   /** @type {Map<TreeNode, HTMLElement>} */
@@ -76,12 +80,16 @@ export class MoveList {
    * @returns {HTMLElement}
    */
   #button(node, number, score) {
-    const { judgement } = node.notes;
+    const { judgement, glyphs = [] } = node.notes;
+    // The author's mark stands, whatever a review finds.
+    const mark = glyphs.find((glyph) => glyph in MARKS) ?? (judgement ? JUDGED[judgement] : 0);
+    const [kind = ""] = Object.entries(JUDGED).find(([, glyph]) => glyph === mark) ?? [];
+    const signs = glyphs.flatMap((glyph) => SIGNS[glyph] ?? []);
     const button = html(
       "button",
-      { class: `move ${judgement ?? ""}`, tabindex: -1, onclick: () => this.onChoice(node) },
+      { class: `move ${kind}`, tabindex: -1, onclick: () => this.onChoice(node) },
       number ? html("small", {}, number) : null,
-      node.step.san + (judgement ? MARKS[judgement] : ""),
+      [node.step.san + (MARKS[mark] ?? ""), ...signs].join(" "),
       score ? html("small", { class: "score" }, score) : null,
     );
     this.#buttons.set(node, button);

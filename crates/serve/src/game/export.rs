@@ -6,6 +6,7 @@ use berolina_rules::{Color, Game, GameResult, Move, Position};
 use super::tree::{Branch, GameTree};
 use super::{check_length, move_number, read_fen};
 use crate::error::Refusal;
+use crate::search::Judgement;
 
 const LINE_WIDTH: usize = 79;
 /// As deep as the PGN reader goes.
@@ -81,11 +82,12 @@ impl<'a> CheckedMoves<'a> {
         let mut interrupted = true;
         while let [main, others @ ..] = choices {
             let Checked { branch, before, mv, next } = &self.moves[*main];
-            let mark = branch.judgement.map_or("", |judgement| judgement.mark());
+            let (mark, glyphs) = annotations(branch);
             words.push(match interrupted || before.turn() == Color::White {
                 true => format!("{} {}{mark}", move_number(before), before.san(*mv)),
                 false => format!("{}{mark}", before.san(*mv)),
             });
+            words.extend(glyphs);
             let after_move = words.len();
             words.extend(comment(&branch.comment));
             for other in others {
@@ -119,6 +121,15 @@ fn record(tree: &GameTree, moves: &CheckedMoves<'_>) -> GameRecord {
         }
     }
     record
+}
+
+/// The mark to join to a move, which is the author's or else the review's, and the other glyphs.
+fn annotations(branch: &Branch) -> (&'static str, impl Iterator<Item = String>) {
+    let mark_of = |nag: u8| pgn::MOVE_MARKS.get(usize::from(nag).checked_sub(1)?).copied();
+    let own = branch.glyphs.iter().copied().find(|&nag| mark_of(nag).is_some());
+    let mark = own.and_then(mark_of).or(branch.judgement.map(Judgement::mark));
+    let others = branch.glyphs.iter().filter(move |&&nag| Some(nag) != own);
+    (mark.unwrap_or_default(), others.map(|nag| format!("${nag}")))
 }
 
 /// The words of a comment, in braces that nothing in it can close.

@@ -31,7 +31,8 @@ pub(crate) struct Wanted {
 
 #[derive(Serialize)]
 pub(crate) struct Imported {
-    game: GameTree,
+    /// None if it cannot be read but the text has others. The last note then says why.
+    game: Option<GameTree>,
     /// A label for each of the text's games.
     games: Vec<String>,
     notes: Vec<String>,
@@ -57,18 +58,34 @@ pub(crate) fn import(site: &Site, wanted: &Wanted, text: &[u8]) -> Result<Import
     let entry =
         entries.get(wanted.index).ok_or_else(|| Refusal::invalid("there is no game here"))?;
     let mut notes: Vec<_> = reader.take_notes().iter().map(ToString::to_string).collect();
-    let record = replay(entry, &wanted.variant, site, &mut notes)?;
+    let game = match read_game(entry, &wanted.variant, site, &mut notes) {
+        Ok(game) => Some(game),
+        Err(cause) if entries.len() == 1 => return Err(Refusal::invalid(cause)),
+        Err(cause) => {
+            notes.push(cause);
+            None
+        }
+    };
+    Ok(Imported { game, games: entries.iter().map(label).collect(), notes })
+}
 
+fn read_game(
+    entry: &Entry,
+    variant: &Variant,
+    site: &Site,
+    notes: &mut Vec<String>,
+) -> Result<GameTree, String> {
+    let record = replay(entry, variant, site, notes)?;
     let moves = entry.tree(&record).map_err(in_the_text)?;
-    check_length(moves.len()).map_err(Refusal::invalid)?;
+    check_length(moves.len())?;
     let moves = moves.into_iter().map(|it| Branch {
         parent: it.parent,
         step: Step::new(&it.before, it.mv),
         comment: it.comment,
+        glyphs: it.glyphs,
         judgement: None,
     });
-    let games = entries.iter().map(label).collect();
-    Ok(Imported { game: tree(&record, moves.collect()), games, notes })
+    Ok(tree(&record, moves.collect()))
 }
 
 /// No PGN starts with a slash in its first word, but for a result or a remark.
@@ -83,40 +100,45 @@ fn position(variant: &Variant, text: &str) -> Result<Imported, Refusal> {
     let has_more = text.split_whitespace().count() > FEN_FIELDS;
     let note = has_more.then(|| "The position was read, and not what follows it.".to_owned());
     let game = tree(&GameRecord::new(variant.clone(), position), Vec::new());
-    Ok(Imported { game, games: Vec::new(), notes: Vec::from_iter(note) })
+    Ok(Imported { game: Some(game), games: Vec::new(), notes: Vec::from_iter(note) })
 }
 
-/// A game that names no variant is of the one on the board, or else is chess, as the standard has it.
+/// A game that names no variant is of the one on the board, or else of the server's own, or else is
+/// chess, as the standard has it.
 fn replay(
     entry: &Entry,
-    variant: &Variant,
+    on_the_board: &Variant,
     site: &Site,
     notes: &mut Vec<String>,
-) -> Result<GameRecord, Refusal> {
+) -> Result<GameRecord, String> {
     let options = ReadOptions::default().with_pawns(&site.pawns).with_comments(true);
-    let replay_as = |it: &Variant| entry.replay(&options.clone().with_variant(Some(it.clone())));
-    let chess = Variant::chess();
     if entry.names_variant() {
         return entry.replay(&options).map_err(in_the_text);
-    } else if *variant == chess {
-        return replay_as(&chess).map_err(in_the_text);
     }
-    match (replay_as(variant), replay_as(&chess)) {
-        (Ok(game), _) => Ok(game),
-        (_, Ok(game)) => {
-            notes.push(format!(
-                "The game names no variant and is not {variant}, so it was read as chess."
-            ));
-            Ok(game)
+    let guesses = [on_the_board, &site.variant, &Variant::chess()];
+    let mut failures = String::new();
+    for (tried, &variant) in guesses.iter().enumerate() {
+        if guesses[..tried].contains(&variant) {
+            continue;
         }
-        (Err(as_variant), Err(as_chess)) => Err(Refusal::invalid(format_args!(
-            "the game names no variant.\nAs {variant}: {as_variant}.\nAs chess: {as_chess}"
-        ))),
+        match entry.replay(&options.clone().with_variant(Some(variant.clone()))) {
+            Ok(game) => {
+                notes.extend((tried > 0).then(|| {
+                    format!(
+                        "The game names no variant and is not {on_the_board}, \
+                         so it was read as {variant}."
+                    )
+                }));
+                return Ok(game);
+            }
+            Err(error) => failures += &format!("\nAs {variant}: {error}."),
+        }
     }
+    Err(format!("The game names no variant.{failures}"))
 }
 
-fn in_the_text(error: Error) -> Refusal {
-    Refusal::invalid(error.in_file(NAME))
+fn in_the_text(error: Error) -> String {
+    error.in_file(NAME).to_string()
 }
 
 fn label(entry: &Entry) -> String {

@@ -28,5 +28,8 @@ pub(super) struct Branch {
     pub(super) parent: Option<usize>,
     pub(super) step: Step,
     pub(super) comment: String,
+    /// Its numeric annotation glyphs.
+    #[serde(default)]
+    pub(super) glyphs: Vec<u8>,
     pub(super) judgement: Option<Judgement>,
 }

@@ -69,6 +69,7 @@ onScreens("a pasted game is analysed, reviewed and saved", async (user) => {
   await user.sees(".moves .comment", "<b>Best</b> by test");
   assert.equal(await user.find(":is(img, b)").count(), 0);
   await user.sees("#engine-detail", "White wins: checkmate");
+  await user.sees("#terms-note", "The game is over.");
 
   await user.press("Previous move (←)");
   await user.sees("#engine-score", "#1");
@@ -91,6 +92,29 @@ onScreens("a pasted game is analysed, reviewed and saved", async (user) => {
     .replace(/\s/g, " ");
   const opening = "1. e4 {<b>Best</b> by test} 1... e5 (1... c5 2. Nf3 (2. c3 d5) 2... d6)";
   assert.equal(moves, `${opening} 2. Qh5 Nc6 3. Bc4 Nf6?? 4. Qxf7# (4. Qxe5+) 1-0 `);
+});
+
+onScreens("marks are shown, and a game that was thrown away comes back", async (user) => {
+  await user.page.goto(`${address}#analyse`);
+  await user.find("#engine-switch").uncheck();
+  await user.load("1. e4 Ke3 *\n\n1. e4! e5 2. Nf3 Nc6 3. Bc4 Bc5?! $14 *");
+  await user.sees("#import-message", /As chess.*Ke3/);
+  await user.find("#import-games").selectOption({ index: 1 });
+  // The king is put on its rook.
+  await user.move("e1", "h1");
+  const moves = "e4! e5 Nf3 Nc6 Bc4 Bc5?! ⩲ O-O";
+  await user.sees(".moves .move", moves);
+
+  await user.page.getByLabel("White’s pawns").and(user.find("select")).selectOption("Crab");
+  await user.sees(".moves .move", "");
+  await user.photograph("an offer to undo");
+  await user.press("Undo");
+  await user.sees(".moves .move", moves);
+  for (const button of ["Delete from here", "New board"]) {
+    await user.press(button);
+    await user.press("Undo");
+    await user.sees(".moves .move", moves);
+  }
 });
 
 onScreens("a match is watched while it runs", async (user) => {
@@ -134,6 +158,20 @@ onScreens("a position with a pawn of one's own is set up and solved", async (use
   await user.sees("#explorer h2", /White mates in \d+/);
   await user.sees("#explorer tr:has-text('=N')", /Draw$/);
 });
+
+onScreens(
+  "a piece is dragged from the palette",
+  async (user) => {
+    await user.page.goto(`${address}#setup`);
+    await user.page.getByRole("radio", { name: "black rook" }).hover();
+    await user.page.mouse.down();
+    await user.page.mouse.move(...(await user.centreOf("d5")), { steps: 2 });
+    await user.photograph("a piece in hand");
+    await user.page.mouse.up();
+    assert.deepEqual(await user.pieces("d5"), ["black r"]);
+  },
+  ["desktop"],
+);
 
 onScreens(
   "the board works by keyboard",

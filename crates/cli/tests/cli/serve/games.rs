@@ -39,6 +39,45 @@ fn variations_comments_and_a_pawn_of_ones_own_come_back_as_they_went_in() {
     crate::harness::assert_contains(pgn.as_str().unwrap(), &phrases);
 }
 
+/// The moves of a game of chess, once it is imported and exported.
+fn saved_again(served: &Served, moves: &str) -> String {
+    let tree = served.import("chess", 0, moves).json()["game"].take();
+    let pgn = served.post("export", tree).json()["pgn"].take();
+    pgn.as_str().unwrap().split("\n\n").nth(1).unwrap().trim().replace('\n', " ")
+}
+
+#[test]
+fn an_annotated_game_keeps_its_glyphs_its_remarks_and_its_threats() {
+    let served = Served::start(&Sandbox::new(), "");
+    for (read, saved) in [
+        ("1. e4! e5?! $14 2. Nf3 $2 *", "1. e4! e5?! $14 2. Nf3? *"),
+        ("1. e4 (1. d4!? $140 d5 ??) $1 e5 *", "1. e4! (1. d4!? $140 d5??) 1... e5 *"),
+        ("1. e4 ({Better is} 1. d4 {here}) *", "1. e4 (1. d4 {Better is here}) *"),
+        ("1. e4 ({No other move}) *", "1. e4 {No other move} *"),
+        (
+            "1. e4 e5 2. Nf3 (2. f4 -- 3. fxe5! (3. d4) {wins}) Nc6 (2... d6) *",
+            "1. e4 e5 2. Nf3 (2. f4 {(-- fxe5 (d4) wins)}) 2... Nc6 (2... d6) *",
+        ),
+        ("1. e4 {Good.} (1. Z0 d5) *", "1. e4 {Good. (Z0 d5)} *"),
+    ] {
+        assert_eq!(saved_again(&served, read), saved);
+    }
+}
+
+#[test]
+fn a_bad_game_leaves_the_others_within_reach() {
+    let served = Served::start(&Sandbox::new(), "");
+    let text = "1. e2c4 Ke3 *\n\n1. e2c4 d7f5 *";
+    let first = served.import("berolina", 0, text).json();
+    assert_eq!((&first["game"], first["games"].as_array().unwrap().len()), (&Value::Null, 2));
+    assert!(first["notes"][0].as_str().unwrap().contains("Ke3"), "{first}");
+
+    // The board holds chess, and the server was started for Berolina.
+    let second = served.import("chess", 1, text).json();
+    assert_eq!(column(&second["game"]["moves"], "/step/san"), "e2c4 d7f5");
+    assert!(second["notes"][0].as_str().unwrap().contains("read as berolina"), "{second}");
+}
+
 #[test]
 fn text_is_read_as_it_was_meant_or_refused_with_the_cause() {
     let served = Served::start(&Sandbox::new(), "");
