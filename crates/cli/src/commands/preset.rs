@@ -37,3 +37,15 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 fn title(text: &str) -> &str {
     text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_title_ends_its_sentence() {
+        for (name, text) in PRESETS {
+            assert!(title(text).ends_with('.'), "{name}: {}", title(text));
+        }
+    }
+}
