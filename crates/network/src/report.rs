@@ -7,7 +7,10 @@ use crate::{Summary, Worth};
 
 /// Training and validation loss, epoch by epoch.
 pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
-    let epochs = || (0..).map(f64::from).zip(&summary.history);
+    // An untrained network's loss is so high that it would flatten the others.
+    let untrained = matches!(&summary.history[..], [start, first, ..]
+        if start.training > 2.0 * first.training);
+    let epochs = || (0..).map(f64::from).zip(&summary.history).skip(untrained.into());
     let chart = XyChart::new(title, "Epoch", "Mean squared error")
         .line("training", epochs().map(|(epoch, losses)| (epoch, losses.training)))
         .vertical(f64::from(summary.best_epoch), "kept");

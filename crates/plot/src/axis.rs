@@ -107,13 +107,22 @@ impl Axis {
         let power = libm::exp10(libm::log10(rough).floor());
         let round = [1.0, 2.0, 5.0].map(|m| m * power).into_iter().find(|&step| step >= rough);
         let step = round.unwrap_or(10.0 * power).max(if whole { 1.0 } else { 0.0 });
-        let (factor, unit) = if percent { (100.0, "%") } else { (1.0, "") };
+        // Long labels would run into each other.
+        let (factor, unit) = match step {
+            _ if percent => (100.0, "%"),
+            5e5.. => (1e-6, "M"),
+            1e4.. => (1e-3, "k"),
+            _ => (1.0, ""),
+        };
         let decimals = (-libm::log10(step * factor) - 1e-9).ceil().max(0.0) as usize;
         let first = (self.range.start / step).ceil() as i64;
         let last = (self.range.end / step).floor() as i64;
         (first..=last)
             .map(|multiple| multiple as f64 * step)
-            .map(|at| (at, format!("{:.decimals$}{unit}", at * factor)))
+            .map(|at| match at {
+                0.0 if factor < 1.0 => (at, "0".to_owned()),
+                _ => (at, format!("{:.decimals$}{unit}", at * factor)),
+            })
             .collect()
     }
 

@@ -181,6 +181,17 @@ fn whole_numbers_get_whole_ticks_and_budgets_their_own() {
 }
 
 #[test]
+fn large_ticks_are_short() {
+    let ticks = |most: f64| {
+        let mut labels = labels(XyChart::new("", "", "").line("", [(0.0, 1.0), (most, 2.0)]));
+        labels.retain(|label| label.ends_with(['k', 'M']) || label == "0");
+        labels
+    };
+    assert_eq!(ticks(200e3), ["0", "50k", "100k", "150k", "200k"]);
+    assert_eq!(ticks(1.6e6), ["0", "0.5M", "1.0M", "1.5M"]);
+}
+
+#[test]
 fn a_heat_map_has_a1_at_the_bottom_left() {
     let mut values = [f64::NAN; 64];
     values[0] = 77.0;

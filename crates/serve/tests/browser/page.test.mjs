@@ -169,6 +169,7 @@ onScreens(
     await user.photograph("a piece in hand");
     await user.page.mouse.up();
     assert.deepEqual(await user.pieces("d5"), ["black r"]);
+    await user.sees("#setup-fen", "rnbqkbnr/pppppppp/8/3r4/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
   },
   ["desktop"],
 );
