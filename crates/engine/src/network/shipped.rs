@@ -12,7 +12,7 @@ macro_rules! shipped {
     };
 }
 
-const FILES: &[(&str, &[u8])] = shipped!("berolina");
+const FILES: &[(&str, &[u8])] = shipped!("berolina", "chess");
 
 impl Network {
     /// The names of the variants for which a network is shipped.
