@@ -29,11 +29,12 @@ impl fmt::Display for Usage {
 
 impl Error for Usage {}
 
-pub(crate) fn conclude(result: anyhow::Result<()>, console: &Console) -> ExitCode {
+pub(crate) fn conclude(result: anyhow::Result<()>, resumes: bool, console: &Console) -> ExitCode {
     console.end_progress();
     let Err(error) = result else { return ExitCode::SUCCESS };
     if console.is_interrupted() {
-        console.note("Interrupted. Run the same command to continue.");
+        let advice = if resumes { " Run the same command to continue." } else { "" };
+        console.note(format_args!("Interrupted.{advice}"));
         return ExitCode::from(INTERRUPTED);
     }
     // Whoever was reading, such as `head`, has all it wanted.

@@ -46,7 +46,8 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
     let inputs = console.files.read_arguments(&matches).map_err(Into::into);
-    exit::conclude(inputs.and_then(|()| cli.command.run(&console)), &console)
+    let resumes = cli.command.resumes();
+    exit::conclude(inputs.and_then(|()| cli.command.run(&console)), resumes, &console)
 }
 
 /// The error, or better advice if the command line has another program's flag.

@@ -70,3 +70,21 @@ commands! {
     Preset => preset,
     Completions => completions,
 }
+
+impl Command {
+    /// Whether the command may keep its work when it is interrupted.
+    pub(crate) fn resumes(&self) -> bool {
+        matches!(
+            self,
+            Self::Train(_)
+                | Self::Selfplay(_)
+                | Self::Match(_)
+                | Self::Study(_)
+                | Self::Handicap(_)
+                | Self::Openings(_)
+                | Self::Endgame(_)
+                | Self::Spsa(_)
+                | Self::Tune(_)
+        )
+    }
+}

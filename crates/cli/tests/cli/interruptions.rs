@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -148,6 +149,24 @@ fn a_second_process_is_refused_and_a_signal_ends_the_first_in_mid_search() {
         assert_eq!(second.status.code(), Some(1));
         assert_contains(&String::from_utf8_lossy(&second.stderr), &["another process"]);
     }
+}
+
+#[test]
+fn only_a_command_that_keeps_its_work_offers_to_continue() {
+    let sandbox = sandbox();
+    let last_words = |job: Child| {
+        send("INT", &job);
+        let errors = String::from_utf8(job.wait_with_output().unwrap().stderr).unwrap();
+        errors.lines().last().unwrap().to_owned()
+    };
+    let mut job = start(&sandbox, "selfplay --games 100000 --nodes 9 --out a");
+    wait_for_size(&sandbox, &mut job, "a", 1);
+    assert_eq!(last_words(job), "Interrupted. Run the same command to continue.");
+
+    let mut server = start(&sandbox, "serve --port 0");
+    // Its first words show that it is ready for a signal.
+    server.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert_eq!(last_words(server), "Interrupted.");
 }
 
 #[test]
