@@ -10,7 +10,8 @@ use berolina_selfplay::{Limit, PlayerSpec};
 use crate::Site;
 use crate::error::Refusal;
 
-const HASH_MB: usize = 32;
+/// Every search makes its own table, and a larger one would delay the first line.
+const HASH_MB: usize = 16;
 
 pub(super) struct Thinker<'a> {
     pub(super) player: PlayerSpec,
