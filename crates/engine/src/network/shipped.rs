@@ -12,7 +12,7 @@ macro_rules! shipped {
     };
 }
 
-const FILES: &[(&str, &[u8])] = shipped!("berolina", "chess", "sergeant");
+const FILES: &[(&str, &[u8])] = shipped!("berolina", "chess", "berolina-plus", "sergeant");
 
 impl Network {
     /// The names of the variants for which a network is shipped.
