@@ -12,7 +12,8 @@ macro_rules! shipped {
     };
 }
 
-const FILES: &[(&str, &[u8])] = shipped!("berolina", "chess", "berolina-plus", "sergeant");
+const FILES: &[(&str, &[u8])] =
+    shipped!("berolina", "chess", "berolina-plus", "sergeant", "berolina-vs-chess");
 
 impl Network {
     /// The names of the variants for which a network is shipped.
