@@ -109,6 +109,10 @@ fn the_same_search_plays_the_same_games_and_finds_its_default_folder() {
     let sandbox = stored();
     let is_same_search = berolina_engine::search_signature() == SIGNATURE;
     for (line, out, _) in RUNS {
+        // A new run gets today's `builtin`, so it must name the weights that the release had.
+        let line = line
+            .replace(" builtin ", " builtin-0.1,name=builtin ")
+            .replace("selfplay --games", "selfplay --weights builtin-0.1 --games");
         sandbox.run(&format!("{line} --out new-{out}"));
         let is_same = games(&sandbox, &format!("new-{out}")) == games(&sandbox, out);
         assert!(is_same || !is_same_search, "{line}");
