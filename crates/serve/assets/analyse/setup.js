@@ -102,7 +102,7 @@ export class SetupView {
   get #start() {
     const rights = this.#rights.filter((box) => box.checked).map((box) => box.value);
     const placement = placementOf(this.#board.view.pieces);
-    const fen = `${placement} ${this.#turn.value} ${rights.sort().join("") || "-"} - 0 1`;
+    const fen = `${placement} ${this.#turn.value} ${rights.toSorted().join("") || "-"} - 0 1`;
     return { variant: this.#picker.variant, fen };
   }
 
