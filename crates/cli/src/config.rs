@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use berolina_engine::Model;
-use berolina_input::toml_text::{self, TomlError};
-use berolina_input::{MAX_SETTINGS_BYTES, is_standard_input, read_text};
-use berolina_job::InvalidSetting;
+use berolina_io::InvalidSetting;
+use berolina_io::input::{MAX_SETTINGS_BYTES, is_standard_input, read_text};
+use berolina_io::toml_text::{self, TomlError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;

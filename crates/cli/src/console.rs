@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
 use serde::Serialize;
 
 use crate::named_files::NamedFiles;

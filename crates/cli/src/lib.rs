@@ -28,18 +28,18 @@
 //! Everything else is in the crates that these items come from, such as `berolina-rules`.
 
 pub use berolina_engine::{Limits, Model, Searcher, Tables, Weights};
-pub use berolina_job::{Control, Event};
+pub use berolina_io::{Control, Event};
+pub use berolina_play::{Limit, PlayerSpec, TimeControl};
 pub use berolina_protocol::{EngineSettings, Protocol};
 pub use berolina_records::{GameFiles, GameRecord, ReadOptions};
 pub use berolina_rules::{Color, Game, GameResult, Move, Pawn, Position, Score, Variant};
-pub use berolina_selfplay::{Limit, PlayerSpec, TimeControl};
 
 /// Self-play, fitting weights to games, and the loops that improve an engine.
 pub mod weights {
-    pub use berolina_selfplay::{Openings, RandomOpenings, SelfPlay};
+    pub use berolina_fit::linear::{Settings as TunerSettings, Tuner};
+    pub use berolina_play::{Openings, RandomOpenings, SelfPlay};
     pub use berolina_train::spsa::{Plan as SpsaPlan, Spsa};
     pub use berolina_train::{Error, Plan, Summary, Training};
-    pub use berolina_tune::{Settings as TunerSettings, Tuner};
 }
 
 /// Matches, sequential tests and ratings.
@@ -50,7 +50,7 @@ pub mod tournament {
 
 /// Is a variant balanced?
 pub mod study {
-    pub use berolina_study::{Budget, Error, Plan, Review, Study, Summary};
+    pub use berolina_study::balance::{Budget, Error, Plan, Review, Study, Summary};
 }
 
 /// Which start makes two unequal armies even?
@@ -70,7 +70,7 @@ pub mod study {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod handicap {
-    pub use berolina_handicap::{Error, HandicapSearch, Plan, Start, Summary, Verdict};
+    pub use berolina_study::handicap::{Error, HandicapSearch, Plan, Start, Summary, Verdict};
 }
 
 /// Which openings are best?
@@ -90,5 +90,5 @@ pub mod handicap {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod openings {
-    pub use berolina_openings::{Error, MoveScore, OpeningSearch, Plan, Summary};
+    pub use berolina_study::openings::{Error, MoveScore, OpeningSearch, Plan, Summary};
 }

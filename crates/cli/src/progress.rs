@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use berolina_job::Event;
+use berolina_io::Event;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Plain lines come often at first and seldom later, so that a night's log stays short.

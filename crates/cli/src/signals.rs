@@ -2,7 +2,7 @@
 
 use std::io;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use signal_hook::consts::signal::*;
 use signal_hook::flag;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use berolina_job::Cancelled;
+use berolina_io::Cancelled;
 
 use crate::{MAX_MEN, Material};
 
@@ -30,7 +30,7 @@ pub enum Error {
     Wrong { material: Material, fen: String, stored: String, derived: String },
 
     #[error(transparent)]
-    File(#[from] berolina_job::Error),
+    File(#[from] berolina_io::Error),
 
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

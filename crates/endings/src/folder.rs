@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use berolina_job::{Control, write_atomically};
+use berolina_io::{Control, write_atomically};
 use berolina_rules::{Color, Variant};
 
 use crate::material::in_solving_order;
@@ -140,14 +140,14 @@ impl Folder<'_> {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
                 return Err(Error::Missing { path, command: self.command(variant) });
             }
-            other => other.map_err(berolina_job::Error::io("read", &path))?,
+            other => other.map_err(berolina_io::Error::io("read", &path))?,
         };
         Table::from_file(material, bytes).map_err(|fault| match fault {
             Unreadable::Damaged(cause) => {
                 Error::Damaged { path, cause, command: self.command(variant) }
             }
             Unreadable::Newer(version) => {
-                berolina_job::Error::NewerFormat { path, version: version.into() }.into()
+                berolina_io::Error::NewerFormat { path, version: version.into() }.into()
             }
         })
     }

@@ -176,7 +176,7 @@ mod tests {
         ];
         for (letters, rows) in cases {
             let pieces = letters.chars().filter_map(Piece::from_letter);
-            let index = Index::new(Material::new(Variant::chess().kinds(), pieces));
+            let index = Index::new(Material::new(Variant::chess().rules(), pieces));
             assert_eq!(index.rows(), rows);
             for row in (0..rows).step_by(997) {
                 let squares = index.squares(row);

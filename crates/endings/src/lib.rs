@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use berolina_endings::{Tables, Verdict, generate};
-//! use berolina_job::Control;
+//! use berolina_io::Control;
 //! use berolina_rules::{Position, Variant};
 //!
 //! # let scratch = tempfile::tempdir()?;

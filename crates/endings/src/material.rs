@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use berolina_rules::{ByColor, Color, Direction, Pawn, PawnKind, Piece, Position, Role, Variant};
+use berolina_rules::{Color, Direction, Pawn, PawnKind, Piece, Position, Role, Rules, Variant};
 
 use crate::Error;
 
@@ -60,7 +60,7 @@ impl Material {
             }
         }
         match pieces.len() + 2 {
-            3..=MAX_MEN => Ok(Material::new(variant.kinds(), pieces)),
+            3..=MAX_MEN => Ok(Material::new(variant.rules(), pieces)),
             men => Err(Error::Men(men)),
         }
     }
@@ -70,7 +70,7 @@ impl Material {
     pub fn of(position: &Position) -> Material {
         let board = position.board();
         let others = board.occupied() ^ board.by_role(Role::King);
-        Material::new(position.kinds(), others.into_iter().filter_map(|at| board.piece_at(at)))
+        Material::new(position.rules(), others.into_iter().filter_map(|at| board.piece_at(at)))
     }
 
     /// Every ending of a variant with up to so many men, at most [`MAX_MEN`], each after those that
@@ -79,7 +79,7 @@ impl Material {
         let mut all = vec![Material::default()];
         for _ in 2..men.min(MAX_MEN) {
             let larger = all.iter().flat_map(|smaller| {
-                every_piece().map(|piece| smaller.with(piece, variant.kinds()))
+                every_piece().map(|piece| smaller.with(piece, variant.rules()))
             });
             all = all.iter().copied().chain(larger).collect();
         }
@@ -123,17 +123,17 @@ impl Material {
 
     /// Counts some pieces, and ignores any king among them.
     #[inline]
-    pub(crate) fn new(kinds: ByColor<PawnKind>, pieces: impl IntoIterator<Item = Piece>) -> Self {
+    pub(crate) fn new(rules: Rules, pieces: impl IntoIterator<Item = Piece>) -> Self {
         let others = pieces.into_iter().filter(|piece| piece.role != Role::King);
-        others.fold(Material::default(), |material, piece| material.with(piece, kinds))
+        others.fold(Material::default(), |material, piece| material.with(piece, rules))
     }
 
     #[inline]
-    fn with(mut self, Piece { color, role }: Piece, kinds: ByColor<PawnKind>) -> Material {
+    fn with(mut self, Piece { color, role }: Piece, rules: Rules) -> Material {
         let army = &mut self.armies[color as usize];
         army.counts += (1 << Army::TOTAL_SHIFT) + (1 << (4 * role as u32));
         if role == Role::Pawn {
-            army.pawn = Some(kinds[color]);
+            army.pawn = Some(rules.pawn(color));
         }
         self
     }
@@ -146,8 +146,9 @@ impl Material {
     }
 
     /// How each side's pawns move. For a side that has none, any kind will do.
-    pub(crate) fn kinds(self) -> ByColor<PawnKind> {
-        ByColor::from_fn(|color| self.armies[color as usize].pawn.unwrap_or(PawnKind::CHESS))
+    pub(crate) fn rules(self) -> Rules {
+        let [white, black] = self.armies.map(|army| army.pawn.unwrap_or(PawnKind::CHESS));
+        Rules::new(white, black)
     }
 
     /// A number that tells endings apart by all but their kinds of pawn.
@@ -177,10 +178,10 @@ impl Material {
         let mut found = BTreeSet::from([self]);
         for (index, piece) in self.pieces().enumerate() {
             let others = self.pieces().take(index).chain(self.pieces().skip(index + 1));
-            let captured = Material::new(self.kinds(), others);
+            let captured = Material::new(self.rules(), others);
             found.extend(captured.descendants());
             for role in Role::PROMOTIONS.into_iter().filter(|_| piece.role == Role::Pawn) {
-                found.extend(captured.with(Piece { role, ..piece }, self.kinds()).descendants());
+                found.extend(captured.with(Piece { role, ..piece }, self.rules()).descendants());
             }
         }
         found

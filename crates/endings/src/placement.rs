@@ -1,7 +1,7 @@
 //! The geometry of a row: every man but the black king, whose possible squares are a bitboard.
 
 use arrayvec::ArrayVec;
-use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Piece, Role, Square, attacks};
+use berolina_rules::{Bitboard, Color, Piece, Role, Rules, Square, attacks};
 
 use crate::Material;
 use crate::index::{Index, MAX_DIGITS, WHITE_KING};
@@ -15,7 +15,7 @@ pub(crate) struct Man {
 /// Where every man but the black king stands. Two may share a square, which is illegal.
 #[derive(Clone, Debug)]
 pub(crate) struct Placement {
-    pub(crate) kinds: ByColor<PawnKind>,
+    pub(crate) rules: Rules,
     pub(crate) men: ArrayVec<Man, MAX_DIGITS>,
 }
 
@@ -23,13 +23,13 @@ impl Placement {
     pub(crate) fn of_row(index: &Index, row: usize) -> Placement {
         let men = index.men().iter().zip(index.squares(row));
         Placement {
-            kinds: index.material().kinds(),
+            rules: index.material().rules(),
             men: men.map(|(&piece, square)| Man { piece, square }).collect(),
         }
     }
 
     pub(crate) fn material(&self) -> Material {
-        Material::new(self.kinds, self.men.iter().map(|man| man.piece))
+        Material::new(self.rules, self.men.iter().map(|man| man.piece))
     }
 
     pub(crate) fn occupied(&self) -> Bitboard {
@@ -47,7 +47,7 @@ impl Placement {
     /// What a man attacks, if the black king is not in its way.
     pub(crate) fn attacks(&self, Man { piece, square }: Man) -> Bitboard {
         match piece.role {
-            Role::Pawn => self.kinds[piece.color].attacks(piece.color, Bitboard::of(square)),
+            Role::Pawn => self.rules.pawn(piece.color).attacks(piece.color, Bitboard::of(square)),
             role => attacks::piece(role, square, self.occupied()),
         }
     }

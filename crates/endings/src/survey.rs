@@ -23,7 +23,7 @@ impl Tables {
     ///
     /// ```
     /// use berolina_endings::{Material, Tables};
-    /// use berolina_job::Control;
+    /// use berolina_io::Control;
     /// use berolina_rules::{Color, GameResult, Variant};
     ///
     /// let ending = Material::parse("KPvK", &Variant::chess())?;

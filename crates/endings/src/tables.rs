@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use berolina_job::ContentHash;
+use berolina_io::ContentHash;
 use berolina_rules::{Bitboard, Color, GameResult, Move, Piece, Position, Role, Square};
 
 use crate::index::WHITE_KING;

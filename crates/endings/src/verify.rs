@@ -4,7 +4,7 @@
 //! every verdict follows from those of its successors, and mates and stalemates are right, then by
 //! induction on the distance to mate every verdict is right.
 
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_rules::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::{Error, Material, Tables, Verdict};
 ///
 /// ```
 /// use berolina_endings::{Material, Tables, verify};
-/// use berolina_job::Control;
+/// use berolina_io::Control;
 /// use berolina_rules::Variant;
 ///
 /// let (variant, control) = (Variant::berolina(), Control::default());

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use berolina_input::{Input, MAX_SETTINGS_BYTES};
-use berolina_job::ContentHash;
-use berolina_rules::toml_text::TomlError;
+use berolina_io::ContentHash;
+use berolina_io::input::{Input, MAX_SETTINGS_BYTES};
+use berolina_io::toml_text::TomlError;
 use berolina_rules::{Position, Variant};
 use thiserror::Error;
 
@@ -25,7 +25,7 @@ const NETWORK: &str = "network";
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum ModelError {
     #[error(transparent)]
-    Read(#[from] berolina_input::Error),
+    Read(#[from] berolina_io::input::Error),
 
     #[error("{}: {cause}", path.display())]
     Weights { path: PathBuf, cause: TomlError },
@@ -139,8 +139,8 @@ impl Model {
 
     /// Whether the model was made for pawns that move like these, in either colour order.
     pub fn fits(&self, variant: &Variant) -> bool {
-        let kinds = self.variant().kinds();
-        [kinds, kinds.swapped()].contains(&variant.kinds())
+        let rules = self.variant().rules();
+        rules.same_but_for_colours(variant.rules())
     }
 
     /// The model for another variant: each army takes the values of the closest pawn here.
@@ -229,7 +229,7 @@ impl Model {
         let mut bytes = self.file_extension().as_bytes().to_vec();
         let variant = self.variant();
         for color in berolina_rules::Color::ALL {
-            let kind = variant.kinds()[color];
+            let kind = variant.rules().pawn(color);
             let moves =
                 [kind.step_directions(), kind.capture_directions(), kind.double_step_directions()];
             bytes.extend(moves.map(|ways| ways.iter().map(|&way| 1 << way as u8).sum::<u8>()));

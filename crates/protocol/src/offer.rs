@@ -1,6 +1,6 @@
 //! The options that an engine offers, in either protocol, and the values that each takes.
 
-use berolina_rules::toml_text::nearest;
+use berolina_io::toml_text::nearest;
 
 use crate::lines::excerpt;
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -71,7 +71,7 @@ pub(crate) struct OneVariant(Option<Variant>);
 impl OneVariant {
     pub(crate) fn check(&mut self, game: &GameRecord, from: &GameFiles) -> Result<()> {
         let (first, own) = (self.0.get_or_insert_with(|| game.variant().clone()), game.variant());
-        if first.kinds() == own.kinds() {
+        if first.rules() == own.rules() {
             return Ok(());
         }
         let cause = format!(

@@ -77,7 +77,7 @@ pub enum ErrorKind {
     Locked,
     /// The job was asked to stop.
     #[error(transparent)]
-    Cancelled(berolina_job::Cancelled),
+    Cancelled(berolina_io::Cancelled),
     /// A log is no longer the file that its run opened.
     #[error(
         "this file was removed, replaced or changed while the run was writing it, so the games \
@@ -158,11 +158,11 @@ impl From<io::Error> for Error {
     }
 }
 
-impl From<berolina_input::Error> for Error {
-    fn from(error: berolina_input::Error) -> Self {
+impl From<berolina_io::input::Error> for Error {
+    fn from(error: berolina_io::input::Error) -> Self {
         let mut own = match error.kind {
-            berolina_input::ErrorKind::Io(error) => error.into(),
-            berolina_input::ErrorKind::Limit { limit, unit } => Self::limit(limit, unit),
+            berolina_io::input::ErrorKind::Io(error) => error.into(),
+            berolina_io::input::ErrorKind::Limit { limit, unit } => Self::limit(limit, unit),
             other => ErrorKind::WrongType(other.to_string()).into(),
         };
         own.0.place = error.line.map(Place::Line);

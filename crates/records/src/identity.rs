@@ -23,7 +23,7 @@ impl GameRecord {
     /// What tells this game from any other.
     pub fn id(&self) -> GameId {
         let moves: Vec<u16> = self.plies().iter().map(|ply| ply.mv.to_bits()).collect();
-        GameId::of((self.start().kinds(), self.start().hash(), moves, self.result()))
+        GameId::of((self.start().rules(), self.start().hash(), moves, self.result()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Text files as [`berolina_input`] reads them, with this crate's [`Error`].
+//! Text files as [`berolina_io::input`] reads them, with this crate's [`Error`].
 //!
 //! ```
 //! use berolina_records::text::Lines;
@@ -14,19 +14,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use berolina_input::Input;
-pub use berolina_input::{MAX_LINE_BYTES, MAX_SETTINGS_BYTES};
+use berolina_io::input::Input;
+pub use berolina_io::input::{MAX_LINE_BYTES, MAX_SETTINGS_BYTES};
 
 use crate::binary::MAGIC;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Reads a whole text file of at most `max_bytes`. Every line of the result ends in `\n`.
 pub fn read(path: impl AsRef<Path>, max_bytes: usize) -> Result<String> {
-    Ok(berolina_input::read_text(path, max_bytes)?)
+    Ok(berolina_io::input::read_text(path, max_bytes)?)
 }
 
 /// A text file, read a line at a time in constant memory.
-pub struct Lines<R = File>(pub(crate) berolina_input::Lines<R>);
+pub struct Lines<R = File>(pub(crate) berolina_io::input::Lines<R>);
 
 impl Lines {
     /// Opens a file, a pipe or `-`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_rules::GameResult;
 use serde::Serialize;
 

@@ -1,8 +1,8 @@
-//! Games as the plain data of the [replay page](berolina_pages::Replay).
+//! Games as the plain data of the [replay page](berolina_report::replay::Replay).
 //!
 //! The page knows no rules: for each move it is told which squares change.
 
-use berolina_pages::{Game, Move, Replay};
+use berolina_report::replay::{Game, Move, Replay};
 use berolina_rules::{Board, Color, Outcome, PawnKind, Piece, Square};
 
 use crate::{GameRecord, Ply, Score, pgn};

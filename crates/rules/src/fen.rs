@@ -205,7 +205,7 @@ pub(crate) fn validate(
             }
         }
     }
-    let position = Position::assemble(variant.kinds(), board, turn, rights);
+    let position = Position::assemble(variant.rules(), board, turn, rights);
     if position.attackers(turn, position.king(!turn), board.occupied()).any() {
         return Err(FenError::OpponentInCheck(!turn));
     }

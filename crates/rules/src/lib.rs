@@ -1,7 +1,7 @@
 //! Positions, legal moves, outcomes, FEN and SAN for chess with any pawn.
 //!
-//! A [`PawnKind`] is data: the directions in which a pawn steps and captures. A [`Variant`] names
-//! one pawn for each side, and every other rule is that of orthodox chess.
+//! A [`PawnKind`] is data: the directions in which a pawn steps and captures. [`Rules`] hold one
+//! for each side, and a [`Variant`] gives them their names. This crate reads and writes no files.
 //!
 //! ```
 //! use berolina_rules::{Game, Variant};
@@ -33,6 +33,7 @@ mod pawn_kind;
 mod perft;
 mod piece;
 mod position;
+mod rules;
 mod san;
 mod score;
 mod setup;
@@ -40,7 +41,6 @@ mod square;
 mod variant;
 mod zobrist;
 
-pub use berolina_input::toml_text;
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use color::{ByColor, Color};
@@ -48,11 +48,12 @@ pub use cpu::Cpu;
 pub use fen::FenError;
 pub use game::{Game, GameResult, Outcome};
 pub use moves::{MAX_MOVES, Move, MoveList};
-pub use pawn::{Pawn, PawnError};
+pub use pawn::{Pawn, PawnError, PawnFileError};
 pub use pawn_kind::{Direction, PawnKind};
 pub use perft::perft;
 pub use piece::{Piece, Role};
 pub use position::Position;
+pub use rules::Rules;
 pub use san::MoveError;
 pub use score::Score;
 pub use setup::Setup;

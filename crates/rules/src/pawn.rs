@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
+use toml::de::DeTable;
 
-use crate::toml_text::{self, TomlError};
 use crate::{Direction, PawnKind, Variant};
 
 const MAX_NAME_LENGTH: usize = 32;
@@ -52,6 +52,23 @@ impl PawnError {
     }
 }
 
+/// Why a pawn file is refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PawnFileError {
+    /// The text is not TOML with a pawn's keys.
+    #[error(transparent)]
+    Toml(#[from] toml::de::Error),
+    /// The keys describe no pawn.
+    #[error("line {line}: {cause}")]
+    Definition {
+        /// The line of the key at fault, from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: PawnError,
+    },
+}
+
 /// A pawn's definition with its name. It serialises with the keys of a pawn file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "PawnFile", into = "PawnFile")]
@@ -79,11 +96,18 @@ impl Pawn {
     }
 
     /// Reads a user's pawn file.
-    pub fn from_toml(text: &str) -> Result<Pawn, TomlError> {
-        let file: PawnFile = toml_text::parse(text)?;
-        file.kind()
-            .and_then(|kind| Pawn::new(&file.name, kind))
-            .map_err(|error| TomlError::at_key(text, &[error.key()], error.to_string()))
+    pub fn from_toml(text: &str) -> Result<Pawn, PawnFileError> {
+        let table = DeTable::parse(text)?;
+        let file = PawnFile::deserialize(toml::Deserializer::from(table.clone())).map_err(
+            |mut error| {
+                error.set_input(Some(text));
+                error
+            },
+        )?;
+        file.kind().and_then(|kind| Pawn::new(&file.name, kind)).map_err(|cause| {
+            let offset = table.get_ref().get(cause.key()).map_or(0, |value| value.span().start);
+            PawnFileError::Definition { line: text[..offset].matches('\n').count() + 1, cause }
+        })
     }
 
     /// The name.

@@ -1,9 +1,7 @@
 use std::fmt;
 
 use crate::castling::{Castling, CastlingRights};
-use crate::{
-    Bitboard, Board, ByColor, Color, Move, PawnKind, Piece, Role, Square, attacks, zobrist,
-};
+use crate::{Bitboard, Board, Color, Move, PawnKind, Piece, Role, Rules, Square, attacks, zobrist};
 
 /// A right to capture en passant. After a diagonal double step, neither square implies the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +18,7 @@ pub struct Position {
     pawn_hash: u64,
     checkers: Bitboard,
     pinned: Bitboard,
-    kinds: ByColor<PawnKind>,
+    rules: Rules,
     turn: Color,
     pub(crate) castling: CastlingRights,
     /// Present only if the capture is legal.
@@ -35,7 +33,7 @@ impl Position {
 
     /// Derives the hashes, checks and pins of a board that has both kings.
     pub(crate) fn assemble(
-        kinds: ByColor<PawnKind>,
+        rules: Rules,
         board: &Board,
         turn: Color,
         castling: CastlingRights,
@@ -46,7 +44,7 @@ impl Position {
             pawn_hash: 0,
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            kinds,
+            rules,
             turn,
             castling,
             en_passant: None,
@@ -74,16 +72,16 @@ impl Position {
         self.turn
     }
 
-    /// How each side's pawns move.
+    /// The rules of the game.
     #[inline(always)]
-    pub fn kinds(&self) -> ByColor<PawnKind> {
-        self.kinds
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// How one side's pawns move.
     #[inline(always)]
     pub fn pawn_kind(&self, color: Color) -> PawnKind {
-        self.kinds[color]
+        self.rules.pawn(color)
     }
 
     /// The square of one side's king.
@@ -166,7 +164,7 @@ impl Position {
     #[inline(always)]
     pub fn attackers(&self, color: Color, target: Square, occupied: Bitboard) -> Bitboard {
         let board = &self.board;
-        let pawns = self.kinds[color].attackers_of(color, target);
+        let pawns = self.rules.pawn(color).attackers_of(color, target);
         board.by_color(color)
             & (pawns & board.by_role(Role::Pawn)
                 | attacks::knight(target) & board.by_role(Role::Knight)
@@ -254,7 +252,7 @@ impl Position {
         for castling in Castling::ALL.into_iter().filter(|&castling| self.castling.has(castling)) {
             rights.grant(Castling { color: !castling.color, ..castling });
         }
-        let mut mirrored = Position::assemble(self.kinds.swapped(), &board, !self.turn, rights);
+        let mut mirrored = Position::assemble(self.rules.swapped(), &board, !self.turn, rights);
         if let Some(EnPassant { skipped, pawn }) = self.en_passant {
             mirrored.offer_en_passant(EnPassant { skipped: flip(skipped), pawn: flip(pawn) });
         }
@@ -278,7 +276,7 @@ impl Position {
     /// Records the right if the side to move can use it.
     #[inline(always)]
     pub(crate) fn offer_en_passant(&mut self, right: EnPassant) {
-        let posts = self.kinds[self.turn].attackers_of(self.turn, right.skipped);
+        let posts = self.rules.pawn(self.turn).attackers_of(self.turn, right.skipped);
         if posts.meets(self.board.pieces(self.turn, Role::Pawn))
             && self.en_passant_takers(right).any()
         {
@@ -290,7 +288,7 @@ impl Position {
     /// The pawns of the side to move that can legally use `right`.
     #[inline(never)]
     pub(crate) fn en_passant_takers(&self, right: EnPassant) -> Bitboard {
-        let (us, kind) = (self.turn, self.kinds[self.turn]);
+        let (us, kind) = (self.turn, self.rules.pawn(self.turn));
         let (skipped, victim) = (Bitboard::of(right.skipped), Bitboard::of(right.pawn));
         let candidates = kind.attackers_of(us, right.skipped) & self.board.pieces(us, Role::Pawn);
         let mut takers = Bitboard::EMPTY;
@@ -326,7 +324,7 @@ impl Position {
     fn find_checks_and_pins(&mut self, us: Color) {
         let (board, king) = (&self.board, self.king(us));
         let theirs = board.by_color(!us);
-        let pawns = self.kinds[!us].attackers_of(!us, king) & board.by_role(Role::Pawn);
+        let pawns = self.rules.pawn(!us).attackers_of(!us, king) & board.by_role(Role::Pawn);
         let mut checkers = theirs & (pawns | attacks::knight(king) & board.by_role(Role::Knight));
         let mut pinned = Bitboard::EMPTY;
 
@@ -345,6 +343,6 @@ impl Position {
 
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Position").field("fen", &self.fen()).field("kinds", &self.kinds).finish()
+        f.debug_struct("Position").field("fen", &self.fen()).field("rules", &self.rules).finish()
     }
 }

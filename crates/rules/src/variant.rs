@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::{ByColor, Color, Pawn, PawnKind, Position};
+use crate::{Color, Pawn, Position, Rules};
 
 /// Other programs' names for orthodox chess.
 const ORTHODOX_NAMES: [&str; 3] = ["standard", "normal", "orthodox"];
@@ -85,9 +85,9 @@ impl Variant {
         color.pick(&self.white, &self.black)
     }
 
-    /// The definitions of both sides' pawns.
-    pub fn kinds(&self) -> ByColor<PawnKind> {
-        ByColor::from_fn(|color| self.pawn(color).kind())
+    /// The rules, without the names.
+    pub fn rules(&self) -> Rules {
+        Rules::new(self.white.kind(), self.black.kind())
     }
 
     /// Whether both sides' pawns move alike.

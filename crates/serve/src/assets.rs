@@ -1,6 +1,6 @@
 //! The page's files, built into the program.
 
-use berolina_pages::shared;
+use berolina_report::replay::shared;
 
 use crate::http::Reply;
 

@@ -4,7 +4,7 @@
 //! no game: each request brings its own. So a reload or a second tab needs no care here.
 //!
 //! ```
-//! use berolina_job::Control;
+//! use berolina_io::Control;
 //! use berolina_rules::Variant;
 //! use berolina_serve::{Server, Site};
 //!

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use berolina_engine::{Model, Tables, Weights};
+use berolina_play::{Limit, PlayerSpec};
 use berolina_rules::{Color, Pawn, Variant};
-use berolina_selfplay::{Limit, PlayerSpec};
 
 /// What the page offers.
 #[derive(Clone, Debug)]

@@ -4,10 +4,10 @@
 
 use std::error::Error;
 
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
 use berolina_rules::Direction::{Diagonal, Forward};
 use berolina_rules::{Pawn, PawnKind, Variant};
-use berolina_study::{EngineSource, Plan, Study};
+use berolina_study::balance::{EngineSource, Plan, Study};
 
 fn main() -> Result<(), Box<dyn Error>> {
     // It steps and captures diagonally, as in draughts, and may also capture straight ahead.

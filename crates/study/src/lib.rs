@@ -1,57 +1,13 @@
-//! Is a variant balanced? Experiments, their measures, and a report to publish.
+//! Questions about a variant, answered by experiment.
 //!
-//! A [`Study`] plays its own games by a [`Plan`] fixed beforehand, and a [`Review`] reads games
-//! that exist. Both leave `report.html`, `summary.json`, CSV tables and SVG charts in a folder.
-//!
-//! ```
-//! use berolina_job::Control;
-//! use berolina_rules::Variant;
-//! use berolina_study::{Plan, Study};
-//!
-//! # let scratch = tempfile::tempdir()?;
-//! # let folder = scratch.path().join("study");
-//! let mut plan = Plan::default();
-//! plan.set_nodes(&[100]);
-//! plan.set_games(4);
-//!
-//! let study = Study::new(&[Variant::chess(), Variant::berolina()], &plan, 1)?;
-//! let summary = study.run(&folder, &Control::default())?;
-//! assert_eq!(summary.samples[1].variant, "berolina");
-//! assert_eq!(summary.samples[1].balance, "undecided");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! | module | asks |
+//! |---|---|
+//! | [`balance`] | Is the variant balanced, and what are its pieces worth? |
+//! | [`handicap`] | Which start makes two unequal armies even? |
+//! | [`openings`] | Which first moves are best? |
+//! | [`atlas`] | How do the solved endings of several pawns differ? |
 
-mod design;
-mod engines;
-mod error;
-mod measure;
-mod plan;
-mod play;
-mod report;
-mod review;
-mod study;
-mod summary;
-
-pub use berolina_selfplay::OpeningRule;
-pub use error::Error;
-pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
-pub use report::defence_map;
-#[doc(hidden)]
-pub use review::Reading;
-pub use review::Review;
-pub use study::Study;
-pub use summary::{
-    EngineComparison, PawnValue, PhaseValue, PieceValue, SampleSummary, SecondEngine,
-    StructureValue, Summary, TrendSummary,
-};
-
-/// The items without their repeats, in the order first met.
-fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}
+pub mod atlas;
+pub mod balance;
+pub mod handicap;
+pub mod openings;

@@ -6,10 +6,10 @@ use std::env;
 use std::error::Error;
 
 use berolina_engine::Weights;
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
+use berolina_play::Limit;
 use berolina_protocol::{EngineSettings, Protocol};
 use berolina_rules::Variant;
-use berolina_selfplay::Limit;
 use berolina_tournament::{Entrant, Format, Tournament};
 
 fn main() -> Result<(), Box<dyn Error>> {

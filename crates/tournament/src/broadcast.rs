@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use berolina_job::{Control, Live, RunFolder};
+use berolina_io::Control;
+use berolina_io::{Live, RunFolder};
+use berolina_play::LiveBoard;
 use berolina_rules::Variant;
-use berolina_selfplay::LiveBoard;
 use serde_json::{Map, Value, json};
 
 use crate::Error;

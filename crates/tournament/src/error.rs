@@ -1,8 +1,8 @@
 //! Why a tournament could not be played or rated.
 
-use berolina_job::Cancelled;
+use berolina_io::Cancelled;
+use berolina_play::ThreadError;
 use berolina_protocol::Failure;
-use berolina_selfplay::ThreadError;
 
 /// A failure of the tournament itself. A player's failure in a game is a forfeit, not an error.
 #[derive(Debug, thiserror::Error)]
@@ -22,22 +22,22 @@ pub enum Error {
     #[error("{} holds a game that is not in the schedule, or holds it twice", .0.display())]
     StrangeGame(std::path::PathBuf),
     #[error(transparent)]
-    Files(#[from] berolina_job::Error),
+    Files(#[from] berolina_io::Error),
     #[error(transparent)]
     Records(#[from] berolina_records::Error),
     #[error(transparent)]
     Statistics(#[from] berolina_stats::Error),
     #[error(transparent)]
-    Report(#[from] berolina_plot::PlotError),
+    Report(#[from] berolina_report::PlotError),
     #[error(transparent)]
     Threads(#[from] ThreadError),
     #[error(transparent)]
-    Games(berolina_selfplay::Error),
+    Games(berolina_play::Error),
 }
 
-impl From<berolina_selfplay::Error> for Error {
-    fn from(error: berolina_selfplay::Error) -> Self {
-        use berolina_selfplay::Error as Games;
+impl From<berolina_play::Error> for Error {
+    fn from(error: berolina_play::Error) -> Self {
+        use berolina_play::Error as Games;
         match error {
             Games::Cancelled(error) => error.into(),
             Games::Threads(error) => error.into(),

@@ -6,9 +6,9 @@
 //!
 //! ```
 //! use berolina_engine::Weights;
-//! use berolina_job::Control;
+//! use berolina_io::Control;
 //! use berolina_rules::Variant;
-//! use berolina_selfplay::Limit;
+//! use berolina_play::Limit;
 //! use berolina_tournament::{Entrant, Tournament};
 //!
 //! # let folder = tempfile::tempdir()?;
@@ -39,7 +39,7 @@ mod text;
 mod tournament;
 
 /// One player of a tournament.
-pub use berolina_selfplay::PlayerSpec as Entrant;
+pub use berolina_play::PlayerSpec as Entrant;
 pub use error::Error;
 pub use pool::{Pool, PoolResults};
 pub use ratings::{RatedPlayer, Ratings};

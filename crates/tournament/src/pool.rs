@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use berolina_job::Control;
+use berolina_io::Control;
+use berolina_io::toml_text;
 use berolina_records::{GameSummary, ReadOptions, ResultFiles};
-use berolina_rules::{Color, toml_text};
+use berolina_rules::Color;
 use berolina_stats::{Results, Sprt};
 use serde::Serialize;
 
@@ -20,7 +21,7 @@ use crate::{Error, Pairing, Ratings, tags};
 /// `FEN` tag alone.
 ///
 /// ```no_run
-/// use berolina_job::Control;
+/// use berolina_io::Control;
 /// use berolina_stats::{EloModel, Sprt};
 /// use berolina_tournament::Pool;
 ///

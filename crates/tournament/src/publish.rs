@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use berolina_job::{AtomicFile, REPORT_FILE, RunFolder};
+use berolina_io::AtomicFile;
+use berolina_io::{REPORT_FILE, RunFolder};
 use berolina_records::{Ending, GameLog, GameRecord, pgn, view};
 use berolina_rules::Color;
 
@@ -71,7 +72,7 @@ impl<'a> Publisher<'a> {
                 .into_iter()
                 .for_each(|color| game.set_player(color, &self.names[players[color]]));
             self.tournament.tags.iter().for_each(|(name, value)| game.set_tag(name, value));
-            pgn::write(&mut file, &game).map_err(berolina_job::Error::io("write", &path))?;
+            pgn::write(&mut file, &game).map_err(berolina_io::Error::io("write", &path))?;
             standings.add(&game);
             let forfeited = matches!(game.ending(), Ending::Fault(..));
             if sample.len() < SAMPLE_GAMES

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_stats::{Interval, Lead, PairCounts, Rating, Results, Sprt};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! The page that presents a tournament.
 
-use berolina_plot::{CategoryChart, Cell, Page, Table, XyChart};
 use berolina_records::{GameRecord, Shard};
+use berolina_report::{CategoryChart, Cell, Page, Table, XyChart};
 use berolina_rules::Color;
 
 use crate::files::{PGN_FILE, SAMPLE_FILE, SUMMARY_FILE};

@@ -6,12 +6,13 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use berolina_job::{Cancelled, ContentHash, Control, Event, RunFolder, Settings};
-use berolina_records::{GameLog, GameRecord};
-use berolina_rules::Color;
-use berolina_selfplay::{
+use berolina_io::{Cancelled, ContentHash, Control, Event};
+use berolina_io::{RunFolder, Settings};
+use berolina_play::{
     LiveBoard, LogSettings, OpeningSource, Openings, PlayerPool, RunLog, all_cores,
 };
+use berolina_records::{GameLog, GameRecord};
+use berolina_rules::Color;
 
 use crate::broadcast::Broadcast;
 use crate::files::{LOG_FILE, SPOOL_FILE};

@@ -2,9 +2,9 @@
 
 use std::time::SystemTime;
 
+use berolina_play::Limit;
 use berolina_records::{GameRecord, GameSummary};
 use berolina_rules::{ByColor, Color};
-use berolina_selfplay::Limit;
 
 /// In a shard, a hash of the whole match's settings.
 pub(crate) const SHARD_TAG: &str = "ShardOf";

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use berolina_plot::{Cell, Table};
 use berolina_records::Ending;
+use berolina_report::{Cell, Table};
 use berolina_stats::{Interval, Verdict};
 
 use crate::{

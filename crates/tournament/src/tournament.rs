@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use berolina_engine::{Tables, search_signature};
-use berolina_job::{ContentHash, Control, Settings};
+use berolina_io::Settings;
+use berolina_io::{ContentHash, Control};
+use berolina_play::{OpeningSource, Openings, RandomOpenings, Referee, all_cores};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
-use berolina_selfplay::{OpeningSource, Openings, RandomOpenings, Referee, all_cores};
 use berolina_stats::Sprt;
 use serde::Deserialize;
 
@@ -142,7 +143,7 @@ impl Tournament {
                 return refuse("a player's name is empty".into());
             }
             match player.check(&self.variant) {
-                Err(berolina_selfplay::Error::ForeignWeights { weights, variant }) => {
+                Err(berolina_play::Error::ForeignWeights { weights, variant }) => {
                     return refuse(format!(
                         "{} has weights for {weights}, not {variant}",
                         player.name()

@@ -6,7 +6,7 @@ use std::error::Error;
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Limits, Searcher, Weights};
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
 use berolina_rules::{Game, Variant};
 use berolina_train::{Plan, Training};
 

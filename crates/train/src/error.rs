@@ -1,7 +1,7 @@
 //! Why a run could not start or go on.
 
-use berolina_job::{Cancelled, InvalidSetting};
-use berolina_selfplay::ThreadError;
+use berolina_io::{Cancelled, InvalidSetting};
+use berolina_play::ThreadError;
 
 /// A failure of training or of SPSA. Whatever was finished before it stays in the run's folder.
 #[derive(Debug, thiserror::Error)]
@@ -15,49 +15,49 @@ pub enum Error {
     Setting(#[from] InvalidSetting),
 
     #[error(transparent)]
-    Files(#[from] berolina_job::Error),
+    Files(#[from] berolina_io::Error),
 
     #[error(transparent)]
     Records(#[from] berolina_records::Error),
 
     #[error(transparent)]
-    Games(berolina_selfplay::Error),
+    Games(berolina_play::Error),
 
     #[error(transparent)]
-    Tune(berolina_tune::Error),
+    Tune(berolina_fit::linear::Error),
 
     #[error(transparent)]
-    Network(berolina_network::Error),
+    Network(berolina_fit::network::Error),
 
     #[error(transparent)]
     Model(#[from] berolina_engine::ModelError),
 
     #[error(transparent)]
-    Plot(#[from] berolina_plot::PlotError),
+    Plot(#[from] berolina_report::PlotError),
 }
 
-impl From<berolina_selfplay::Error> for Error {
-    fn from(error: berolina_selfplay::Error) -> Self {
+impl From<berolina_play::Error> for Error {
+    fn from(error: berolina_play::Error) -> Self {
         match error {
-            berolina_selfplay::Error::Cancelled(_) => Cancelled.into(),
+            berolina_play::Error::Cancelled(_) => Cancelled.into(),
             other => Self::Games(other),
         }
     }
 }
 
-impl From<berolina_tune::Error> for Error {
-    fn from(error: berolina_tune::Error) -> Self {
+impl From<berolina_fit::linear::Error> for Error {
+    fn from(error: berolina_fit::linear::Error) -> Self {
         match error {
-            berolina_tune::Error::Cancelled { .. } => Cancelled.into(),
+            berolina_fit::linear::Error::Cancelled { .. } => Cancelled.into(),
             other => Self::Tune(other),
         }
     }
 }
 
-impl From<berolina_network::Error> for Error {
-    fn from(error: berolina_network::Error) -> Self {
+impl From<berolina_fit::network::Error> for Error {
+    fn from(error: berolina_fit::network::Error) -> Self {
         match error {
-            berolina_network::Error::Cancelled(_) => Cancelled.into(),
+            berolina_fit::network::Error::Cancelled(_) => Cancelled.into(),
             other => Self::Network(other),
         }
     }

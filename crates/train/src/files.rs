@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use berolina_engine::{Model, Weights, search_signature};
-use berolina_job::{RunFolder, SUMMARY_FILE, Settings};
+use berolina_io::{RunFolder, SUMMARY_FILE, Settings};
+use berolina_play::ModelId;
 use berolina_records::text;
 use berolina_rules::Variant;
-use berolina_selfplay::ModelId;
 use serde::de::DeserializeOwned;
 
 use crate::{Error, InvalidSetting};
@@ -46,7 +46,7 @@ pub(crate) fn check_fit(model: &Model, variant: &Variant) -> Result<(), InvalidS
 
 pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
     Weights::from_toml(&text::read(path, text::MAX_SETTINGS_BYTES)?).map_err(|error| {
-        berolina_job::Error::Damaged { path: path.to_owned(), cause: error.to_string() }.into()
+        berolina_io::Error::Damaged { path: path.to_owned(), cause: error.to_string() }.into()
     })
 }
 
@@ -60,7 +60,7 @@ pub(crate) fn read_if_sound<T: DeserializeOwned>(
     name: impl AsRef<Path>,
 ) -> Result<Option<T>, Error> {
     match folder.read_json(name) {
-        Err(berolina_job::Error::Damaged { .. }) => Ok(None),
+        Err(berolina_io::Error::Damaged { .. }) => Ok(None),
         other => Ok(other?),
     }
 }

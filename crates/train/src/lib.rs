@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use berolina_engine::Weights;
-//! use berolina_job::Control;
+//! use berolina_io::Control;
 //! use berolina_rules::Variant;
 //! use berolina_train::{Plan, Training};
 //!
@@ -35,7 +35,8 @@ mod files;
 mod generations;
 pub mod spsa;
 
-pub use berolina_job::{InvalidSetting, REPORT_FILE, SUMMARY_FILE};
+pub use berolina_io::InvalidSetting;
+pub use berolina_io::{REPORT_FILE, SUMMARY_FILE};
 pub use elo::Elo;
 pub use error::Error;
 pub use files::{NETWORK_FILE, WEIGHTS_FILE};

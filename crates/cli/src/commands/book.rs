@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use berolina_job::AtomicFile;
+use berolina_io::AtomicFile;
+use berolina_play::Openings;
 use berolina_records::to_epd;
-use berolina_selfplay::Openings;
 use serde_json::json;
 
 use crate::console::Console;
@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let mut file = AtomicFile::create(&args.out)?;
     for position in openings.distinct(args.count as usize, threads, console.control())? {
         writeln!(file, "{}", if args.epd { to_epd(&position) } else { position.fen() })
-            .map_err(berolina_job::Error::io("write", &args.out))?;
+            .map_err(berolina_io::Error::io("write", &args.out))?;
     }
     file.commit()?;
     console.result(

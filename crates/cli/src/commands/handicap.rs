@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use berolina_handicap::{Error, HandicapSearch, Plan, Summary};
-use berolina_input::{MAX_SETTINGS_BYTES, read_text};
-use berolina_job::REPORT_FILE;
-use berolina_plot::{Cell, Table};
+use berolina_io::REPORT_FILE;
+use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
+use berolina_report::{Cell, Table};
+use berolina_study::handicap::{Error, HandicapSearch, Plan, Summary};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use berolina_job::REPORT_FILE;
-use berolina_openings::{BOOK_FILE, Error, OpeningSearch, Plan, Summary};
-use berolina_plot::{Cell, Table};
+use berolina_io::REPORT_FILE;
+use berolina_report::{Cell, Table};
+use berolina_study::openings::{BOOK_FILE, Error, OpeningSearch, Plan, Summary};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use anyhow::Result;
-use berolina_job::{Cancelled, Control};
+use berolina_io::{Cancelled, Control};
 use berolina_rules::{Position, perft};
 use rayon::prelude::*;
 use serde_json::{Map, json};

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use berolina_job::write_atomically;
-use berolina_plot::{Chart, Page, Palette, charts_in_page};
+use berolina_fit::linear::report;
+use berolina_io::write_atomically;
 use berolina_records::text;
-use berolina_tune::report;
+use berolina_report::{Chart, Page, Palette, charts_in_page};
 use serde_json::json;
 
 use super::weights::Source;

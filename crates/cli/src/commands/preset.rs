@@ -1,7 +1,7 @@
 //! `berolina preset`.
 
 use anyhow::{Result, bail};
-use berolina_plot::Table;
+use berolina_report::Table;
 use serde_json::json;
 
 use crate::console::Console;

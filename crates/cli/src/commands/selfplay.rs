@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
+use berolina_play::{Limit, Openings, RandomOpenings, Referee, SelfPlay, Summary};
 use berolina_records::{Book, Shard};
-use berolina_selfplay::{Limit, Openings, RandomOpenings, Referee, SelfPlay, Summary};
 use serde::{Deserialize, Serialize};
 
 use crate::config::{ConfigFlag, unchecked};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use berolina_play::Limit;
 use berolina_rules::Game;
-use berolina_selfplay::Limit;
 use berolina_serve::{Error, Server, Site};
 use serde_json::json;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use berolina_engine::Model;
-use berolina_plot::{Cell, Table};
-use berolina_selfplay::PlayerSpec;
+use berolina_play::PlayerSpec;
+use berolina_report::{Cell, Table};
 use berolina_train::spsa::{Plan, Spsa, Summary};
 use berolina_train::{Error, REPORT_FILE};
 use serde::Serialize;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use berolina_job::REPORT_FILE;
+use berolina_io::REPORT_FILE;
+use berolina_play::{PlayerSpec, Seconds};
 use berolina_records::Shard;
-use berolina_selfplay::{PlayerSpec, Seconds};
 use berolina_tournament::{Format, Tournament};
 use serde::{Serialize, Serializer};
 

@@ -8,9 +8,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use berolina_engine::{Term, Weights};
-use berolina_job::{InvalidSetting, write_atomically};
-use berolina_plot::{Cell, Page, Table};
-use berolina_tune::{Corpus, DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
+use berolina_fit::corpus::Corpus;
+use berolina_fit::linear::{DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
+use berolina_io::{InvalidSetting, write_atomically};
+use berolina_report::{Cell, Page, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -131,7 +132,7 @@ struct Plan {
 impl Plan {
     fn check(&self) -> Result<(), InvalidSetting> {
         self.tune.check().map_err(|error| match error {
-            berolina_tune::Error::Setting { name, range, value } => {
+            berolina_fit::linear::Error::Setting { name, range, value } => {
                 InvalidSetting::new(format!("tune.{name}"), format!("must be {range}, not {value}"))
             }
             other => InvalidSetting::new("tune", format!("is wrong: {other}")),

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use berolina_job::write_atomically;
+use berolina_io::write_atomically;
 use berolina_records::{GameFiles, view};
 use berolina_rules::Color;
 use serde_json::json;

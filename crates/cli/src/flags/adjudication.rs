@@ -1,6 +1,6 @@
 //! `--resign` and `--draw`.
 
-use berolina_selfplay::{DrawRule, ResignRule};
+use berolina_play::{DrawRule, ResignRule};
 
 use super::numbers;
 

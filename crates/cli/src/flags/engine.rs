@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use berolina_play::{Limit, PlayerSpec, Seconds};
 use berolina_rules::Variant;
-use berolina_selfplay::{Limit, PlayerSpec, Seconds};
 
 use super::{BUILTIN, ForeignWeights, PawnFlags, VariantFlags, WeightsFlag, check_appendable, log};
 use crate::config::{Config, Configurable};

@@ -1,7 +1,7 @@
 //! `--tc`, `--move-time`, `--nodes` and `--depth`.
 
 use anyhow::Result;
-use berolina_selfplay::{Limit, Seconds, TimeControl};
+use berolina_play::{Limit, Seconds, TimeControl};
 use serde::Deserialize;
 
 use crate::config::{Config, Configurable, unchecked};

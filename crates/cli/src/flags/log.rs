@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result};
-use berolina_job::RunFolder;
+use berolina_io::RunFolder;
 use berolina_protocol::TrafficLog;
 
 /// Opens the log of a run whose folder is `out`, if that was given.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use berolina_job::{AtomicFile, REPORT_FILE, SUMMARY_FILE, Settings};
+use berolina_io::AtomicFile;
+use berolina_io::{REPORT_FILE, SUMMARY_FILE, Settings};
 
 use crate::console::Console;
 use crate::exit::Usage;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use berolina_engine::Model;
-use berolina_selfplay::Limit;
+use berolina_play::Limit;
 
 use super::engine::SolePlayer;
 use super::{EngineFlag, LimitFlags, Seed, Threads, VariantFlags, WeightsFlag};

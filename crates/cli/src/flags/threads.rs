@@ -1,7 +1,7 @@
 //! `--threads`.
 
 use anyhow::{Result, bail};
-use berolina_selfplay::all_cores;
+use berolina_play::all_cores;
 
 use crate::config::{Config, Configurable};
 use crate::exit::Usage;

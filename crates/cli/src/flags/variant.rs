@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use berolina_input::{MAX_SETTINGS_BYTES, read_text};
+use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
 use berolina_rules::{Color, Pawn, Variant};
 
 use crate::config::{Config, Configurable};

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use berolina_engine::{Model, Weights};
-use berolina_job::RunFolder;
+use berolina_io::RunFolder;
+use berolina_play::ModelId;
 use berolina_records::GamesReader;
 use berolina_rules::Variant;
-use berolina_selfplay::ModelId;
 
 use crate::config::{Config, Configurable};
 use crate::console::Console;

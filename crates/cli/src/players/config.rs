@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use berolina_play::{Limit, Seconds, TimeControl};
 use berolina_protocol::Protocol;
-use berolina_selfplay::{Limit, Seconds, TimeControl};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Config;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use berolina_engine::Model;
+use berolina_play::{Limit, PlayerSpec, Seconds};
 use berolina_protocol::{EngineSettings, Protocol, TrafficLog};
 use berolina_rules::Variant;
-use berolina_selfplay::{Limit, PlayerSpec, Seconds};
 
 use super::PlayerConfig;
 use crate::console::Console;

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use berolina_engine::Model;
-use berolina_input::{is_standard_input, toml_text};
+use berolina_io::input::is_standard_input;
+use berolina_io::toml_text;
 use berolina_protocol::{EngineSettings, Protocol};
 use serde_aux::serde_introspection::serde_introspect;
 use toml::{Table, Value};

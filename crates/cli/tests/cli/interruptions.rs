@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use berolina_job::Random;
+use berolina_io::Random;
 
 use crate::harness::{Sandbox, assert_contains};
 use crate::{spsa, train};

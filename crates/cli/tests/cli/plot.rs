@@ -1,6 +1,6 @@
 //! `berolina plot`.
 
-use berolina_plot::{Page, XyChart};
+use berolina_report::{Page, XyChart};
 
 use crate::harness::{Sandbox, assert_contains};
 

@@ -24,7 +24,7 @@ impl Solved<'_> {
         for man in placement.army(turn) {
             let mut targets = placement.attacks(man) & prey;
             if man.piece.role == Role::Pawn {
-                let (kind, pawn) = (placement.kinds[turn], Bitboard::of(man.square));
+                let (kind, pawn) = (placement.rules.pawn(turn), Bitboard::of(man.square));
                 let empty = !placement.occupied();
                 targets |= kind.steps(turn, pawn) & empty | kind.double_steps(turn, pawn, empty);
             }
@@ -92,7 +92,7 @@ impl Exits<'_> {
         }
         let taker = !self.turn;
         let pawn = Piece { color: taker, role: Role::Pawn };
-        let kind = placement.kinds[taker];
+        let kind = placement.rules.pawn(taker);
         let pawns = kind.attackers_of(taker, skipped) & placement.squares_of(pawn);
         for from in pawns.only_if(kind.takes_en_passant()) {
             let next = placement.without(victim).after(from, skipped, pawn);

@@ -11,7 +11,7 @@ mod retrograde;
 
 use std::cmp::Reverse;
 
-use berolina_job::{Cancelled, Control};
+use berolina_io::{Cancelled, Control};
 use berolina_rules::{ByColor, Color, Role};
 use rayon::prelude::*;
 
@@ -28,7 +28,7 @@ impl Tables {
     ///
     /// ```
     /// use berolina_endings::{Material, Tables};
-    /// use berolina_job::Control;
+    /// use berolina_io::Control;
     /// use berolina_rules::Variant;
     ///
     /// let ending = Material::parse("KRvK", &Variant::chess())?;

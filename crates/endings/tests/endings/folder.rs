@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use berolina_endings::{Error, Material, Tables, generate};
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
 use berolina_rules::Variant;
 
 fn fill(folder: &Path, variant: &Variant) -> Vec<String> {

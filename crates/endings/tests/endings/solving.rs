@@ -1,5 +1,5 @@
 use berolina_endings::{Error, Material, Tables, Verdict, verify};
-use berolina_job::{Control, Random};
+use berolina_io::{Control, Random};
 use berolina_rules::{
     Bitboard, Board, Color, GameResult, Pawn, PawnKind, Piece, Position, Role, Square, Variant,
 };

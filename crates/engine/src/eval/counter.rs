@@ -1,6 +1,6 @@
 //! Counts all the terms of a position afresh, where the search counts changes and keeps caches.
 
-use berolina_rules::{ByColor, PawnKind, Position};
+use berolina_rules::{ByColor, Position, Rules};
 
 use super::geometry::PawnGeometry;
 use super::scale::{self, FULL_SCALE, Taper};
@@ -12,19 +12,19 @@ use crate::Weights;
 pub(super) struct Counter {
     weights: Weights,
     /// The pawns of the last position, from which the next two fields follow.
-    kinds: ByColor<PawnKind>,
+    rules: Rules,
     geometry: Box<ByColor<PawnGeometry>>,
     first_slots: ByColor<usize>,
 }
 
 impl Counter {
     pub(super) fn new(weights: &Weights) -> Counter {
-        Counter::for_pawns(weights.clone(), weights.variant().kinds())
+        Counter::for_pawns(weights.clone(), weights.variant().rules())
     }
 
-    fn for_pawns(weights: Weights, kinds: ByColor<PawnKind>) -> Counter {
-        let first_slots = weights.armies_for(kinds).map(|army| army * SLOTS);
-        Counter { weights, kinds, geometry: Box::new(PawnGeometry::of_both(kinds)), first_slots }
+    fn for_pawns(weights: Weights, rules: Rules) -> Counter {
+        let first_slots = weights.armies_for(rules).map(|army| army * SLOTS);
+        Counter { weights, rules, geometry: Box::new(PawnGeometry::of_both(rules)), first_slots }
     }
 
     /// Whether the weights play a part in the evaluation of the position.
@@ -49,7 +49,7 @@ impl Counter {
             return Taper { phase, scale: FULL_SCALE };
         }
         self.follow(position);
-        let pawns = Pawns::of(position, &self.kinds, &self.geometry);
+        let pawns = Pawns::of(position, &self.rules, &self.geometry);
         let runners = count_structure(position, &pawns, sink);
         let attacks = count_activity(position, &pawns, sink);
         count_play(position, &pawns, runners, &attacks, sink);
@@ -58,8 +58,8 @@ impl Counter {
 
     #[inline(always)]
     fn follow(&mut self, position: &Position) {
-        if self.kinds != position.kinds() {
-            *self = Counter::for_pawns(self.weights.clone(), position.kinds());
+        if self.rules != position.rules() {
+            *self = Counter::for_pawns(self.weights.clone(), position.rules());
         }
     }
 }

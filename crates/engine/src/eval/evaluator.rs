@@ -1,6 +1,6 @@
 //! The search's one seam to the evaluation: reset, push, pop and evaluate.
 
-use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, PawnKind, Position};
+use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, Position, Rules};
 
 use super::geometry::PawnGeometry;
 use super::sink::{Packed, PackedWeights, Sink};
@@ -25,7 +25,7 @@ struct Structure {
 /// Evaluates the positions along a line of play, for one pair of pawns.
 pub(crate) struct Evaluator {
     cpu: Cpu,
-    kinds: ByColor<PawnKind>,
+    rules: Rules,
     is_tables: bool,
     weights: Box<PackedWeights>,
     geometry: Box<ByColor<PawnGeometry>>,
@@ -38,13 +38,13 @@ pub(crate) struct Evaluator {
 }
 
 impl Evaluator {
-    pub(crate) fn new(weights: &Weights, kinds: ByColor<PawnKind>, cpu: Cpu) -> Evaluator {
+    pub(crate) fn new(weights: &Weights, rules: Rules, cpu: Cpu) -> Evaluator {
         Evaluator {
             cpu,
-            kinds,
+            rules,
             is_tables: weights.is_tables(),
-            weights: Box::new(PackedWeights::new(weights, weights.armies_for(kinds))),
-            geometry: Box::new(PawnGeometry::of_both(kinds)),
+            weights: Box::new(PackedWeights::new(weights, weights.armies_for(rules))),
+            geometry: Box::new(PawnGeometry::of_both(rules)),
             cache: crate::boxed_array(Structure::default()),
             recent: crate::boxed_array(0),
             line: [Packed::default(); MAX_PLY + 1],
@@ -105,8 +105,8 @@ impl Evaluator {
     fn in_full(&mut self, position: &Position) -> i32 {
         known::evaluate(position).unwrap_or_else(|| {
             // A copy for the usual pawns turns their directions into constants.
-            const USUAL: ByColor<PawnKind> = ByColor::new(PawnKind::BEROLINA, PawnKind::BEROLINA);
-            match self.kinds {
+            const USUAL: Rules = Rules::BEROLINA;
+            match self.rules {
                 USUAL => self.cpu.run_on(
                     self,
                     position,
@@ -117,15 +117,15 @@ impl Evaluator {
                     self,
                     position,
                     #[inline(always)]
-                    |this, position| this.sum_terms(position, &position.kinds()),
+                    |this, position| this.sum_terms(position, &position.rules()),
                 ),
             }
         })
     }
 
     #[inline(always)]
-    fn sum_terms(&mut self, position: &Position, kinds: &ByColor<PawnKind>) -> i32 {
-        let pawns = Pawns::of(position, kinds, &self.geometry);
+    fn sum_terms(&mut self, position: &Position, rules: &Rules) -> i32 {
+        let pawns = Pawns::of(position, rules, &self.geometry);
         let key = structure_key(position);
         let entry = &mut self.cache[(key >> 32) as usize % CACHE_ENTRIES];
         // The pieces are counted while the entry loads.
@@ -156,7 +156,7 @@ impl Weights {
     /// Each call builds the pawn tables anew; for many positions, a [`Tracer`](crate::Tracer) is
     /// faster.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let mut evaluator = Evaluator::new(self, position.kinds(), Cpu::detect());
+        let mut evaluator = Evaluator::new(self, position.rules(), Cpu::detect());
         evaluator.reset(position);
         evaluator.evaluate(position) * position.turn().pick(1, -1)
     }

@@ -4,7 +4,7 @@
 //! A pawn's *reach* is every square it can get to by steps, its own included. Its *attack span* is
 //! every square it attacks from its reach.
 
-use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Square, attacks};
+use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Rules, Square, attacks};
 
 /// For a pawn on one square: where other pawns must stand to matter to it.
 #[derive(Clone, Copy, Default)]
@@ -30,12 +30,12 @@ pub(super) struct PawnGeometry {
 }
 
 impl PawnGeometry {
-    pub(super) fn of_both(kinds: ByColor<PawnKind>) -> ByColor<PawnGeometry> {
-        ByColor::from_fn(|color| PawnGeometry::new(kinds, color))
+    pub(super) fn of_both(rules: Rules) -> ByColor<PawnGeometry> {
+        ByColor::from_fn(|color| PawnGeometry::new(rules, color))
     }
 
-    fn new(kinds: ByColor<PawnKind>, us: Color) -> PawnGeometry {
-        let (ours, theirs) = (kinds[us], kinds[!us]);
+    fn new(rules: Rules, us: Color) -> PawnGeometry {
+        let (ours, theirs) = (rules.pawn(us), rules.pawn(!us));
         // Steps are symmetric, so the pawns that can reach a set are found by stepping backwards.
         let can_attack = |kind: PawnKind, color: Color, targets: Bitboard| {
             let posts = kind.attackers(color, targets) & !Bitboard::rank(color, 7);
@@ -94,7 +94,7 @@ mod tests {
     fn a_passed_pawn_on_e4_needs_15_clear_squares_in_berolina_and_9_in_chess() {
         let pawn_ranks = !Bitboard::rank(Color::White, 0) & !Bitboard::rank(Color::White, 7);
         for (kind, squares) in [(PawnKind::BEROLINA, 15), (PawnKind::CHESS, 9)] {
-            let geometry = PawnGeometry::new(ByColor::new(kind, kind), Color::White);
+            let geometry = PawnGeometry::new(Rules::new(kind, kind), Color::White);
             let stoppers = geometry.relations[Square::new(4, 3).index()].stoppers;
             assert_eq!((stoppers & pawn_ranks).count(), squares);
         }

@@ -22,7 +22,7 @@ mod threats;
 mod trace;
 
 use berolina_rules::Color::{Black, White};
-use berolina_rules::{Bitboard, ByColor, Color, PawnKind, Position, Role, Square};
+use berolina_rules::{Bitboard, ByColor, Color, Position, Role, Rules, Square};
 
 use activity::Attacks;
 pub(crate) use evaluator::Evaluator;
@@ -35,7 +35,7 @@ pub use trace::{Trace, Tracer};
 
 /// What most terms need to know about both sides' pawns.
 struct Pawns<'a> {
-    kinds: &'a ByColor<PawnKind>,
+    rules: &'a Rules,
     geometry: &'a ByColor<PawnGeometry>,
     squares: ByColor<Bitboard>,
     attacks: ByColor<Bitboard>,
@@ -43,17 +43,13 @@ struct Pawns<'a> {
 
 impl<'a> Pawns<'a> {
     #[inline(always)]
-    fn of(
-        position: &Position,
-        kinds: &'a ByColor<PawnKind>,
-        geometry: &'a ByColor<PawnGeometry>,
-    ) -> Pawns<'a> {
+    fn of(position: &Position, rules: &'a Rules, geometry: &'a ByColor<PawnGeometry>) -> Pawns<'a> {
         let squares = ByColor::from_fn(|color| position.board().pieces(color, Role::Pawn));
         let attacks = ByColor::new(
-            kinds[White].attacks(White, squares[White]),
-            kinds[Black].attacks(Black, squares[Black]),
+            rules.pawn(White).attacks(White, squares[White]),
+            rules.pawn(Black).attacks(Black, squares[Black]),
         );
-        Pawns { kinds, geometry, squares, attacks }
+        Pawns { rules, geometry, squares, attacks }
     }
 
     /// The pawns on the file of `square`: 0 none, 1 the enemy's, 2 our own, 3 both.

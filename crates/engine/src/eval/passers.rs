@@ -51,7 +51,7 @@ fn with_free_path(us: Color, pawns: &Pawns<'_>) -> Bitboard {
     let mut frontier = Bitboard::rank(us, 7);
     let mut leads_home = Bitboard::EMPTY;
     for _ in 0..6 {
-        frontier = pawns.kinds[us].steps(!us, frontier & open);
+        frontier = pawns.rules.pawn(us).steps(!us, frontier & open);
         leads_home |= frontier;
     }
     leads_home & pawns.squares[us]
@@ -74,7 +74,7 @@ pub(super) fn count_runners(
     let mut unstoppable = false;
 
     for runner in runners {
-        let steps = pawns.kinds[us].steps(us, Bitboard::of(runner)) & !board.occupied();
+        let steps = pawns.rules.pawn(us).steps(us, Bitboard::of(runner)) & !board.occupied();
         let safe = steps & !attacks[!us].all;
         let backed = safe | steps & attacks[us].all;
         let best_step =

@@ -10,7 +10,7 @@ use super::{Pawns, rank_index};
 #[inline(always)]
 pub(super) fn count_structure(us: Color, pawns: &Pawns<'_>, sink: &mut impl Sink) {
     let ours = pawns.squares[us];
-    for pawn in ours & pawns.kinds[us].attackers(us, pawns.squares[!us]) {
+    for pawn in ours & pawns.rules.pawn(us).attackers(us, pawns.squares[!us]) {
         sink.about(pawn);
         sink.one(us, LEVER.at(rank_index(us, pawn)));
     }
@@ -33,7 +33,7 @@ pub(super) fn count_with_pieces(
     sink: &mut impl Sink,
 ) {
     let board = position.board();
-    count_blocked(us, pawns.squares[us], !board.occupied(), pawns.kinds[us], sink);
+    count_blocked(us, pawns.squares[us], !board.occupied(), pawns.rules.pawn(us), sink);
 
     let bishops = board.pieces(us, Role::Bishop);
     let travelled = Bitboard::DARK.only_if(bishops.meets(Bitboard::DARK))

@@ -37,7 +37,7 @@ proptest! {
             let mut position = variant.start();
             let mut tally = Tally::new(&weights);
             let mut tracer = Tracer::new(&weights);
-            let mut incremental = Evaluator::new(&weights, variant.kinds(), Cpu::baseline());
+            let mut incremental = Evaluator::new(&weights, variant.rules(), Cpu::baseline());
             incremental.reset(&position);
 
             for (ply, &choice) in choices.iter().enumerate() {

@@ -32,7 +32,7 @@ pub(super) fn count(
     sink.each(us, HANGING.cell(turn, 0), hanging & pawns.squares[!us]);
     sink.each(us, HANGING.cell(turn, 1), hanging & pieces);
 
-    let (kind, empty) = (pawns.kinds[us], !board.occupied());
+    let (kind, empty) = (pawns.rules.pawn(us), !board.occupied());
     let steps =
         kind.steps(us, pawns.squares[us]) & empty | kind.double_steps(us, pawns.squares[us], empty);
     let safe = !theirs.by(Role::Pawn) & (ours.all | !theirs.all);

@@ -1,6 +1,6 @@
 //! A network behind the search's seam.
 
-use berolina_rules::{ByColor, Cpu, Move, PawnKind, Position};
+use berolina_rules::{Cpu, Move, Position, Rules};
 
 use super::accumulators::Accumulators;
 use super::simd::{Arithmetic, Task};
@@ -22,16 +22,11 @@ pub(crate) struct Evaluator {
 }
 
 impl Evaluator {
-    pub(crate) fn new(
-        network: &Network,
-        kinds: ByColor<PawnKind>,
-        cpu: Cpu,
-        simd: Simd,
-    ) -> Evaluator {
+    pub(crate) fn new(network: &Network, rules: Rules, cpu: Cpu, simd: Simd) -> Evaluator {
         Evaluator {
             simd,
-            accumulators: Accumulators::new(network, network.armies_for(kinds)),
-            base: network.base().map(|weights| eval::Evaluator::new(weights, kinds, cpu)),
+            accumulators: Accumulators::new(network, network.armies_for(rules)),
+            base: network.base().map(|weights| eval::Evaluator::new(weights, rules, cpu)),
             recent: crate::boxed_array(0),
         }
     }
@@ -108,7 +103,7 @@ impl Task for Output<'_> {
 impl Network {
     /// The static evaluation in centipawns, from White's side.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let mut evaluator = Evaluator::new(self, position.kinds(), Cpu::detect(), Simd::detect());
+        let mut evaluator = Evaluator::new(self, position.rules(), Cpu::detect(), Simd::detect());
         evaluator.reset(position);
         evaluator.compute(position) * position.turn().pick(1, -1)
     }
@@ -119,7 +114,7 @@ impl Network {
 pub struct Baseline<'a> {
     base: Option<&'a Weights>,
     /// One for each colour order met so far.
-    evaluators: Vec<(ByColor<PawnKind>, eval::Evaluator)>,
+    evaluators: Vec<(Rules, eval::Evaluator)>,
 }
 
 impl<'a> Baseline<'a> {
@@ -134,10 +129,10 @@ impl<'a> Baseline<'a> {
             return None;
         }
         let Some(base) = self.base else { return Some(0) };
-        let kinds = position.kinds();
+        let rules = position.rules();
         let index =
-            self.evaluators.iter().position(|(met, _)| *met == kinds).unwrap_or_else(|| {
-                self.evaluators.push((kinds, eval::Evaluator::new(base, kinds, Cpu::detect())));
+            self.evaluators.iter().position(|(met, _)| *met == rules).unwrap_or_else(|| {
+                self.evaluators.push((rules, eval::Evaluator::new(base, rules, Cpu::detect())));
                 self.evaluators.len() - 1
             });
         let (_, evaluator) = &mut self.evaluators[index];

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use berolina_rules::{ByColor, Color, PawnKind, Role, Variant};
+use berolina_rules::{ByColor, Color, Role, Rules, Variant};
 #[doc(hidden)]
 pub use evaluator::Baseline;
 pub(crate) use evaluator::Evaluator;
@@ -272,33 +272,35 @@ impl Network {
     }
 
     /// The army that plays each colour when the pawns are `kinds`.
-    pub fn armies_for(&self, kinds: ByColor<PawnKind>) -> ByColor<usize> {
-        let own = self.variant.kinds();
-        kinds.map(|kind| {
-            usize::from(own[Color::Black].distance(kind) < own[Color::White].distance(kind))
+    pub fn armies_for(&self, rules: Rules) -> ByColor<usize> {
+        let own = self.variant.rules();
+        rules.pawns().map(|kind| {
+            usize::from(
+                own.pawn(Color::Black).distance(kind) < own.pawn(Color::White).distance(kind),
+            )
         })
     }
 
     /// The network for another variant: each army takes the inputs of the closest pawn here.
     #[must_use]
     pub fn adapted_to(&self, variant: &Variant) -> Network {
-        let (lenders, layout) = (self.armies_for(variant.kinds()), self.layout());
+        let (lenders, layout) = (self.armies_for(variant.rules()), self.layout());
         let values: Vec<i16> = self.values().collect();
         let (inputs, rest) = values.split_at(layout.bias_row() * layout.hidden);
-        let kinds: Vec<&[i16]> = inputs.chunks(INPUTS_PER_KIND * layout.hidden).collect();
+        let rules: Vec<&[i16]> = inputs.chunks(INPUTS_PER_KIND * layout.hidden).collect();
 
         let mut parts =
-            Role::ALL.map(|role| kinds[inputs::kind(lenders[Color::White], role)]).to_vec();
+            Role::ALL.map(|role| rules[inputs::kind(lenders[Color::White], role)]).to_vec();
         if !variant.is_symmetric() {
-            parts.push(kinds[inputs::kind(lenders[Color::Black], Role::Pawn)]);
+            parts.push(rules[inputs::kind(lenders[Color::Black], Role::Pawn)]);
         }
         parts.push(rest);
         let base = self.base().map(|base| base.adapted_to(variant));
         let adapted = Network::new(variant, base.as_ref(), layout.hidden, &parts.concat())
             .expect("the rows come from a valid network");
 
-        let own = self.variant.kinds();
-        let origin = if [own, own.swapped()].contains(&variant.kinds()) {
+        let own = self.variant.rules();
+        let origin = if own.same_but_for_colours(variant.rules()) {
             self.origin.clone()
         } else {
             let loan = format!("{variant} borrows the network of {}", self.variant);

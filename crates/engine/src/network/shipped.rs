@@ -24,9 +24,9 @@ impl Network {
     /// The shipped network for pawns that move like `variant`'s, in either colour order.
     pub fn shipped(variant: &Variant) -> Option<Network> {
         static READ: [OnceLock<Network>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-        let orders = [variant.kinds(), variant.kinds().swapped()];
+        let orders = [variant.rules(), variant.rules().swapped()];
         let index = Network::shipped_variants().position(|name| {
-            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.kinds()))
+            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.rules()))
         })?;
         let read = || Network::from_bytes(FILES[index].1).expect("a test reads every shipped file");
         let network = READ[index].get_or_init(read);

@@ -1,7 +1,7 @@
 //! The incremental, vectorized evaluation against a plain one written from `docs/network.md`.
 
-use berolina_job::Random;
-use berolina_rules::{Cpu, Pawn, Position};
+use berolina_io::Random;
+use berolina_rules::{Cpu, Pawn, PawnKind, Position};
 use proptest::prelude::*;
 
 use super::*;
@@ -40,7 +40,7 @@ fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
         for square in board.occupied() {
             let man = board.piece_at(square).unwrap();
             let is_first_army =
-                position.pawn_kind(man.color) == network.variant().kinds()[Color::White];
+                position.pawn_kind(man.color) == network.variant().rules().pawn(Color::White);
             let kind = if man.role == Role::Pawn && !is_first_army { 6 } else { man.role as usize };
             let rank = viewer.pick(square.rank(), 7 - square.rank());
             let file =
@@ -62,7 +62,7 @@ fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
 /// Wanders up and down a tree as a search does, and evaluates only some of its positions.
 fn wander(network: &Network, root: Position, seed: u64) {
     let values: Vec<i16> = network.values().collect();
-    let new = |simd| Evaluator::new(network, root.kinds(), Cpu::detect(), simd);
+    let new = |simd| Evaluator::new(network, root.rules(), Cpu::detect(), simd);
     let mut evaluators: Vec<Evaluator> = Simd::available().map(new).collect();
     evaluators.iter_mut().for_each(|evaluator| evaluator.reset(&root));
     let (mut line, mut random) = (vec![root], Random::new(seed, 1));
@@ -136,7 +136,7 @@ fn the_largest_weights_of_the_widest_network_do_not_overflow() {
         let sign = |row| if row <= 768 { hidden_sign } else { output_sign };
         let network = filled(&variant, None, Network::MAX_HIDDEN, |row, limit| sign(row) * limit);
         for simd in Simd::available() {
-            let mut evaluator = Evaluator::new(&network, variant.kinds(), Cpu::detect(), simd);
+            let mut evaluator = Evaluator::new(&network, variant.rules(), Cpu::detect(), simd);
             evaluator.reset(&variant.start());
             // All 2,048 activations are 1 or all are 0, and an overflow would flip either.
             let expected = if hidden_sign > 0 { 25_000 * i32::from(output_sign) } else { 0 };

@@ -26,7 +26,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use berolina_rules::{ByColor, Color, Cpu, Game, Move, PawnKind, Position};
+use berolina_rules::{Color, Cpu, Game, Move, Position, Rules};
 
 pub(crate) use constants::Constants;
 pub use constants::{ConstantError, SearchConstant};
@@ -87,7 +87,7 @@ pub struct Searcher {
     simd: Simd,
     model: Model,
     /// The pawns that the evaluators and the table are set up for.
-    kinds: ByColor<PawnKind>,
+    rules: Rules,
     table: Table,
     tables: Tables,
     /// Never empty.
@@ -113,16 +113,16 @@ impl Searcher {
     }
 
     pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu, simd: Simd) -> Searcher {
-        let kinds = model.variant().kinds();
-        solve_endings(kinds);
+        let rules = model.variant().rules();
+        solve_endings(rules);
         Searcher {
             cpu,
             simd,
             model: model.clone(),
-            kinds,
+            rules,
             table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
             tables: Tables::default(),
-            threads: vec![SearchThread::new(model, kinds, cpu, simd)],
+            threads: vec![SearchThread::new(model, rules, cpu, simd)],
             multi_pv: 1,
         }
     }
@@ -140,7 +140,7 @@ impl Searcher {
     pub fn set_threads(&mut self, threads: usize) {
         let threads = threads.clamp(1, Searcher::MAX_THREADS);
         self.threads.resize_with(threads, || {
-            SearchThread::new(&self.model, self.kinds, self.cpu, self.simd)
+            SearchThread::new(&self.model, self.rules, self.cpu, self.simd)
         });
     }
 
@@ -229,12 +229,12 @@ impl Searcher {
     }
 
     fn prepare_for(&mut self, position: &Position) {
-        if self.kinds != position.kinds() {
-            self.kinds = position.kinds();
+        if self.rules != position.rules() {
+            self.rules = position.rules();
             // Hashes do not include the pawns' kinds.
             self.clear();
             for thread in &mut self.threads {
-                thread.evaluator = AnyEvaluator::new(&self.model, self.kinds, self.cpu, self.simd);
+                thread.evaluator = AnyEvaluator::new(&self.model, self.rules, self.cpu, self.simd);
             }
         }
         self.table.grow_older();
@@ -271,9 +271,9 @@ struct SearchThread {
 }
 
 impl SearchThread {
-    fn new(model: &Model, kinds: ByColor<PawnKind>, cpu: Cpu, simd: Simd) -> SearchThread {
+    fn new(model: &Model, rules: Rules, cpu: Cpu, simd: Simd) -> SearchThread {
         SearchThread {
-            evaluator: AnyEvaluator::new(model, kinds, cpu, simd),
+            evaluator: AnyEvaluator::new(model, rules, cpu, simd),
             memory: Memory::new(),
         }
     }
@@ -303,8 +303,8 @@ impl SearchThread {
 }
 
 /// Solves the endings that the search probes now, rather than on the clock.
-fn solve_endings(kinds: ByColor<PawnKind>) {
+fn solve_endings(rules: Rules) {
     for color in Color::ALL {
-        endgame::king_and_pawn(kinds[color]);
+        endgame::king_and_pawn(rules.pawn(color));
     }
 }

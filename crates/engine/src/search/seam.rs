@@ -1,6 +1,6 @@
 //! The search's one seam to the evaluation.
 
-use berolina_rules::{ByColor, Cpu, Move, PawnKind, Position};
+use berolina_rules::{Cpu, Move, Position, Rules};
 
 use crate::model::Kind;
 use crate::network::{self, Simd};
@@ -49,18 +49,13 @@ pub(super) enum AnyEvaluator {
 }
 
 impl AnyEvaluator {
-    pub(super) fn new(
-        model: &Model,
-        kinds: ByColor<PawnKind>,
-        cpu: Cpu,
-        simd: Simd,
-    ) -> AnyEvaluator {
+    pub(super) fn new(model: &Model, rules: Rules, cpu: Cpu, simd: Simd) -> AnyEvaluator {
         match model.kind() {
             Kind::Linear(weights) => {
-                AnyEvaluator::Linear(Box::new(eval::Evaluator::new(weights, kinds, cpu)))
+                AnyEvaluator::Linear(Box::new(eval::Evaluator::new(weights, rules, cpu)))
             }
             Kind::Network(network) => {
-                AnyEvaluator::Network(Box::new(network::Evaluator::new(network, kinds, cpu, simd)))
+                AnyEvaluator::Network(Box::new(network::Evaluator::new(network, rules, cpu, simd)))
             }
         }
     }
@@ -80,9 +75,9 @@ impl Model {
     /// Like [`evaluate`](Model::evaluate), and much faster for each of many positions, if those
     /// with the same pawns come together.
     pub fn evaluate_all(&self, positions: &[Position]) -> Vec<i32> {
-        let runs = positions.chunk_by(|a, b| a.kinds() == b.kinds()).flat_map(|run| {
+        let runs = positions.chunk_by(|a, b| a.rules() == b.rules()).flat_map(|run| {
             let mut evaluator =
-                AnyEvaluator::new(self, run[0].kinds(), Cpu::detect(), Simd::detect());
+                AnyEvaluator::new(self, run[0].rules(), Cpu::detect(), Simd::detect());
             run.iter().map(move |position| {
                 evaluator.evaluate_root(position) * position.turn().pick(1, -1)
             })

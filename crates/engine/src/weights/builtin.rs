@@ -32,8 +32,8 @@ static VERSION_0_1: Edition = edition!("/0.1/");
 impl Edition {
     fn made_for(&self, variant: &Variant) -> Option<&Weights> {
         let serves = |name: &str| {
-            let orders = [variant.kinds(), variant.kinds().swapped()];
-            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.kinds()))
+            let orders = [variant.rules(), variant.rules().swapped()];
+            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.rules()))
         };
         let index = self.files.iter().position(|(name, _)| serves(name))?;
         let parse =

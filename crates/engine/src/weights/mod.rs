@@ -6,7 +6,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use berolina_rules::{ByColor, Color, Pawn, PawnKind, Variant};
+use berolina_rules::{ByColor, Color, Pawn, PawnKind, Rules, Variant};
 
 use crate::eval::{SLOTS, terms};
 use crate::search::Constants;
@@ -166,8 +166,8 @@ impl Weights {
 
     /// Whether the weights were made for pawns that move like these, in either colour order.
     pub fn fits(&self, variant: &Variant) -> bool {
-        let kinds = self.variant().kinds();
-        variant.kinds() == kinds || variant.kinds() == kinds.swapped()
+        let rules = self.variant().rules();
+        variant.rules() == rules || variant.rules() == rules.swapped()
     }
 
     /// The weights for another variant: each army takes the values of the closest pawn here.
@@ -207,8 +207,8 @@ impl Weights {
     }
 
     /// The army that plays each colour when the pawns are `kinds`.
-    pub fn armies_for(&self, kinds: ByColor<PawnKind>) -> ByColor<usize> {
-        kinds.map(|kind| self.closest_army(kind))
+    pub fn armies_for(&self, rules: Rules) -> ByColor<usize> {
+        rules.pawns().map(|kind| self.closest_army(kind))
     }
 
     fn closest_army(&self, kind: PawnKind) -> usize {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use berolina_rules::toml_text::{self, TomlError};
+use berolina_io::toml_text::{self, TomlError};
 use berolina_rules::{Pawn, Variant};
 use serde::Deserialize;
 use toml::Spanned;

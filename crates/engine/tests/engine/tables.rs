@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 
 use berolina_endings::Material;
 use berolina_engine::{Limits, Score, SearchResult, Searcher, Tables, Weights, endgame};
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_rules::{Color, Game, Outcome, Pawn, Position, Variant};
 
 use crate::position;

@@ -187,13 +187,13 @@ impl Options {
 }
 
 fn not_our_input(path: &str) -> Result<&Path, String> {
-    if berolina_input::is_standard_input(Path::new(path)) {
+    if berolina_io::input::is_standard_input(Path::new(path)) {
         return Err("standard input carries the commands".into());
     }
     Ok(Path::new(path))
 }
 
 fn read(path: &str) -> Result<String, String> {
-    berolina_input::read_text(not_our_input(path)?, berolina_input::MAX_SETTINGS_BYTES)
+    berolina_io::input::read_text(not_our_input(path)?, berolina_io::input::MAX_SETTINGS_BYTES)
         .map_err(|error| error.to_string())
 }

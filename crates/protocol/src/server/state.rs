@@ -51,7 +51,7 @@ impl State {
             }
             outcome => outcome?,
         }
-        if self.game.start().kinds() != self.options.variant.kinds() {
+        if self.game.start().rules() != self.options.variant.rules() {
             self.new_game();
         }
         Ok(())

@@ -259,7 +259,7 @@ fn solved_endings_are_played_from_their_folder() {
         folder.path(),
         &Variant::berolina(),
         3,
-        &berolina_job::Control::default(),
+        &berolina_io::Control::default(),
     )
     .unwrap();
     let far_from_mate = "position fen 8/8/8/4k3/8/8/8/KR6 w - - 0 1\ngo depth 1";

@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use berolina_input::Input;
-use berolina_job::Lock;
+use berolina_io::Lock;
+use berolina_io::input::Input;
 use berolina_rules::Variant;
 
 use super::system::{is_same_file, open_for_one_writer, read_at};
@@ -51,7 +51,7 @@ impl GameLog {
         let path = path.as_ref();
         about(path, || {
             let header_bytes = header_bytes(header)?;
-            if berolina_input::is_standard_input(path)
+            if berolina_io::input::is_standard_input(path)
                 || fs::metadata(path).is_ok_and(|found| !found.is_file())
             {
                 return Err(unfit("is not an ordinary file"));

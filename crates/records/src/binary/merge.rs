@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use berolina_job::Control;
+use berolina_io::Control;
 
 use super::{GamesReader, GamesWriter, Header, Shard};
 use crate::error::{Error, ErrorKind, Result};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use berolina_input::Input;
+use berolina_io::input::Input;
 
 use super::frame::{Flaw, Frame, Frames};
 use super::{Header, MAGIC, VERSION, codec};

@@ -15,7 +15,7 @@ mod platform {
     use std::os::unix::fs::{FileExt, MetadataExt};
     use std::path::Path;
 
-    use berolina_job::Lock;
+    use berolina_io::Lock;
 
     use crate::error::{ErrorKind, Result};
 
@@ -44,7 +44,7 @@ mod platform {
     use std::os::windows::fs::{FileExt, OpenOptionsExt};
     use std::path::Path;
 
-    use berolina_job::Lock;
+    use berolina_io::Lock;
 
     use crate::error::{ErrorKind, Result};
 

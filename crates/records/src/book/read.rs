@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use berolina_input::{Input, is_standard_input};
+use berolina_io::input::{Input, is_standard_input};
 use berolina_rules::{Move, Position, Variant};
 
 use super::packed::PackedOpenings;
@@ -161,7 +161,7 @@ impl<'a> Draft<'a> {
 
     fn add_game(&mut self, entry: &pgn::Entry) -> Result<()> {
         let (own, variant) = (entry.variant(&self.options)?, self.variant);
-        if own.kinds() != variant.kinds() {
+        if own.rules() != variant.rules() {
             let cause = format!("this book is for the variant {own}, but the run plays {variant}");
             return Err(ErrorKind::Mismatch(cause).into());
         }

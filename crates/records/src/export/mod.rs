@@ -6,7 +6,7 @@ mod positions;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use serde::Serialize;
 
 use crate::convert::OneVariant;
@@ -17,7 +17,7 @@ use positions::Layout;
 /// A table to make of games.
 ///
 /// ```no_run
-/// use berolina_job::Control;
+/// use berolina_io::Control;
 /// use berolina_records::{Export, Positions, ReadOptions, TableFormat};
 ///
 /// let export = Export::Positions(Positions::Quiet, TableFormat::Csv);

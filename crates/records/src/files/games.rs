@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use berolina_job::ContentHash;
+use berolina_io::ContentHash;
 use berolina_rules::Color;
 
 use super::repeats::{Marks, Policy};

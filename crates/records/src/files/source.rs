@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use berolina_input::Input;
+use berolina_io::input::Input;
 
 use crate::binary::MAGIC;
 use crate::epd::looks_like_position;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use berolina_input::{Digest, Input};
+use berolina_io::input::{Digest, Input};
 
 use super::repeats::{Marks, Repeats};
 use super::source::{Source, Stored};

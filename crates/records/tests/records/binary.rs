@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_records::{
     Error, ErrorKind, GameRecord, GamesReader, Header, Keep, Place, Shard, merge, recover,
 };

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use berolina_job::{ContentHash, Control};
+use berolina_io::{ContentHash, Control};
 use berolina_records::{DataFiles, Datum, Ending, FileKind, GameFiles, ReadOptions, ResultFiles};
 use berolina_rules::{Color, GameResult, Variant};
 
@@ -244,7 +244,7 @@ fn mangled_games_never_stop_a_reader_that_skips_them() {
     let options = ReadOptions::default().with_skip_bad(true).with_comments(true);
     let folder = Folder::new();
     for seed in 0..300 {
-        let (mut random, mut text) = (berolina_job::Random::new(seed, 0), sample[..900].to_owned());
+        let (mut random, mut text) = (berolina_io::Random::new(seed, 0), sample[..900].to_owned());
         let mut places: Vec<_> = (0..8).map(|_| random.below(text.len())).collect();
         places.sort();
         for place in places.into_iter().rev() {

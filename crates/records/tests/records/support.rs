@@ -33,7 +33,7 @@ impl Folder {
 
 /// A game of pseudo-random moves and wandering scores, drawn by adjudication if the board has not ended it.
 pub(crate) fn random_game(variant: &Variant, seed: u64, index: u64, plies: usize) -> GameRecord {
-    let mut random = berolina_job::Random::new(seed, index);
+    let mut random = berolina_io::Random::new(seed, index);
     let mut game = Game::new(variant.start());
     let mut record = GameRecord::new(variant.clone(), variant.start());
     let mut score = 0;

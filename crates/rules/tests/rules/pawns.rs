@@ -1,4 +1,4 @@
-use berolina_rules::{Pawn, PawnKind, Variant, toml_text};
+use berolina_rules::{Pawn, PawnKind, Variant};
 
 const GRAZ: &str = r#"name = "graz"
 steps = ["forward", "diagonal"]
@@ -47,31 +47,16 @@ fn bad_pawn_files_name_the_line_and_the_cause() {
         ("\nsteps = [\"forward\", ", "\nsteps = [", 4, "not among `steps`"),
         ("\nsteps = [\"forward\"", "\nsteps = [\"sideways\"", 2, "`steps` must be"),
         ("captures = [\"forward\", \"diagonal\"]", "captures = []", 3, "at least one"),
-        ("captures = [\"forward\"", "captures = [\"foward\"", 3, "did you mean `forward`"),
-        ("captures", "eats", 3, "unknown key `eats` (valid: "),
-        ("captures", "capture", 3, "unknown key `capture`; did you mean `captures`"),
+        (
+            "captures = [\"forward\"",
+            "captures = [\"foward\"",
+            3,
+            "`foward`, expected one of `forward`",
+        ),
+        ("captures", "eats", 3, "`eats`, expected one of `name`"),
     ] {
         let error = Pawn::from_toml(&GRAZ.replace(old, new)).unwrap_err();
-        assert_eq!(error.line(), line, "{error}");
+        assert!(error.to_string().contains(&format!("line {line}")), "{error}");
         assert!(error.to_string().contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn windows_paths_in_double_quotes_get_advice() {
-    for path in [r"C:\tools\new.exe", r"C:\Users\me.exe", r"C:\engines\x.exe"] {
-        let error =
-            toml_text::parse::<toml::Table>(&format!("\n[a]\ncmd = \"{path}\"")).unwrap_err();
-        assert!(error.line() == 3 && error.to_string().contains("single quotes"), "{error}");
-        let table: toml::Table = toml_text::parse(&format!("cmd = '{path}'")).unwrap();
-        assert_eq!(table["cmd"].as_str(), Some(path));
-    }
-}
-
-#[test]
-fn characters_pasted_from_a_page_are_named() {
-    for line in ["name =\u{a0}\"graz\"", "name = “graz”"] {
-        let error = Pawn::from_toml(line).unwrap_err().to_string();
-        assert!(error.contains("no-break space or a curly quote"), "{error}");
     }
 }

@@ -1,6 +1,6 @@
 //! From pasted text or an opened file to a game.
 
-use berolina_input::Input;
+use berolina_io::input::Input;
 use berolina_records::pgn::{Entry, Reader};
 use berolina_records::text::Lines;
 use berolina_records::{Ending, Error, ErrorKind, GameRecord, ReadOptions, parse_epd};

@@ -2,8 +2,8 @@
 
 use berolina_endings::Verdict;
 use berolina_engine::{Term, Tracer, endgame};
-use berolina_openings::{MoveScore, Summary};
 use berolina_rules::{Color, Position};
+use berolina_study::openings::{MoveScore, Summary};
 use serde::Serialize;
 
 use super::{GameSoFar, Step};
@@ -75,7 +75,7 @@ pub(crate) fn insight(site: &Site, runs: &Runs, so_far: &GameSoFar) -> Insight {
     let position = so_far.game.position();
     let trees = runs
         .summaries::<Summary>("openings")
-        .filter(|(_, tree)| tree.pawns.kinds() == position.kinds());
+        .filter(|(_, tree)| tree.pawns.rules() == position.rules());
     Insight {
         evaluation: explain(site, so_far),
         ending: solve(site, position),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use berolina_play::Limit;
 use berolina_rules::Position;
-use berolina_selfplay::Limit;
 use serde::{Deserialize, Serialize};
 
 use super::evaluation::Evaluation;

@@ -1,8 +1,8 @@
 //! The engine as an opponent, from a beginner's level to its full strength.
 
-use berolina_job::Random;
+use berolina_io::Random;
+use berolina_play::Limit;
 use berolina_rules::Score;
-use berolina_selfplay::Limit;
 use serde::Deserialize;
 use serde_json::json;
 

@@ -3,9 +3,9 @@
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Limits, SearchInfo, Searcher};
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::{Engine, EngineSettings, Failure, Request, Variation};
 use berolina_rules::{Game, Move, Score, Variant};
-use berolina_selfplay::{Limit, PlayerSpec};
 
 use crate::Site;
 use crate::error::Refusal;

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use berolina_engine::{Model, Network, Weights};
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_rules::Variant;
-use berolina_study::{EngineSource, Plan, Study};
+use berolina_study::balance::{EngineSource, Plan, Study};
 use serde_json::Value;
 use tempfile::tempdir;
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use berolina_engine::{Limits, Searcher, Weights};
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
 use berolina_records::{GameRecord, GamesReader, Shard};
 use berolina_rules::{Color, Game, Role, Variant};
-use berolina_study::{Budget, EngineSource, Error, Plan, Study};
+use berolina_study::balance::{Budget, EngineSource, Error, Plan, Study};
 use tempfile::tempdir;
 
 pub(crate) fn tiny(games: u64) -> Plan {

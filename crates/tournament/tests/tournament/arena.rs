@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use berolina_engine::Weights;
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
+use berolina_play::Limit;
 use berolina_protocol::{EngineSettings, Protocol, TrafficLog};
 use berolina_records::{GameFiles, GameRecord, ReadOptions};
 use berolina_rules::Variant;
-use berolina_selfplay::Limit;
 use berolina_tournament::{Entrant, Error, Summary, Tournament};
 use tempfile::TempDir;
 

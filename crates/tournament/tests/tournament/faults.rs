@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use berolina_play::Limit;
 use berolina_protocol::{EngineSettings, Protocol};
 use berolina_records::{Ending, Fault};
 use berolina_rules::{Color, GameResult, Variant};
-use berolina_selfplay::Limit;
 use berolina_tournament::Entrant;
 
 use crate::arena::{Arena, PROTOCOLS, SHORT_DRAW, assert_contains, clock, tournament};

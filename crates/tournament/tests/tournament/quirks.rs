@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use berolina_play::{DrawRule, Limit, ResignRule};
 use berolina_protocol::Protocol;
 use berolina_records::Ending;
 use berolina_rules::{GameResult, Score};
-use berolina_selfplay::{DrawRule, Limit, ResignRule};
 use berolina_tournament::Entrant;
 
 use crate::arena::{Arena, PROTOCOLS, SHORT_DRAW, assert_contains, clock, tournament};

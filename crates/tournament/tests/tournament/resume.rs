@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use berolina_job::{Control, Event};
+use berolina_io::{Control, Event};
+use berolina_play::Limit;
 use berolina_protocol::Protocol;
 use berolina_records::GamesReader;
 use berolina_rules::Color;
-use berolina_selfplay::Limit;
 use berolina_stats::{EloModel, Sprt, Verdict};
 use berolina_tournament::{Entrant, Error, Format, Tournament};
 use serde_json::Value;
@@ -189,7 +189,7 @@ fn an_sprt_stops_at_its_first_verdict_and_stays_stopped() {
 #[test]
 fn too_few_openings_and_too_many_threads_are_warned_of() {
     let arena = Arena::new();
-    let cores = berolina_selfplay::all_cores();
+    let cores = berolina_play::all_cores();
     let mut pairs = league(2, 100.max(2 * cores as u64));
     pairs.threads = cores + 1;
     let lines = ["7N/7K", "6N1/7K", "5N2/7K"].map(|rank| SHORT_DRAW.replace("7N/7K", rank));

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use berolina_engine::{Model, Weights};
-use berolina_network::{Trainer, Worth};
+use berolina_fit::linear::{Dataset, Evidence, Fit, Tuner};
+use berolina_fit::network::{Trainer, Worth};
+use berolina_play::ModelId;
 use berolina_records::{GamesReader, ReadOptions, Shard};
-use berolina_selfplay::ModelId;
-use berolina_tune::{Dataset, Evidence, Fit, Tuner};
 use serde::{Deserialize, Serialize};
 
 use super::NetworkPlan;
@@ -34,13 +34,13 @@ pub(super) struct Candidate {
 /// How a generation's network was fitted, and what it makes of the pieces.
 #[derive(Serialize, Deserialize)]
 pub(super) struct NetworkFit {
-    pub(super) summary: berolina_network::Summary,
+    pub(super) summary: berolina_fit::network::Summary,
     pub(super) network: Worth,
     pub(super) linear: Worth,
 }
 
 /// The figures of a generation's fits.
-pub(super) type Fits = (berolina_tune::Summary, Option<berolina_network::Summary>);
+pub(super) type Fits = (berolina_fit::linear::Summary, Option<berolina_fit::network::Summary>);
 
 impl Steps<'_> {
     /// The candidate kept last before this generation, or the start.
@@ -72,7 +72,7 @@ impl Steps<'_> {
     fn tested_candidate(&self) -> Result<Candidate, Error> {
         let damaged = |name| {
             let cause = format!("these are not the weights that played in {TEST_FILE}");
-            Err(berolina_job::Error::Damaged { path: self.path(name), cause }.into())
+            Err(berolina_io::Error::Damaged { path: self.path(name), cause }.into())
         };
         let linear = read_weights(&self.path(WEIGHTS_FILE))?;
         let (model, name) = match self.network_plan() {
@@ -128,7 +128,7 @@ impl Steps<'_> {
         plan: &NetworkPlan,
         parent: &Model,
         linear: &Weights,
-    ) -> Result<(Model, berolina_network::Summary), Error> {
+    ) -> Result<(Model, berolina_fit::network::Summary), Error> {
         let (training, linear_model) = (self.training, Model::from(linear));
         let goes_on = plan.further.is_some() || training.start.network().is_some();
         let continued = parent.network().filter(|_| goes_on);
@@ -148,8 +148,7 @@ impl Steps<'_> {
         let stored = NetworkFit { summary: fit.summary, network, linear };
         self.folder.write(self.path_in_folder(NETWORK_FILE), model.to_bytes())?;
         self.folder.write_versioned(self.path_in_folder(NETWORK_FIT_FILE), &stored)?;
-        std::fs::remove_file(&checkpoint)
-            .map_err(berolina_job::Error::io("remove", &checkpoint))?;
+        std::fs::remove_file(&checkpoint).map_err(berolina_io::Error::io("remove", &checkpoint))?;
         Ok((model, stored.summary))
     }
 

@@ -1,7 +1,7 @@
 //! The settings of a training run. The defaults are the quick preset.
 
-use berolina_job::Settings;
-use berolina_selfplay::{DrawRule, RandomOpenings, Referee, ResignRule};
+use berolina_io::Settings;
+use berolina_play::{DrawRule, RandomOpenings, Referee, ResignRule};
 use serde::{Deserialize, Serialize};
 
 use super::Schedule;
@@ -25,7 +25,7 @@ pub struct Plan {
     /// The games that the weights are fitted to.
     pub selfplay: SelfPlayPlan,
     /// The fit.
-    pub tune: berolina_tune::Settings,
+    pub tune: berolina_fit::linear::Settings,
     /// The networks, if the run is to end in one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<NetworkPlan>,
@@ -66,7 +66,7 @@ pub struct NetworkPlan {
     /// How many generations' games the fit of a new network reads, its own included.
     pub window: u32,
     /// The network and its fit.
-    pub fit: berolina_network::Settings,
+    pub fit: berolina_fit::network::Settings,
     /// If this is given, a network that is kept is trained further instead of being made anew. A run
     /// that starts from a network always does that.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,7 +133,7 @@ impl Default for Plan {
         Self {
             generations: 4,
             selfplay: SelfPlayPlan::default(),
-            tune: berolina_tune::Settings::default(),
+            tune: berolina_fit::linear::Settings::default(),
             network: None,
             test: TestPlan::default(),
             measure: MeasurePlan::default(),
@@ -176,7 +176,7 @@ impl Default for FurtherPlan {
 
 impl NetworkPlan {
     /// The settings of a fit that continues a network.
-    pub(super) fn further_fit(&self) -> berolina_network::Settings {
+    pub(super) fn further_fit(&self) -> berolina_fit::network::Settings {
         let (mut fit, further) = (self.fit.clone(), self.further.unwrap_or_default());
         (fit.epochs, fit.learning_rate) = (further.epochs, further.learning_rate);
         fit.weight_decay = further.weight_decay.or(fit.weight_decay);
@@ -192,7 +192,7 @@ impl Default for TestPlan {
 
 impl Default for MeasurePlan {
     fn default() -> Self {
-        let resamples = berolina_tune::DEFAULT_RESAMPLES;
+        let resamples = berolina_fit::linear::DEFAULT_RESAMPLES;
         Self { pairs: 150, nodes: 500, against: Baseline::Previous, resamples }
     }
 }

@@ -1,10 +1,10 @@
 //! The report of a training run.
 
 use berolina_engine::Weights;
-use berolina_plot::prose::whole;
-use berolina_plot::{Cell, Page, Point, Table, XyChart};
-use berolina_tune::Evidence;
-use berolina_tune::report::{explain, loss_chart};
+use berolina_fit::linear::Evidence;
+use berolina_fit::linear::report::{explain, loss_chart};
+use berolina_report::prose::whole;
+use berolina_report::{Cell, Page, Point, Table, XyChart};
 
 use super::candidate::NetworkFit;
 use super::{Baseline, Generation, Plan, Summary, TestPlan};
@@ -28,7 +28,7 @@ pub(super) fn page(
         loss(&mut page, summary);
     }
     if let Some(NetworkFit { network, linear, .. }) = learnt {
-        berolina_network::report::explain(&mut page, &weights.variant(), network, linear);
+        berolina_fit::network::report::explain(&mut page, &weights.variant(), network, linear);
         page.paragraph("The rest of this page shows the linear weights of the same generation.");
     }
     explain(&mut page, weights, evidence);
@@ -181,7 +181,9 @@ fn loss(page: &mut Page, summary: &Summary) {
     let charts = summary.generations[skipped..].iter().map(|result| {
         let title = format!("Loss in generation {}", result.generation);
         match &result.network {
-            Some(fit) => berolina_network::report::loss_chart(&format!("{title}: network"), fit),
+            Some(fit) => {
+                berolina_fit::network::report::loss_chart(&format!("{title}: network"), fit)
+            }
             None => loss_chart(&title, &result.fit),
         }
     });

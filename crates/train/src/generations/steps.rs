@@ -6,9 +6,10 @@
 use std::path::PathBuf;
 
 use berolina_engine::Model;
-use berolina_job::{Control, Event, RunFolder, derive_seed, named_seed};
+use berolina_io::RunFolder;
+use berolina_io::{Control, Event, derive_seed, named_seed};
+use berolina_play::{Duel, Limit, Openings, PlayerSpec, RandomOpenings, SelfPlay, ShardFiles};
 use berolina_records::Shard;
-use berolina_selfplay::{Duel, Limit, Openings, PlayerSpec, RandomOpenings, SelfPlay, ShardFiles};
 use berolina_stats::PairCounts;
 
 use super::{Baseline, Generation, Training};
@@ -90,7 +91,7 @@ impl<'a> Steps<'a> {
         &self,
         weights: &Model,
         shard: Shard,
-    ) -> Result<berolina_selfplay::Summary, Error> {
+    ) -> Result<berolina_play::Summary, Error> {
         let (mut job, openings) = self.self_play(weights);
         job.shard = shard;
         let control = self.control("self-play");
@@ -98,7 +99,7 @@ impl<'a> Steps<'a> {
             ShardFiles { whole: self.path(GAMES_FILE), folder: self.path(""), prefix: "shard-" };
         if shard == Shard::WHOLE && !files.whole.exists() {
             match files.absorb(self.training.plan.selfplay.games.at(self.number), &control) {
-                Err(berolina_selfplay::Error::Records(error)) if !control.is_cancelled() => {
+                Err(berolina_play::Error::Records(error)) if !control.is_cancelled() => {
                     control.warn(format!("{error}; so this process plays all of those games"));
                 }
                 other => other?,

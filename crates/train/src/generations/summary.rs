@@ -47,10 +47,10 @@ pub struct Generation {
     /// The share of them that was drawn.
     pub draw_rate: f64,
     /// The fit of the linear weights.
-    pub fit: berolina_tune::Summary,
+    pub fit: berolina_fit::linear::Summary,
     /// The fit of the network, if the candidate was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub network: Option<berolina_network::Summary>,
+    pub network: Option<berolina_fit::network::Summary>,
     /// The candidate's match against its parent.
     pub test: PairCounts,
     /// Whether the candidate won it clearly enough to be kept.

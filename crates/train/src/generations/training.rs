@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use berolina_engine::{Model, Network, Weights, search_signature};
-use berolina_job::{ContentHash, Control, Event, Live, RunFolder, Settings};
+use berolina_fit::linear::Evidence;
+use berolina_io::{ContentHash, Control, Event};
+use berolina_io::{Live, RunFolder, Settings};
+use berolina_play::{OpeningSource, Openings, all_cores};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
-use berolina_selfplay::{OpeningSource, Openings, all_cores};
-use berolina_tune::Evidence;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
@@ -153,7 +154,7 @@ impl<'a> Training<'a> {
         generation: u32,
         shard: Shard,
         control: &Control,
-    ) -> Result<berolina_selfplay::Summary, Error> {
+    ) -> Result<berolina_play::Summary, Error> {
         let settings = self.checked_settings()?;
         InvalidSetting::unless_within("until", generation, 1..=self.plan.generations)?;
         let folder = RunFolder::join(folder, JOB, &settings)?;

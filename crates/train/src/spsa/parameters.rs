@@ -1,8 +1,8 @@
 //! What can be tuned: the built-in engine's search constants, or an outside engine's own options.
 
 use berolina_engine::{Model, SearchConstant};
+use berolina_io::toml_text::nearest;
 use berolina_protocol::{EngineSettings, IntegerOption};
-use berolina_rules::toml_text::nearest;
 
 use super::Plan;
 use super::walk::Axis;

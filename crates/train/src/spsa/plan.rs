@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_selfplay::{Limit, Referee, ResignRule};
+use berolina_play::{Limit, Referee, ResignRule};
 use serde::{Deserialize, Serialize};
 
 use crate::InvalidSetting;

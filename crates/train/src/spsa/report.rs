@@ -1,7 +1,7 @@
 //! The report of an SPSA run.
 
-use berolina_plot::prose::whole;
-use berolina_plot::{CategoryChart, Cell, Page, Table, XyChart};
+use berolina_report::prose::whole;
+use berolina_report::{CategoryChart, Cell, Page, Table, XyChart};
 
 use super::walk::Walk;
 use super::{Plan, Summary};

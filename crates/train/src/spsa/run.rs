@@ -6,15 +6,14 @@ use std::slice;
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Model, Weights};
-use berolina_job::{
-    ContentHash, Control, Live, RunFolder, Settings, named_seed, remove_if_present,
-};
-use berolina_records::GameRecord;
-use berolina_rules::{ByColor, Color, Variant};
-use berolina_selfplay::{
+use berolina_io::{ContentHash, Control, named_seed, remove_if_present};
+use berolina_io::{Live, RunFolder, Settings};
+use berolina_play::{
     Duel, Identity, LogSettings, Openings, PlayerPool, PlayerSpec, RandomOpenings, RunLog,
     all_cores,
 };
+use berolina_records::GameRecord;
+use berolina_rules::{ByColor, Color, Variant};
 use berolina_stats::PairCounts;
 
 use super::parameters::Parameters;

@@ -1,6 +1,6 @@
 //! The arithmetic of SPSA, which knows nothing of games but their results.
 
-use berolina_job::Random;
+use berolina_io::Random;
 
 use super::Plan;
 

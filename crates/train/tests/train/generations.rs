@@ -1,5 +1,5 @@
 use berolina_engine::Weights;
-use berolina_job::Control;
+use berolina_io::Control;
 use berolina_records::GamesReader;
 use berolina_rules::{Move, Variant};
 use berolina_train::{Plan, Trained, Training, WEIGHTS_FILE};

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use berolina_engine::{Limits, Score, Tables};
-use berolina_job::Control;
+use berolina_io::Control;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::{Engine, EngineSettings, Failure, Request};
 use berolina_rules::{Color, Game, Move, Position, Variant};
-use berolina_selfplay::{Limit, PlayerSpec};
 use serde_json::{Value, json};
 
 const HASH_MB: usize = 16;

@@ -6,9 +6,9 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
 use berolina_engine::{Model, Tables, Term, Tracer};
-use berolina_plot::{Cell, Table};
+use berolina_play::{Limit, Seconds};
+use berolina_report::{Cell, Table};
 use berolina_rules::{Game, Move, Position};
-use berolina_selfplay::{Limit, Seconds};
 use serde_json::{Map, Value, json};
 
 use crate::console::Console;

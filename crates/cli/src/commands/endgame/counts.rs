@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use berolina_endings::{Census, Material, Tables};
-use berolina_plot::{Chart, HeatMap};
+use berolina_report::{Chart, HeatMap};
 use berolina_rules::{Color, GameResult, Position, Role, Variant};
 use serde_json::{Value, json};
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use berolina_endings::{Material, Tables, generate};
-use berolina_job::write_atomically;
+use berolina_io::write_atomically;
 use berolina_rules::{Pawn, Variant};
 use serde_json::{Value, json};
 
@@ -86,6 +86,9 @@ pub(super) fn write_atlas(
         let generated = generate(folder, &Variant::symmetric(pawn.clone()), men, &control)?;
         tables = tables.union(&generated.tables);
     }
-    write_atomically(out, berolina_atlas::page(&tables, &pawns, console.control())?.to_html()?)?;
+    write_atomically(
+        out,
+        berolina_study::atlas::page(&tables, &pawns, console.control())?.to_html()?,
+    )?;
     console.result(&json!({ "atlas": out }), format!("Wrote {}", out.display()))
 }

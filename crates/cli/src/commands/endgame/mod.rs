@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use berolina_endings::{MAX_MEN, Material, Tables};
-use berolina_job::{Control, write_atomically};
-use berolina_plot::{sheet_png, sheet_svg};
+use berolina_io::{Control, write_atomically};
+use berolina_report::{sheet_png, sheet_svg};
 use berolina_rules::{Position, Square, Variant};
 
 use crate::console::Console;

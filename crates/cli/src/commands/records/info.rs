@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use berolina_plot::Table;
 use berolina_records::{GameFiles, Header, Shard, Totals};
+use berolina_report::Table;
 
 use crate::console::Console;
 use crate::flags::PgnFlags;

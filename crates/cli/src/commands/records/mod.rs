@@ -6,7 +6,7 @@ mod info;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use berolina_job::AtomicFile;
+use berolina_io::AtomicFile;
 use berolina_records::pgn::{San, write_with};
 use berolina_records::{FileKind, GameFiles, Keep, Totals};
 use serde_json::json;

@@ -5,10 +5,10 @@ mod setup;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use berolina_job::REPORT_FILE;
+use berolina_io::REPORT_FILE;
 use berolina_records::Shard;
 use berolina_rules::Variant;
-use berolina_study::{Error, Plan, Review, Study, Summary};
+use berolina_study::balance::{Error, Plan, Review, Study, Summary};
 use serde::Serialize;
 use serde_json::json;
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berolina_engine::Model;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::Failure;
 use berolina_rules::{Color, Game, Pawn, Variant};
-use berolina_selfplay::{Limit, PlayerSpec};
-use berolina_study::{EngineSource, Error, Plan, Study};
+use berolina_study::balance::{EngineSource, Error, Plan, Study};
 use serde::{Deserialize, Deserializer};
 
 use super::Args;
@@ -208,7 +208,7 @@ fn offers(
 ) -> bool {
     let Ok(player) = factory.make(player, &[], variant, Limit::nodes(1)) else { return true };
     match player.try_out(variant, &Game::new(variant.start()), console.control()) {
-        Err(berolina_selfplay::Error::Engine { player, cause, .. })
+        Err(berolina_play::Error::Engine { player, cause, .. })
             if matches!(*cause, Failure::Unsupported(_)) =>
         {
             console.warn(format_args!("{variant} is left out: {player} {cause}"));

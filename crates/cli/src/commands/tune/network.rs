@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use berolina_engine::{Model, Network, Weights};
-use berolina_job::write_atomically;
-use berolina_network::{Dataset, Error, Fit, Settings, Summary, Trainer, Worth, report};
-use berolina_plot::Page;
+use berolina_fit::network::{Dataset, Error, Fit, Settings, Summary, Trainer, Worth, report};
+use berolina_io::write_atomically;
+use berolina_report::Page;
 use serde::{Deserialize, Serialize};
 use serde_aux::serde_introspection::serde_introspect;
 use serde_json::json;
@@ -46,7 +46,7 @@ pub(super) struct NetworkFlags {
 pub(super) fn check_flags(args: &Args) -> Result<()> {
     let (known, other) = match args.evaluator.is_network() {
         true => (serde_introspect::<Settings>(), "linear"),
-        false => (serde_introspect::<berolina_tune::Settings>(), "network"),
+        false => (serde_introspect::<berolina_fit::linear::Settings>(), "network"),
     };
     for (key, value) in toml::Table::try_from(&args.settings)? {
         if value.as_bool() != Some(false) && !known.contains(&key.as_str()) {
@@ -94,7 +94,7 @@ pub(super) fn run(args: &Args, mut config: Config<'_>, console: &Console) -> Res
     }
     write_atomically(&args.out, fit.network.to_bytes())?;
     if let Some(path) = &checkpoint {
-        std::fs::remove_file(path).map_err(berolina_job::Error::io("remove", path))?;
+        std::fs::remove_file(path).map_err(berolina_io::Error::io("remove", path))?;
     }
 
     let summary = &fit.summary;
@@ -138,7 +138,7 @@ fn page(fit: &Fit, data: &Dataset, start: &Model) -> Page {
     let linear = Model::from(linear.cloned().unwrap_or_else(|| Weights::builtin(&variant)));
     let mut page = Page::new(format!("A network for {variant}"));
     let losses = fit.summary.start_loss().zip(fit.summary.validation_loss());
-    page.answer(berolina_tune::report::answer("The network", losses))
+    page.answer(berolina_fit::linear::report::answer("The network", losses))
         .chart(report::loss_chart("Loss", &fit.summary))
         .facts(facts(&fit.summary));
     let [network, linear] = [&fit.network, &linear].map(|model| Worth::measure(model, data));

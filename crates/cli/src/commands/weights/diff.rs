@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use berolina_engine::{SearchConstant, Term, Weights};
-use berolina_plot::{Cell, Table};
+use berolina_report::{Cell, Table};
 use berolina_rules::Color;
 use serde::Serialize;
 
@@ -44,7 +44,7 @@ fn step((before, after): (i16, i16)) -> i32 {
 impl Difference {
     pub(super) fn new(a: &Weights, b: &Weights, top: usize) -> Self {
         let mut changes = Vec::new();
-        let armies_of_b = b.armies_for(a.variant().kinds());
+        let armies_of_b = b.armies_for(a.variant().rules());
         for ((army, pawn), color) in a.armies().iter().enumerate().zip(Color::ALL) {
             for term in Term::all() {
                 let pairs = a.values(army, term).iter().zip(b.values(armies_of_b[color], term));

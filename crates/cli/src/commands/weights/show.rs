@@ -1,7 +1,7 @@
 //! Weights as text, with each term's middlegame and endgame values side by side.
 
 use berolina_engine::{Network, Shape, Term, Value, Weights};
-use berolina_plot::{Cell, Table};
+use berolina_report::{Cell, Table};
 use serde_json::json;
 
 /// A list longer than this runs down the page.

@@ -50,7 +50,7 @@ pub(super) fn source(weights: &Weights, variant: &Variant, language: Language) -
         for (suffix, half) in halves {
             let of_army = |army| array(weights, army, family, half);
             let array = if weights.armies().len() > 1 {
-                let armies = weights.armies_for(variant.kinds());
+                let armies = weights.armies_for(variant.rules());
                 let remark = |color| format!("{color}: {}", variant.pawn(color).name());
                 Array::Nested(
                     Color::ALL.map(|color| (remark(color), of_army(armies[color]))).into(),

@@ -1,0 +1,53 @@
+//! Trains the engine's networks on games and labelled positions, on all cores.
+//!
+//! A [`Trainer`] reads a [`Dataset`] and makes a [`Fit`]. Like the linear tuner, it lowers the
+//! squared error between each quiet position's expected score and what followed it.
+//!
+//! ```
+//! use berolina_engine::{Model, Weights};
+//! use berolina_io::Control;
+//! use berolina_fit::network::{Settings, Trainer};
+//! use berolina_records::LabelledPosition;
+//! use berolina_rules::Variant;
+//!
+//! // A hundred games in which White scored 60%, which is a lead of 88 centipawns.
+//! let variant = Variant::berolina();
+//! let game = vec![LabelledPosition::new(variant.start(), 0.6, None)];
+//!
+//! let mut settings = Settings::default();
+//! settings.epochs = 200;
+//! let trainer = Trainer::new(&Model::from(Weights::material(&variant)), &settings, 1, 2)?;
+//! let control = Control::default();
+//! let data = trainer.collect(vec![game; 100], &control)?;
+//! let fit = trainer.fit(&data, &control)?;
+//!
+//! assert!((80..96).contains(&fit.network.evaluate(&variant.start())));
+//! # Ok::<(), berolina_fit::network::Error>(())
+//! ```
+
+mod batch;
+mod checkpoint;
+mod dataset;
+mod dropout;
+mod error;
+mod factors;
+mod fit;
+mod layers;
+mod optimizer;
+mod parameters;
+pub mod report;
+mod sample;
+mod settings;
+mod shuffle;
+#[cfg(test)]
+mod tests;
+mod trainer;
+mod wdl;
+mod worth;
+
+pub use dataset::Dataset;
+pub use error::Error;
+pub use fit::{Fit, Losses, Summary};
+pub use settings::Settings;
+pub use trainer::Trainer;
+pub use worth::Worth;

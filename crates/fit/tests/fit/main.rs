@@ -1,0 +1,8 @@
+//! The tuner, against data whose right answer is known.
+
+mod evidence;
+mod files;
+mod fitting;
+mod network;
+mod support;
+mod tables;

@@ -1,0 +1,138 @@
+//! The trainer as its users see it.
+
+use berolina_engine::{Model, SearchConstant, Weights};
+use berolina_fit::network::{Error, Fit, Settings, Trainer, Worth};
+use berolina_io::{Control, Event, Random};
+use berolina_records::LabelledPosition;
+use berolina_rules::{Color, Position, Role, Square, Variant};
+
+fn material() -> Model {
+    Weights::material(&Variant::berolina()).into()
+}
+
+/// Piece values, and 150 for each side's having both knights: no sum of pieces can say that.
+fn truth(position: &Position) -> i32 {
+    let side = |color| {
+        let count = |role| position.board().pieces(color, role).count() as i32;
+        let values = Role::ALL.into_iter().zip([100, 300, 300, 500, 900, 0]);
+        values.map(|(role, value)| value * count(role)).sum::<i32>()
+            + 150 * i32::from(count(Role::Knight) > 1)
+    };
+    side(Color::White) - side(Color::Black)
+}
+
+/// Random games, scored by `truth`.
+fn games(count: u64) -> Vec<Vec<LabelledPosition>> {
+    let game = |index| {
+        let mut random = Random::new(1, index);
+        let next =
+            move |last: &Position| random.choose(&last.legal_moves()).map(|&mv| last.play(mv));
+        let positions = std::iter::successors(Some(Variant::berolina().start()), next);
+        positions
+            .skip(20)
+            .step_by(3)
+            .take(20)
+            .map(|it| LabelledPosition::new(it, 0.5, Some(truth(&it))))
+            .collect()
+    };
+    (0..count).map(game).collect()
+}
+
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    (settings.hidden, settings.epochs, settings.batch) = (Some(64), 4, 2500);
+    (settings.score_share, settings.validation, settings.weight_decay) = (1.0, 0.1, Some(0.5));
+    settings
+}
+
+fn fit(start: &Model, settings: &Settings, seed: u64, threads: usize) -> Fit {
+    let (trainer, control) =
+        (Trainer::new(start, settings, seed, threads).unwrap(), Control::default());
+    trainer.fit(&trainer.collect(games(600), &control).unwrap(), &control).unwrap()
+}
+
+#[test]
+fn a_network_learns_what_its_base_cannot_and_can_be_continued_wider() {
+    let mut settings = settings();
+    (settings.batch, settings.epochs, settings.hidden) = (256, 8, Some(32));
+    let mut start = material();
+    let constant = SearchConstant::by_name("null_base").unwrap();
+    start.set_constant(constant, 123).unwrap();
+    let first = fit(&start, &settings, 1, 2);
+    let loss = first.summary.validation_loss().unwrap();
+    assert!(loss < first.summary.start_loss().unwrap() / 3.0, "{:?}", first.summary);
+    assert_eq!(first.network.constant(constant), 123);
+
+    (settings.epochs, settings.hidden) = (1, Some(64));
+    let second = fit(&first.network, &settings, 1, 2);
+    assert!(second.summary.start_loss().unwrap() < 1.3 * loss, "{:?}", second.summary);
+    assert_eq!(second.network.network().unwrap().base(), start.linear());
+
+    settings.hidden = Some(32);
+    let error = Trainer::new(&second.network, &settings, 1, 1).unwrap_err();
+    assert!(error.to_string().contains("at least the starting network's 64"), "{error}");
+}
+
+#[test]
+fn the_seed_decides_the_bytes_and_the_threads_do_not() {
+    let bytes = |seed, threads| fit(&material(), &settings(), seed, threads).network.fingerprint();
+    let alone = bytes(1, 1);
+    assert_eq!(bytes(1, 3), alone);
+    assert_ne!(bytes(2, 3), alone);
+}
+
+#[test]
+fn an_interrupted_fit_resumes_to_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, quiet) = (folder.path().join("fit.checkpoint"), Control::default());
+    let trainer = Trainer::new(&material(), &settings(), 1, 2).unwrap();
+    let data = trainer.collect(games(600), &quiet).unwrap();
+
+    let flag = Control::default();
+    let interrupted = flag.clone().with_listener(move |event| {
+        if matches!(event, Event::Progress { done, total, .. } if 3 * done > 2 * total) {
+            flag.cancel();
+        }
+    });
+    assert!(matches!(
+        trainer.fit_with_checkpoint(&data, &path, &interrupted),
+        Err(Error::Cancelled(_))
+    ));
+
+    let other = Trainer::new(&material(), &settings(), 2, 2).unwrap();
+    let error = other.fit_with_checkpoint(&data, &path, &quiet).unwrap_err().to_string();
+    assert!(error.contains("fit.checkpoint is the checkpoint of a fit with other"), "{error}");
+
+    let late = Control::new(|event| assert!(!matches!(event, Event::Progress { done: 0, .. })));
+    let resumed = trainer.fit_with_checkpoint(&data, &path, &late).unwrap();
+    let whole = trainer.fit(&data, &quiet).unwrap();
+    assert_eq!(resumed.summary, whole.summary);
+    assert!(resumed.network.to_bytes() == whole.network.to_bytes());
+
+    let bytes = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
+    let error = trainer.fit_with_checkpoint(&data, &path, &quiet).unwrap_err().to_string();
+    assert!(error.contains("fit.checkpoint is damaged"), "{error}");
+}
+
+#[test]
+fn data_of_other_pawns_or_of_nothing_is_refused() {
+    let (trainer, control) =
+        (Trainer::new(&material(), &settings(), 1, 1).unwrap(), Control::default());
+    let chess = vec![LabelledPosition::new(Variant::chess().start(), 0.5, None)];
+    assert!(trainer.collect([chess], &control).unwrap_err().to_string().contains("other pawns"));
+    assert!(trainer.collect([], &control).unwrap_err().to_string().contains("no position to fit"));
+}
+
+#[test]
+fn piece_values_alone_are_worth_their_values_on_every_square() {
+    let trainer = Trainer::new(&material(), &settings(), 1, 1).unwrap();
+    let worth =
+        Worth::measure(&material(), &trainer.collect(games(30), &Control::default()).unwrap());
+    for (role, value) in Role::ALL.into_iter().zip([100.0, 300.0, 300.0, 500.0, 900.0, 0.0]) {
+        // The linear evaluation scales down an ending with few pawns.
+        assert!((worth.overall(0, role).unwrap() - value).abs() < 5.0, "{role:?}");
+    }
+    assert!(worth.on(0, Role::Pawn, Square::from_name("b2").unwrap()).is_some());
+    assert_eq!(worth.on(0, Role::Pawn, Square::from_name("b1").unwrap()), None);
+}

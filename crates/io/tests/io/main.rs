@@ -1,0 +1,8 @@
+//! The crate through its public interface.
+
+mod control;
+mod files;
+mod folder;
+mod input;
+mod random;
+mod toml;

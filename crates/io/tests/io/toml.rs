@@ -1,0 +1,20 @@
+use berolina_io::toml_text;
+
+#[test]
+fn windows_paths_in_double_quotes_get_advice() {
+    for path in [r"C:\tools\new.exe", r"C:\Users\me.exe", r"C:\engines\x.exe"] {
+        let error =
+            toml_text::parse::<toml::Table>(&format!("\n[a]\ncmd = \"{path}\"")).unwrap_err();
+        assert!(error.line() == 3 && error.to_string().contains("single quotes"), "{error}");
+        let table: toml::Table = toml_text::parse(&format!("cmd = '{path}'")).unwrap();
+        assert_eq!(table["cmd"].as_str(), Some(path));
+    }
+}
+
+#[test]
+fn characters_pasted_from_a_page_are_named() {
+    for line in ["name =\u{a0}\"graz\"", "name = “graz”"] {
+        let error = toml_text::parse::<toml::Table>(line).unwrap_err().to_string();
+        assert!(error.contains("no-break space or a curly quote"), "{error}");
+    }
+}

@@ -1,6 +1,0 @@
-//! The crate through its public interface.
-
-mod control;
-mod files;
-mod folder;
-mod random;

@@ -1,0 +1,159 @@
+//! Playing a study's batches into their files, and reading them back.
+
+mod odds;
+mod openings;
+
+use std::path::Path;
+
+use berolina_engine::Tables;
+use berolina_io::RunFolder;
+use berolina_io::{Control, Random};
+use berolina_play::{Duel, Limit, PlayerSpec, SelfPlay, ShardFiles};
+use berolina_records::{Book, GameRecord, GamesReader, Shard};
+use berolina_rules::{Position, Variant};
+
+use crate::balance::Error;
+use crate::balance::design::{Batch, Design, Purpose};
+use crate::balance::engines::Lineup;
+use crate::balance::measure::{Evidence, SampleBuilder};
+use openings::NearBest;
+pub(crate) use openings::{AFTER_EXTRA_MOVES, EVERY_MOVE};
+
+/// One process's share of the playing.
+pub(crate) struct Session<'a> {
+    pub(crate) design: &'a Design,
+    pub(crate) lineup: &'a Lineup,
+    pub(crate) second_engine: &'a [(Variant, PlayerSpec)],
+    /// The book as each variant reads it, in the order of the design; none without a book.
+    pub(crate) books: &'a [Book],
+    pub(crate) tables: &'a Tables,
+    pub(crate) folder: &'a RunFolder,
+    pub(crate) shard: Shard,
+    pub(crate) threads: usize,
+}
+
+impl Session<'_> {
+    /// Plays every game of the shard that the folder lacks.
+    pub(crate) fn play(&self, control: &Control) -> Result<(), Error> {
+        let batches = self.design.batches();
+        for (number, batch) in (1..).zip(&batches) {
+            let control = control.part(&format!("{number}/{} {}", batches.len(), batch.label()));
+            let files = files(self.folder, batch);
+            if self.shard == Shard::WHOLE {
+                files.absorb(batch.games, &control)?;
+            } else if files.merged_games() >= batch.games {
+                continue;
+            }
+            self.play_batch(batch, &files.file(self.shard), &control)?;
+        }
+        Ok(())
+    }
+
+    fn play_batch(&self, batch: &Batch, path: &Path, control: &Control) -> Result<(), Error> {
+        let Batch { variant, purpose, nodes, games } = *batch;
+        let (mut player, model) = self.lineup.player(variant, self.folder)?;
+        if purpose == Purpose::Replication {
+            let second = self.second_engine.iter().rfind(|(its, _)| its == variant);
+            let Some((_, second)) = second else { return Ok(()) };
+            player = second.clone();
+        }
+        let at = |nodes| player.clone().with_limit(Limit::nodes(nodes));
+        let book = self.design.variants.iter().zip(self.books).find(|(other, _)| *other == variant);
+        let openings = NearBest::new(self.design, batch, book.map(|(_, book)| book), model)?;
+        let seed = batch.seed(self.design.seed);
+        if purpose == Purpose::Doubling {
+            let mut duel = Duel::between(variant, [2 * nodes, nodes].map(at), games / 2);
+            (duel.seed, duel.shard, duel.threads) = (seed, self.shard, self.threads);
+            duel.tables = self.tables.clone();
+            duel.run(path, &openings, control)?;
+        } else {
+            let mut job = SelfPlay::by(variant, at(nodes), seed, games);
+            (job.shard, job.threads) = (self.shard, self.threads);
+            job.tables = self.tables.clone();
+            job.run(path, &openings, control)?;
+        }
+        Ok(())
+    }
+}
+
+fn files(folder: &RunFolder, batch: &Batch) -> ShardFiles {
+    let whole = folder.file(format!("games/{}.games", batch.name()));
+    ShardFiles { folder: whole.with_extension("shards"), whole, prefix: "" }
+}
+
+/// A set-up position if an engine's games of the variant have any, since not every engine can take
+/// one.
+pub(crate) fn hardest_start(
+    design: &Design,
+    variant: &Variant,
+    book: Option<&Book>,
+    is_second_engine: bool,
+) -> Result<Position, Error> {
+    let sets_up = |purpose| !is_second_engine && design.variants_for(purpose).contains(&variant);
+    if [Purpose::Odds, Purpose::ExtraMoves].into_iter().any(sets_up)
+        || book.is_some_and(|it| it.first_set_up().is_some())
+    {
+        return Ok(odds::start(variant, &mut Random::new(design.seed, 0)));
+    }
+    design.start(variant)
+}
+
+/// Reads the games that the folder holds, and counts the planned ones that it lacks. Those of a
+/// second engine count only once it has begun.
+pub(crate) fn read(
+    design: &Design,
+    folder: &RunFolder,
+    control: &Control,
+) -> Result<(Evidence, u64), Error> {
+    let mut batches = design.batches();
+    let is_replica = |batch: &Batch| batch.purpose == Purpose::Replication;
+    if !batches.iter().any(|batch| is_replica(batch) && files(folder, batch).whole.exists()) {
+        batches.retain(|batch| !is_replica(batch));
+    }
+    let planned = batches.iter().map(|batch| batch.games).sum();
+    let (mut evidence, mut found) = (Evidence::default(), 0);
+    for batch in &batches {
+        let mut builder = SampleBuilder::new(batch.variant, Some(batch.nodes));
+        let path = files(folder, batch).whole;
+        let (engine, games) = sound_games(&path, batch.seed(design.seed), control)?;
+        for game in games.take(batch.games as usize) {
+            builder.add(game);
+            found += 1;
+            control.progress("Measuring", found, planned);
+            control.check()?;
+        }
+        let mut sample = builder.finish();
+        sample.engine = engine;
+        sample.primary = batch.purpose == Purpose::Balance && batch.nodes == design.primary_nodes;
+        match batch.purpose {
+            Purpose::Balance => evidence.samples.push(sample),
+            _ if sample.games.is_empty() => {}
+            Purpose::Odds => evidence.odds.push(sample),
+            Purpose::Doubling => evidence.doubling.push(sample),
+            Purpose::FirstMoves => evidence.first_moves.push(sample),
+            Purpose::ExtraMoves => evidence.extra_moves.push(sample),
+            Purpose::Replication => evidence.replication.push(sample),
+        }
+    }
+    Ok((evidence, planned - found))
+}
+
+/// The name of a file's outside engine, and its games up to the first fault, such as the half-written
+/// end that a kill leaves.
+fn sound_games(
+    path: &Path,
+    seed: u64,
+    control: &Control,
+) -> Result<(Option<String>, impl Iterator<Item = GameRecord>), Error> {
+    let warn =
+        |error| control.warn(format!("{error}; the report leaves out the rest of this file"));
+    let games = path.exists().then(|| GamesReader::open(path).map_err(warn).ok()).flatten();
+    // The seed comes from the study's seed and the batch's name.
+    if games.as_ref().is_some_and(|games| games.header().seed() != seed) {
+        let cause = "it holds the games of another study or experiment".to_owned();
+        return Err(berolina_io::Error::Damaged { path: path.to_owned(), cause }.into());
+    }
+    let engine =
+        games.as_ref().and_then(|games| games.header().setting("engine")).map(str::to_owned);
+    Ok((engine, games.into_iter().flatten().map_while(move |game| game.map_err(warn).ok())))
+}

@@ -1,0 +1,115 @@
+//! What the report opens with: how the pawn moves, the verdict, one picture and a small table.
+
+use berolina_engine::endgame;
+use berolina_report::{Cell, Report, Table};
+use berolina_rules::{Color, Pawn, PawnKind, Variant};
+
+use super::{balance, number_cell, pawns, text, verdict};
+use crate::balance::measure::{Analysis, Measure, Sample};
+use crate::balance::{Error, distinct};
+
+/// The same answer for the page and for a terminal.
+pub(super) struct Answer<'a> {
+    analysis: &'a Analysis,
+    pawns: Vec<&'a Pawn>,
+    pub(super) verdict: Vec<String>,
+    overview: Table,
+}
+
+impl<'a> Answer<'a> {
+    pub(super) fn new(analysis: &'a Analysis) -> Self {
+        // Every reader knows the orthodox pawn.
+        let mut pawns = analysis.pawns();
+        if pawns.len() > 1 {
+            pawns.retain(|pawn| pawn.kind() != PawnKind::CHESS);
+        }
+        Self {
+            analysis,
+            pawns,
+            verdict: verdict::paragraphs(analysis),
+            overview: overview(analysis),
+        }
+    }
+
+    pub(super) fn write(&self, report: &mut Report) -> Result<(), Error> {
+        if let Some(chief) = self.pawns.first() {
+            show_pawn(chief, report);
+            report.page.caption("Dots mark steps, and crosses captures. All else is as in chess.");
+        }
+        let (headline, rest) = self.verdict.split_first().expect("there is always a verdict");
+        let (support, others) = rest.split_at(rest.len().min(1));
+        report.page.answer(headline);
+        for paragraph in support {
+            report.page.paragraph(paragraph);
+        }
+        if !self.overview.is_empty() {
+            report.charts([balance::opening_chart(self.analysis)])?;
+            report.page.table(&self.overview).side_by_side().caption(
+                "Nodes measure how far the engine searches for each move. The dashed lines bound a \
+                 balanced game. Ranges in brackets, and all error bars, are 95% intervals. Normalized \
+                 Elo is White's edge, allowing for the draw rate. The last row is exact: it counts \
+                 every legal placement of king and pawn against king, with the pawn's side to move.",
+            );
+        }
+        for paragraph in others {
+            report.page.paragraph(paragraph);
+        }
+        self.pawns.iter().skip(1).for_each(|pawn| show_pawn(pawn, report));
+        Ok(())
+    }
+
+    /// The same for a terminal, in the same order.
+    pub(super) fn to_text(&self) -> String {
+        let mut pawns =
+            self.pawns.iter().map(|it| format!("{}\n\n{}", pawns::sentence(it), pawns::sketch(it)));
+        let mut verdict = self.verdict.iter().map(|paragraph| format!("{paragraph}\n"));
+        let mut parts: Vec<_> = pawns.next().into_iter().chain(verdict.by_ref().take(2)).collect();
+        parts.extend((!self.overview.is_empty()).then(|| self.overview.to_text()));
+        parts.into_iter().chain(verdict).chain(pawns).map(|part| part + "\n").collect()
+    }
+}
+
+fn show_pawn(pawn: &Pawn, report: &mut Report) {
+    report.page.chart(pawns::diagram(pawn)).paragraph(pawns::sentence(pawn)).side_by_side();
+}
+
+/// The chief variant beside the control.
+fn overview(analysis: &Analysis) -> Table {
+    let control = analysis.primaries().find(|sample| sample.is_control()).map(|it| &it.variant);
+    let variants = distinct(verdict::subjects(analysis).into_iter().take(1).chain(control));
+    let mut table =
+        Table::new([String::new()].into_iter().chain(variants.iter().map(|it| it.to_string())));
+    let Some(&chief) = variants.first() else { return table };
+    let mut row = |name: String, cell: &dyn Fn(&Variant) -> Cell| {
+        table.row([Cell::text(name)].into_iter().chain(variants.iter().map(|it| cell(it))));
+    };
+    let beside = |variant: &Variant, sample: &Sample, measure: Measure| {
+        measure.of(analysis.evidence.budgets_of(variant).find(|it| it.nodes == sample.nodes)?)
+    };
+    let label = |name: &str, sample: &Sample| match sample.nodes {
+        Some(_) => format!("{name} at {}", text::budget(sample.nodes)),
+        None => name.to_owned(),
+    };
+
+    for (measure, name) in [(Measure::WhiteScore, "White's score"), (Measure::DrawRate, "Draws")] {
+        for sample in analysis.evidence.budgets_of(chief) {
+            row(label(name, sample), &|variant| Cell::share(beside(variant, sample, measure)));
+        }
+        if analysis.trend(chief, measure).is_some() {
+            row("Trend, in points a doubling".to_owned(), &|variant| {
+                let slope = analysis.trend(variant, measure).map(|it| it.per_doubling);
+                number_cell(slope.map(|slope| slope.map(|share| 100.0 * share)), 1)
+            });
+        }
+    }
+    if let Some(sample) = analysis.primaries().find(|sample| sample.variant == *chief) {
+        row(label("Normalized Elo", sample), &|variant| {
+            number_cell(beside(variant, sample, Measure::NormalizedElo), 0)
+        });
+    }
+    row("King and pawn beat king".to_owned(), &|variant| {
+        let census = endgame::king_and_pawn(variant.pawn(Color::White).kind()).census(Color::White);
+        Cell::percent(f64::from(census.white_wins) / f64::from(census.legal), 1)
+    });
+    table
+}

@@ -1,0 +1,143 @@
+//! How the figures were got.
+
+use berolina_report::prose::{counted, series};
+use berolina_report::{Report, Table};
+use berolina_rules::Direction;
+
+use super::{Origin, text};
+use crate::balance::design::Design;
+use crate::balance::distinct;
+use crate::balance::engines::{EngineInfo, by_training};
+use crate::balance::measure::Analysis;
+
+pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
+    let range = text::margin(analysis.margin);
+    report.page.heading("Method");
+    let mut points = match origin {
+        Origin::Played { design, .. } => how_played(design),
+        Origin::Files { names, .. } => vec![
+            format!(
+                "The games come from {}. A game that occurs twice counts once.",
+                series(names.iter().cloned())
+            ),
+            "They are grouped by variant, by kind of start, and by limit where a file says. Each \
+             variant's largest group is its primary sample. Its size was not fixed by this study."
+                .to_owned(),
+        ],
+    };
+    points.extend([
+        format!(
+            "\"Balanced\" means that the 95% interval for White's score lies within {range}, and \
+             holds only for the budget that shows it. Where it crosses an edge, the report gives the games that would decide four times in five."
+        ),
+        "The primary contrasts are White's score and the draw rate of each variant against \
+         orthodox chess, with Holm's correction. Apart from those, the verdicts and the trends, \
+         everything is exploratory."
+            .to_owned(),
+        "Errors are taken between openings, never between positions, so games that share an \
+         opening count as one piece of evidence. With fewer than 30 openings they are taken \
+         between distinct games. Scores and rates have Wilson's interval, other means Student's, \
+         and the worths of pieces and structures the jackknife's."
+            .to_owned(),
+        "The intervals cover the luck of sampling and nothing else. The figures describe these \
+         players at this strength: they may not hold for stronger engines, for people, or for \
+         perfect play."
+            .to_owned(),
+    ]);
+    report.page.list(points);
+    if let Origin::Played { engines, .. } = origin {
+        engine_table(engines, report);
+    }
+    pawn_table(analysis, report);
+}
+
+fn how_played(design: &Design) -> Vec<String> {
+    let plans = distinct(design.variants.iter().map(|variant| design.budgets_of(variant)));
+    let plans = plans.iter().map(|plan| {
+        let variants = design.variants.iter().filter(|variant| design.budgets_of(variant) == *plan);
+        let budgets = plan.iter().map(|(&nodes, &games)| {
+            format!("{} at {}", counted(games, "game"), counted(nodes, "node"))
+        });
+        format!("For {} it has {}.", series(variants.map(ToString::to_string)), series(budgets))
+    });
+    let start = match (&design.fen, design.book_lines) {
+        (Some(fen), _) => format!("Games start from {fen}."),
+        (None, Some(lines)) => {
+            format!("Games start in turn from a book of {}, shuffled.", counted(lines, "opening"))
+        }
+        (None, None) => "Games start from the usual position.".to_owned(),
+    };
+    let rule = design.openings;
+    let opening = match rule.plies {
+        0 => "No further moves are drawn, so each start is played at most once.".to_owned(),
+        plies => format!(
+            "Each of the next {plies} plies is drawn evenly from the moves that a search of depth \
+             {} scores within {} centipawns of the best. The rule is the same for every variant, \
+             and no opening is discarded for being unequal, since that would remove the edge being \
+             measured.",
+            rule.depth, rule.margin,
+        ),
+    };
+    vec![
+        format!(
+            "The plan was stored before play began, and no result stops it early. {} \
+             The primary budget is {} a move, and the seed is {}.",
+            plans.collect::<Vec<_>>().join(" "),
+            counted(design.primary_nodes, "node"),
+            design.seed,
+        ),
+        format!("{start} {opening}"),
+        "One engine plays both sides, so an opening is played once and not again with the colours \
+         changed. Every game goes on until the rules end it: there is no adjudication and no limit \
+         on length."
+            .to_owned(),
+    ]
+}
+
+fn engine_table(engines: &[EngineInfo], report: &mut Report) {
+    if engines.iter().any(|engine| engine.name.is_some()) {
+        let mut table = Table::new(["Variant", "Engine", "Weights that drew the openings"]);
+        for EngineInfo { variant, name, source, .. } in engines {
+            table.row([variant, name.as_deref().unwrap_or("built in"), source]);
+        }
+        report.page.subheading("The engines").paragraph(
+            "The built-in engine drew the openings, so they are those of its own study with this \
+             plan and seed. The engine named here played all later moves.",
+        );
+        return report.table("engines", &table);
+    }
+    let mut table = Table::new(["Variant", "Weights", "Training"]);
+    for engine in engines {
+        table.row([&*engine.variant, &engine.source, &engine.training()]);
+    }
+    report.page.subheading("The engines").paragraph(match by_training(engines).len() <= 1 {
+        true => "One search plays every variant, and each variant's weights had the same training.",
+        false => {
+            "One search plays every variant, but their weights did not have the same training."
+        }
+    });
+    report.table("engines", &table);
+}
+
+fn pawn_table(analysis: &Analysis, report: &mut Report) {
+    let mut table = Table::new(["Pawn", "Steps", "Captures", "Double steps", "Takes en passant"]);
+    let words = |directions: Vec<Direction>| match &directions[..] {
+        [] => "none".to_owned(),
+        some => series(some.iter().map(ToString::to_string)),
+    };
+    for pawn in analysis.pawns() {
+        let kind = pawn.kind();
+        let moves =
+            [kind.step_directions(), kind.capture_directions(), kind.double_step_directions()]
+                .map(words);
+        let en_passant = if kind.takes_en_passant() { "yes" } else { "no" };
+        table.row([pawn.name().to_owned()].into_iter().chain(moves).chain([en_passant.to_owned()]));
+    }
+    if !table.is_empty() {
+        report
+            .page
+            .subheading("The pawns")
+            .paragraph("Every other rule is that of orthodox chess.");
+        report.table("pawns", &table);
+    }
+}

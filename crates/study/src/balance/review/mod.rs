@@ -1,0 +1,109 @@
+//! A study of games that already exist.
+
+mod groups;
+
+use std::path::{Path, PathBuf};
+
+use berolina_io::{ContentHash, Control};
+use berolina_io::{RunFolder, Settings};
+use berolina_records::{GameFiles, ReadOptions};
+use berolina_rules::{Pawn, Variant};
+
+use crate::balance::design::check_margin;
+use crate::balance::measure::Analysis;
+use crate::balance::report::{self, Origin};
+use crate::balance::{Error, Plan, Summary};
+use groups::Groups;
+
+const JOB: &str = "study --from";
+
+/// The measures of a [`Study`](crate::balance::Study), as far as the games in some record or PGN files
+/// support them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    files: Vec<PathBuf>,
+    /// The variant of PGN games that name none; orthodox chess if not set.
+    pub variant: Option<Variant>,
+    /// The user's own pawns, for games that name one without defining it.
+    pub pawns: Vec<Pawn>,
+    /// How far from ½ White's score may lie in a balanced game.
+    pub margin: f64,
+    /// Whether to pass over the games that cannot be read, with a warning that counts them.
+    pub skip_bad: bool,
+}
+
+impl Review {
+    /// A review of the games in these files, which may hold several variants.
+    pub fn new(files: &[impl AsRef<Path>]) -> Self {
+        let files = files.iter().map(|path| path.as_ref().to_owned()).collect();
+        Self {
+            files,
+            variant: None,
+            pawns: Vec::new(),
+            margin: Plan::default().margin,
+            skip_bad: false,
+        }
+    }
+
+    /// A hash of the settings and of the files' contents.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.read(&Control::default())?.settings.fingerprint())
+    }
+
+    /// Reads the games and writes the report in `folder`. It refuses a folder that holds a
+    /// different one.
+    pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
+        self.read(control)?.write(folder.as_ref())
+    }
+
+    /// Reads each file once, for both the fingerprint and the report.
+    #[doc(hidden)]
+    pub fn read(&self, control: &Control) -> Result<Reading, Error> {
+        check_margin(self.margin)?;
+        let options = ReadOptions::default()
+            .with_variant(self.variant.clone())
+            .with_pawns(&self.pawns)
+            .with_skip_bad(self.skip_bad);
+        let mut files = GameFiles::new(&self.files, options).distinct().hashing();
+        let (mut groups, mut games) = (Groups::default(), 0);
+        while let Some(game) = files.next().transpose()? {
+            groups.add(game, files.header());
+            games += 1;
+            control.progress("Reading games", games, 0);
+            control.check()?;
+        }
+        files.take_notes().iter().for_each(|note| control.warn(note.to_string()));
+
+        let settings = Settings::new()
+            .with("from", files.content_hashes())
+            .with("variant", &self.variant)
+            .with("margin", self.margin);
+        let name_file =
+            |settings: Settings, (place, path)| settings.read_from(&format!("from.{place}"), path);
+        let names = self.files.iter().filter_map(|path| path.file_name());
+        let names = names.map(|name| name.to_string_lossy().into_owned()).collect();
+        let between_rivals = groups.between_rivals;
+        let (evidence, apart) = groups.finish();
+        Ok(Reading {
+            settings: self.files.iter().enumerate().fold(settings, name_file),
+            analysis: Analysis::new(evidence, self.margin),
+            origin: Origin::Files { names, between_rivals, apart },
+        })
+    }
+}
+
+/// The games of a review, read and measured.
+pub struct Reading {
+    /// All that decides the report.
+    pub settings: Settings,
+    analysis: Analysis,
+    origin: Origin,
+}
+
+impl Reading {
+    /// Writes the report in `folder`. It refuses a folder that holds a different one.
+    pub fn write(&self, folder: &Path) -> Result<Summary, Error> {
+        report::write(&self.analysis, &self.origin, &RunFolder::open(folder, JOB, &self.settings)?)
+    }
+}

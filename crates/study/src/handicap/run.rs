@@ -1,0 +1,155 @@
+//! A search for a handicap, from its settings to its folder.
+
+use std::path::{Path, PathBuf};
+
+use berolina_io::{ContentHash, Control, InvalidSetting};
+use berolina_io::{Live, RunFolder, Settings};
+use berolina_play::{Conditions, PinnedPlayer, PlayerSpec, all_cores, book_of};
+use berolina_rules::{Color, Game, Position, Setup, Variant};
+
+use crate::handicap::arena::{FolderArena, JointProgress};
+use crate::handicap::handicap::{Armies, Handicap, read_fen};
+use crate::handicap::search::{self, Measurement};
+use crate::handicap::{Error, Plan, Summary, list, report, usual};
+
+const JOB: &str = "handicap";
+
+/// A run that looks for a start at which two armies are even. Army A has White in its variant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HandicapSearch {
+    armies: Armies,
+    player: PinnedPlayer,
+    plan: Plan,
+    seed: u64,
+    handicaps: Vec<Handicap>,
+    /// The name of the user's list, if the handicaps come from one.
+    list: Option<PathBuf>,
+    warnings: Vec<String>,
+    /// How many games to play at once; one for each core by default.
+    pub threads: usize,
+}
+
+impl HandicapSearch {
+    /// A search among the usual handicaps, with one player for both armies.
+    ///
+    /// # Errors
+    /// If a setting of the plan cannot be used.
+    pub fn new(
+        variant: &Variant,
+        player: PlayerSpec,
+        plan: &Plan,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        plan.check()?;
+        let bad_fen = |cause| InvalidSetting::new("fen", format!("cannot be used: {cause}"));
+        let base = read_fen(variant, plan.fen.as_deref().unwrap_or(Position::START_FEN));
+        let armies = Armies::new(variant, base.map_err(bad_fen)?);
+        armies.handicap(String::new(), Setup::of(&armies.base), None).map_err(bad_fen)?;
+
+        let mut plan = plan.clone();
+        (plan.fen, plan.fresh_games) = (Some(armies.base.fen()), Some(plan.fresh_games()));
+        Ok(Self {
+            player: PinnedPlayer::new(player, variant),
+            handicaps: usual::handicaps(&armies),
+            armies,
+            plan,
+            seed,
+            list: None,
+            warnings: Vec::new(),
+            threads: all_cores(),
+        })
+    }
+
+    /// Tries the handicaps in `text` instead, which messages will call `name`. Each line is a FEN
+    /// with army A as White, or words such as `chess gives its b-knight for the a-pawn`.
+    ///
+    /// # Errors
+    /// If a line cannot be read, or there is none.
+    pub fn with_list(mut self, text: &str, name: impl AsRef<Path>) -> Result<Self, Error> {
+        (self.handicaps, self.warnings) = list::parse(&self.armies, text, name.as_ref())?;
+        self.list = Some(name.as_ref().to_owned());
+        Ok(self)
+    }
+
+    /// All that decides the run, apart from which model is shipped.
+    #[doc(hidden)]
+    pub fn identity(&self) -> Result<Settings, Error> {
+        Ok(self.player.describe_in(self.settings())?)
+    }
+
+    fn settings(&self) -> Settings {
+        let fens = |it: &Handicap| Color::ALL.map(|color| it.starts[color].fen()).join("\n") + "\n";
+        let handicaps = ContentHash::of_parts(self.handicaps.iter().map(fens));
+        let settings = Settings::of(&self.plan).extendable("games").extendable("fresh_games");
+        let settings = settings
+            .with("variant", &self.armies.variants[Color::White])
+            .with("seed", self.seed)
+            .with("handicaps", format!("{handicaps:.16}"));
+        self.list.iter().fold(settings, |settings, file| settings.read_from("handicaps", file))
+    }
+
+    /// Starts, resumes or extends the run in `folder`, and writes its report there.
+    pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
+        let Self { armies, plan, handicaps, .. } = self;
+        if self.list.is_none() && armies.are_alike() {
+            let problem = "has two armies that are alike; name two, as in berolina-vs-chess";
+            return Err(InvalidSetting::new("variant", problem).into());
+        }
+        self.warnings.iter().for_each(|warning| control.warn(warning));
+        let engine = self.try_out(control)?;
+        let mut player = self.player.clone();
+        let folder = player.open_folder(folder.as_ref(), JOB, self.settings(), control)?;
+        let live = Live::start(&folder, control);
+        let control = live.control();
+        let conditions = Conditions {
+            job: JOB,
+            folder: &folder,
+            player: &player,
+            resign: plan.resign,
+            rule: plan.openings,
+            seed: self.seed,
+            threads: self.threads,
+        };
+        let progress = JointProgress::new(control);
+        let mut arena = FolderArena::new(conditions, (armies, handicaps), plan, &progress);
+        let outcome = search::find((armies.base.board(), handicaps), plan, self.seed, &mut arena)?;
+        let forfeits = arena.finish()?;
+
+        let method = conditions.in_words(engine.as_deref());
+        let mut summary = Summary::new(armies, handicaps, &outcome, plan);
+        (summary.seed, summary.limit) = (self.seed, player.spec().limit().to_string());
+        (summary.engine, summary.forfeits) = (engine, forfeits);
+        summary.answer = summary.in_words();
+        self.write_books(&outcome.chosen, &folder)?;
+        let chosen = &handicaps[outcome.chosen.handicap];
+        let report = report::build(&summary, armies, chosen, &method)?;
+        report.files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
+        folder.publish(&report.page.to_html()?, &summary)?;
+        Ok(summary)
+    }
+
+    /// Checks that the player can take a set-up position with each colour, and gives the name of an
+    /// outside engine.
+    fn try_out(&self, control: &Control) -> Result<Option<String>, Error> {
+        let mut name = None;
+        for color in Color::ALL {
+            let mut starts = self.handicaps.iter().map(|handicap| handicap.starts[color]);
+            let variant = &self.armies.variants[color];
+            let start = starts.find(|&start| start != variant.start()).unwrap_or(variant.start());
+            name = self.player.spec().try_out(variant, &Game::new(start), control)?;
+        }
+        Ok(name.map(|introduction| introduction.name))
+    }
+
+    /// The openings of the fresh games, from which a match can go on at any limit.
+    fn write_books(&self, chosen: &Measurement, folder: &RunFolder) -> Result<(), Error> {
+        for color in Color::ALL {
+            let start = self.handicaps[chosen.handicap].starts[color];
+            let openings = chosen.games[color].iter().map(|game| &*game.moves);
+            let book = book_of(&self.armies.variants[color], start, openings);
+            folder.write(report::book_name(color), book)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! The tree's games, played for real into a run's folder.
+
+use berolina_engine::{Limits, Searcher};
+use berolina_io::{Control, remove_if_present};
+use berolina_play::{Conditions, Playout, Playouts, line_from, sorted_moves};
+use berolina_rules::{Game, Move, Position, Variant};
+
+use crate::openings::search::{Arena, Stage};
+use crate::openings::tree::Line;
+use crate::openings::{Error, Plan};
+
+const SEARCH_FILE: &str = "search.games";
+const FRESH_FILE: &str = "fresh.games";
+const HASH_MB: usize = 4;
+
+pub(crate) struct FolderArena<'a> {
+    start: Position,
+    searcher: Searcher,
+    nodes_a_move: u64,
+    search: Playouts<'a>,
+    fresh: Playouts<'a>,
+    control: &'a Control,
+}
+
+impl<'a> FolderArena<'a> {
+    pub(crate) fn open(
+        conditions: Conditions<'a>,
+        (variant, start): (&'a Variant, Position),
+        plan: &Plan,
+        control: &'a Control,
+    ) -> Result<Self, Error> {
+        let search = Playouts::open(conditions, SEARCH_FILE, variant, control)?;
+        if search.stored() < plan.games {
+            // They measured the tree of a shorter run.
+            remove_if_present(conditions.folder.file(FRESH_FILE))?;
+        }
+        let fresh = Playouts::open(conditions, FRESH_FILE, variant, control)?;
+        Ok(Self {
+            start,
+            searcher: Searcher::with_model(conditions.player.model(), HASH_MB),
+            nodes_a_move: plan.replies.nodes,
+            search: search.reporting("Growing the tree", plan.games),
+            fresh: fresh.reporting("Measuring", plan.fresh_games()),
+            control,
+        })
+    }
+
+    /// Counts the forfeits.
+    pub(crate) fn finish(self) -> Result<u64, Error> {
+        Ok(self.search.finish()? + self.fresh.finish()?)
+    }
+}
+
+impl Arena for FolderArena<'_> {
+    fn propose(&mut self, position: &Position, count: usize) -> Result<Vec<(Move, i32)>, Error> {
+        self.searcher.clear();
+        self.searcher.set_multi_pv(count);
+        let (limits, stop) =
+            (Limits::nodes(self.nodes_a_move * count as u64), self.control.cancel_flag());
+        let found = self.searcher.search(&Game::new(*position), &limits, stop, &mut |_| {});
+        self.control.check()?;
+
+        let scores = found.lines.iter().map(|it| (it.line[0], it.score.to_centipawns()));
+        let mut scores: Vec<(Move, i32)> = scores.collect();
+        // A search that was cut short has scored fewer moves, and the others count as its worst.
+        let worst = scores.iter().map(|it| it.1).min().unwrap_or(0);
+        for mv in sorted_moves(position) {
+            if scores.len() < count && scores.iter().all(|it| it.0 != mv) {
+                scores.push((mv, worst));
+            }
+        }
+        let best = scores.iter().map(|it| it.1).max().unwrap_or(0);
+        Ok(scores.into_iter().map(|(mv, score)| (mv, best - score)).collect())
+    }
+
+    fn play(&mut self, stage: Stage, lines: &[Line]) -> Result<Vec<Playout>, Error> {
+        let file = if stage == Stage::Search { &mut self.search } else { &mut self.fresh };
+        let start = self.start;
+        Ok(file.play(lines.len(), |index| line_from(start, &lines[index].moves))?.to_vec())
+    }
+}

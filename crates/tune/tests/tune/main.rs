@@ -1,7 +1,0 @@
-//! The tuner, against data whose right answer is known.
-
-mod evidence;
-mod files;
-mod fitting;
-mod support;
-mod tables;
