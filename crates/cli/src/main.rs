@@ -3,9 +3,9 @@
 mod commands;
 mod config;
 mod console;
+mod cutechess_advice;
 mod exit;
 mod flags;
-mod habits;
 mod named_files;
 mod players;
 mod presets;
@@ -54,7 +54,7 @@ fn main() -> ExitCode {
 fn advised(error: clap::Error) -> clap::Error {
     let words: Vec<_> =
         std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    match habits::advice_on_flags(&words, &Cli::command()) {
+    match cutechess_advice::on_flags(&words, &Cli::command()) {
         Some(advice) => clap::Error::raw(ErrorKind::UnknownArgument, advice + "\n"),
         None => error,
     }

@@ -45,13 +45,6 @@ impl PairCounts {
         self.0.iter().fold(0, |sum, &count| sum.saturating_add(count))
     }
 
-    /// The same pairs, seen from the other player.
-    #[must_use]
-    pub fn reversed(mut self) -> Self {
-        self.0.reverse();
-        self
-    }
-
     /// The first player's lead in strength, or `None` without any pair.
     pub fn estimate(&self) -> Option<EloEstimate> {
         if self.pairs() == 0 {
@@ -99,11 +92,6 @@ pub struct EloEstimate {
 }
 
 impl EloEstimate {
-    /// The mean score of a game, between 0 and 1.
-    pub fn score(&self) -> f64 {
-        self.score
-    }
-
     /// The lead in logistic Elo.
     pub fn elo(&self) -> f64 {
         elo_from_score(self.score)
@@ -119,16 +107,10 @@ impl EloEstimate {
         self.lead().interval()
     }
 
-    /// The low and high ends of fishtest's 95% interval for [`elo`](Self::elo).
-    pub fn elo_interval(&self) -> (f64, f64) {
-        let reach = Z_95 * self.standard_error();
-        (elo_from_score(self.score - reach), elo_from_score(self.score + reach))
-    }
-
-    /// Half the width of [`elo_interval`](Self::elo_interval).
+    /// Half the width of fishtest's 95% interval for [`elo`](Self::elo).
     pub fn elo_ci95(&self) -> f64 {
-        let (low, high) = self.elo_interval();
-        (high - low) / 2.0
+        let reach = Z_95 * self.standard_error();
+        (elo_from_score(self.score + reach) - elo_from_score(self.score - reach)) / 2.0
     }
 
     /// The likelihood of superiority, between 0 and 1.

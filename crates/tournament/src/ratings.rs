@@ -150,14 +150,13 @@ impl Tally {
                 players[second].count(1.0 - points);
             }
         }
-        let fit = results.fit_until(anchor, control.cancel_flag());
+        let fit = results.fit(anchor, control.cancel_flag());
         control.check()?;
         let fit = fit?;
-        for (player, rating) in players.iter_mut().zip(fit.players()) {
+        for (player, rating) in players.iter_mut().zip(&fit.players) {
             match rating {
                 Rating::Rated(strength) => {
-                    (player.elo, player.elo_ci95) =
-                        (Some(strength.elo()), Some(strength.elo_ci95()));
+                    (player.elo, player.elo_ci95) = (Some(strength.elo), Some(strength.elo_ci95));
                     player.elo_interval = Some(strength.interval());
                 }
                 Rating::PerfectScore => player.unrated = Some("perfect score"),
@@ -165,7 +164,7 @@ impl Tally {
                 Rating::Unconnected => player.unrated = Some("unconnected"),
             }
         }
-        for (group, members) in fit.groups().iter().enumerate() {
+        for (group, members) in fit.groups.iter().enumerate() {
             members.iter().for_each(|&member| players[member].group = Some(group + 1));
         }
         let anchor =
@@ -174,11 +173,11 @@ impl Tally {
         players.sort_by(|a, b| a.tier().cmp(&b.tier()).then(b.merit().total_cmp(&a.merit())));
         Ok(Ratings {
             players,
-            white_advantage: fit.white_advantage().map(|strength| strength.elo()),
-            white_advantage_ci95: fit.white_advantage().map(|strength| strength.elo_ci95()),
-            white_advantage_interval: fit.white_advantage().map(|strength| strength.interval()),
+            white_advantage: fit.white_advantage.map(|strength| strength.elo),
+            white_advantage_ci95: fit.white_advantage.map(|strength| strength.elo_ci95),
+            white_advantage_interval: fit.white_advantage.map(|strength| strength.interval()),
             anchor,
-            groups: fit.groups().len(),
+            groups: fit.groups.len(),
         })
     }
 }

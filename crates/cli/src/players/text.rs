@@ -11,8 +11,8 @@ use serde_aux::serde_introspection::serde_introspect;
 use toml::{Table, Value};
 
 use super::PlayerConfig;
+use crate::cutechess_advice;
 use crate::exit::Usage;
-use crate::habits;
 
 const PREFIXES: [(&str, Protocol); 2] = [("uci:", Protocol::Uci), ("xboard:", Protocol::Xboard)];
 
@@ -71,7 +71,7 @@ impl PlayerConfig {
             self.args.push(value.to_owned());
         } else if key == "files" {
             self.files.get_or_insert_default().push(value.into());
-        } else if let Some(advice) = habits::advice_on_player_key(key) {
+        } else if let Some(advice) = cutechess_advice::on_player_key(key) {
             bail!("`{key}` is a key of fastchess or Cute Chess; here, {advice}");
         } else if !serde_introspect::<Self>().contains(&key) {
             let valid = [serde_introspect::<Self>(), &["option.NAME", "arg"]].concat();

@@ -59,6 +59,6 @@ fn a_duel_is_level_between_twins_and_won_by_the_deeper_search() {
     };
     assert_eq!(duel("twins", [100, 100]).counts(), [0, 0, 6, 0, 0]);
     let odds = duel("odds", [2000, 1]);
-    assert!(odds.estimate().unwrap().score() > 0.6, "{odds:?}");
+    assert!(odds.estimate().unwrap().elo() > 70.4, "{odds:?}");
     assert_eq!(duel("odds", [2000, 1]), odds);
 }

@@ -21,9 +21,9 @@ use fit::Model;
 /// let mut results = Results::new(2);
 /// results.add_pair(0, 1, 1.0, 0.5);
 /// results.add_pair(0, 1, 0.5, 1.0);
-/// let fit = results.fit(Some((1, 2000.0)))?;
-/// let Rating::Rated(strength) = fit.players()[0] else { panic!("both players have points") };
-/// assert_eq!(strength.elo().round(), 2191.0);
+/// let fit = results.fit(Some((1, 2000.0)), &false.into())?;
+/// let Rating::Rated(strength) = fit.players[0] else { panic!("both players have points") };
+/// assert_eq!(strength.elo.round(), 2191.0);
 /// # Ok::<(), berolina_stats::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -80,16 +80,8 @@ impl Results {
     /// group are then for the difference from them. Every other group averages zero.
     ///
     /// # Errors
-    /// With more than [`MAX_PLAYERS`](Self::MAX_PLAYERS) players.
-    pub fn fit(&self, anchor: Option<(usize, f64)>) -> Result<RatingFit, Error> {
-        self.fit_until(anchor, &AtomicBool::new(false))
-    }
-
-    /// Like [`fit`](Self::fit), but it gives up soon after `cancel` is raised.
-    ///
-    /// # Errors
-    /// As `fit`, and [`Error::Cancelled`].
-    pub fn fit_until(
+    /// With more than [`MAX_PLAYERS`](Self::MAX_PLAYERS) players, or soon after `cancel` is raised.
+    pub fn fit(
         &self,
         anchor: Option<(usize, f64)>,
         cancel: &AtomicBool,
@@ -148,27 +140,13 @@ impl Results {
 /// The ratings fitted to some [`Results`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct RatingFit {
-    players: Vec<Rating>,
-    groups: Vec<Vec<usize>>,
-    white_advantage: Option<Strength>,
-}
-
-impl RatingFit {
     /// Each player's rating, by number.
-    pub fn players(&self) -> &[Rating] {
-        &self.players
-    }
-
+    pub players: Vec<Rating>,
     /// The rated players, in groups, largest first. Ratings compare only within a group: two groups
     /// either never met, or one took every point from the other.
-    pub fn groups(&self) -> &[Vec<usize>] {
-        &self.groups
-    }
-
+    pub groups: Vec<Vec<usize>>,
     /// What having White is worth, or `None` if the games cannot tell and it was taken as zero.
-    pub fn white_advantage(&self) -> Option<Strength> {
-        self.white_advantage
-    }
+    pub white_advantage: Option<Strength>,
 }
 
 /// One player's rating, or why there is none.
@@ -188,21 +166,13 @@ pub enum Rating {
 /// An Elo figure with its uncertainty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Strength {
-    elo: f64,
-    elo_ci95: f64,
+    /// The estimate, in logistic Elo.
+    pub elo: f64,
+    /// Half the width of its 95% interval; zero for the anchor.
+    pub elo_ci95: f64,
 }
 
 impl Strength {
-    /// The estimate, in logistic Elo.
-    pub fn elo(&self) -> f64 {
-        self.elo
-    }
-
-    /// Half the width of its 95% interval; zero for the anchor.
-    pub fn elo_ci95(&self) -> f64 {
-        self.elo_ci95
-    }
-
     /// Its 95% interval.
     pub fn interval(&self) -> Interval {
         Interval::around(self.elo, self.elo_ci95)

@@ -54,8 +54,8 @@ fn two_wins_of_two_say_less_than_twenty_of_twenty() {
 #[test]
 fn with_many_pairs_the_printed_interval_is_fishtests() {
     let estimate = PairCounts::new([110, 520, 1180, 870, 320]).estimate().unwrap();
-    let (printed, fishtest) = (estimate.interval().ends(), estimate.elo_interval());
-    assert!((printed.0 - fishtest.0).abs() < 0.01 && (printed.1 - fishtest.1).abs() < 0.01);
+    let (low, high) = estimate.interval().ends();
+    assert!(((high - low) / 2.0 - estimate.elo_ci95()).abs() < 0.01);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn the_printed_interval_covers_the_truth_in_short_and_one_sided_matches() {
                     (0..size).for_each(|_| pairs.record(game(), game()));
                     let (low, high) = pairs.estimate().unwrap().interval().ends();
                     // An interval could cover everything by saying nothing.
-                    assert!(low.is_finite() || pairs.estimate().unwrap().score() < 0.5);
+                    assert!(low.is_finite() || pairs.estimate().unwrap().elo() < 0.0);
                     (low..=high).contains(&elo_from_score(score))
                 });
                 let rate = covered.count() as f64 / f64::from(trials);
@@ -92,7 +92,6 @@ fn pairs_are_counted_by_their_points() {
         pairs.record(first, second);
     }
     assert_eq!(pairs.counts(), [0, 1, 2, 0, 1]);
-    assert_eq!(pairs.reversed().counts(), [1, 0, 2, 1, 0]);
     assert_eq!(pairs.pairs(), 4);
 }
 

@@ -3,7 +3,7 @@ use berolina_stats::{Error, Rating, RatingFit, Results, Strength, score_from_elo
 use crate::simulation::{assert_rate, game_score, generator};
 
 fn strength(fit: &RatingFit, player: usize) -> Strength {
-    match fit.players()[player] {
+    match fit.players[player] {
         Rating::Rated(strength) => strength,
         other => panic!("player {player} is {other:?}"),
     }
@@ -12,7 +12,7 @@ fn strength(fit: &RatingFit, player: usize) -> Strength {
 fn fit(players: usize, games: &[(usize, usize, f64)]) -> RatingFit {
     let mut results = Results::new(players);
     games.iter().for_each(|&(white, black, score)| results.add_game(white, black, score));
-    results.fit(None).unwrap()
+    results.fit(None, &false.into()).unwrap()
 }
 
 #[test]
@@ -20,9 +20,9 @@ fn two_players_get_the_ratings_worked_out_by_hand() {
     // Scores of ¾ as White and ½ as Black: lead + advantage = 400·log10(3), and lead = advantage.
     let fit = fit(2, &[(0, 1, 1.0), (0, 1, 0.5), (1, 0, 0.5), (1, 0, 0.5)]);
     let lead = 200.0 * 3_f64.log10();
-    assert!((strength(&fit, 0).elo() - lead / 2.0).abs() < 1e-6);
-    assert!((strength(&fit, 1).elo() + lead / 2.0).abs() < 1e-6);
-    assert!((fit.white_advantage().unwrap().elo() - lead).abs() < 1e-6);
+    assert!((strength(&fit, 0).elo - lead / 2.0).abs() < 1e-6);
+    assert!((strength(&fit, 1).elo + lead / 2.0).abs() < 1e-6);
+    assert!((fit.white_advantage.unwrap().elo - lead).abs() < 1e-6);
 }
 
 #[test]
@@ -30,35 +30,33 @@ fn perfect_scores_and_separate_groups_are_named() {
     let games =
         [(0, 1, 0.5), (2, 3, 0.5), (3, 4, 0.5), (5, 0, 1.0), (6, 0, 0.0), (5, 7, 1.0), (7, 2, 1.0)];
     let fit = fit(9, &games);
-    assert_eq!(fit.groups(), [vec![2, 3, 4], vec![0, 1]]);
+    assert_eq!(fit.groups, [vec![2, 3, 4], vec![0, 1]]);
     let unrated =
         [Rating::PerfectScore, Rating::NoPoints, Rating::Unconnected, Rating::Unconnected];
-    assert_eq!(fit.players()[5..], unrated);
+    assert_eq!(fit.players[5..], unrated);
 }
 
 #[test]
 fn an_advantage_that_the_games_cannot_fix_is_left_out() {
     let one_colour_each = fit(2, &[(0, 1, 1.0), (0, 1, 0.5)]);
     let white_won_all = fit(2, &[(0, 1, 1.0), (1, 0, 1.0)]);
-    assert_eq!(one_colour_each.white_advantage(), None);
-    assert_eq!(white_won_all.white_advantage(), None);
-    assert!(strength(&white_won_all, 0).elo().abs() < 1e-9);
+    assert_eq!(one_colour_each.white_advantage, None);
+    assert_eq!(white_won_all.white_advantage, None);
+    assert!(strength(&white_won_all, 0).elo.abs() < 1e-9);
     let against_oneself = fit(1, &[(0, 0, 1.0), (0, 0, 0.5)]);
-    assert!(
-        (against_oneself.white_advantage().unwrap().elo() - 400.0 * 3_f64.log10()).abs() < 1e-6
-    );
+    assert!((against_oneself.white_advantage.unwrap().elo - 400.0 * 3_f64.log10()).abs() < 1e-6);
 }
 
 #[test]
 fn draws_alone_give_no_false_certainty() {
-    assert!(strength(&fit(2, &[(0, 1, 0.5), (1, 0, 0.5)]), 0).elo_ci95() > 100.0);
-    assert!(fit(0, &[]).players().is_empty());
+    assert!(strength(&fit(2, &[(0, 1, 0.5), (1, 0, 0.5)]), 0).elo_ci95 > 100.0);
+    assert!(fit(0, &[]).players.is_empty());
 }
 
 #[test]
 fn too_many_players_are_refused() {
     assert!(matches!(
-        Results::new(Results::MAX_PLAYERS + 1).fit(None),
+        Results::new(Results::MAX_PLAYERS + 1).fit(None, &false.into()),
         Err(Error::TooManyPlayers { .. })
     ));
 }
@@ -71,9 +69,9 @@ fn any_small_set_of_results_has_a_finite_fit() {
         let games: Vec<_> =
             (0..case % 14).map(|_| (player(), player(), (player() % 3) as f64 / 2.0)).collect();
         let fit = fit(5, &games);
-        for &player in fit.groups().iter().flatten() {
+        for &player in fit.groups.iter().flatten() {
             let strength = strength(&fit, player);
-            assert!(strength.elo().abs() < 2000.0 && strength.elo_ci95() > 1.0, "{games:?}");
+            assert!(strength.elo.abs() < 2000.0 && strength.elo_ci95 > 1.0, "{games:?}");
         }
     }
 }
@@ -93,12 +91,12 @@ fn the_intervals_cover_planted_ratings_and_advantage() {
                 results.add_pair(a, b, score(advantage), score(-advantage));
             }
         }
-        let fit = results.fit(Some((0, 1500.0))).unwrap();
-        assert_eq!((strength(&fit, 0).elo(), strength(&fit, 0).elo_ci95()), (1500.0, 0.0));
+        let fit = results.fit(Some((0, 1500.0)), &false.into()).unwrap();
+        assert_eq!((strength(&fit, 0).elo, strength(&fit, 0).elo_ci95), (1500.0, 0.0));
         let estimates =
-            [(strength(&fit, 2), ratings[2]), (fit.white_advantage().unwrap(), advantage)];
+            [(strength(&fit, 2), ratings[2]), (fit.white_advantage.unwrap(), advantage)];
         for (count, (estimate, truth)) in covered.iter_mut().zip(estimates) {
-            *count += usize::from((estimate.elo() - truth).abs() < estimate.elo_ci95());
+            *count += usize::from((estimate.elo - truth).abs() < estimate.elo_ci95);
         }
     }
     assert_rate("rating interval coverage", covered[0], trials, 0.95);
@@ -113,12 +111,12 @@ fn a_long_chain_of_players_is_fitted_exactly() {
         results.add_pair(player, player + 1, 1.0, 0.5);
         results.add_pair(player, player + 1, 0.5, 1.0);
     }
-    let fit = results.fit(Some((149, 0.0))).unwrap();
+    let fit = results.fit(Some((149, 0.0)), &false.into()).unwrap();
     let (last_link, whole) = (strength(&fit, 148), strength(&fit, 0));
-    assert!((whole.elo() - 149.0 * 400.0 * 3f64.log10()).abs() < 1e-5, "{whole:?}");
+    assert!((whole.elo - 149.0 * 400.0 * 3f64.log10()).abs() < 1e-5, "{whole:?}");
     // No pair strays from the fit, so only the credited pair counts: twice as much at the two ends.
     let links = (147.0 / 2.0 + 2.0_f64).sqrt();
-    assert!((whole.elo_ci95() / last_link.elo_ci95() - links).abs() < 1e-6);
-    let cancelled = results.fit_until(None, &true.into());
+    assert!((whole.elo_ci95 / last_link.elo_ci95 - links).abs() < 1e-6);
+    let cancelled = results.fit(None, &true.into());
     assert_eq!(cancelled, Err(berolina_stats::Error::Cancelled));
 }

@@ -33,9 +33,10 @@ fn the_ratio_is_finite_and_symmetric_at_the_extremes() {
     let sizes = [0, 1, 40, 1_000_000_000_000];
     for code in 0..sizes.len().pow(5) {
         let pairs = PairCounts::new(std::array::from_fn(|cell| sizes[code >> (2 * cell) & 3]));
+        let reversed = PairCounts::new(std::array::from_fn(|cell| pairs.counts()[4 - cell]));
         for (model, bound) in [(MODELS[0], 200.0), (MODELS[0], 2.0), (MODELS[1], 1000.0)] {
             let llr = Sprt::new(0.0, bound, model).unwrap().llr(&pairs);
-            let mirrored = Sprt::new(-bound, 0.0, model).unwrap().llr(&pairs.reversed());
+            let mirrored = Sprt::new(-bound, 0.0, model).unwrap().llr(&reversed);
             let tolerance = 1e-4 * llr.abs().max(1.0);
             assert!(
                 (llr + mirrored).abs() < tolerance,

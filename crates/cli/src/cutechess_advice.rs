@@ -50,7 +50,7 @@ const PLAYER_KEYS: [(&str, &str); 9] = [
 ];
 
 /// Advice on the first word of a refused command line that looks like one of their flags.
-pub(crate) fn advice_on_flags(words: &[String], program: &clap::Command) -> Option<String> {
+pub(crate) fn on_flags(words: &[String], program: &clap::Command) -> Option<String> {
     let command = words.iter().find_map(|word| program.find_subcommand(word)).unwrap_or(program);
     let is_ours = |name: &str| {
         let mut flags = command.get_arguments().filter_map(clap::Arg::get_long_and_visible_aliases);
@@ -70,7 +70,7 @@ pub(crate) fn advice_on_flags(words: &[String], program: &clap::Command) -> Opti
 }
 
 /// Advice on a key of theirs among a player's settings.
-pub(crate) fn advice_on_player_key(key: &str) -> Option<&'static str> {
+pub(crate) fn on_player_key(key: &str) -> Option<&'static str> {
     find(&PLAYER_KEYS, key)
 }
 
