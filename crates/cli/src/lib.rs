@@ -50,7 +50,8 @@ pub mod tournament {
 
 /// Is a variant balanced?
 pub mod study {
-    pub use berolina_study::balance::{Budget, Error, Plan, Review, Study, Summary};
+    pub use berolina_study::Error;
+    pub use berolina_study::balance::{Budget, Plan, Review, Study, Summary};
 }
 
 /// Which start makes two unequal armies even?
@@ -70,7 +71,8 @@ pub mod study {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod handicap {
-    pub use berolina_study::handicap::{Error, HandicapSearch, Plan, Start, Summary, Verdict};
+    pub use berolina_study::Error;
+    pub use berolina_study::handicap::{HandicapSearch, Plan, Start, Summary, Verdict};
 }
 
 /// Which openings are best?
@@ -90,5 +92,6 @@ pub mod handicap {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod openings {
-    pub use berolina_study::openings::{Error, MoveScore, OpeningSearch, Plan, Summary};
+    pub use berolina_study::Error;
+    pub use berolina_study::openings::{MoveScore, OpeningSearch, Plan, Summary};
 }

@@ -80,13 +80,13 @@ impl Write for AtomicFile {
 }
 
 /// A new file under a temporary name.
-pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+pub fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     // Made by hand, the file has the usual permissions and not those of a secret.
     let create = |path: &Path| File::create_new(path);
     tempfile::Builder::new().prefix(".").suffix(DRAFT_SUFFIX).make_in(folder, create)
 }
 
 /// Whether this is a draft, such as a killed process leaves behind.
-pub(crate) fn is_draft(path: &Path) -> bool {
+pub fn is_draft(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(DRAFT_SUFFIX.as_bytes())
 }

@@ -3,8 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Difference;
-
 /// A failure to read, write or claim a job's files.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,22 +13,6 @@ pub enum Error {
 
     #[error("{} is in use by another process", path.display())]
     InUse { path: PathBuf },
-
-    #[error("{} exists and is not the folder of a run; choose a new or empty folder", path.display())]
-    NotARun { path: PathBuf },
-
-    #[error("no run has been set up in {}", path.display())]
-    NotStarted { path: PathBuf },
-
-    #[error("{} holds a `{found}` run, not a `{wanted}` run; choose another folder", path.display())]
-    OtherJob { path: PathBuf, found: String, wanted: String },
-
-    #[error(
-        "{} holds a run with different settings; restore them or choose another folder:{}",
-        path.display(),
-        Difference::list(differences)
-    )]
-    DifferentSettings { path: PathBuf, differences: Vec<Difference> },
 
     #[error("{} is damaged: {cause}", path.display())]
     Damaged { path: PathBuf, cause: String },

@@ -121,14 +121,13 @@ impl From<TimeControl> for String {
 
 /// One side's clock during a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clock {
+pub(crate) struct Clock {
     /// The time left.
-    pub remaining: Duration,
+    pub(crate) remaining: Duration,
     /// The time added after each move.
-    pub increment: Duration,
+    increment: Duration,
     /// The moves to make, this one included, before the base time is added again.
-    pub moves_to_go: Option<u32>,
+    pub(crate) moves_to_go: Option<u32>,
     control: TimeControl,
 }
 

@@ -1,14 +1,13 @@
-//! Why a batch of games could not be played.
+//! Why a job could not be set up, or its games played.
 
 use std::path::PathBuf;
 
 use berolina_io::Cancelled;
-use berolina_io::Difference;
 use berolina_protocol::Failure;
 
-use crate::ThreadError;
+use crate::job::Differences;
 
-/// A failure to play or store games.
+/// A failure to open a run, or to play or store its games.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -16,14 +15,32 @@ pub enum Error {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 
-    #[error(transparent)]
-    Threads(#[from] ThreadError),
+    #[error("cannot start {threads} threads: {cause}")]
+    Threads { threads: usize, cause: String },
 
     #[error(transparent)]
     Records(#[from] berolina_records::Error),
 
     #[error(transparent)]
     Files(#[from] berolina_io::Error),
+
+    #[error(transparent)]
+    Plot(#[from] berolina_report::PlotError),
+
+    #[error("{} exists and is not the folder of a run; choose a new or empty folder", path.display())]
+    NotARun { path: PathBuf },
+
+    #[error("no run has been set up in {}", path.display())]
+    NotStarted { path: PathBuf },
+
+    #[error("{} holds a `{found}` run, not a `{wanted}` run; choose another folder", path.display())]
+    OtherJob { path: PathBuf, found: String, wanted: String },
+
+    #[error(
+        "{} holds a run with different settings; restore them or choose another folder:{differences}",
+        path.display()
+    )]
+    DifferentSettings { path: PathBuf, differences: Differences },
 
     #[error("the weights are for {weights}, not {variant}")]
     ForeignWeights { weights: String, variant: String },
@@ -40,8 +57,8 @@ pub enum Error {
     )]
     RepeatedForfeits { forfeits: usize, games: usize, last: String },
 
-    #[error("{}: this file belongs to another run:{}", path.display(), Difference::list(differences))]
-    OtherRun { path: PathBuf, differences: Vec<Difference> },
+    #[error("{}: this file belongs to another run:{differences}", path.display())]
+    OtherRun { path: PathBuf, differences: Differences },
 
     #[error("{} already holds {stored} games; `games` may only grow", path.display())]
     FewerGames { path: PathBuf, stored: u64 },

@@ -7,8 +7,8 @@ use berolina_engine::Limits;
 use berolina_protocol::Request;
 use serde::{Serialize, Serializer};
 
-use crate::clock::seconds;
-use crate::{Clock, TimeControl};
+use crate::TimeControl;
+use crate::clock::{Clock, seconds};
 
 /// The limits on one player's thinking. With several, the first one reached ends the move.
 ///

@@ -7,7 +7,7 @@ use berolina_records::GameRecord;
 use berolina_rules::{ByColor, Color, Move, Position, Score};
 use serde::Serialize;
 
-use crate::Clock;
+use crate::clock::Clock;
 
 /// The referee notes each turn here, before the clock starts, and a spectator looks when it likes.
 #[derive(Debug, Default)]

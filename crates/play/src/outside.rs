@@ -7,7 +7,8 @@ use berolina_protocol::{Engine, EngineSettings, Failure, Request};
 use berolina_records::{Fault, GameRecord, Ply};
 use berolina_rules::{Color, Game, Variant};
 
-use crate::{Forfeit, Limit, Player, Reply, Turn};
+use crate::Limit;
+use crate::player::{Forfeit, Player, Reply, Turn};
 
 pub(crate) struct OutsidePlayer {
     settings: EngineSettings,

@@ -6,10 +6,11 @@ use std::time::Duration;
 use berolina_records::{Fault, GameRecord, Ply};
 use berolina_rules::{ByColor, Game, GameResult};
 
-use crate::{Clock, Limit};
+use crate::Limit;
+use crate::clock::Clock;
 
 /// Anything that can play a game: the built-in engine, an outside program, or a script in a test.
-pub trait Player {
+pub(crate) trait Player {
     /// Gets ready to play on from `opening`. No clock is running.
     ///
     /// A player that forgets all earlier games here plays the same games on any number of threads.
@@ -28,24 +29,22 @@ pub trait Player {
 
 /// All that a player is told before a move.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Turn<'a> {
+pub(crate) struct Turn<'a> {
     /// The game so far, opening included.
-    pub game: &'a Game,
+    pub(crate) game: &'a Game,
     /// This player's limits.
-    pub limit: &'a Limit,
+    pub(crate) limit: &'a Limit,
     /// The clock of each side that has one.
-    pub clocks: ByColor<Option<Clock>>,
+    pub(crate) clocks: ByColor<Option<Clock>>,
     /// The time, margin included, after which any reply loses: no use waiting longer.
-    pub allowed: Option<Duration>,
+    pub(crate) allowed: Option<Duration>,
     /// Once this is set the game is dropped, so reply at once with anything.
-    pub stop: &'a AtomicBool,
+    pub(crate) stop: &'a AtomicBool,
 }
 
 /// A player's answer.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Reply {
+pub(crate) enum Reply {
     /// A move.
     Move {
         /// The move and what is known of it. If it has a time, that is what the clock is charged.
@@ -63,14 +62,14 @@ pub enum Reply {
 
 /// A fault that costs a player the game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Forfeit {
+pub(crate) struct Forfeit {
     pub(crate) fault: Fault,
     pub(crate) detail: String,
 }
 
 impl Forfeit {
     /// A fault, with the particulars for the record: the illegal move, say, or the exit status.
-    pub fn new(fault: Fault, detail: impl Into<String>) -> Self {
+    pub(crate) fn new(fault: Fault, detail: impl Into<String>) -> Self {
         Self { fault, detail: detail.into() }
     }
 }

@@ -8,7 +8,9 @@ use berolina_engine::Limits;
 use berolina_records::GameRecord;
 use berolina_rules::Game;
 
-use crate::{BuiltinPlayer, Forfeit, Limit, Player, Reply, Turn};
+use crate::Limit;
+use crate::builtin::BuiltinPlayer;
+use crate::player::{Forfeit, Player, Reply, Turn};
 
 /// Searches the opponent's position until its own turn comes. What it leaves in the hash table
 /// then speeds up the search for its move.
@@ -47,7 +49,7 @@ impl Player for PonderingPlayer {
         let (player, stop, game) = (self.player.clone(), self.stop.clone(), turn.game.clone());
         let search = move || {
             let mut player = player.lock().unwrap_or_else(PoisonError::into_inner);
-            player.searcher_mut().search(&game, &Limits::default(), &stop, &mut |_| {});
+            player.0.search(&game, &Limits::default(), &stop, &mut |_| {});
         };
         // A thread that the system cannot start costs strength, not correctness.
         self.thread = thread::Builder::new().spawn(search).ok();

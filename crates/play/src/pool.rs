@@ -12,10 +12,13 @@ use berolina_protocol::{Engine, IntegerOption};
 use berolina_records::{Ending, Fault, GameRecord};
 use berolina_rules::{ByColor, Color, Game, Variant};
 
+use crate::builtin::BuiltinPlayer;
 use crate::outside::OutsidePlayer;
 use crate::pauses::Pauses;
+use crate::player::Player;
 use crate::ponder::PonderingPlayer;
-use crate::{BuiltinPlayer, Error, LiveBoard, Player, PlayerSpec, Referee, Seat, ThreadError};
+use crate::referee::Pairing;
+use crate::{Error, LiveBoard, PlayerSpec, Referee};
 
 /// Bounds the processes and memory of a large tournament, while a small one never restarts a player.
 const IDLE_PER_THREAD: usize = 4;
@@ -24,7 +27,6 @@ const MOST_REPLAYS: usize = 3;
 
 /// What an outside engine said of itself as it started.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Introduction {
     /// Its own name, or else its player's.
     pub name: String,
@@ -33,12 +35,12 @@ pub struct Introduction {
 }
 
 /// Plays games between some players, on any number of threads at once.
-pub struct PlayerPool<'a> {
-    variant: &'a Variant,
-    players: &'a [PlayerSpec],
+pub struct PlayerPool {
+    variant: Variant,
+    players: Vec<PlayerSpec>,
     referee: Referee,
     tables: Tables,
-    control: &'a Control,
+    control: Control,
     /// One for each player; `None` for a built-in one.
     introductions: Vec<Option<Introduction>>,
     /// Each with its player's number, the longest idle first.
@@ -56,16 +58,16 @@ enum Instance {
 /// One side of a game: a player's number, and values for some of its options.
 pub type Side<'a> = (usize, &'a [(String, i32)]);
 
-impl<'a> PlayerPool<'a> {
+impl PlayerPool {
     /// Starts each outside engine and takes it to the brink of a game from `opening`, so that
     /// whatever it lacks is an error now and not a string of forfeits.
     pub fn open(
-        variant: &'a Variant,
-        players: &'a [PlayerSpec],
+        variant: &Variant,
+        players: &[PlayerSpec],
         referee: Referee,
         opening: &Game,
         threads: usize,
-        control: &'a Control,
+        control: &Control,
     ) -> Result<Self, Error> {
         let mut idle = VecDeque::new();
         let mut introduce = |(number, player): (usize, &PlayerSpec)| {
@@ -83,15 +85,16 @@ impl<'a> PlayerPool<'a> {
         let introductions =
             players.iter().enumerate().map(&mut introduce).collect::<Result<_, Error>>()?;
         let waits = players.iter().any(|it| it.limit.is_timed() || it.program().is_some());
-        let pauses = waits.then(Pauses::watch).transpose().map_err(|e| ThreadError::new(1, e))?;
+        let pauses = waits.then(Pauses::watch).transpose();
+        let pauses = pauses.map_err(|e| Error::Threads { threads: 1, cause: e.to_string() })?;
         let (idle, most_idle) = (Mutex::new(idle), IDLE_PER_THREAD * threads.max(1));
         let tables = Tables::default();
         Ok(Self {
-            variant,
-            players,
+            variant: variant.clone(),
+            players: players.to_vec(),
             referee,
             tables,
-            control,
+            control: control.clone(),
             introductions,
             idle,
             most_idle,
@@ -117,21 +120,11 @@ impl<'a> PlayerPool<'a> {
         opening: &Game,
         stop: &AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
-        self.play_sides(numbers.map(|number| (number, &[][..])), opening, stop)
+        self.play_on(None, numbers.map(|number| (number, &[][..])), opening, stop)
     }
 
-    /// Like [`play`](Self::play), with options for each side. They must be valid, and every game of
-    /// the pool must set the same ones.
-    pub fn play_sides(
-        &self,
-        sides: ByColor<Side<'_>>,
-        opening: &Game,
-        stop: &AtomicBool,
-    ) -> Result<GameRecord, Cancelled> {
-        self.play_on(None, sides, opening, stop)
-    }
-
-    /// Like [`play_sides`](Self::play_sides), where a spectator can follow the game.
+    /// Like [`play`](Self::play), with a board on which a spectator can follow the game, and with
+    /// options for each side. Those must be valid, and every game of the pool must set the same ones.
     pub fn play_on(
         &self,
         board: Option<&LiveBoard>,
@@ -176,19 +169,19 @@ impl<'a> PlayerPool<'a> {
         // Only a job that keeps each search's depth wants its time too.
         referee.record_times |=
             referee.record_depths && (white_spec.limit.is_timed() || black_spec.limit.is_timed());
-        let mut referee = referee.consulting(&self.tables);
-        referee.board = board;
         let mut white = self.take(white_side);
-        let white_seat = Seat::new(white.player(), white_spec.limit);
-        let played = if white_side == black_side && white_spec.can_play_itself() {
-            referee.play_alone(self.variant, opening.clone(), white_seat, stop)
-        } else {
-            let mut black = self.take(black_side);
-            let black_seat = Seat::new(black.player(), black_spec.limit);
-            let played = referee.play(self.variant, opening.clone(), white_seat, black_seat, stop);
-            self.put_back(black_side, black);
-            played
+        let is_alone = white_side == black_side && white_spec.can_play_itself();
+        let mut black = (!is_alone).then(|| self.take(black_side));
+        let pairing = Pairing {
+            variant: &self.variant,
+            opening: opening.clone(),
+            players: [&mut white].into_iter().chain(&mut black).map(Instance::player).collect(),
+            limits: ByColor::new(white_spec.limit, black_spec.limit),
+            tables: &self.tables,
+            board,
         };
+        let played = referee.play(pairing, stop);
+        black.into_iter().for_each(|black| self.put_back(black_side, black));
         self.put_back(white_side, white);
         // The signal that cancels a run may have killed an engine, which is no forfeit.
         self.control.check()?;
@@ -222,20 +215,16 @@ impl<'a> PlayerPool<'a> {
 
     fn create(&self, number: usize, values: &[(String, i32)]) -> Instance {
         let spec = self.players[number].clone().with_values(values);
-        let mut searcher = spec.searcher(spec.limit.suitable_hash_mb());
-        searcher.iter_mut().for_each(|searcher| searcher.set_tables(&self.tables));
-        match (spec.program(), searcher.map(BuiltinPlayer::from)) {
-            (Some(engine), _) => Instance::Outside(Box::new(OutsidePlayer::new(
-                engine,
-                &spec.name,
-                self.variant,
-                self.control,
-            ))),
-            (_, Some(player)) if spec.ponders() => {
-                Instance::Builtin(Box::new(PonderingPlayer::new(player)))
-            }
-            (_, player) => Instance::Builtin(Box::new(player.expect("it has no program"))),
+        if let Some(engine) = spec.program() {
+            let player = OutsidePlayer::new(engine, &spec.name, &self.variant, &self.control);
+            return Instance::Outside(Box::new(player));
         }
+        let mut searcher = spec.searcher(spec.limit.suitable_hash_mb()).expect("it has no program");
+        searcher.set_tables(&self.tables);
+        Instance::Builtin(match BuiltinPlayer(searcher) {
+            player if spec.ponders() => Box::new(PonderingPlayer::new(player)),
+            player => Box::new(player),
+        })
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Instance)>> {
@@ -245,7 +234,6 @@ impl<'a> PlayerPool<'a> {
 
 impl PlayerSpec {
     /// Checks that the player can play on from `opening`, which starts an outside engine.
-    #[doc(hidden)]
     pub fn try_out(
         &self,
         variant: &Variant,

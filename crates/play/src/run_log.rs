@@ -6,69 +6,42 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use berolina_io::{Cancelled, Control, Event};
-use berolina_io::{Difference, RunFolder, Settings};
-use berolina_records::{GameLog, GameRecord, GamesReader, Header, Shard};
-use berolina_rules::{Color, Variant};
+use berolina_records::{GameLog, GameRecord, GamesReader, Header};
+use berolina_rules::Color;
 use serde_json::{Map, Value};
 
+use crate::Error;
 use crate::forfeits::Forfeits;
+use crate::job::{Differences, Identity};
+use crate::parallel::run_in_order;
 use crate::spool::Spool;
-use crate::{Error, run_in_order};
 
-/// What decides the games of a file, which its header stores and a resume compares.
-pub struct LogSettings {
-    variant: Variant,
-    seed: u64,
-    shard: Shard,
-    /// Text alone, apart from the search's signature.
-    pub(crate) others: Settings,
+/// The header with which to open the file at `path`, and the differences that forbid more games if
+/// another search played it. `identity` holds the texts that the `bare` header lacks.
+pub(crate) fn header_for(
+    path: &Path,
+    bare: Header,
+    identity: &Identity,
+) -> Result<(Header, Differences), Error> {
+    let texts = identity.values.iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
+    let signed = bare.with_signature(berolina_engine::search_signature());
+    let wanted = texts.fold(signed, |header, (name, text)| header.with_setting(name, text));
+    // What has no sound header is for `GameLog` to create, mend or refuse.
+    let Some((header, stored)) = stored_settings(path) else {
+        return Ok((wanted, Differences::default()));
+    };
+    let mut identity = identity.clone();
+    identity.values = by_name(&wanted);
+    match identity.resume(&stored) {
+        Ok((_, outdated)) => Ok((header, outdated)),
+        Err(differences) => Err(Error::OtherRun { path: path.to_owned(), differences }),
+    }
 }
 
-impl LogSettings {
-    pub(crate) fn new(variant: &Variant, seed: u64, shard: Shard) -> Self {
-        let others = Settings::new().with_search(berolina_engine::search_signature());
-        Self { variant: variant.clone(), seed, shard, others }
-    }
-
-    /// For a log in a run's folder. The folder compares the settings, so a hash of them, under the
-    /// job's name, is enough to tell this log from another run's.
-    pub fn of_folder(
-        folder: &RunFolder,
-        job: &str,
-        settings: &Settings,
-        variant: &Variant,
-        seed: u64,
-    ) -> Self {
-        let mut this = Self::new(variant, seed, Shard::WHOLE);
-        this.others = this.others.with(job, format!("{:.16}", settings.fingerprint()));
-        if folder.check_search().is_err() {
-            this.others = this.others.descriptive(job);
-        }
-        this
-    }
-
-    /// The header with which to open the file at `path`, and the differences that forbid more games
-    /// if another search played it.
-    pub(crate) fn header_for(&self, path: &Path) -> Result<(Header, Vec<Difference>), Error> {
-        let mut wanted = Header::new(self.variant.clone(), self.seed).with_shard(self.shard);
-        for (name, value) in self.others.values() {
-            wanted = match value {
-                Value::String(text) => wanted.with_setting(name, text),
-                signature => wanted.with_signature(signature.as_u64().unwrap_or_default()),
-            };
-        }
-        // What has no sound header is for `GameLog` to create, mend or refuse.
-        let stored = path.is_file().then(|| GamesReader::open(path).ok()).flatten();
-        let Some(stored) = stored.map(|reader| reader.header().clone()) else {
-            return Ok((wanted, Vec::new()));
-        };
-        let settings =
-            by_name(&wanted).into_iter().fold(self.others.clone(), |it, (k, v)| it.with(&k, v));
-        match settings.resume(&Value::Object(by_name(&stored))) {
-            Ok((_, outdated)) => Ok((stored, outdated)),
-            Err(differences) => Err(Error::OtherRun { path: path.to_owned(), differences }),
-        }
-    }
+/// The header of a file of games, if it is sound, and all that it says as settings.
+pub(crate) fn stored_settings(path: &Path) -> Option<(Header, Value)> {
+    let reader = path.is_file().then(|| GamesReader::open(path).ok())??;
+    Some((reader.header().clone(), by_name(reader.header()).into()))
 }
 
 fn by_name(header: &Header) -> Map<String, Value> {
@@ -85,35 +58,38 @@ fn by_name(header: &Header) -> Map<String, Value> {
 }
 
 /// An open file of games, locked against other processes.
-pub struct RunLog<'a> {
+pub struct RunLog {
     log: GameLog,
     path: PathBuf,
     header: Header,
-    outdated: Vec<Difference>,
-    control: &'a Control,
+    outdated: Differences,
+    control: Control,
     spool: Option<Spool>,
     /// `None` if forfeits count as results.
     forfeits: Option<Forfeits>,
     /// The name under which progress is reported.
     pub stage: &'static str,
-    /// The games that the file is to hold, or 0 if that is not known.
+    /// The games of the stage that lie in other files.
+    pub elsewhere: u64,
+    /// The games that the stage is to have, or 0 if that is not known.
     pub total: u64,
     /// How many games to play at once.
     pub threads: usize,
 }
 
-impl<'a> RunLog<'a> {
+impl RunLog {
     /// Creates the file, or resumes it and hands each of its games to `stored`.
-    pub fn open(
+    pub(crate) fn open(
         path: &Path,
-        settings: &LogSettings,
-        control: &'a Control,
+        header: Header,
+        identity: &Identity,
+        control: &Control,
         mut stored: impl FnMut(GameRecord),
     ) -> Result<Self, Error> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(berolina_io::Error::io("create", folder))?;
         }
-        let (header, outdated) = settings.header_for(path)?;
+        let (header, outdated) = header_for(path, header, identity)?;
         let mut forfeits = Forfeits::default();
         let log = GameLog::open(path, &header, |game| {
             forfeits.add(&game);
@@ -129,10 +105,11 @@ impl<'a> RunLog<'a> {
             path: path.to_owned(),
             header,
             outdated,
-            control,
+            control: control.clone(),
             spool: None,
             forfeits: Some(forfeits),
             stage: "Playing",
+            elsewhere: 0,
             total: 0,
             threads: 1,
         })
@@ -165,7 +142,7 @@ impl<'a> RunLog<'a> {
         mut played: impl FnMut(&GameRecord, &GameLog) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E>
     where
-        E: Send + From<Error> + From<Cancelled> + From<crate::ThreadError>,
+        E: Send + From<Error>,
     {
         let mut indices = indices.peekable();
         if indices.peek().is_none() {
@@ -174,9 +151,18 @@ impl<'a> RunLog<'a> {
             let (path, differences) = (self.path.clone(), self.outdated.clone());
             return Err(Error::OtherRun { path, differences }.into());
         }
-        let Self { log, spool, forfeits, .. } = self;
-        let (control, stage, total) = (self.control, self.stage, self.total);
-        control.progress(stage, log.games(), total);
+        let Self {
+            ref mut log,
+            ref spool,
+            ref mut forfeits,
+            ref control,
+            stage,
+            elsewhere,
+            total,
+            threads,
+            ..
+        } = *self;
+        control.progress(stage, elsewhere + log.games(), total);
         let (spool, voids_forfeits) = (spool.as_ref(), forfeits.is_some());
         let work = |state: &mut S, index, stop: &AtomicBool| {
             let mut play = || {
@@ -199,14 +185,14 @@ impl<'a> RunLog<'a> {
             let players = Color::ALL.map(|color| game.player(color));
             control.report(Event::Game { index, players, result, ending, forfeit });
             let flow = played(&game, log)?;
-            control.progress(stage, log.games(), total);
+            control.progress(stage, elsewhere + log.games(), total);
             if let Some(forfeits) = forfeits {
                 forfeits.add(&game);
                 forfeits.check_latest(index, control)?;
             }
             Ok(flow)
         };
-        let outcome = run_in_order(indices, self.threads, control, new_state, work, store);
+        let outcome = run_in_order(indices, threads, control, new_state, work, store);
         let synced = self.log.sync().map_err(Error::from);
         outcome.and(synced.map_err(E::from))
     }

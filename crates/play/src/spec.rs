@@ -1,6 +1,6 @@
 //! The one description of a player, built in or outside, which every job takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use berolina_engine::{Model, Searcher};
 use berolina_io::Cancelled;
@@ -64,7 +64,6 @@ impl PlayerSpec {
     }
 
     /// Gives a built-in player another model.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_model(mut self, other: Model) -> Self {
         if let Kind::Builtin { model, .. } = &mut self.kind {
@@ -125,7 +124,6 @@ impl PlayerSpec {
     }
 
     /// Sets options that are known to take these numbers.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_values(self, values: &[(String, i32)]) -> Self {
         values.iter().fold(self, |player, (name, value)| {
@@ -157,6 +155,11 @@ impl PlayerSpec {
             Kind::Builtin { model, .. } => Some(model),
             Kind::Outside(_) => None,
         }
+    }
+
+    /// The file that a built-in player's model was read from.
+    pub fn weights_file(&self) -> Option<&Path> {
+        self.model().and(self.files.first()).map(PathBuf::as_path)
     }
 
     /// A searcher that plays as a built-in player does, with this table unless it has its own.
@@ -230,7 +233,6 @@ impl PlayerSpec {
     }
 
     /// Whether it is the built-in engine with no setting but its model and its limit.
-    #[doc(hidden)]
     pub fn is_plain(&self) -> bool {
         matches!(self.kind, Kind::Builtin { hash_mb: None, threads: 1, ponder: false, .. })
     }
@@ -241,7 +243,6 @@ impl PlayerSpec {
     }
 
     /// The error for an outside engine's failure outside a game.
-    #[doc(hidden)]
     pub fn blame(&self, cause: Failure) -> Error {
         let program = self.program().map(|engine| engine.program.clone()).unwrap_or_default();
         match cause {

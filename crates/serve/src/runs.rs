@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use berolina_io::{LIVE_FILE, LiveState, REPORT_FILE, SUMMARY_FILE};
+use berolina_play::job::{LIVE_FILE, LiveState, REPORT_FILE, SUMMARY_FILE};
 use berolina_stats::{EloModel, Sprt};
 use hyper::StatusCode;
 use serde::Serialize;

@@ -9,5 +9,10 @@
 
 pub mod atlas;
 pub mod balance;
+mod error;
+mod explorer;
 pub mod handicap;
 pub mod openings;
+mod playouts;
+
+pub use error::Error;

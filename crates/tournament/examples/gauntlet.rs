@@ -7,10 +7,10 @@ use std::error::Error;
 
 use berolina_engine::Weights;
 use berolina_io::{Control, Event};
-use berolina_play::Limit;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::{EngineSettings, Protocol};
 use berolina_rules::Variant;
-use berolina_tournament::{Entrant, Format, Tournament};
+use berolina_tournament::{Format, Tournament};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = env::args().skip(1);
@@ -18,11 +18,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (variant, limit) = (Variant::berolina(), Limit::nodes(2000));
     let mut players = vec![
-        Entrant::builtin("shipped", Weights::builtin(&variant), limit),
-        Entrant::builtin("material", Weights::material(&variant), limit),
+        PlayerSpec::builtin("shipped", Weights::builtin(&variant), limit),
+        PlayerSpec::builtin("material", Weights::material(&variant), limit),
     ];
     players.extend(
-        args.map(|path| Entrant::engine(&path, EngineSettings::new(Protocol::Uci, &path), limit)),
+        args.map(|path| {
+            PlayerSpec::engine(&path, EngineSettings::new(Protocol::Uci, &path), limit)
+        }),
     );
     let mut tournament = Tournament::new(variant, players, 40);
     tournament.format = Format::Gauntlet;

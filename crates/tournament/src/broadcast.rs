@@ -4,9 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use berolina_io::Control;
-use berolina_io::{Live, RunFolder};
 use berolina_play::LiveBoard;
+use berolina_play::job::Job;
 use berolina_rules::Variant;
 use serde_json::{Map, Value, json};
 
@@ -32,21 +31,16 @@ impl Broadcast {
         Arc::new(Self { boards, boards_taken, standings, started: Instant::now(), spent })
     }
 
-    /// Keeps the folder's live file until the result is dropped.
-    pub(crate) fn go_live(
-        self: &Arc<Self>,
-        variant: &Variant,
-        folder: &RunFolder,
-        control: &Control,
-    ) -> Live {
+    /// Shows the boards and the standings in the job's live file.
+    pub(crate) fn go_live(self: &Arc<Self>, variant: &Variant, job: &mut Job) {
         let (this, variant) = (Arc::clone(self), json!(variant));
-        Live::with_details(folder, control, move || {
+        job.show(move || {
             let boards = json!(this.boards.iter().filter_map(LiveBoard::look).collect::<Vec<_>>());
             let standings = this.standings.lock().unwrap_or_else(PoisonError::into_inner).clone();
             let details =
                 [("variant", variant.clone()), ("boards", boards), ("summary", standings)];
             Map::from_iter(details.map(|(key, value)| (key.to_owned(), value)))
-        })
+        });
     }
 
     /// A board for one thread's games, while there are any left.

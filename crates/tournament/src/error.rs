@@ -1,8 +1,6 @@
 //! Why a tournament could not be played or rated.
 
 use berolina_io::Cancelled;
-use berolina_play::ThreadError;
-use berolina_protocol::Failure;
 
 /// A failure of the tournament itself. A player's failure in a game is a forfeit, not an error.
 #[derive(Debug, thiserror::Error)]
@@ -13,8 +11,6 @@ pub enum Error {
     Cancelled(#[from] Cancelled),
     #[error("{0}")]
     Settings(String),
-    #[error("{player} ({}): {cause}", program.display())]
-    Engine { player: String, program: std::path::PathBuf, cause: Failure },
     #[error("no player is named \"{name}\"; the nearest is \"{nearest}\"")]
     UnknownAnchor { name: String, nearest: String },
     #[error("there is no finished game to rate in {0}")]
@@ -30,22 +26,13 @@ pub enum Error {
     #[error(transparent)]
     Report(#[from] berolina_report::PlotError),
     #[error(transparent)]
-    Threads(#[from] ThreadError),
-    #[error(transparent)]
     Games(berolina_play::Error),
 }
 
 impl From<berolina_play::Error> for Error {
     fn from(error: berolina_play::Error) -> Self {
-        use berolina_play::Error as Games;
         match error {
-            Games::Cancelled(error) => error.into(),
-            Games::Threads(error) => error.into(),
-            Games::Records(error) => error.into(),
-            Games::Files(error) => error.into(),
-            Games::Engine { player, program, cause } => {
-                Self::Engine { player, program, cause: *cause }
-            }
+            berolina_play::Error::Cancelled(error) => error.into(),
             other => Self::Games(other),
         }
     }

@@ -4,4 +4,3 @@ pub(crate) const LOG_FILE: &str = "match.games";
 pub(crate) const SPOOL_FILE: &str = "unsorted.games";
 pub(crate) const PGN_FILE: &str = "games.pgn";
 pub(crate) const SAMPLE_FILE: &str = "games.html";
-pub(crate) use berolina_io::SUMMARY_FILE;

@@ -8,14 +8,14 @@
 //! use berolina_engine::Weights;
 //! use berolina_io::Control;
 //! use berolina_rules::Variant;
-//! use berolina_play::Limit;
-//! use berolina_tournament::{Entrant, Tournament};
+//! use berolina_play::{Limit, PlayerSpec};
+//! use berolina_tournament::Tournament;
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let variant = Variant::berolina();
 //! let players = vec![
-//!     Entrant::builtin("slow", Weights::material(&variant), Limit::nodes(400)),
-//!     Entrant::builtin("fast", Weights::material(&variant), Limit::nodes(100)),
+//!     PlayerSpec::builtin("slow", Weights::material(&variant), Limit::nodes(400)),
+//!     PlayerSpec::builtin("fast", Weights::material(&variant), Limit::nodes(100)),
 //! ];
 //! let summary = Tournament::new(variant, players, 4).run(folder.path(), &Control::default())?;
 //! assert_eq!(summary.games, 4);
@@ -38,12 +38,9 @@ mod tags;
 mod text;
 mod tournament;
 
-/// One player of a tournament.
-pub use berolina_play::PlayerSpec as Entrant;
 pub use error::Error;
 pub use pool::{Pool, PoolResults};
 pub use ratings::{RatedPlayer, Ratings};
-#[doc(hidden)]
 pub use run::Prepared;
 pub use schedule::Format;
 pub use summary::{Forfeit, PairStatistics, Pairing, SprtState, Summary};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use berolina_io::AtomicFile;
-use berolina_io::{REPORT_FILE, RunFolder};
+use berolina_play::job::{Job, REPORT_FILE};
 use berolina_records::{Ending, GameLog, GameRecord, pgn, view};
 use berolina_rules::Color;
 
@@ -24,7 +24,7 @@ const QUICK_GAMES: usize = 10_000;
 pub(crate) struct Publisher<'a> {
     tournament: &'a Tournament,
     names: &'a [String],
-    folder: &'a RunFolder,
+    job: &'a Job,
     /// The parts of the log that are in schedule order: one, unless players were added.
     stretches: Vec<Range<usize>>,
     last_index: Option<u64>,
@@ -32,13 +32,9 @@ pub(crate) struct Publisher<'a> {
 }
 
 impl<'a> Publisher<'a> {
-    pub(crate) fn new(
-        tournament: &'a Tournament,
-        names: &'a [String],
-        folder: &'a RunFolder,
-    ) -> Self {
+    pub(crate) fn new(tournament: &'a Tournament, names: &'a [String], job: &'a Job) -> Self {
         let due = Instant::now() + SHORTEST_INTERVAL;
-        Self { tournament, names, folder, stretches: Vec::new(), last_index: None, due }
+        Self { tournament, names, job, stretches: Vec::new(), last_index: None, due }
     }
 
     /// Takes note of the log's next game.
@@ -62,7 +58,7 @@ impl<'a> Publisher<'a> {
     pub(crate) fn publish(&mut self, log: &GameLog) -> Result<Summary, Error> {
         let started = Instant::now();
         let mut standings = Standings::new(self.tournament, self.names);
-        let path = self.folder.file(PGN_FILE);
+        let path = self.job.file(PGN_FILE);
         let mut file = AtomicFile::create(&path)?;
         let mut sample = Vec::new();
         self.for_each_game(log, |mut game| {
@@ -85,10 +81,10 @@ impl<'a> Publisher<'a> {
         file.commit()?;
 
         let summary = standings.summary()?;
-        self.folder
+        self.job
             .write(SAMPLE_FILE, view::page_with_report("Sample games", &sample, REPORT_FILE))?;
         let page = report::page(self.tournament, &standings, &summary, &sample);
-        self.folder.publish(&page.to_html()?, &summary)?;
+        self.job.publish(&page, &[], &summary)?;
         self.due = Instant::now() + SHORTEST_INTERVAL.max(started.elapsed() * REST_FACTOR);
         Ok(summary)
     }

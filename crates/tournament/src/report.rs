@@ -1,10 +1,11 @@
 //! The page that presents a tournament.
 
+use berolina_play::job::SUMMARY_FILE;
 use berolina_records::{GameRecord, Shard};
 use berolina_report::{CategoryChart, Cell, Page, Table, XyChart};
 use berolina_rules::Color;
 
-use crate::files::{PGN_FILE, SAMPLE_FILE, SUMMARY_FILE};
+use crate::files::{PGN_FILE, SAMPLE_FILE};
 use crate::standings::Standings;
 use crate::{Format, Pairing, Ratings, SprtState, Summary, Tournament, text};
 

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use berolina_io::{Cancelled, ContentHash, Control, Event};
-use berolina_io::{RunFolder, Settings};
+use berolina_play::job::{Identity, Job};
 use berolina_play::{
-    LiveBoard, LogSettings, OpeningSource, Openings, PlayerPool, RunLog, all_cores,
+    LiveBoard, OpeningSource, Openings, PlayerPool, PlayerSpec, RunLog, all_cores,
 };
 use berolina_records::{GameLog, GameRecord};
 use berolina_rules::Color;
@@ -19,7 +19,7 @@ use crate::files::{LOG_FILE, SPOOL_FILE};
 use crate::publish::Publisher;
 use crate::schedule::Fixture;
 use crate::standings::Standings;
-use crate::{Entrant, Error, Summary, Tournament, tags, text};
+use crate::{Error, Summary, Tournament, tags, text};
 
 const STATUS_INTERVAL: Duration = Duration::from_millis(500);
 /// Later forfeits are only counted, so that a broken engine does not flood the screen.
@@ -29,19 +29,25 @@ const FORFEITS_ANNOUNCED: usize = 20;
 pub struct Prepared<'a> {
     pub(crate) tournament: &'a Tournament,
     pub(crate) openings: Openings,
-    /// All that decides the games.
-    pub settings: Settings,
+    pub(crate) identity: Identity,
     /// For a shard, what all shards of its match have in common.
     pub(crate) whole: Option<ContentHash>,
 }
 
 impl Prepared<'_> {
+    /// A hash of the players and of all else that decides the games, apart from their number.
+    pub fn fingerprint(&self) -> ContentHash {
+        self.identity.fingerprint()
+    }
+
     /// See [`Tournament::run`].
     pub fn run(&self, path: &Path, control: &Control) -> Result<Summary, Error> {
         let Self { tournament, openings, .. } = self;
-        let Tournament { variant, seed, threads, .. } = tournament;
+        let Tournament { variant, threads, .. } = tournament;
+        let identity = self.identity.clone().pinned(path, control)?;
         let names = distinct_names(&tournament.players);
-        let named = |(player, name): (&Entrant, &String)| player.clone().with_name(name);
+        let named =
+            |(player, name): (&PlayerSpec, &String)| identity.player(player).with_name(name);
         let players: Vec<_> = tournament.players.iter().zip(&names).map(named).collect();
         let mut referee = tournament.referee;
         referee.record_depths = true;
@@ -49,23 +55,22 @@ impl Prepared<'_> {
         let hardest = openings.hardest().unwrap_or_else(|| openings.get(0));
         let pool = PlayerPool::open(variant, &players, referee, &hardest, *threads, control)?
             .with_tables(&tournament.tables);
-        let folder = RunFolder::open(path, "match", &self.settings.clone().extendable("players"))?;
+        let mut job = Job::open(path, identity.extendable(["players"]), control)?;
         let broadcast = Broadcast::new();
-        let live = broadcast.go_live(variant, &folder, control);
-        let control = live.control();
-
+        broadcast.go_live(variant, &mut job);
         // The first two players tell this log from another match's, however the field grows.
-        let stored_players = &folder.settings().values()["players"];
-        let first_two = [&stored_players[0], &stored_players[1]];
-        let identity = folder.settings().clone().with("first_two", first_two);
-        let settings = LogSettings::of_folder(&folder, "match", &identity, variant, *seed);
-        let mut run = Run::new(self, &names, &folder, control);
-        let (mut log, stored) = run.resume(&settings)?;
+        job.mark_logs(
+            "first_two",
+            [0, 1].map(|number| job.identity().get("players")[number].clone()),
+        );
+        let control = job.control();
+        let mut run = Run::new(self, &names, &job);
+        let (mut log, stored) = run.resume()?;
 
         let mut outcome = Ok(());
         if !run.standings.is_finished() {
-            folder.check_search()?;
-            log.spool_to(&folder.file(SPOOL_FILE), |index| stored.contains(&index))?;
+            job.check_search()?;
+            log.spool_to(&job.file(SPOOL_FILE), |index| stored.contains(&index))?;
             warn_of_crowding(tournament, control);
             let schedule = tournament.schedule();
             let total =
@@ -87,7 +92,7 @@ impl Prepared<'_> {
             run.publisher.publish(log.log())?;
         }
         outcome?;
-        log.remove_spool(&folder.file(SPOOL_FILE))?;
+        log.remove_spool(&job.file(SPOOL_FILE))?;
         let summary = run.publisher.publish(log.log())?;
         text::repetition_warning(&summary).into_iter().for_each(|warning| control.warn(warning));
         Ok(summary)
@@ -95,7 +100,7 @@ impl Prepared<'_> {
 
     fn play(
         &self,
-        pool: &PlayerPool<'_>,
+        pool: &PlayerPool,
         board: Option<&LiveBoard>,
         names: &[String],
         fixture: Fixture,
@@ -129,9 +134,9 @@ impl Prepared<'_> {
 }
 
 /// The players' names, with a number after each one that an earlier player has taken.
-fn distinct_names(players: &[Entrant]) -> Vec<String> {
+fn distinct_names(players: &[PlayerSpec]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
-    for name in players.iter().map(Entrant::name) {
+    for name in players.iter().map(PlayerSpec::name) {
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         names.extend([name.to_owned()].into_iter().chain(numbered).find(|it| !names.contains(it)));
     }
@@ -140,8 +145,8 @@ fn distinct_names(players: &[Entrant]) -> Vec<String> {
 
 fn warn_of_crowding(tournament: &Tournament, control: &Control) {
     let at_once = tournament.schedule().games().min(tournament.threads as u64);
-    let pondering = tournament.players.iter().any(Entrant::ponders);
-    let searchers = tournament.players.iter().map(Entrant::threads).max().unwrap_or(1);
+    let pondering = tournament.players.iter().any(PlayerSpec::ponders);
+    let searchers = tournament.players.iter().map(PlayerSpec::threads).max().unwrap_or(1);
     let searchers = searchers * if pondering { 2 } else { 1 };
     if at_once.saturating_mul(searchers as u64) > all_cores() as u64 {
         let each =
@@ -156,8 +161,7 @@ fn warn_of_crowding(tournament: &Tournament, control: &Control) {
 /// All that is derived from the log as it grows.
 struct Run<'a> {
     tournament: &'a Tournament,
-    folder: &'a RunFolder,
-    control: &'a Control,
+    job: &'a Job,
     standings: Standings<'a>,
     publisher: Publisher<'a>,
     /// How many openings there are, until the warning that they are reused has been given.
@@ -170,15 +174,13 @@ impl<'a> Run<'a> {
     fn new(
         Prepared { tournament, openings, .. }: &'a Prepared<'a>,
         names: &'a [String],
-        folder: &'a RunFolder,
-        control: &'a Control,
+        job: &'a Job,
     ) -> Self {
         Run {
             tournament,
-            folder,
-            control,
+            job,
             standings: Standings::new(tournament, names),
-            publisher: Publisher::new(tournament, names, folder),
+            publisher: Publisher::new(tournament, names, job),
             openings: openings.count(),
             status_shown: None,
             forfeits_announced: 0,
@@ -186,22 +188,24 @@ impl<'a> Run<'a> {
     }
 
     /// Opens the log, and gives the indices of the games that earlier runs left.
-    fn resume(&mut self, settings: &LogSettings) -> Result<(RunLog<'a>, HashSet<u64>), Error> {
-        let (schedule, path) = (self.tournament.schedule(), self.folder.file(LOG_FILE));
+    fn resume(&mut self) -> Result<(RunLog, HashSet<u64>), Error> {
+        let (schedule, path) = (self.tournament.schedule(), self.job.file(LOG_FILE));
         let (mut stored, mut sound) = (HashSet::new(), true);
-        let mut log = RunLog::open(&path, settings, self.control, |game| {
-            sound &= schedule.contains(Fixture::at(game.index())) && stored.insert(game.index());
-            if sound {
-                self.standings.add(&game);
-                self.publisher.note(game.index());
-            }
-        })?;
+        let mut log =
+            self.job.log(LOG_FILE, (&self.tournament.variant, self.tournament.seed), |game| {
+                sound &=
+                    schedule.contains(Fixture::at(game.index())) && stored.insert(game.index());
+                if sound {
+                    self.standings.add(&game);
+                    self.publisher.note(game.index());
+                }
+            })?;
         log.count_forfeits();
         if !sound {
             return Err(Error::StrangeGame(path));
         } else if !stored.is_empty() {
-            let folder = self.folder.path().display();
-            self.control.note(format!("Found {} games in {folder}", stored.len()));
+            let folder = self.job.path().display();
+            self.job.control().note(format!("Found {} games in {folder}", stored.len()));
         }
         // A test may well end before the openings run out.
         if self.tournament.sprt.is_none() {
@@ -212,7 +216,7 @@ impl<'a> Run<'a> {
 
     fn warn_of_reuse(&mut self, pairs: u64) {
         if let Some(count) = self.openings.take_if(|count| (*count as u64) < pairs) {
-            self.control.warn(format!(
+            self.job.control().warn(format!(
                 "only {count} openings for {pairs} pairs: they will be reused, and at a fixed depth or node count the same games repeat"
             ));
         }
@@ -223,7 +227,7 @@ impl<'a> Run<'a> {
         self.publisher.note(game.index());
         if let Some(pairs) = self.standings.add(game) {
             let players = fixture.pairing.map(|number| &*self.standings.names()[number]);
-            self.control.report(Event::Pairs { players, counts: pairs.counts() });
+            self.job.control().report(Event::Pairs { players, counts: pairs.counts() });
         }
         self.warn_of_reuse(fixture.round + 1);
         if self.standings.is_finished() {
@@ -239,10 +243,10 @@ impl<'a> Run<'a> {
         if game.is_forfeit() && self.forfeits_announced < FORFEITS_ANNOUNCED {
             self.forfeits_announced += 1;
             let forfeit = self.standings.forfeits().last();
-            forfeit.inspect(|forfeit| self.control.warn(forfeit.to_string()));
+            forfeit.inspect(|forfeit| self.job.control().warn(forfeit.to_string()));
         }
         if self.status_shown.is_none_or(|shown| shown.elapsed() >= STATUS_INTERVAL) {
-            self.control.status(text::status(&self.standings.summary()?));
+            self.job.control().status(text::status(&self.standings.summary()?));
             self.status_shown = Some(Instant::now());
         }
         if self.publisher.is_due() {

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use berolina_engine::{Tables, search_signature};
-use berolina_io::Settings;
-use berolina_io::{ContentHash, Control};
-use berolina_play::{OpeningSource, Openings, RandomOpenings, Referee, all_cores};
+use berolina_engine::Tables;
+use berolina_io::Control;
+use berolina_play::job::Identity;
+use berolina_play::{OpeningSource, Openings, PlayerSpec, RandomOpenings, Referee, all_cores};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
 use berolina_stats::Sprt;
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::schedule::{MAX_PLAYERS, Schedule};
-use crate::{Entrant, Error, Format, Prepared, Summary, tags};
+use crate::{Error, Format, Prepared, Summary, tags};
 
 /// A match or a tournament, ready to [`run`](Self::run).
 ///
@@ -27,7 +28,7 @@ pub struct Tournament {
     pub variant: Variant,
     /// The players. Those that share a name are numbered.
     #[serde(skip)]
-    pub players: Vec<Entrant>,
+    pub players: Vec<PlayerSpec>,
     /// The games of each pairing: an even number, since each opening is played with both colours.
     pub games: u64,
     /// Which players meet.
@@ -73,7 +74,7 @@ impl Tournament {
     pub const MAX_GAMES: u64 = 1_000_000_000;
 
     /// A round robin from random openings, with seed 1, no adjudication and a game on each core.
-    pub fn new(variant: Variant, players: Vec<Entrant>, games: u64) -> Tournament {
+    pub fn new(variant: Variant, players: Vec<PlayerSpec>, games: u64) -> Tournament {
         Tournament {
             variant,
             players,
@@ -155,16 +156,7 @@ impl Tournament {
         Ok(())
     }
 
-    /// A hash of the players and of all else that decides the games, apart from their number.
-    ///
-    /// # Errors
-    /// If the book or a player's file cannot be read.
-    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
-        Ok(self.prepare(&Control::default())?.settings.fingerprint())
-    }
-
     /// Reads the book and the players' files, once for both the fingerprint and the run.
-    #[doc(hidden)]
     pub fn prepare(&self, control: &Control) -> Result<Prepared<'_>, Error> {
         let openings = match &self.book {
             None => Openings::random(&self.variant, self.seed, self.random_openings),
@@ -175,12 +167,12 @@ impl Tournament {
                 Openings::book(&book, self.shuffle.then_some(self.seed))
             }
         };
-        let mut settings = self.settings(&openings)?;
-        let whole = (self.shard != Shard::WHOLE).then(|| settings.fingerprint());
+        let mut identity = self.identity(&openings)?;
+        let whole = (self.shard != Shard::WHOLE).then(|| identity.fingerprint());
         if whole.is_some() {
-            settings = settings.with("shard", self.shard.to_string());
+            identity = identity.with("shard", self.shard.to_string());
         }
-        Ok(Prepared { tournament: self, settings, whole, openings })
+        Ok(Prepared { tournament: self, identity, whole, openings })
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
@@ -188,36 +180,33 @@ impl Tournament {
     }
 
     /// What a resume compares. The caller decides whether `players` may grow.
-    fn settings(&self, openings: &Openings) -> Result<Settings, Error> {
-        let mut settings = Settings::new()
-            .with("variant", self.variant.to_string())
-            .with("pawns", &self.variant)
-            .with_search(search_signature())
-            .with("seed", self.seed)
-            .with("format", self.format)
-            .with("games", self.games)
-            .extendable("games")
-            .with("sprt", self.sprt)
-            .with("shuffle", self.shuffle)
-            .with("openings", openings.description())
-            .with("margin_ms", self.referee.time_margin.as_millis() as u64)
-            .with("resign", self.referee.resign)
-            .with("draw", self.referee.draw);
-        if let Some(book) = &self.book {
-            settings = settings.read_from("openings", book);
+    fn identity(&self, openings: &Openings) -> Result<Identity, Error> {
+        let Referee { time_margin, resign, draw, max_plies, .. } = self.referee;
+        let conditions = json!({
+            "variant": self.variant.to_string(),
+            "pawns": self.variant,
+            "seed": self.seed,
+            "format": self.format,
+            "games": self.games,
+            "sprt": self.sprt,
+            "shuffle": self.shuffle,
+            "openings": openings.description(),
+            "margin_ms": time_margin.as_millis() as u64,
+            "resign": resign,
+            "draw": draw,
+            "players": vec![(); self.players.len()],
+        });
+        let mut identity = Identity::new("match", &conditions)
+            .extendable(["games"])
+            .read_from("openings", self.book.as_deref())
+            .with_search()
+            .with_tables(&self.tables);
+        if let Some(plies) = max_plies {
+            identity = identity.with("max_plies", plies);
         }
-        if let Some(plies) = self.referee.max_plies {
-            settings = settings.with("max_plies", plies);
-        }
-        if !self.tables.is_empty() {
-            settings = settings.with("tables", self.tables.fingerprint());
-        }
-        let mut players = Vec::new();
         for (number, player) in self.players.iter().enumerate() {
-            let identity = player.identity()?;
-            settings = identity.declare_in(settings, &format!("players.{number}"));
-            players.push(identity.value);
+            identity = identity.with_player(&format!("players.{number}"), player)?;
         }
-        Ok(settings.with("players", players))
+        Ok(identity)
     }
 }

@@ -1,7 +1,6 @@
 //! Why a run could not start or go on.
 
 use berolina_io::{Cancelled, InvalidSetting};
-use berolina_play::ThreadError;
 
 /// A failure of training or of SPSA. Whatever was finished before it stays in the run's folder.
 #[derive(Debug, thiserror::Error)]
@@ -60,11 +59,5 @@ impl From<berolina_fit::network::Error> for Error {
             berolina_fit::network::Error::Cancelled(_) => Cancelled.into(),
             other => Self::Network(other),
         }
-    }
-}
-
-impl From<ThreadError> for Error {
-    fn from(error: ThreadError) -> Self {
-        Self::Games(error.into())
     }
 }

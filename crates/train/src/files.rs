@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use berolina_engine::{Model, Weights, search_signature};
-use berolina_io::{RunFolder, SUMMARY_FILE, Settings};
-use berolina_play::ModelId;
+use berolina_engine::{Model, Weights};
+use berolina_io::InvalidSetting;
+use berolina_play::job::Job;
 use berolina_records::text;
 use berolina_rules::Variant;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, InvalidSetting};
+use crate::Error;
 
 /// The best weights so far, in a run's folder.
 pub const WEIGHTS_FILE: &str = "weights.toml";
@@ -22,20 +22,6 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
 pub(crate) const MAX_NODES: u64 = 1_000_000_000;
-
-/// Adds what every run starts from to the settings of its plan.
-pub(crate) fn with_start(
-    settings: Settings,
-    variant: &Variant,
-    model: Option<&Model>,
-    model_file: Option<&Path>,
-    seed: u64,
-) -> Settings {
-    let settings =
-        settings.with("variant", variant).with("seed", seed).with_search(search_signature());
-    let store = |settings, model| ModelId::of(model).store_in(settings, "weights", 64, model_file);
-    model.into_iter().fold(settings, store)
-}
 
 pub(crate) fn check_fit(model: &Model, variant: &Variant) -> Result<(), InvalidSetting> {
     if model.fits(variant) {
@@ -56,21 +42,11 @@ pub(crate) fn read_model(path: &Path) -> Result<Model, Error> {
 
 /// Reads a file that the run can make again, and so need not be there or be sound.
 pub(crate) fn read_if_sound<T: DeserializeOwned>(
-    folder: &RunFolder,
+    job: &Job,
     name: impl AsRef<Path>,
 ) -> Result<Option<T>, Error> {
-    match folder.read_json(name) {
+    match job.read_json(name) {
         Err(berolina_io::Error::Damaged { .. }) => Ok(None),
         other => Ok(other?),
     }
-}
-
-/// The summary of a run that another search played and finished. If it did not finish, that is an
-/// error; if this search plays the run, there is none.
-pub(crate) fn result_of_another_search<T: DeserializeOwned>(
-    folder: &RunFolder,
-    is_finished: impl Fn(&T) -> bool,
-) -> Result<Option<T>, Error> {
-    let Err(refusal) = folder.check_search() else { return Ok(None) };
-    Ok(Some(folder.read_json(SUMMARY_FILE)?.filter(is_finished).ok_or(refusal)?))
 }

@@ -35,8 +35,6 @@ mod files;
 mod generations;
 pub mod spsa;
 
-pub use berolina_io::InvalidSetting;
-pub use berolina_io::{REPORT_FILE, SUMMARY_FILE};
 pub use elo::Elo;
 pub use error::Error;
 pub use files::{NETWORK_FILE, WEIGHTS_FILE};

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use berolina_io::REPORT_FILE;
 use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
+use berolina_play::job::REPORT_FILE;
 use berolina_report::{Cell, Table};
-use berolina_study::handicap::{Error, HandicapSearch, Plan, Summary};
+use berolina_study::Error;
+use berolina_study::handicap::{HandicapSearch, Plan, Summary};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
@@ -82,7 +83,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         search = search.with_list(&read_text(&file, MAX_SETTINGS_BYTES)?, &file)?;
     }
     search.threads = args.playing.threads.get()?;
-    let folder = args.out.get(&format!("handicap-{variant}"), &search.identity()?, console)?;
+    let folder = args.out.get(&format!("handicap-{variant}"), search.fingerprint()?, console)?;
     let summary = search.run(&folder, console.control()).map_err(blame)?;
     console.result(&summary, describe(&summary, &folder))
 }

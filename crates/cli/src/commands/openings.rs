@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use berolina_io::REPORT_FILE;
+use berolina_play::job::REPORT_FILE;
 use berolina_report::{Cell, Table};
-use berolina_study::openings::{BOOK_FILE, Error, OpeningSearch, Plan, Summary};
+use berolina_study::Error;
+use berolina_study::openings::{BOOK_FILE, OpeningSearch, Plan, Summary};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
@@ -65,7 +66,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut search =
         OpeningSearch::new(variant, player.spec.clone(), &plan, seed).map_err(blame)?;
     search.threads = args.playing.threads.get()?;
-    let folder = args.out.get(&format!("openings-{variant}"), &search.identity()?, console)?;
+    let folder = args.out.get(&format!("openings-{variant}"), search.fingerprint()?, console)?;
     let summary = search.run(&folder, console.control())?;
     console.result(&summary, describe(&summary, &folder))
 }

@@ -97,7 +97,6 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let games =
         games.ok_or_else(|| Usage::new("--games is needed, or `games` in the config"))?.get();
 
-    args.weights.foreign.resume(Some(&args.out));
     let limits = (args.limit.get(), Limit::nodes(DEFAULT_NODES));
     let player = args.engine.player((&args.variant, &args.weights), limits, None, console)?;
     let (book, seed) = (args.book.load(&player.variant, console)?, args.seed.get(console));

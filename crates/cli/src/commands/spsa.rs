@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use berolina_engine::Model;
 use berolina_play::PlayerSpec;
+use berolina_play::job::REPORT_FILE;
 use berolina_report::{Cell, Table};
+use berolina_train::Error;
 use berolina_train::spsa::{Plan, Spsa, Summary};
-use berolina_train::{Error, REPORT_FILE};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
@@ -76,7 +77,6 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let set: BTreeMap<String, i32> = config.key("set")?.unwrap_or_default();
     let mut plan = config.finish(Plan::check)?;
 
-    args.weights.foreign.resume(args.out.given());
     let (files, limits) = ((&args.variant, &args.weights), (args.limit.get(), plan.limit));
     let player = args.engine.player(files, limits, args.out.given(), console)?;
     let mut start = player.spec.clone();
@@ -90,8 +90,8 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     }
 
     let mut spsa = Spsa::of_player(&player.variant, start, &plan, args.seed.get(console))?;
-    (spsa.weights_file, spsa.threads) = (player.source.as_deref(), args.threads.get()?);
-    let folder = args.out.get(&format!("spsa-{}", player.variant), &spsa.identity(), console)?;
+    spsa.threads = args.threads.get()?;
+    let folder = args.out.get(&format!("spsa-{}", player.variant), spsa.fingerprint(), console)?;
     let weights = player.spec.model().map(Model::file_extension);
     let weights = weights.map(|extension| folder.join("weights").with_extension(extension));
     let (tuned, summary) = spsa.tune(&folder, console.control()).map_err(|error| match error {

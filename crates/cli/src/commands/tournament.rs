@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use berolina_io::REPORT_FILE;
+use berolina_play::job::REPORT_FILE;
 use berolina_play::{PlayerSpec, Seconds};
 use berolina_records::Shard;
 use berolina_tournament::{Format, Tournament};
@@ -146,7 +146,6 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         };
     }
     let players = args.players(configured, each.ponder, &config)?;
-    args.foreign.resume(args.out.given());
     let files = (&args.variant.pawn, &args.foreign);
     let factory = args.outside.factory(&players, files, args.out.given(), console)?;
     tournament.variant = factory.variant_of(&players, args.variant.given()?)?;
@@ -174,7 +173,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
 
     tournament.tables = args.tables.open([&tournament.variant])?;
     let prepared = tournament.prepare(console.control())?;
-    let out = args.out.get("match", &prepared.settings, console)?;
+    let out = args.out.get("match", prepared.fingerprint(), console)?;
     let summary = prepared.run(&out, console.control())?;
     console.result(&summary, format_args!("{summary}Report: {}", out.join(REPORT_FILE).display()))
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use berolina_play::job::REPORT_FILE;
 use berolina_records::Shard;
-use berolina_train::{NETWORK_FILE, Plan, REPORT_FILE, Summary, Training, WEIGHTS_FILE};
+use berolina_train::{NETWORK_FILE, Plan, Summary, Training, WEIGHTS_FILE};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
@@ -91,16 +92,14 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut plan = config.finish(Plan::check)?;
     settle_networks(&mut plan, &args, console)?;
 
-    args.weights.foreign.resume(args.out.given());
     let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?;
     let book = args.book.load(&start.variant, console)?;
-    let mut training =
-        Training::with_model(&start.variant, &start.weights, &plan, args.seed.get(console));
+    let mut training = Training::new(&start.variant, &start.weights, &plan, args.seed.get(console));
     training.weights_file = Some(&start.source);
     (training.book, training.book_file) = (book.as_ref(), args.book.path());
     (training.threads, training.until) = (args.threads.get()?, args.until);
     let folder =
-        args.out.get(&format!("train-{}", start.variant), &training.identity(), console)?;
+        args.out.get(&format!("train-{}", start.variant), training.fingerprint(), console)?;
     let network = plan.network.is_some().then(|| folder.join(NETWORK_FILE));
 
     if let Some((shard, generation)) = args.shard.zip(args.until) {

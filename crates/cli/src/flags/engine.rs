@@ -97,8 +97,6 @@ impl Configurable for EngineFlag {
 pub(crate) struct SolePlayer<'a> {
     pub(crate) variant: Variant,
     pub(crate) spec: PlayerSpec,
-    /// The weights file or built-in name, for a built-in player.
-    pub(crate) source: Option<PathBuf>,
     /// Kept until the games are over, for its log.
     _factory: PlayerFactory<'a>,
 }
@@ -130,7 +128,7 @@ impl EngineFlag {
         let variant = factory.variant_of(players, variant.given()?)?;
         let spec = factory.make(&player, players, &variant, limit.unwrap_or(default))?;
         spec.check(&variant).map_err(Usage::new)?;
-        Ok(SolePlayer { variant, spec, source: player.weights, _factory: factory })
+        Ok(SolePlayer { variant, spec, _factory: factory })
     }
 
     /// Settles which of `--engine` and `--weights` names the player, for a command that has no use

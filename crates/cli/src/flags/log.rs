@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result};
-use berolina_io::RunFolder;
+use berolina_play::job::StoredRun;
 use berolina_protocol::TrafficLog;
 
 /// Opens the log of a run whose folder is `out`, if that was given.
@@ -42,7 +42,7 @@ struct InRunFolder {
 impl Write for InRunFolder {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const MOST_HELD: usize = 1 << 24;
-        if self.file.is_none() && matches!(RunFolder::stored_job(&self.folder), Ok(Some(_))) {
+        if self.file.is_none() && matches!(StoredRun::read(&self.folder), Ok(Some(_))) {
             self.file.insert(append_to(&self.path)?).write_all(&std::mem::take(&mut self.held))?;
         }
         match &mut self.file {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use berolina_io::AtomicFile;
-use berolina_io::{REPORT_FILE, SUMMARY_FILE, Settings};
+use berolina_io::{AtomicFile, ContentHash};
+use berolina_play::job::{REPORT_FILE, SUMMARY_FILE};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -37,32 +37,15 @@ impl OutFolder {
     /// their own run again, and different ones get another folder.
     ///
     /// No input may be one of the results that a run writes there.
-    pub(crate) fn get(
-        &self,
-        name: &str,
-        settings: &Settings,
-        console: &Console,
-    ) -> Result<PathBuf> {
+    pub(crate) fn get(&self, name: &str, hash: ContentHash, console: &Console) -> Result<PathBuf> {
         let folder = self.out.clone().unwrap_or_else(|| {
-            let [folder, former] = default_folders(name, settings);
-            let folder = if former.is_dir() { former } else { folder };
+            let folder = Path::new("runs").join(format!("{name}-{hash:.6}"));
             console.note(format_args!("Writing to {}", folder.display()));
             folder
         });
         RESULTS.iter().try_for_each(|file| console.files.written(&folder.join(file)))?;
         Ok(folder)
     }
-
-    /// Whether a run with these settings has a folder under `runs/`.
-    pub(crate) fn has_default(name: &str, settings: &Settings) -> bool {
-        default_folders(name, settings).iter().any(|folder| folder.is_dir())
-    }
-}
-
-/// Today's name for a run's folder, and the one that version 0.1 gave it.
-fn default_folders(name: &str, settings: &Settings) -> [PathBuf; 2] {
-    [settings.fingerprint(), settings.former_fingerprint()]
-        .map(|hash| Path::new("runs").join(format!("{name}-{hash:.6}")))
 }
 
 /// For a command that writes a file and cannot resume.

@@ -6,9 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use berolina_engine::{Model, Weights};
-use berolina_io::RunFolder;
-use berolina_play::ModelId;
-use berolina_records::GamesReader;
 use berolina_rules::Variant;
 
 use crate::config::{Config, Configurable};
@@ -47,30 +44,9 @@ pub(crate) struct ForeignWeights {
     /// Each file is read once, since it may be a pipe.
     #[arg(skip)]
     read: RefCell<HashMap<PathBuf, Model>>,
-
-    /// The settings of the run that is being resumed, as text.
-    #[arg(skip)]
-    resumed: Option<String>,
 }
 
 impl ForeignWeights {
-    /// Notes the folder or file of games that the command writes. If a run there began with an
-    /// earlier `builtin`, that name goes on meaning those weights.
-    pub(crate) fn resume(&mut self, out: Option<&Path>) {
-        // Whatever cannot be read is reported when the job opens it.
-        self.resumed = out.and_then(|out| match out.is_file() {
-            true => GamesReader::open(out).ok()?.header().setting("weights").map(str::to_owned),
-            false => {
-                RunFolder::stored_settings::<serde_json::Value>(out).ok().map(|it| it.to_string())
-            }
-        });
-    }
-
-    fn has_played(&self, model: &Model) -> bool {
-        let hash = format!("{:.16}", ModelId::of(model).hash);
-        self.resumed.as_ref().is_some_and(|settings| settings.contains(&hash))
-    }
-
     /// Loads a built-in model or a file. With no `variant`, a file gives its own.
     pub(crate) fn load(
         &self,
@@ -81,17 +57,7 @@ impl ForeignWeights {
         let source = source.as_ref().to_owned();
         if Model::is_keyword(&source) {
             let variant = variant.cloned().unwrap_or_default();
-            let mut weights = Model::load(&source, Some(&variant))?;
-            if source == Path::new(BUILTIN) && self.resumed.is_some() && !self.has_played(&weights)
-            {
-                let earlier = Weights::builtin_0_1(&variant).into();
-                if self.has_played(&earlier) {
-                    console.note(
-                        "This run keeps the weights that it began with, now called builtin-0.1",
-                    );
-                    weights = earlier;
-                }
-            }
+            let weights = Model::load(&source, Some(&variant))?;
             if let Some(borrowed) = weights.borrowing() {
                 console.note(format_args!("No weights are built in for {variant}: {borrowed}"));
             }

@@ -105,7 +105,7 @@ fn an_unfinished_run_resumes_unless_the_search_has_changed() {
 }
 
 #[test]
-fn the_same_search_plays_the_same_games_and_finds_its_default_folder() {
+fn the_same_search_plays_the_same_games() {
     let sandbox = stored();
     let is_same_search = berolina_engine::search_signature() == SIGNATURE;
     for (line, out, _) in RUNS {
@@ -117,6 +117,4 @@ fn the_same_search_plays_the_same_games_and_finds_its_default_folder() {
         let is_same = games(&sandbox, &format!("new-{out}")) == games(&sandbox, out);
         assert!(is_same || !is_same_search, "{line}");
     }
-    let stderr = sandbox.run("match own.toml material --games 2 --nodes 50").stderr;
-    assert_eq!(stderr.contains("Found 2 games in runs"), is_same_search, "{stderr}");
 }

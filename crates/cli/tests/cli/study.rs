@@ -170,15 +170,14 @@ fn a_second_engine_can_join_later_and_every_game_has_a_row() {
 }
 
 #[test]
-fn a_default_study_of_the_release_is_found_and_keeps_its_weights() {
+fn a_default_study_of_the_first_release_keeps_its_weights() {
     let (sandbox, settings) = (Sandbox::new(), include_str!("data/study-plan-0.1.json"));
-    let folder = |flags| sandbox.run(&format!("study --until plan {flags}")).stderr;
-    assert!(!folder("--weights builtin").contains("study-e4910f"));
-    fs::create_dir_all(sandbox.path("runs/study-e4910f")).unwrap();
-    sandbox.write("runs/study-e4910f/run.json", settings);
-    assert_contains(&folder(""), &["study-e4910f"]);
-    assert_eq!(sandbox.text("runs/study-e4910f/run.json"), settings);
-    assert!(sandbox.path("runs/study-e4910f/weights/berolina.toml").exists());
+    let settings = settings.replace("3405935", &berolina_engine::search_signature().to_string());
+    sandbox.write("s/run.json", &settings);
+    assert_contains(&sandbox.run("study --until plan --out s").stderr, &["shipped when it began"]);
+    assert_eq!(sandbox.text("s/run.json"), settings);
+    let kept = berolina::Weights::builtin_0_1(&berolina::Variant::berolina());
+    assert_eq!(sandbox.text("s/weights/berolina.toml"), kept.to_toml());
 }
 
 #[test]

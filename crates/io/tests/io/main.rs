@@ -2,7 +2,6 @@
 
 mod control;
 mod files;
-mod folder;
 mod input;
 mod random;
 mod toml;

@@ -3,15 +3,18 @@ use std::path::Path;
 
 use berolina_engine::Weights;
 use berolina_io::Control;
-use berolina_play::{Duel, Error, Openings, RandomOpenings, SelfPlay, Summary};
+use berolina_play::{Duel, Error, Limit, Openings, PlayerSpec, RandomOpenings, SelfPlay, Summary};
 use berolina_records::GamesReader;
 use berolina_rules::Variant;
 use tempfile::tempdir;
 
+fn player(variant: &Variant, nodes: u64) -> PlayerSpec {
+    PlayerSpec::builtin("plain", Weights::material(variant), Limit::nodes(nodes))
+}
+
 fn self_play(path: &Path, games: u64, nodes: u64, threads: usize) -> Result<Summary, Error> {
     let variant = Variant::parse("berolina-vs-sergeant", &[]).unwrap();
-    let weights = Weights::material(&variant);
-    let mut job = SelfPlay::new(&variant, &weights, 1, games, nodes);
+    let mut job = SelfPlay::by(&variant, player(&variant, nodes), 1, games);
     job.threads = threads;
     job.run(path, &Openings::random(&variant, 1, RandomOpenings::default()), &Control::default())
 }
@@ -51,10 +54,9 @@ fn another_runs_file_is_refused_untouched() {
 fn a_duel_is_level_between_twins_and_won_by_the_deeper_search() {
     let scratch = tempdir().unwrap();
     let variant = Variant::berolina();
-    let weights = Weights::material(&variant);
     let openings = Openings::random(&variant, 1, RandomOpenings::default());
-    let duel = |name, nodes| {
-        let duel = Duel::new(&variant, [&weights; 2], nodes, 6);
+    let duel = |name, nodes: [u64; 2]| {
+        let duel = Duel::between(&variant, nodes.map(|nodes| player(&variant, nodes)), 1, 6);
         duel.run(scratch.path().join(name), &openings, &Control::default()).unwrap()
     };
     assert_eq!(duel("twins", [100, 100]).counts(), [0, 0, 6, 0, 0]);

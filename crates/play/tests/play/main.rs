@@ -2,6 +2,5 @@
 
 mod batches;
 mod clocks;
+mod job;
 mod openings;
-mod parallel;
-mod referee;

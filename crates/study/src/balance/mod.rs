@@ -23,7 +23,6 @@
 
 mod design;
 mod engines;
-mod error;
 mod measure;
 mod plan;
 mod play;
@@ -32,13 +31,8 @@ mod review;
 mod study;
 mod summary;
 
-pub use berolina_play::OpeningRule;
-pub use error::Error;
 pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
-pub use report::defence_map;
-#[doc(hidden)]
-pub use review::Reading;
-pub use review::Review;
+pub use review::{Reading, Review};
 pub use study::Study;
 pub use summary::{
     EngineComparison, PawnValue, PhaseValue, PieceValue, SampleSummary, SecondEngine,

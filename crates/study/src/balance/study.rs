@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use berolina_engine::{Model, Tables, search_signature};
+use berolina_engine::{Model, Tables};
 use berolina_io::{ContentHash, Control};
-use berolina_io::{Live, RunFolder, Settings};
-use berolina_play::{Limit, OpeningSource, Openings, PlayerSpec, all_cores};
+use berolina_play::job::{Identity, Job, StoredRun};
+use berolina_play::{Limit, PlayerSpec, all_cores};
 use berolina_records::{Book, Shard};
 use berolina_rules::{Game, Variant};
 
+use crate::Error;
 use crate::balance::design::{Design, Purpose};
 use crate::balance::engines::{Chosen, Engines, Lineup, StoredEngines};
 use crate::balance::measure::Analysis;
 use crate::balance::play::{self, Session};
 use crate::balance::report::{self, Origin};
-use crate::balance::{Error, Plan, Summary};
+use crate::balance::{Plan, Summary};
 
 const JOB: &str = "study";
 
@@ -73,8 +74,7 @@ impl Study {
     ) -> Result<(), Error> {
         let name = self.try_out(variant, &player, false, control)?;
         let player = player.with_limit(Limit::default());
-        let (variant, identity) = (variant.clone(), player.identity()?);
-        self.engines.chosen.push(Chosen { variant, player, identity, name });
+        self.engines.chosen.push(Chosen { variant: variant.clone(), player, name });
         Ok(())
     }
 
@@ -136,32 +136,20 @@ impl Study {
         self.design.batches().iter().map(|batch| batch.games).sum()
     }
 
-    /// A hash of all that decides the study, its size included.
-    pub fn fingerprint(&self) -> ContentHash {
-        let lineup = self.engines.lineup(&self.design.variants);
-        self.complete(lineup.identify_in(Settings::of(&self.design))).fingerprint()
-    }
-
-    /// The settings that name a folder for the study, and those by which version 0.1 named one.
-    #[doc(hidden)]
-    pub fn folder_names(&self) -> [Settings; 2] {
-        let (settings, variants) = (Settings::of(&self.design), &self.design.variants);
-        let today = self.engines.lineup(variants).name_in(settings.clone());
-        let former = self.engines.former_lineup(variants).identify_in(settings);
-        [today, former].map(|settings| self.complete(settings))
+    /// A hash of all that decides the study, its size included, apart from which networks are shipped.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.engines.lineup(&self.design.variants).name(self.conditions())?.fingerprint())
     }
 
     /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards
     /// that [`play_shard`](Self::play_shard) left are merged first.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        let (folder, lineup) = self.open(folder.as_ref(), control)?;
-        let live = Live::start(&folder, control);
-        let control = live.control();
-        if folder.check_search().is_ok() {
-            lineup.provide(&folder, (self.design.seed, self.threads), control)?;
-            self.session(&folder, &lineup, Shard::WHOLE).play(control)?;
+        let (job, lineup) = self.open(folder.as_ref(), control)?;
+        if job.check_search().is_ok() {
+            lineup.provide(&job, (self.design.seed, self.threads))?;
+            self.session(&job, &lineup, Shard::WHOLE).play()?;
         }
-        write_report(&folder, control)
+        write_report(&job)
     }
 
     /// Only stores the plan in `folder`, or checks it against the one that is there.
@@ -175,9 +163,9 @@ impl Study {
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(), Error> {
-        let (folder, lineup) = self.open(folder.as_ref(), control)?;
-        folder.check_search()?;
-        lineup.provide(&folder, (self.design.seed, self.threads), control)
+        let (job, lineup) = self.open(folder.as_ref(), control)?;
+        job.check_search()?;
+        lineup.provide(&job, (self.design.seed, self.threads))
     }
 
     /// Plays one shard, after [`provide_engines`](Self::provide_engines), beside other processes
@@ -193,29 +181,28 @@ impl Study {
         if !lineup.is_provided(path) {
             return Err(Error::NotReady { path: path.to_owned() });
         }
-        let folder = RunFolder::join(path, JOB, &self.settings(&lineup))?;
-        self.session(&folder, &lineup, shard).play(control)
+        let job = Job::join(path, self.identity(&lineup)?, control)?;
+        self.session(&job, &lineup, shard).play()
     }
 
     /// Writes the report of the study in `folder` from the games that are there, playing none. It
     /// works on a study that is unfinished or running, and on one that another search played.
     pub fn report_stored(folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
         let path = folder.as_ref();
-        if RunFolder::stored_job(path)?.as_deref() != Some(JOB) {
+        if StoredRun::read(path)?.is_none_or(|stored| stored.job != JOB) {
             return Err(Error::NoStudy { path: path.to_owned() });
         }
-        write_report(&RunFolder::visit(path)?, control)
+        write_report(&Job::visit(path, JOB, control)?)
     }
 
-    fn open(&self, path: &Path, control: &Control) -> Result<(RunFolder, Lineup), Error> {
-        let earlier: Option<Design> = RunFolder::stored_settings(path).ok();
+    fn open(&self, path: &Path, control: &Control) -> Result<(Job, Lineup), Error> {
+        let earlier = StoredRun::read(path)?;
+        let earlier: Option<Design> =
+            earlier.and_then(|it| serde_json::from_value(it.settings).ok());
         let lineup = self.engines.lineup_in(path, &self.design.variants);
-        let folder = RunFolder::open(path, JOB, &self.settings(&lineup))?;
-        if folder.check_search().is_ok() {
-            lineup.store_shipped(&folder)?;
-        }
+        let job = Job::open(path, self.identity(&lineup)?, control)?;
         self.warn(earlier.as_ref(), control);
-        Ok((folder, lineup))
+        Ok((job, lineup))
     }
 
     fn warn(&self, earlier: Option<&Design>, control: &Control) {
@@ -239,43 +226,33 @@ impl Study {
         design.exceptions().iter().chain(&design.absent).for_each(|warning| control.warn(warning));
     }
 
-    fn session<'a>(
-        &'a self,
-        folder: &'a RunFolder,
-        lineup: &'a Lineup,
-        shard: Shard,
-    ) -> Session<'a> {
+    fn session<'a>(&'a self, job: &'a Job, lineup: &'a Lineup, shard: Shard) -> Session<'a> {
         let Self { design, second_engine, books, threads, tables, .. } = self;
-        Session { design, lineup, second_engine, books, tables, folder, shard, threads: *threads }
+        Session { design, lineup, second_engine, books, tables, job, shard, threads: *threads }
     }
 
     /// The second engine is not among them, so that it can join later. Its files of games name it.
-    fn settings(&self, lineup: &Lineup) -> Settings {
-        let settings = self.complete(lineup.settings(self.design.settings()));
-        self.book_file.iter().fold(settings, |settings, path| settings.read_from("book", path))
+    fn identity(&self, lineup: &Lineup) -> Result<Identity, Error> {
+        lineup.identify(self.conditions().extendable(self.design.extendable_keys()))
     }
 
-    /// Adds the settings that are neither the design's nor the engines'.
-    fn complete(&self, settings: Settings) -> Settings {
-        let book = self.books.first().map(|book| Openings::book(book, None).description());
-        let settings = settings.with("book", book).with_search(search_signature());
-        if self.tables.is_empty() {
-            settings
-        } else {
-            settings.with("tables", self.tables.fingerprint())
-        }
+    /// All of the identity but the engines.
+    fn conditions(&self) -> Identity {
+        Identity::new(JOB, &self.design)
+            .with_book(self.books.first(), self.book_file.as_deref())
+            .with_search()
+            .with_tables(&self.tables)
     }
 }
 
 /// Reports on the folder's games by the plan that it holds.
-fn write_report(folder: &RunFolder, control: &Control) -> Result<Summary, Error> {
-    let design: Design = RunFolder::stored_settings(folder.path())?;
-    let StoredEngines { mut engines } = RunFolder::stored_settings(folder.path())?;
+fn write_report(job: &Job) -> Result<Summary, Error> {
+    let (design, StoredEngines { mut engines }): (Design, _) = (job.settings()?, job.settings()?);
     let engines = design.variants.iter().filter_map(|it| engines.remove(&it.to_string())).collect();
-    let (evidence, missing) = play::read(&design, folder, control)?;
+    let (evidence, missing) = play::read(&design, job)?;
     if missing > 0 {
-        folder.check_search()?;
+        job.check_search()?;
     }
     let analysis = Analysis::new(evidence, design.margin);
-    report::write(&analysis, &Origin::Played { design: Box::new(design), engines, missing }, folder)
+    report::write(&analysis, &Origin::Played { design: Box::new(design), engines, missing }, job)
 }

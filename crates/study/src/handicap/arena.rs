@@ -1,48 +1,23 @@
 //! The search's games, played for real into a run's folder.
 
 use std::fs;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use berolina_io::{Control, Event, remove_if_present};
-use berolina_play::{Conditions, Playout, Playouts};
+use berolina_io::remove_if_present;
 use berolina_rules::{ByColor, Color, Game};
 
+use crate::Error;
+use crate::handicap::Plan;
 use crate::handicap::handicap::{Armies, Handicap};
 use crate::handicap::search::{Arena, Stage};
-use crate::handicap::{Error, Plan};
+use crate::playouts::{Playout, Playouts, Session};
 
 const GAMES_FOLDER: &str = "games";
 
-/// A file holds one variant, so each stage has two. This reports their progress as one.
-pub(crate) struct JointProgress {
-    control: Control,
-    games: Arc<AtomicU64>,
-}
-
-impl JointProgress {
-    pub(crate) fn new(control: &Control) -> Self {
-        let (outer, games) = (control.clone(), Arc::new(AtomicU64::new(0)));
-        let count = Arc::clone(&games);
-        let control = control.with_listener(move |event| match event {
-            Event::Progress { stage, total, .. } => {
-                outer.progress(stage, count.load(Relaxed), total)
-            }
-            other => {
-                count.fetch_add(matches!(other, Event::Game { .. }).into(), Relaxed);
-                outer.report(other);
-            }
-        });
-        Self { control, games }
-    }
-}
-
 pub(crate) struct FolderArena<'a> {
-    conditions: Conditions<'a>,
+    session: Session<'a>,
     armies: &'a Armies,
     handicaps: &'a [Handicap],
     plan: &'a Plan,
-    progress: &'a JointProgress,
     /// The files of the last of the `stages`, by the colour of army A.
     open: Vec<Playouts<'a>>,
     stages: Vec<Stage>,
@@ -51,19 +26,18 @@ pub(crate) struct FolderArena<'a> {
 
 impl<'a> FolderArena<'a> {
     pub(crate) fn new(
-        conditions: Conditions<'a>,
+        session: Session<'a>,
         (armies, handicaps): (&'a Armies, &'a [Handicap]),
         plan: &'a Plan,
-        progress: &'a JointProgress,
     ) -> Self {
         let (open, stages) = (Vec::new(), Vec::new());
-        Self { conditions, armies, handicaps, plan, progress, open, stages, forfeits: 0 }
+        Self { session, armies, handicaps, plan, open, stages, forfeits: 0 }
     }
 
     /// Counts the forfeits, and removes the fresh games of what a shorter run had chosen.
     pub(crate) fn finish(mut self) -> Result<u64, Error> {
         self.close()?;
-        let (folder, stages) = (self.conditions.folder, &self.stages);
+        let (folder, stages) = (self.session.job, &self.stages);
         let files = |&stage: &Stage| Color::ALL.map(|color| folder.file(file_name(stage, color)));
         let in_use: Vec<_> = stages.iter().flat_map(files).collect();
         for entry in fs::read_dir(folder.file(GAMES_FOLDER)).into_iter().flatten().flatten() {
@@ -79,17 +53,15 @@ impl<'a> FolderArena<'a> {
     fn begin(&mut self, stage: Stage) -> Result<(), Error> {
         self.close()?;
         self.stages.push(stage);
-        let (label, total) = match stage {
+        let progress = match stage {
             Stage::Search => ("Searching", self.plan.games),
             Stage::Fresh { is_runner_up: false, .. } => ("Confirming", self.plan.fresh_games()),
             Stage::Fresh { .. } => ("Confirming the runner-up", self.plan.fresh_games()),
         };
         for color in Color::ALL {
             let (name, variant) = (file_name(stage, color), &self.armies.variants[color]);
-            let file = Playouts::open(self.conditions, &name, variant, &self.progress.control)?;
-            self.open.push(file.reporting(label, total));
+            self.open.push(self.session.playouts(&name, variant, progress)?);
         }
-        self.progress.games.store(self.open.iter().map(Playouts::stored).sum(), Relaxed);
         Ok(())
     }
 
@@ -107,7 +79,11 @@ impl Arena for FolderArena<'_> {
             self.begin(stage)?;
         }
         let (handicaps, mut played) = (self.handicaps, ByColor::<Vec<Playout>>::default());
-        for (color, file) in Color::ALL.into_iter().zip(&mut self.open) {
+        for color in Color::ALL {
+            // A file holds one variant, so a stage has two, whose progress is reported as one.
+            let elsewhere = self.open[color.pick(1, 0)].stored();
+            let file = &mut self.open[color.pick(0, 1)];
+            file.log.elsewhere = elsewhere;
             let start = |pair: usize| Game::new(handicaps[pairs[pair]].starts[color]);
             played[color] = file.play(pairs.len(), start)?.to_vec();
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use berolina_io::toml_text::nearest;
 use berolina_rules::{Bitboard, Color, Role, Setup, Square};
 
-use crate::handicap::Error;
+use crate::Error;
 use crate::handicap::handicap::{Armies, Gift, Handicap, read_fen};
 
 const MAX_HANDICAPS: usize = 1000;

@@ -26,7 +26,6 @@
 
 mod arena;
 mod belief;
-mod error;
 mod handicap;
 mod list;
 mod plan;
@@ -38,7 +37,6 @@ mod simulation;
 mod summary;
 mod usual;
 
-pub use error::Error;
 pub use plan::Plan;
 pub use run::HandicapSearch;
 pub use summary::{Candidate, Rejected, Start, Summary, Verdict};

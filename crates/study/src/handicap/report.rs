@@ -1,11 +1,12 @@
 //! The report of a search for a handicap.
 
-use berolina_io::SUMMARY_FILE;
+use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::{counted, percent, whole};
 use berolina_report::{CategoryChart, Cell, Diagram, PlotError, Report, Table};
 use berolina_rules::{Color, PawnKind, Position, Setup};
 use berolina_stats::Estimate;
 
+use crate::explorer::begin_report;
 use crate::handicap::handicap::{Armies, Handicap};
 use crate::handicap::{Candidate, Start, Summary};
 
@@ -23,12 +24,11 @@ pub(crate) fn build(
     conditions: &str,
 ) -> Result<Report, PlotError> {
     let [army, other] = Color::ALL.map(|army| armies.name(army));
-    let mut report = Report::new(format!("A handicap for {army} against {other}"));
-    if summary.forfeits > 0 {
-        let games = counted(summary.forfeits, "game");
-        report.page.warning(format!("The engine forfeited {games}, which enter no figure."));
-    }
-    report.page.answer(&summary.answer);
+    let mut report = begin_report(
+        format!("A handicap for {army} against {other}"),
+        summary.forfeits,
+        &summary.answer,
+    );
     let start = diagram(armies, Color::White, &summary.handicap, &summary.starts[0].fen);
     report.charts([("start", start)])?;
     let the_move = match Color::ALL.map(|color| chosen.moves_first(color)) {

@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use berolina_io::{ContentHash, Control, InvalidSetting};
-use berolina_io::{Live, RunFolder, Settings};
-use berolina_play::{Conditions, PinnedPlayer, PlayerSpec, all_cores, book_of};
+use berolina_play::job::{Identity, Job};
+use berolina_play::{PlayerSpec, all_cores};
 use berolina_rules::{Color, Game, Position, Setup, Variant};
 
-use crate::handicap::arena::{FolderArena, JointProgress};
+use crate::Error;
+use crate::explorer::Explorer;
+use crate::handicap::arena::FolderArena;
 use crate::handicap::handicap::{Armies, Handicap, read_fen};
 use crate::handicap::search::{self, Measurement};
-use crate::handicap::{Error, Plan, Summary, list, report, usual};
+use crate::handicap::{Plan, Summary, list, report, usual};
+use crate::playouts::{Session, book_of};
 
 const JOB: &str = "handicap";
 
@@ -19,9 +22,8 @@ const JOB: &str = "handicap";
 #[non_exhaustive]
 pub struct HandicapSearch {
     armies: Armies,
-    player: PinnedPlayer,
+    explorer: Explorer,
     plan: Plan,
-    seed: u64,
     handicaps: Vec<Handicap>,
     /// The name of the user's list, if the handicaps come from one.
     list: Option<PathBuf>,
@@ -50,11 +52,10 @@ impl HandicapSearch {
         let mut plan = plan.clone();
         (plan.fen, plan.fresh_games) = (Some(armies.base.fen()), Some(plan.fresh_games()));
         Ok(Self {
-            player: PinnedPlayer::new(player, variant),
+            explorer: Explorer::new(variant, player, (plan.openings, plan.resign), seed),
             handicaps: usual::handicaps(&armies),
             armies,
             plan,
-            seed,
             list: None,
             warnings: Vec::new(),
             threads: all_cores(),
@@ -72,21 +73,17 @@ impl HandicapSearch {
         Ok(self)
     }
 
-    /// All that decides the run, apart from which model is shipped.
-    #[doc(hidden)]
-    pub fn identity(&self) -> Result<Settings, Error> {
-        Ok(self.player.describe_in(self.settings())?)
+    /// A hash of all that decides the run, apart from its size and from which model is shipped.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.explorer.fingerprint(self.identity()?))
     }
 
-    fn settings(&self) -> Settings {
+    fn identity(&self) -> Result<Identity, Error> {
         let fens = |it: &Handicap| Color::ALL.map(|color| it.starts[color].fen()).join("\n") + "\n";
         let handicaps = ContentHash::of_parts(self.handicaps.iter().map(fens));
-        let settings = Settings::of(&self.plan).extendable("games").extendable("fresh_games");
-        let settings = settings
-            .with("variant", &self.armies.variants[Color::White])
-            .with("seed", self.seed)
-            .with("handicaps", format!("{handicaps:.16}"));
-        self.list.iter().fold(settings, |settings, file| settings.read_from("handicaps", file))
+        let identity = self.explorer.identity(JOB, &self.plan)?;
+        let identity = identity.with("handicaps", format!("{handicaps:.16}"));
+        Ok(identity.read_from("handicaps", self.list.as_deref()))
     }
 
     /// Starts, resumes or extends the run in `folder`, and writes its report there.
@@ -98,34 +95,22 @@ impl HandicapSearch {
         }
         self.warnings.iter().for_each(|warning| control.warn(warning));
         let engine = self.try_out(control)?;
-        let mut player = self.player.clone();
-        let folder = player.open_folder(folder.as_ref(), JOB, self.settings(), control)?;
-        let live = Live::start(&folder, control);
-        let control = live.control();
-        let conditions = Conditions {
-            job: JOB,
-            folder: &folder,
-            player: &player,
-            resign: plan.resign,
-            rule: plan.openings,
-            seed: self.seed,
-            threads: self.threads,
-        };
-        let progress = JointProgress::new(control);
-        let mut arena = FolderArena::new(conditions, (armies, handicaps), plan, &progress);
-        let outcome = search::find((armies.base.board(), handicaps), plan, self.seed, &mut arena)?;
+        let (job, explorer) = self.explorer.open(folder.as_ref(), self.identity()?, control)?;
+        let session = Session { job: &job, explorer: &explorer, threads: self.threads };
+        let mut arena = FolderArena::new(session, (armies, handicaps), plan);
+        let outcome =
+            search::find((armies.base.board(), handicaps), plan, explorer.seed, &mut arena)?;
         let forfeits = arena.finish()?;
 
-        let method = conditions.in_words(engine.as_deref());
+        let method = explorer.in_words(engine.as_deref());
         let mut summary = Summary::new(armies, handicaps, &outcome, plan);
-        (summary.seed, summary.limit) = (self.seed, player.spec().limit().to_string());
+        (summary.seed, summary.limit) = (explorer.seed, explorer.player.limit().to_string());
         (summary.engine, summary.forfeits) = (engine, forfeits);
         summary.answer = summary.in_words();
-        self.write_books(&outcome.chosen, &folder)?;
+        self.write_books(&outcome.chosen, &job)?;
         let chosen = &handicaps[outcome.chosen.handicap];
         let report = report::build(&summary, armies, chosen, &method)?;
-        report.files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
-        folder.publish(&report.page.to_html()?, &summary)?;
+        job.publish(&report.page, &report.files, &summary)?;
         Ok(summary)
     }
 
@@ -137,18 +122,18 @@ impl HandicapSearch {
             let mut starts = self.handicaps.iter().map(|handicap| handicap.starts[color]);
             let variant = &self.armies.variants[color];
             let start = starts.find(|&start| start != variant.start()).unwrap_or(variant.start());
-            name = self.player.spec().try_out(variant, &Game::new(start), control)?;
+            name = self.explorer.player.try_out(variant, &Game::new(start), control)?;
         }
         Ok(name.map(|introduction| introduction.name))
     }
 
     /// The openings of the fresh games, from which a match can go on at any limit.
-    fn write_books(&self, chosen: &Measurement, folder: &RunFolder) -> Result<(), Error> {
+    fn write_books(&self, chosen: &Measurement, job: &Job) -> Result<(), Error> {
         for color in Color::ALL {
             let start = self.handicaps[chosen.handicap].starts[color];
             let openings = chosen.games[color].iter().map(|game| &*game.moves);
             let book = book_of(&self.armies.variants[color], start, openings);
-            folder.write(report::book_name(color), book)?;
+            job.write(report::book_name(color), book)?;
         }
         Ok(())
     }

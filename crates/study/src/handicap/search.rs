@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use berolina_io::{Random, named_seed};
-use berolina_play::{Playout, score_by_opening};
 use berolina_rules::{Board, ByColor, Color};
 use berolina_stats::Estimate;
 
+use crate::Error;
+use crate::handicap::Plan;
 use crate::handicap::belief::{Belief, Lead};
 use crate::handicap::handicap::Handicap;
-use crate::handicap::{Error, Plan};
+use crate::playouts::{Playout, score_by_opening};
 
 /// The pairs of games that a handicap gets if it is always tried.
 const FIRST_PAIRS: usize = 2;

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use berolina_io::Random;
-use berolina_play::Playout;
-use berolina_rules::{ByColor, Color, GameResult, Role, Variant};
+use berolina_rules::{ByColor, Color, Role, Variant};
 use berolina_stats::score_from_elo;
 
+use crate::Error;
 use crate::handicap::handicap::{Armies, Handicap};
 use crate::handicap::search::{Arena, Outcome, Stage, find};
-use crate::handicap::{Error, Plan, list, usual};
+use crate::handicap::{Plan, list, usual};
+use crate::playouts::Playout;
 
 const FIRST_MOVE_ELO: f64 = 10.0;
 
@@ -30,16 +31,8 @@ impl World<'_> {
         (self.score_as(handicap, Color::White) + self.score_as(handicap, Color::Black)) / 2.0
     }
 
-    /// A fifth of even games are drawn.
     fn game(&mut self, handicap: usize, color: Color) -> Playout {
-        let score = self.score_as(handicap, color);
-        let draws = 0.8 * score * (1.0 - score);
-        let result = match self.random.unit() {
-            luck if luck < draws => GameResult::Draw,
-            luck if luck < score + draws / 2.0 => GameResult::win_for(color),
-            _ => GameResult::win_for(!color),
-        };
-        Playout { opening: self.random.next_u64(), result: Some(result), ..Playout::default() }
+        Playout::synthetic(color, self.score_as(handicap, color), &mut self.random)
     }
 
     /// The outcome, its true score, and whether its interval covers that.

@@ -2,12 +2,14 @@
 
 use berolina_engine::{Limits, Searcher};
 use berolina_io::{Control, remove_if_present};
-use berolina_play::{Conditions, Playout, Playouts, line_from, sorted_moves};
-use berolina_rules::{Game, Move, Position, Variant};
+use berolina_play::sorted_moves;
+use berolina_rules::{Game, Move, Position};
 
+use crate::Error;
+use crate::openings::Plan;
 use crate::openings::search::{Arena, Stage};
 use crate::openings::tree::Line;
-use crate::openings::{Error, Plan};
+use crate::playouts::{Playout, Playouts, Session, line_from};
 
 const SEARCH_FILE: &str = "search.games";
 const FRESH_FILE: &str = "fresh.games";
@@ -23,26 +25,17 @@ pub(crate) struct FolderArena<'a> {
 }
 
 impl<'a> FolderArena<'a> {
-    pub(crate) fn open(
-        conditions: Conditions<'a>,
-        (variant, start): (&'a Variant, Position),
-        plan: &Plan,
-        control: &'a Control,
-    ) -> Result<Self, Error> {
-        let search = Playouts::open(conditions, SEARCH_FILE, variant, control)?;
+    pub(crate) fn open(session: Session<'a>, start: Position, plan: &Plan) -> Result<Self, Error> {
+        let (Session { job, explorer, .. }, variant) = (session, &session.explorer.variant);
+        let search = session.playouts(SEARCH_FILE, variant, ("Growing the tree", plan.games))?;
         if search.stored() < plan.games {
             // They measured the tree of a shorter run.
-            remove_if_present(conditions.folder.file(FRESH_FILE))?;
+            remove_if_present(job.file(FRESH_FILE))?;
         }
-        let fresh = Playouts::open(conditions, FRESH_FILE, variant, control)?;
-        Ok(Self {
-            start,
-            searcher: Searcher::with_model(conditions.player.model(), HASH_MB),
-            nodes_a_move: plan.replies.nodes,
-            search: search.reporting("Growing the tree", plan.games),
-            fresh: fresh.reporting("Measuring", plan.fresh_games()),
-            control,
-        })
+        let fresh = session.playouts(FRESH_FILE, variant, ("Measuring", plan.fresh_games()))?;
+        let searcher = Searcher::with_model(&explorer.model, HASH_MB);
+        let (nodes_a_move, control) = (plan.replies.nodes, job.control());
+        Ok(Self { start, searcher, nodes_a_move, search, fresh, control })
     }
 
     /// Counts the forfeits.

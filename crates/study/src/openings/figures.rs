@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use berolina_play::{Playout, line_from, score_by_opening};
 use berolina_rules::{Color, GameResult, Move, Position};
 
 use crate::openings::tree::{Edge, Line, ROOT, Tree};
 use crate::openings::{Branch, MainLine, MoveScore};
+use crate::playouts::{Playout, line_from, score_by_opening};
 
 const MAIN_LINES: usize = 5;
 /// A main line ends before a move with fewer fresh games than this.

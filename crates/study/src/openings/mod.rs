@@ -24,7 +24,6 @@
 //! ```
 
 mod arena;
-mod error;
 mod figures;
 mod plan;
 mod report;
@@ -35,7 +34,6 @@ mod simulation;
 mod summary;
 mod tree;
 
-pub use error::Error;
 pub use plan::{Plan, Replies};
 pub use run::{BOOK_FILE, OpeningSearch};
 pub use summary::{Branch, MainLine, MoveScore, Summary};

@@ -1,10 +1,11 @@
 //! The report of an opening tree.
 
-use berolina_io::SUMMARY_FILE;
+use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::{counted, whole};
 use berolina_report::{CategoryChart, Cell, Diagram, PlotError, Report, Table};
 use berolina_rules::{Color, Move, PawnKind, Position};
 
+use crate::explorer::begin_report;
 use crate::openings::figures::numbered;
 use crate::openings::{BOOK_FILE, MainLine, MoveScore, Plan, Summary};
 
@@ -17,12 +18,8 @@ pub(crate) fn build(
     plan: &Plan,
     conditions: &str,
 ) -> Result<Report, PlotError> {
-    let mut report = Report::new(format!("Openings in {}", summary.variant));
-    if summary.forfeits > 0 {
-        let games = counted(summary.forfeits, "game");
-        report.page.warning(format!("The engine forfeited {games}, which enter no figure."));
-    }
-    report.page.answer(&summary.answer);
+    let mut report =
+        begin_report(format!("Openings in {}", summary.variant), summary.forfeits, &summary.answer);
     let chart = CategoryChart::new("The best first moves", "White's score in fresh games");
     let chart = summary.moves.iter().take(CHARTED_MOVES).fold(chart, |chart, first| {
         chart.estimate(

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use berolina_io::{Control, InvalidSetting};
-use berolina_io::{Live, RunFolder, SUMMARY_FILE, Settings};
-use berolina_play::{Conditions, PinnedPlayer, PlayerSpec, all_cores, book_of};
+use berolina_io::{ContentHash, Control, InvalidSetting};
+use berolina_play::{PlayerSpec, all_cores};
 use berolina_rules::{Game, Position, Variant};
 
+use crate::Error;
+use crate::explorer::Explorer;
 use crate::openings::arena::FolderArena;
 use crate::openings::summary::{JOB, VERSION};
-use crate::openings::{Error, Plan, Summary, report, search};
+use crate::openings::{Plan, Summary, report, search};
+use crate::playouts::{Session, book_of};
 
 /// The tree's lines as PGN, in a run's folder.
 pub const BOOK_FILE: &str = "book.pgn";
@@ -18,11 +20,9 @@ pub const BOOK_FILE: &str = "book.pgn";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpeningSearch {
-    variant: Variant,
+    explorer: Explorer,
     start: Position,
-    player: PinnedPlayer,
     plan: Plan,
-    seed: u64,
     /// How many games to play at once; one for each core by default.
     pub threads: usize,
 }
@@ -46,37 +46,29 @@ impl OpeningSearch {
         }
         let mut plan = plan.clone();
         (plan.fen, plan.fresh_games) = (Some(start.fen()), Some(plan.fresh_games()));
-        let player = PinnedPlayer::new(player, variant);
-        Ok(Self { variant: variant.clone(), start, player, plan, seed, threads: all_cores() })
+        let explorer = Explorer::new(variant, player, (plan.openings, plan.resign), seed);
+        Ok(Self { explorer, start, plan, threads: all_cores() })
     }
 
-    /// All that decides the run, apart from which model is shipped.
-    #[doc(hidden)]
-    pub fn identity(&self) -> Result<Settings, Error> {
-        Ok(self.player.describe_in(self.settings())?)
-    }
-
-    fn settings(&self) -> Settings {
-        let settings = Settings::of(&self.plan).extendable("games").extendable("fresh_games");
-        settings.with("variant", &self.variant).with("seed", self.seed)
+    /// A hash of all that decides the run, apart from its size and from which model is shipped.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.explorer.fingerprint(self.explorer.identity(JOB, &self.plan)?))
     }
 
     /// Starts, resumes or extends the run in `folder`, and writes its report and its book there.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        let Self { ref variant, start, ref plan, seed, threads, .. } = *self;
-        let engine = self.player.spec().try_out(variant, &Game::new(start), control)?;
-        let engine = engine.map(|introduction| introduction.name);
-        let mut player = self.player.clone();
-        let folder = player.open_folder(folder.as_ref(), JOB, self.settings(), control)?;
-        let live = Live::start(&folder, control);
-        let control = live.control();
-        if let Some(summary) = self.result_of_another_search(&folder)? {
+        let Self { ref explorer, start, ref plan, threads } = *self;
+        let Explorer { ref variant, seed, .. } = *explorer;
+        let engine = explorer.player.try_out(variant, &Game::new(start), control)?;
+        let (job, explorer) =
+            explorer.open(folder.as_ref(), explorer.identity(JOB, plan)?, control)?;
+        let planned = (plan.games, plan.fresh_games());
+        let is_finished = |it: &Summary| (it.search_games, it.fresh_games) == planned;
+        if let Some(summary) = job.result_of_another_search(is_finished)? {
             return Ok(summary);
         }
-        let (resign, rule) = (plan.resign, plan.openings);
-        let conditions =
-            Conditions { job: JOB, folder: &folder, player: &player, resign, rule, seed, threads };
-        let mut arena = FolderArena::open(conditions, (variant, start), plan, control)?;
+        let session = Session { job: &job, explorer: &explorer, threads };
+        let mut arena = FolderArena::open(session, start, plan)?;
         let tree = search::grow(start, plan, seed, &mut arena)?;
         let figures = search::measure(&tree, plan, seed, &mut arena)?;
         let forfeits = arena.finish()?;
@@ -89,8 +81,8 @@ impl OpeningSearch {
             pawns: variant.clone(),
             fen: start.fen(),
             seed,
-            limit: player.spec().limit().to_string(),
-            engine,
+            limit: explorer.player.limit().to_string(),
+            engine: engine.map(|introduction| introduction.name),
             search_games: plan.games,
             fresh_games: plan.fresh_games(),
             forfeits,
@@ -100,21 +92,10 @@ impl OpeningSearch {
         };
         summary.answer = summary.in_words(&start);
         let leaves = figures.leaves(&tree);
-        folder.write(BOOK_FILE, book_of(variant, start, leaves.iter().map(Vec::as_slice)))?;
-        let method = conditions.in_words(summary.engine.as_deref());
+        job.write(BOOK_FILE, book_of(variant, start, leaves.iter().map(Vec::as_slice)))?;
+        let method = explorer.in_words(summary.engine.as_deref());
         let report = report::build(&summary, &start, plan, &method)?;
-        report.files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
-        folder.publish(&report.page.to_html()?, &summary)?;
+        job.publish(&report.page, &report.files, &summary)?;
         Ok(summary)
-    }
-
-    /// Another search would propose other moves, so the tree cannot be made again from its games.
-    /// A finished one still stands.
-    fn result_of_another_search(&self, folder: &RunFolder) -> Result<Option<Summary>, Error> {
-        let Err(refusal) = folder.check_search() else { return Ok(None) };
-        let planned = (self.plan.games, self.plan.fresh_games());
-        let stored: Option<Summary> = folder.read_json(SUMMARY_FILE)?;
-        let finished = stored.filter(|it| (it.search_games, it.fresh_games) == planned);
-        Ok(Some(finished.ok_or(refusal)?))
     }
 }

@@ -1,12 +1,13 @@
 //! Which games to play: first to grow the tree, and then to measure it. Nothing here plays a game.
 
 use berolina_io::{Random, named_seed};
-use berolina_play::Playout;
 use berolina_rules::{Color, Move, Position};
 
+use crate::Error;
+use crate::openings::Plan;
 use crate::openings::figures::Figures;
 use crate::openings::tree::{Line, ROOT, Tree};
-use crate::openings::{Error, Plan};
+use crate::playouts::Playout;
 
 /// A position gets moves of its own once it has had so many games.
 const GAMES_TO_GROW: u64 = 32;

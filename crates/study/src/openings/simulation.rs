@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use berolina_io::Random;
-use berolina_play::{Playout, line_from, sorted_moves};
-use berolina_rules::{GameResult, Move, Position, Variant};
+use berolina_play::sorted_moves;
+use berolina_rules::{Color, Move, Position, Variant};
 
+use crate::Error;
 use crate::openings::figures::Figures;
 use crate::openings::search::{Arena, Stage, grow, measure};
 use crate::openings::tree::{Line, Tree};
-use crate::openings::{Error, MoveScore, Plan};
+use crate::openings::{MoveScore, Plan};
+use crate::playouts::{Playout, line_from};
 
 /// The engine proposes moves blindly, and White's true score is a function of the line.
 struct World<F> {
@@ -52,18 +54,11 @@ impl<F: Fn(&[Move]) -> f64> Arena for World<F> {
         Ok(moves.into_iter().take(count).map(|mv| (mv, 0)).collect())
     }
 
-    /// A fifth of even games are drawn.
     fn play(&mut self, stage: Stage, lines: &[Line]) -> Result<Vec<Playout>, Error> {
         let game = |line: &Line| {
             let score = (self.truth)(&line.moves);
             self.fresh.extend((stage == Stage::Fresh).then(|| (line.moves.clone(), score)));
-            let draws = 0.8 * score * (1.0 - score);
-            let result = match self.random.unit() {
-                luck if luck < draws => GameResult::Draw,
-                luck if luck < score + draws / 2.0 => GameResult::WhiteWins,
-                _ => GameResult::BlackWins,
-            };
-            Playout { opening: self.random.next_u64(), result: Some(result), ..Playout::default() }
+            Playout::synthetic(Color::White, score, &mut self.random)
         };
         Ok(lines.iter().map(game).collect())
     }

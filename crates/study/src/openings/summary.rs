@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use berolina_io::{RunFolder, SUMMARY_FILE};
+use berolina_io::Control;
+use berolina_play::job::{Job, SUMMARY_FILE};
 use berolina_report::prose::{counted, number, percent};
 use berolina_rules::{Position, Variant};
 use berolina_stats::Estimate;
 use serde::{Deserialize, Serialize};
 
-use crate::openings::Error;
+use crate::Error;
 use crate::openings::figures::numbered;
 
 pub(crate) const JOB: &str = "openings";
@@ -111,10 +112,8 @@ impl Summary {
     /// If the folder holds no such run, or one that has never finished.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let path = folder.as_ref().to_owned();
-        if let Some(found) = RunFolder::stored_job(&path)?.filter(|found| found != JOB) {
-            return Err(berolina_io::Error::OtherJob { path, found, wanted: JOB.into() }.into());
-        }
-        RunFolder::visit(&path)?.read_json(SUMMARY_FILE)?.ok_or(Error::Unfinished { path })
+        let job = Job::visit(&path, JOB, &Control::default())?;
+        job.read_json(SUMMARY_FILE)?.ok_or(Error::Unfinished { path })
     }
 
     /// The tree's moves in a position, however it was reached; none if it lies outside the tree.

@@ -7,7 +7,8 @@ use berolina_engine::{Limits, Searcher, Weights};
 use berolina_io::{Control, Event};
 use berolina_records::{GameRecord, GamesReader, Shard};
 use berolina_rules::{Color, Game, Role, Variant};
-use berolina_study::balance::{Budget, EngineSource, Error, Plan, Study};
+use berolina_study::Error;
+use berolina_study::balance::{Budget, EngineSource, Plan, Study};
 use tempfile::tempdir;
 
 pub(crate) fn tiny(games: u64) -> Plan {

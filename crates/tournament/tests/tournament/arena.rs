@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 
 use berolina_engine::Weights;
 use berolina_io::{Control, Event};
-use berolina_play::Limit;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::{EngineSettings, Protocol, TrafficLog};
 use berolina_records::{GameFiles, GameRecord, ReadOptions};
 use berolina_rules::Variant;
-use berolina_tournament::{Entrant, Error, Summary, Tournament};
+use berolina_tournament::{Error, Summary, Tournament};
 use tempfile::TempDir;
 
 use crate::mock;
@@ -24,8 +24,8 @@ pub(crate) struct Arena {
     warnings: Arc<Mutex<Vec<String>>>,
 }
 
-pub(crate) fn builtin(name: &str, nodes: u64) -> Entrant {
-    Entrant::builtin(name, Weights::material(&Variant::berolina()), Limit::nodes(nodes))
+pub(crate) fn builtin(name: &str, nodes: u64) -> PlayerSpec {
+    PlayerSpec::builtin(name, Weights::material(&Variant::berolina()), Limit::nodes(nodes))
 }
 
 pub(crate) fn clock(control: &str) -> Limit {
@@ -33,7 +33,7 @@ pub(crate) fn clock(control: &str) -> Limit {
 }
 
 /// A round robin on one thread.
-pub(crate) fn tournament(players: impl Into<Vec<Entrant>>, games: u64) -> Tournament {
+pub(crate) fn tournament(players: impl Into<Vec<PlayerSpec>>, games: u64) -> Tournament {
     let mut tournament = Tournament::new(Variant::berolina(), players.into(), games);
     tournament.threads = 1;
     tournament
@@ -68,7 +68,7 @@ impl Arena {
     /// One pair of games between an engine and a built-in player, from a book of one line.
     pub(crate) fn pair(&self, engine: EngineSettings, limit: Limit, opening: &str) -> Tournament {
         let mut pair =
-            tournament([Entrant::engine("mock", engine, limit), builtin("steady", 50)], 2);
+            tournament([PlayerSpec::engine("mock", engine, limit), builtin("steady", 50)], 2);
         pair.book = Some(self.write("book.txt", opening));
         pair
     }

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use berolina_play::Limit;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::{EngineSettings, Protocol};
 use berolina_records::{Ending, Fault};
 use berolina_rules::{Color, GameResult, Variant};
-use berolina_tournament::Entrant;
 
 use crate::arena::{Arena, PROTOCOLS, SHORT_DRAW, assert_contains, clock, tournament};
 
@@ -205,7 +204,7 @@ fn what_an_engine_lacks_is_named_before_any_game() {
         refuses(slow, &["mock", "within 0.1 s"]);
 
         let mut sergeant = tournament(
-            [0, 1].map(|_| Entrant::engine("mock", arena.mock(protocol, &[]), clock("60"))),
+            [0, 1].map(|_| PlayerSpec::engine("mock", arena.mock(protocol, &[]), clock("60"))),
             2,
         );
         sergeant.variant = Variant::parse("sergeant", &[]).unwrap();

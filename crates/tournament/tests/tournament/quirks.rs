@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use berolina_play::{DrawRule, Limit, ResignRule};
+use berolina_play::{DrawRule, Limit, PlayerSpec, ResignRule};
 use berolina_protocol::Protocol;
 use berolina_records::Ending;
 use berolina_rules::{GameResult, Score};
-use berolina_tournament::Entrant;
 
 use crate::arena::{Arena, PROTOCOLS, SHORT_DRAW, assert_contains, clock, tournament};
 
@@ -57,7 +56,7 @@ fn each_kind_of_limit_and_option_is_passed_on() {
         let player = |protocol| {
             let mut engine = arena.mock(protocol, &[]);
             engine.options.push(("level".into(), "4".into()));
-            Entrant::engine("mock", engine, limit)
+            PlayerSpec::engine("mock", engine, limit)
         };
         let mut pair = tournament(PROTOCOLS.map(player), 2);
         pair.book = Some(arena.write("book.epd", SHORT_DRAW));
@@ -110,7 +109,7 @@ fn adjudicated(protocol: Protocol, white: &str, black: &str) -> Vec<(GameResult,
     let arena = Arena::new();
     let orders = [format!("info_as_white={white}"), format!("info_as_black={black}")];
     let player =
-        || Entrant::engine("mock", arena.mock(protocol, &[&orders[0], &orders[1]]), clock("60"));
+        || PlayerSpec::engine("mock", arena.mock(protocol, &[&orders[0], &orders[1]]), clock("60"));
     let mut pair = tournament([player(), player()], 2);
     pair.book = Some(arena.write("book.epd", SHORT_DRAW));
     pair.referee.resign = Some(ResignRule::new(500, 1));

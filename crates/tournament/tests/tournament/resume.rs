@@ -3,12 +3,12 @@
 use std::fs;
 
 use berolina_io::{Control, Event};
-use berolina_play::Limit;
+use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::Protocol;
 use berolina_records::GamesReader;
 use berolina_rules::Color;
 use berolina_stats::{EloModel, Sprt, Verdict};
-use berolina_tournament::{Entrant, Error, Format, Tournament};
+use berolina_tournament::{Error, Format, Tournament};
 use serde_json::Value;
 
 use crate::arena::{Arena, SHORT_DRAW, assert_contains, builtin, clock, tournament};
@@ -150,7 +150,7 @@ fn a_second_run_in_the_same_folder_is_refused() {
 fn files_are_compared_by_contents_not_paths() {
     let arena = Arena::new();
     let pair = |script: &str, text: &str, book: &str, line: &str| {
-        let engine = Entrant::engine("mock", arena.mock(Protocol::Uci, &[]), clock("60"));
+        let engine = PlayerSpec::engine("mock", arena.mock(Protocol::Uci, &[]), clock("60"));
         let mut pair =
             tournament([engine.depending_on(arena.write(script, text)), builtin("b", 50)], 2);
         pair.book = Some(arena.write(book, line));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use berolina_engine::{Model, Weights};
 use berolina_fit::linear::{Dataset, Evidence, Fit, Tuner};
 use berolina_fit::network::{Trainer, Worth};
-use berolina_play::ModelId;
+use berolina_play::job::ModelId;
 use berolina_records::{GamesReader, ReadOptions, Shard};
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,8 @@ impl Steps<'_> {
     }
 
     pub(super) fn start(&self) -> Candidate {
-        let (start, tune) = (&self.training.start, &self.training.plan.tune);
+        let (start, tune) =
+            (self.job.identity().model(&self.training.start), &self.training.plan.tune);
         let Some(network) = start.network() else {
             let linear = tune.starting_weights(start.linear().expect("a model is of two kinds"));
             return Candidate { model: (&linear).into(), linear };
@@ -94,12 +95,12 @@ impl Steps<'_> {
     }
 
     pub(super) fn stored_network_fit(&self) -> Result<Option<NetworkFit>, Error> {
-        read_if_sound(self.folder, self.path_in_folder(NETWORK_FIT_FILE))
+        read_if_sound(self.job, self.path_in_folder(NETWORK_FIT_FILE))
     }
 
     /// Fits the candidate, unless its files are there and sound.
     pub(super) fn tune(&self, parent: &Candidate) -> Result<(Candidate, Fits), Error> {
-        let stored = read_if_sound(self.folder, self.path_in_folder(FIT_FILE))?;
+        let stored = read_if_sound(self.job, self.path_in_folder(FIT_FILE))?;
         let network_fit = self.stored_network_fit()?.map(|fit| fit.summary);
         if network_fit.is_some() == self.network_plan().is_some()
             && let Some((candidate, fit)) = self.tested_candidate().ok().zip(stored)
@@ -109,8 +110,8 @@ impl Steps<'_> {
         let (_, fit) = self.fit(&self.tuner(&parent.linear)?)?;
         let mut linear = fit.weights().clone();
         linear.origin_mut().extend(self.origin());
-        self.folder.write(self.path_in_folder(WEIGHTS_FILE), linear.to_toml())?;
-        self.folder.write_versioned(self.path_in_folder(FIT_FILE), fit.summary())?;
+        self.job.write(self.path_in_folder(WEIGHTS_FILE), linear.to_toml())?;
+        self.job.write_json(self.path_in_folder(FIT_FILE), fit.summary())?;
 
         let network = self
             .network_plan()
@@ -146,8 +147,8 @@ impl Steps<'_> {
         model.origin_mut().insert(LINEAR_KEY.into(), fingerprint(linear));
         let [network, linear] = [&model, &linear_model].map(|model| Worth::measure(model, &data));
         let stored = NetworkFit { summary: fit.summary, network, linear };
-        self.folder.write(self.path_in_folder(NETWORK_FILE), model.to_bytes())?;
-        self.folder.write_versioned(self.path_in_folder(NETWORK_FIT_FILE), &stored)?;
+        self.job.write(self.path_in_folder(NETWORK_FILE), model.to_bytes())?;
+        self.job.write_json(self.path_in_folder(NETWORK_FIT_FILE), &stored)?;
         std::fs::remove_file(&checkpoint).map_err(berolina_io::Error::io("remove", &checkpoint))?;
         Ok((model, stored.summary))
     }

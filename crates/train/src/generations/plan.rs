@@ -1,11 +1,11 @@
 //! The settings of a training run. The defaults are the quick preset.
 
-use berolina_io::Settings;
+use berolina_io::InvalidSetting;
+use berolina_play::job::Identity;
 use berolina_play::{DrawRule, RandomOpenings, Referee, ResignRule};
 use serde::{Deserialize, Serialize};
 
 use super::Schedule;
-use crate::InvalidSetting;
 use crate::files::{MAX_GAMES, MAX_NODES};
 
 const MAX_GENERATIONS: u32 = 999;
@@ -240,7 +240,7 @@ impl Plan {
     /// A short hash of the plan up to a generation. Weights with equal recipes had equal training.
     pub(super) fn recipe(&self, generations: u32) -> String {
         let so_far = Self { generations, measure: MeasurePlan::default(), ..self.clone() };
-        format!("{:.12}", Settings::of(&so_far.spelled_out()).fingerprint())
+        format!("{:.12}", Identity::new("train", &so_far.spelled_out()).fingerprint())
     }
 }
 

@@ -3,12 +3,13 @@
 use berolina_engine::Weights;
 use berolina_fit::linear::Evidence;
 use berolina_fit::linear::report::{explain, loss_chart};
+use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::whole;
 use berolina_report::{Cell, Page, Point, Table, XyChart};
 
 use super::candidate::NetworkFit;
 use super::{Baseline, Generation, Plan, Summary, TestPlan};
-use crate::{Elo, NETWORK_FILE, SUMMARY_FILE, WEIGHTS_FILE};
+use crate::{Elo, NETWORK_FILE, WEIGHTS_FILE};
 
 /// A long run shows the loss curves of only its latest fits.
 const LOSS_CHARTS: usize = 6;

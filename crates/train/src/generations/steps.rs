@@ -6,8 +6,8 @@
 use std::path::PathBuf;
 
 use berolina_engine::Model;
-use berolina_io::RunFolder;
 use berolina_io::{Control, Event, derive_seed, named_seed};
+use berolina_play::job::Job;
 use berolina_play::{Duel, Limit, Openings, PlayerSpec, RandomOpenings, SelfPlay, ShardFiles};
 use berolina_records::Shard;
 use berolina_stats::PairCounts;
@@ -23,11 +23,10 @@ const RESULT_FILE: &str = "result.json";
 #[derive(Clone, Copy)]
 pub(super) struct Steps<'a> {
     pub(super) training: &'a Training<'a>,
-    pub(super) folder: &'a RunFolder,
+    pub(super) job: &'a Job,
     /// The generations before this one.
     earlier: &'a [Generation],
     pub(super) number: u32,
-    control: &'a Control,
 }
 
 impl<'a> Steps<'a> {
@@ -35,15 +34,14 @@ impl<'a> Steps<'a> {
     pub(super) fn after(
         earlier: &'a [Generation],
         training: &'a Training<'a>,
-        folder: &'a RunFolder,
-        control: &'a Control,
+        job: &'a Job,
     ) -> Self {
-        Self { training, folder, earlier, number: earlier.len() as u32 + 1, control }
+        Self { training, job, earlier, number: earlier.len() as u32 + 1 }
     }
 
     /// What the generation came to, if its file says that it is finished.
     pub(super) fn stored_result(&self) -> Result<Option<Generation>, Error> {
-        read_if_sound(self.folder, self.path_in_folder(RESULT_FILE))
+        read_if_sound(self.job, self.path_in_folder(RESULT_FILE))
     }
 
     /// Takes every step that is left, and checks those that are not.
@@ -82,7 +80,7 @@ impl<'a> Steps<'a> {
             measure,
             strength,
         };
-        self.folder.write_versioned(self.path_in_folder(RESULT_FILE), &result)?;
+        self.job.write_json(self.path_in_folder(RESULT_FILE), &result)?;
         Ok(result)
     }
 
@@ -140,8 +138,8 @@ impl<'a> Steps<'a> {
         let variant = self.training.variant;
         let player = |(name, model)| PlayerSpec::builtin(name, model, Limit::nodes(nodes));
         let players = [("first", players[0]), ("second", players[1])].map(player);
-        let mut duel = Duel::between(variant, players, pairs);
-        (duel.seed, duel.threads) = (self.seed(name), self.training.threads);
+        let mut duel = Duel::between(variant, players, self.seed(name), pairs);
+        duel.threads = self.training.threads;
         let openings = Openings::random(variant, duel.seed, RandomOpenings::default());
         Ok(duel.run(self.path(&format!("{name}.games")), &openings, &self.control(name))?)
     }
@@ -158,9 +156,10 @@ impl<'a> Steps<'a> {
 
     pub(super) fn control(&self, step: &str) -> Control {
         let generations = self.training.plan.generations;
-        let part = self.control.part(&format!("Generation {}/{generations}, {step}", self.number));
+        let part =
+            self.job.control().part(&format!("Generation {}/{generations}, {step}", self.number));
         // A step's own notes would bury the one line that each generation reports.
-        self.control.with_listener(move |event| {
+        self.job.control().with_listener(move |event| {
             if !matches!(event, Event::Note(_)) {
                 part.report(event);
             }
@@ -172,7 +171,7 @@ impl<'a> Steps<'a> {
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.folder.file(self.path_in_folder(name))
+        self.job.file(self.path_in_folder(name))
     }
 
     pub(super) fn path_in_folder(&self, name: &str) -> PathBuf {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use berolina_engine::{Model, Network, Weights, search_signature};
 use berolina_fit::linear::Evidence;
-use berolina_io::{ContentHash, Control, Event};
-use berolina_io::{Live, RunFolder, Settings};
-use berolina_play::{OpeningSource, Openings, all_cores};
+use berolina_io::{ContentHash, Control, Event, InvalidSetting};
+use berolina_play::all_cores;
+use berolina_play::job::{Identity, Job};
 use berolina_records::{Book, Shard};
 use berolina_rules::Variant;
 use serde::{Deserialize, Serialize};
@@ -16,9 +16,8 @@ use super::steps::Steps;
 use super::{Generation, Plan, Summary, report};
 use crate::files::{
     FORMAT_VERSION, NETWORK_FILE, WEIGHTS_FILE, check_fit, read_if_sound, read_model, read_weights,
-    result_of_another_search, with_start,
 };
-use crate::{Elo, Error, InvalidSetting};
+use crate::{Elo, Error};
 
 const JOB: &str = "train";
 const EVIDENCE_FILE: &str = "evidence.json";
@@ -77,14 +76,9 @@ impl Trained {
 }
 
 impl<'a> Training<'a> {
-    /// A run that improves on the weights `start`.
-    pub fn new(variant: &'a Variant, start: &'a Weights, plan: &'a Plan, seed: u64) -> Self {
-        Self::with_model(variant, &start.into(), plan, seed)
-    }
-
     /// A run that improves on weights or, if its plan has [networks](Plan::network), on a network.
-    pub fn with_model(variant: &'a Variant, start: &Model, plan: &'a Plan, seed: u64) -> Self {
-        let start = start.clone();
+    pub fn new(variant: &'a Variant, start: impl Into<Model>, plan: &'a Plan, seed: u64) -> Self {
+        let start = start.into();
         let (book, book_file, weights_file, until) = (None, None, None, None);
         let threads = all_cores();
         Self { variant, start, plan, seed, book, book_file, weights_file, threads, until }
@@ -92,26 +86,19 @@ impl<'a> Training<'a> {
 
     /// A hash of all that decides the run, apart from the number of generations.
     pub fn fingerprint(&self) -> ContentHash {
-        self.identity().fingerprint()
-    }
-
-    /// The settings behind the fingerprint.
-    #[doc(hidden)]
-    pub fn identity(&self) -> Settings {
-        self.settings(self.plan)
+        self.identity(self.plan).fingerprint()
     }
 
     /// Starts, resumes or extends the run in `folder`. The weights, summary and report there are
     /// brought up to date after every generation.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Trained, Error> {
-        let folder = RunFolder::open(folder, JOB, &self.checked_settings()?)?;
-        let live = Live::start(&folder, control);
-        let control = live.control();
+        let job = Job::open(folder.as_ref(), self.checked_identity()?, control)?;
+        let control = job.control();
         let is_finished = |it: &Summary| it.generations.len() == self.plan.generations as usize;
-        if let Some(summary) = result_of_another_search(&folder, is_finished)? {
-            let weights = read_weights(&folder.file(WEIGHTS_FILE))?;
+        if let Some(summary) = job.result_of_another_search(is_finished)? {
+            let weights = read_weights(&job.file(WEIGHTS_FILE))?;
             let model = match self.plan.network {
-                Some(_) => read_model(&folder.file(NETWORK_FILE))?,
+                Some(_) => read_model(&job.file(NETWORK_FILE))?,
                 None => (&weights).into(),
             };
             return Ok(Trained { weights, model, summary });
@@ -120,7 +107,7 @@ impl<'a> Training<'a> {
         let (mut summary, last) =
             (self.empty_summary(), self.until.unwrap_or(self.plan.generations));
         for number in 1..=self.plan.generations {
-            let steps = Steps::after(&summary.generations, self, &folder, control);
+            let steps = Steps::after(&summary.generations, self, &job);
             let is_new = steps.stored_result()?.is_none();
             if is_new && number > last {
                 break;
@@ -130,7 +117,7 @@ impl<'a> Training<'a> {
             control.note(result.to_string());
             summary.add(result);
             if is_new && number < last {
-                self.publish(&folder, &summary, None, control)?;
+                self.publish(&job, &summary, None)?;
             }
         }
 
@@ -140,8 +127,8 @@ impl<'a> Training<'a> {
         } else if finished && self.plan.network.is_some() && !summary.has_network() {
             control.warn(format!("no network passed its test, so {NETWORK_FILE} adds nothing to {WEIGHTS_FILE}; more games would help"));
         }
-        let evidence = if finished { self.evidence(&folder, &summary, control)? } else { None };
-        let (weights, model) = self.publish(&folder, &summary, evidence.as_ref(), control)?;
+        let evidence = if finished { self.evidence(&job, &summary)? } else { None };
+        let (weights, model) = self.publish(&job, &summary, evidence.as_ref())?;
         Ok(Trained { weights, model, summary })
     }
 
@@ -155,20 +142,20 @@ impl<'a> Training<'a> {
         shard: Shard,
         control: &Control,
     ) -> Result<berolina_play::Summary, Error> {
-        let settings = self.checked_settings()?;
+        let identity = self.checked_identity()?;
         InvalidSetting::unless_within("until", generation, 1..=self.plan.generations)?;
-        let folder = RunFolder::join(folder, JOB, &settings)?;
+        let job = Job::join(folder.as_ref(), identity, control)?;
         let mut earlier = Vec::new();
         for number in 1..generation {
-            let result = Steps::after(&earlier, self, &folder, control).stored_result()?;
+            let result = Steps::after(&earlier, self, &job).stored_result()?;
             let problem = format!("is {generation}, but generation {number} is not finished");
             earlier.push(result.ok_or(InvalidSetting::new("until", problem))?);
         }
-        let steps = Steps::after(&earlier, self, &folder, control);
+        let steps = Steps::after(&earlier, self, &job);
         steps.play(&steps.best()?.model, shard)
     }
 
-    fn checked_settings(&self) -> Result<Settings, InvalidSetting> {
+    fn checked_identity(&self) -> Result<Identity, InvalidSetting> {
         self.plan.check()?;
         check_fit(&self.start, self.variant)?;
         match (&self.plan.network, self.start.network()) {
@@ -193,18 +180,15 @@ impl<'a> Training<'a> {
             (None, None) => {}
         }
         InvalidSetting::unless_within("until", self.until.unwrap_or(0), 0..=self.plan.generations)?;
-        Ok(self.settings(&self.plan.spelled_out()))
+        Ok(self.identity(&self.plan.spelled_out()))
     }
 
-    fn settings(&self, plan: &Plan) -> Settings {
-        let book = self.book.map(|book| Openings::book(book, None).description());
-        let settings = Settings::of(plan)
-            .extendable("generations")
-            .extendable("selfplay.games")
-            .extendable("selfplay.nodes")
-            .with("book", book);
-        let settings = self.book_file.iter().fold(settings, |s, path| s.read_from("book", path));
-        with_start(settings, self.variant, Some(&self.start), self.weights_file, self.seed)
+    fn identity(&self, plan: &Plan) -> Identity {
+        Identity::new(JOB, plan)
+            .extendable(["generations", "selfplay.games", "selfplay.nodes"])
+            .with_book(self.book, self.book_file)
+            .playing(self.variant, self.seed)
+            .with_model("weights", &self.start, self.weights_file)
     }
 
     fn empty_summary(&self) -> Summary {
@@ -221,51 +205,45 @@ impl<'a> Training<'a> {
     }
 
     /// The intervals of the best weights. They cost many fits, so they are stored.
-    fn evidence(
-        &self,
-        folder: &RunFolder,
-        summary: &Summary,
-        control: &Control,
-    ) -> Result<Option<Evidence>, Error> {
+    fn evidence(&self, job: &Job, summary: &Summary) -> Result<Option<Evidence>, Error> {
         let generation = summary.best_generation;
         if generation == 0 {
             return Ok(None);
         }
-        let stored: Option<StoredEvidence> = read_if_sound(folder, EVIDENCE_FILE)?;
+        let stored: Option<StoredEvidence> = read_if_sound(job, EVIDENCE_FILE)?;
         if let Some(stored) = stored.filter(|stored| stored.generation == generation) {
             return Ok(Some(stored.evidence));
         }
-        let next = Steps::after(&summary.generations, self, folder, control);
+        let next = Steps::after(&summary.generations, self, job);
         let stored =
             StoredEvidence { generation, evidence: next.generation(generation).evidence()? };
-        folder.write_versioned(EVIDENCE_FILE, &stored)?;
+        job.write_json(EVIDENCE_FILE, &stored)?;
         Ok(Some(stored.evidence))
     }
 
     fn publish(
         &self,
-        folder: &RunFolder,
+        job: &Job,
         summary: &Summary,
         evidence: Option<&Evidence>,
-        control: &Control,
     ) -> Result<(Weights, Model), Error> {
-        let next = Steps::after(&summary.generations, self, folder, control);
+        let next = Steps::after(&summary.generations, self, job);
         let Candidate { linear, mut model } = next.best()?;
-        folder.write(WEIGHTS_FILE, linear.to_toml())?;
+        job.write(WEIGHTS_FILE, linear.to_toml())?;
         if self.plan.network.is_some() {
             // Until a network is kept, the file holds one that plays as the linear weights do.
             if model.network().is_none() {
                 let blank = Network::zero(&linear.variant(), Some(&linear), Network::HIDDEN_STEP);
                 model = blank.expect("the smallest size is valid").into();
             }
-            folder.write(NETWORK_FILE, model.to_bytes())?;
+            job.write(NETWORK_FILE, model.to_bytes())?;
         }
         let learnt = match summary.has_network() {
             true => next.generation(summary.best_generation).stored_network_fit()?,
             false => None,
         };
         let page = report::page(summary, self.plan, &linear, evidence, learnt.as_ref());
-        folder.publish(&page.to_html()?, summary)?;
+        job.publish(&page, &[], summary)?;
         Ok((linear, model))
     }
 }

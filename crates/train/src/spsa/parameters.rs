@@ -1,12 +1,12 @@
 //! What can be tuned: the built-in engine's search constants, or an outside engine's own options.
 
 use berolina_engine::{Model, SearchConstant};
+use berolina_io::InvalidSetting;
 use berolina_io::toml_text::nearest;
 use berolina_protocol::{EngineSettings, IntegerOption};
 
 use super::Plan;
 use super::walk::Axis;
-use crate::InvalidSetting;
 
 /// An engine announces no step. With the default perturbation, this pushes an option by a twentieth
 /// of its range.

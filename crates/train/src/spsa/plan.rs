@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use berolina_io::InvalidSetting;
 use berolina_play::{Limit, Referee, ResignRule};
 use serde::{Deserialize, Serialize};
 
-use crate::InvalidSetting;
 use crate::files::{MAX_GAMES, MAX_NODES};
 
 /// What an SPSA run does. Nothing depends on the number of games, so that a run can be extended.

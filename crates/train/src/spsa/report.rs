@@ -1,11 +1,11 @@
 //! The report of an SPSA run.
 
+use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::whole;
 use berolina_report::{CategoryChart, Cell, Page, Table, XyChart};
 
 use super::walk::Walk;
 use super::{Plan, Summary};
-use crate::SUMMARY_FILE;
 
 const POINTS_IN_A_PATH: usize = 200;
 

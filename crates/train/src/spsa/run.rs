@@ -5,13 +5,10 @@ use std::path::Path;
 use std::slice;
 use std::sync::atomic::AtomicBool;
 
-use berolina_engine::{Model, Weights};
+use berolina_engine::Model;
 use berolina_io::{ContentHash, Control, named_seed, remove_if_present};
-use berolina_io::{Live, RunFolder, Settings};
-use berolina_play::{
-    Duel, Identity, LogSettings, Openings, PlayerPool, PlayerSpec, RandomOpenings, RunLog,
-    all_cores,
-};
+use berolina_play::job::{Identity, Job};
+use berolina_play::{Duel, Openings, PlayerPool, PlayerSpec, RandomOpenings, all_cores};
 use berolina_records::GameRecord;
 use berolina_rules::{ByColor, Color, Variant};
 use berolina_stats::PairCounts;
@@ -19,8 +16,8 @@ use berolina_stats::PairCounts;
 use super::parameters::Parameters;
 use super::walk::Walk;
 use super::{Constant, Plan, Summary, report};
-use crate::files::{FORMAT_VERSION, check_fit, result_of_another_search, with_start};
-use crate::{Elo, Error, InvalidSetting};
+use crate::files::{FORMAT_VERSION, check_fit};
+use crate::{Elo, Error};
 
 const GAMES_FILE: &str = "spsa.games";
 const MEASURE_FILE: &str = "measure.games";
@@ -31,12 +28,9 @@ const MEASURE_FILE: &str = "measure.games";
 pub struct Spsa<'a> {
     variant: &'a Variant,
     player: PlayerSpec,
-    /// What decides the player's moves, if that is more than its model.
-    identity: Option<Identity>,
+    identity: Identity,
     plan: &'a Plan,
     seed: u64,
-    /// The starting weights' file, to name if a resume finds it changed.
-    pub weights_file: Option<&'a Path>,
     /// How many games to play at once; one for each core by default.
     pub threads: usize,
 }
@@ -69,20 +63,6 @@ impl<'a> Learner<'a> {
 }
 
 impl<'a> Spsa<'a> {
-    /// A run that starts from the constants of `start`, and leaves its evaluation as it is.
-    pub fn new(variant: &'a Variant, start: &'a Weights, plan: &'a Plan, seed: u64) -> Self {
-        let player = PlayerSpec::builtin("builtin", start, plan.limit);
-        Self {
-            variant,
-            player,
-            identity: None,
-            plan,
-            seed,
-            weights_file: None,
-            threads: all_cores(),
-        }
-    }
-
     /// A run that starts from any player's constants or options, at the plan's limit.
     ///
     /// # Errors
@@ -94,35 +74,20 @@ impl<'a> Spsa<'a> {
         seed: u64,
     ) -> Result<Self, Error> {
         let player = player.with_limit(plan.limit);
-        let identity = Some(player.identity()?).filter(|_| !player.is_plain());
-        Ok(Self { variant, player, identity, plan, seed, weights_file: None, threads: all_cores() })
+        let mut identity = Identity::new("spsa", plan).extendable(["games", "measure_pairs"]);
+        if !player.is_plain() {
+            identity = identity.with_player("engine", &player)?;
+        }
+        identity = identity.playing(variant, seed);
+        if let Some(model) = player.model() {
+            identity = identity.with_model("weights", model, player.weights_file());
+        }
+        Ok(Self { variant, player, identity, plan, seed, threads: all_cores() })
     }
 
     /// A hash of all that decides the run, apart from the number of games.
     pub fn fingerprint(&self) -> ContentHash {
-        self.identity().fingerprint()
-    }
-
-    /// The settings behind the fingerprint.
-    #[doc(hidden)]
-    pub fn identity(&self) -> Settings {
-        let settings = Settings::of(self.plan).extendable("games").extendable("measure_pairs");
-        let settings = self.identity.iter().fold(settings, |settings, identity| {
-            identity.declare_in(settings, "engine").with("engine", &identity.value)
-        });
-        with_start(settings, self.variant, self.player.model(), self.weights_file, self.seed)
-    }
-
-    /// Like [`tune`](Self::tune), for a run that started from weights, which it gives tuned.
-    pub fn run(
-        &self,
-        folder: impl AsRef<Path>,
-        control: &Control,
-    ) -> Result<(Weights, Summary), Error> {
-        let not_linear = || InvalidSetting::new("engine", "has no weights, so call `tune`");
-        self.player.model().and_then(Model::linear).ok_or_else(not_linear)?;
-        let (player, summary) = self.tune(folder, control)?;
-        Ok((player.model().and_then(Model::linear).ok_or_else(not_linear)?.clone(), summary))
+        self.identity.fingerprint()
     }
 
     /// Starts, resumes or extends the run in `folder`, and gives the tuned player.
@@ -131,6 +96,12 @@ impl<'a> Spsa<'a> {
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(PlayerSpec, Summary), Error> {
+        let identity = self.identity.clone().pinned(folder.as_ref(), control)?;
+        Self { player: identity.player(&self.player), identity, ..*self }
+            .run(folder.as_ref(), control)
+    }
+
+    fn run(&self, folder: &Path, control: &Control) -> Result<(PlayerSpec, Summary), Error> {
         let Self { variant, plan, threads, .. } = *self;
         plan.check()?;
         self.player.model().map_or(Ok(()), |model| check_fit(model, variant))?;
@@ -144,21 +115,19 @@ impl<'a> Spsa<'a> {
                 (None, None) => unreachable!("a player is built in or has introduced itself"),
             };
 
-        let folder = RunFolder::open(folder, "spsa", &self.identity())?;
-        let live = Live::start(&folder, control);
-        let control = live.control();
+        let job = Job::open(folder, self.identity.clone(), control)?;
         let is_finished = |it: &Summary| it.games == plan.games;
-        if let Some(summary) = result_of_another_search(&folder, is_finished)? {
+        if let Some(summary) = job.result_of_another_search(is_finished)? {
             let tuned = |player: PlayerSpec, it: &Constant| {
                 player.clone().with_option(&it.name, &it.tuned.to_string()).unwrap_or(player)
             };
             return Ok((summary.constants.iter().fold(self.noted_player(), tuned), summary));
         }
-        let Learner { walk, forfeits, .. } = self.learn(&pool, &parameters, &folder, control)?;
+        let Learner { walk, forfeits, .. } = self.learn(&pool, &parameters, &job)?;
         let engine = pool.introduction(0).map(|said| said.name.clone());
         drop(pool);
         let tuned = self.noted_player().with_values(&parameters.with(walk.values()));
-        let pairs = self.measure(&folder, &tuned, control)?;
+        let pairs = self.measure(&job, &tuned)?;
 
         let outcomes = parameters.with(walk.values()).into_iter().zip(&parameters.axes);
         let constants =
@@ -176,32 +145,28 @@ impl<'a> Spsa<'a> {
         };
         let weights_file = tuned.model().map(|model| format!("weights.{}", model.file_extension()));
         if let Some((name, model)) = weights_file.as_ref().zip(tuned.model()) {
-            folder.write(name, model.to_bytes())?;
+            job.write(name, model.to_bytes())?;
         }
         let page = report::page(&summary, plan, &walk, weights_file.as_deref());
-        folder.publish(&page.to_html()?, &summary)?;
+        job.publish(&page, &[], &summary)?;
         Ok((tuned, summary))
     }
 
     fn learn(
         &self,
-        pool: &PlayerPool<'_>,
+        pool: &PlayerPool,
         parameters: &Parameters,
-        folder: &RunFolder,
-        control: &Control,
+        job: &Job,
     ) -> Result<Learner<'a>, Error> {
         let walk = Walk::new(self.plan, parameters.axes.clone(), named_seed(self.seed, "pushes"));
         let mut learner = Learner::new(walk);
-        let settings =
-            LogSettings::of_folder(folder, "spsa", folder.settings(), self.variant, self.seed);
-        let path = folder.file(GAMES_FILE);
-        let mut log = RunLog::open(&path, &settings, control, |game| learner.add(&game))?;
+        let mut log = job.log(GAMES_FILE, (self.variant, self.seed), |game| learner.add(&game))?;
 
         let Plan { games: total, batch, .. } = *self.plan;
         (log.stage, log.total, log.threads) = ("Tuning", total, self.threads);
         if learner.games < total {
             // It measured the constants of a shorter run.
-            remove_if_present(folder.file(MEASURE_FILE))?;
+            remove_if_present(job.file(MEASURE_FILE))?;
         }
         let openings = self.openings("spsa");
         while learner.games < total {
@@ -211,7 +176,7 @@ impl<'a> Spsa<'a> {
                 let mut values = centre.players(index / 2).map(|values| parameters.with(values));
                 values.rotate_left((index % 2) as usize);
                 let sides = ByColor::new((0, &*values[0]), (0, &*values[1]));
-                pool.play_sides(sides, &openings.get(index / 2), stop)
+                pool.play_on(None, sides, &openings.get(index / 2), stop)
             };
             log.play(
                 games,
@@ -227,17 +192,12 @@ impl<'a> Spsa<'a> {
         Ok(learner)
     }
 
-    fn measure(
-        &self,
-        folder: &RunFolder,
-        tuned: &PlayerSpec,
-        control: &Control,
-    ) -> Result<PairCounts, Error> {
+    fn measure(&self, job: &Job, tuned: &PlayerSpec) -> Result<PairCounts, Error> {
         let players = [tuned.clone(), self.player.clone()];
-        let mut duel = Duel::between(self.variant, players, self.plan.measure_pairs);
-        (duel.seed, duel.threads, duel.referee) = (self.seed, self.threads, self.plan.referee());
-        let (path, openings) = (folder.file(MEASURE_FILE), self.openings("measure"));
-        Ok(duel.run(path, &openings, &control.part("Measuring"))?)
+        let mut duel = Duel::between(self.variant, players, self.seed, self.plan.measure_pairs);
+        (duel.threads, duel.referee) = (self.threads, self.plan.referee());
+        let (path, openings) = (job.file(MEASURE_FILE), self.openings("measure"));
+        Ok(duel.run(path, &openings, &job.control().part("Measuring"))?)
     }
 
     /// The player, with a note of this run among those on the origin of its weights.

@@ -5,10 +5,11 @@ mod setup;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use berolina_io::REPORT_FILE;
+use berolina_play::job::REPORT_FILE;
 use berolina_records::Shard;
 use berolina_rules::Variant;
-use berolina_study::balance::{Error, Plan, Review, Study, Summary};
+use berolina_study::Error;
+use berolina_study::balance::{Plan, Review, Study, Summary};
 use serde::Serialize;
 use serde_json::json;
 
@@ -173,15 +174,12 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     if args.skip_bad.skip_bad {
         console.no_effect("--skip-bad", "without --from");
     }
-    args.foreign.resume(args.out.given());
     plan.fen = plan.fen.filter(|_| !book_is_flag);
     let book = args.book.path().filter(|_| !fen_is_flag);
     let flagged = args.second_engine.as_ref().map(|it| PlayerConfig::parse(it, Path::new(""), &[]));
     let players = [args.engine.given()?, flagged.transpose()?.or(second_engine)];
     let (study, _factory) = args.study(plan, &subjects, players, book, &config, console)?;
-    let [today, former] = study.folder_names();
-    let name = if OutFolder::has_default("study", &former) { former } else { today };
-    let folder = args.out.get("study", &name, console)?;
+    let folder = args.out.get("study", study.fingerprint()?, console)?;
     if let Some(shard) = args.shard {
         study.play_shard(&folder, shard, console.control()).map_err(|error| match error {
             Error::NotReady { .. } => {
@@ -231,8 +229,8 @@ fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
     };
     (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
     let reading = review.read(console.control())?;
-    let folder = args.out.get("study", &reading.settings, console)?;
-    conclude(&reading.write(&folder)?, &folder, console)
+    let folder = args.out.get("study", reading.fingerprint(), console)?;
+    conclude(&reading.write(&folder, console.control())?, &folder, console)
 }
 
 fn conclude(summary: &Summary, folder: &Path, console: &Console) -> Result<()> {

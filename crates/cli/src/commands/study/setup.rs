@@ -7,7 +7,8 @@ use berolina_engine::Model;
 use berolina_play::{Limit, PlayerSpec};
 use berolina_protocol::Failure;
 use berolina_rules::{Color, Game, Pawn, Variant};
-use berolina_study::balance::{EngineSource, Error, Plan, Study};
+use berolina_study::Error;
+use berolina_study::balance::{EngineSource, Plan, Study};
 use serde::{Deserialize, Deserializer};
 
 use super::Args;
@@ -222,8 +223,8 @@ fn offers(
 /// Only the config names variants under these keys, so a wrong name there has a line.
 fn blame(error: Error, config: &Config<'_>) -> anyhow::Error {
     match &error {
-        Error::Setting { key, .. } if key == "variant_budgets" || key == "replication.variants" => {
-            config.error_at(key, &error)
+        Error::Setting(it) if matches!(it.key(), "variant_budgets" | "replication.variants") => {
+            config.error_at(it.key(), &error)
         }
         _ => as_usage(error),
     }
@@ -231,7 +232,7 @@ fn blame(error: Error, config: &Config<'_>) -> anyhow::Error {
 
 fn as_usage(error: Error) -> anyhow::Error {
     match error {
-        Error::Setting { .. } => Usage::new(error).into(),
+        Error::Setting(_) => Usage::new(error).into(),
         other => other.into(),
     }
 }

@@ -3,7 +3,8 @@
 use berolina_io::InvalidSetting;
 
 use super::Design;
-use crate::balance::{Budget, Error, Plan, distinct};
+use crate::Error;
+use crate::balance::{Budget, Plan, distinct};
 
 pub(super) const MAX_GAMES: u64 = 10_000_000;
 const MAX_NODES: u64 = 1_000_000_000;
@@ -12,7 +13,7 @@ impl Plan {
     /// Finds the first setting that cannot be used with any variant.
     pub fn check(&self) -> Result<(), InvalidSetting> {
         match Design::new(&[], self, 0) {
-            Err(Error::Setting { key, problem }) => Err(InvalidSetting::new(key, problem)),
+            Err(Error::Setting(setting)) => Err(setting),
             _ => Ok(()),
         }
     }

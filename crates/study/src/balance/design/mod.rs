@@ -5,12 +5,13 @@ mod check;
 
 use std::collections::BTreeMap;
 
-use berolina_io::Settings;
+use berolina_play::OpeningRule;
 use berolina_rules::{Color, Position, Variant};
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::balance::measure::needs_extra_moves;
-use crate::balance::{Budget, Error, Experiment, OpeningRule, Plan, distinct};
+use crate::balance::{Budget, Experiment, Plan, distinct};
 pub(crate) use batch::{Batch, Purpose};
 use check::MAX_GAMES;
 pub(crate) use check::check_margin;
@@ -135,9 +136,9 @@ impl Design {
         found.collect::<Result<Vec<_>, _>>().map(distinct)
     }
 
-    /// The design as settings to compare on a resume. A study may gain games, budgets, variants and
+    /// The settings that may grow on a resume: a study may gain games, budgets, variants and
     /// experiments.
-    pub(crate) fn settings(&self) -> Settings {
+    pub(crate) fn extendable_keys(&self) -> Vec<String> {
         let tables =
             self.variant_budgets.iter().map(|(name, it)| (format!("variant_budgets.{name}"), it));
         let budgets =
@@ -154,7 +155,7 @@ impl Design {
         budgets
             .chain(games.map(|experiment| format!("{experiment}.games")))
             .chain(others.map(str::to_owned))
-            .fold(Settings::of(self), |settings, key| settings.extendable(&key))
+            .collect()
     }
 
     /// Where games start unless there is a book.

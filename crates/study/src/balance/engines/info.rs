@@ -1,11 +1,10 @@
 //! What a study stores of each engine, and whether the engines were trained alike.
 
 use berolina_engine::{Model, Network, Weights};
-use berolina_play::ModelId;
+use berolina_play::job::ModelId;
 use berolina_report::prose::counted;
 use berolina_rules::Variant;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub(super) const SHIPPED: &str = "shipped";
 pub(super) const SHIPPED_NETWORK: &str = "shipped network";
@@ -29,9 +28,6 @@ pub(crate) struct EngineInfo {
     /// The name that an outside engine gave itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) name: Option<String>,
-    /// What decides the player's moves, if that is more than the weights.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) player: Option<Value>,
 }
 
 impl EngineInfo {
@@ -41,7 +37,7 @@ impl EngineInfo {
             (None, Some(network)) => (source.to_owned(), network_training(network)),
             (None, None) => (source.to_owned(), (linear_training(model, variant), None)),
         };
-        let hash = Some(format!("{:.16}", ModelId::of(model).hash));
+        let hash = Some(format!("{:.16}", ModelId::of(model)));
         Self { variant: variant.to_string(), source, training, games, hash, ..Self::default() }
     }
 

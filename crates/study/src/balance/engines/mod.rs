@@ -7,19 +7,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use berolina_engine::{Model, Network, Weights};
-use berolina_io::{RunFolder, Settings};
-use berolina_play::{Identity, ModelId, PlayerSpec};
+use berolina_play::PlayerSpec;
+use berolina_play::job::{Identity, StoredRun};
 use berolina_rules::{Color, Variant};
 use serde::Deserialize;
 
 use crate::balance::EngineSource;
 pub(crate) use info::{EngineInfo, by_training};
 use info::{SHIPPED, SHIPPED_NETWORK};
+use lineup::Entry;
 pub(crate) use lineup::Lineup;
-use lineup::{Entry, weights_file};
-
-/// One version's shipped linear weights.
-type Edition = fn(&Variant) -> Weights;
 
 /// The engines in the settings of a study's folder, by variant.
 #[derive(Default, Deserialize)]
@@ -28,11 +25,9 @@ pub(crate) struct StoredEngines {
 }
 
 /// A player that the user chose for one variant.
-#[derive(Clone)]
 pub(crate) struct Chosen {
     pub(crate) variant: Variant,
     pub(crate) player: PlayerSpec,
-    pub(crate) identity: Identity,
     /// The name that an outside engine gave itself.
     pub(crate) name: Option<String>,
 }
@@ -52,38 +47,21 @@ impl Engines {
 
     /// The engines of a new study.
     pub(crate) fn lineup(&self, variants: &[Variant]) -> Lineup {
-        self.lineup_from(
-            self.resolve(variants, self.networks_serve(variants)),
-            Weights::builtin,
-            variants,
-        )
+        self.lineup_from(self.resolve(variants, self.networks_serve(variants)), variants)
     }
 
-    /// The engines that version 0.1, which had no networks, chose for these settings.
-    pub(crate) fn former_lineup(&self, variants: &[Variant]) -> Lineup {
-        self.lineup_from(self.resolve(variants, false), Weights::builtin_0_1, variants)
-    }
-
-    /// The engines of the study in a folder. It keeps the shipped weights that it began with,
-    /// whatever is shipped now.
+    /// The engines of the study in a folder, which keeps the kind of shipped weights that it began
+    /// with.
     pub(crate) fn lineup_in(&self, folder: &Path, variants: &[Variant]) -> Lineup {
         // Settings that cannot be read are refused when the folder is opened.
-        let StoredEngines { engines } = RunFolder::stored_settings(folder).unwrap_or_default();
+        let stored = StoredRun::read(folder).ok().flatten();
+        let stored = stored.and_then(|run| serde_json::from_value(run.settings).ok());
+        let StoredEngines { engines } = stored.unwrap_or_default();
         if !engines.values().any(EngineInfo::is_shipped) {
             return self.lineup(variants);
         }
         let had_networks = engines.values().any(EngineInfo::is_shipped_network);
-        let source = self.resolve(variants, had_networks);
-        let mut lineup = self.lineup_from(source, Weights::builtin, variants);
-        if had_networks == (source == EngineSource::Network) {
-            for entry in lineup.entries.iter_mut().filter(|entry| entry.info.is_shipped()) {
-                if let Some(stored) = engines.get(&entry.info.variant).filter(|it| it.is_shipped())
-                {
-                    keep(entry, stored, folder);
-                }
-            }
-        }
-        lineup
+        self.lineup_from(self.resolve(variants, had_networks), variants)
     }
 
     /// The source, with `Auto` settled.
@@ -114,31 +92,23 @@ impl Engines {
         chosen.or(self.given.iter().find(|model| model.fits(variant)))
     }
 
-    fn lineup_from(&self, source: EngineSource, linear: Edition, variants: &[Variant]) -> Lineup {
+    fn lineup_from(&self, source: EngineSource, variants: &[Variant]) -> Lineup {
         let entry = |variant: &Variant| {
-            let ready_made = self.ready_made(variant, source, linear);
+            let ready_made = self.ready_made(variant, source);
             let mut info = match &ready_made {
                 Some((model, source)) => EngineInfo::of(variant, model, source),
                 None => self.to_be_trained(variant),
             };
-            let chosen = self.chosen(variant).cloned();
-            if let Some(chosen) = chosen.as_ref().filter(|chosen| !chosen.player.is_plain()) {
-                (info.name, info.player) =
-                    (chosen.name.clone(), Some(chosen.identity.value.clone()));
-            }
-            let model = ready_made.map(|(model, _)| model);
-            Entry { variant: variant.clone(), info, model, chosen, stored_at: None }
+            let chosen = self.chosen(variant);
+            info.name = chosen.and_then(|chosen| chosen.name.clone());
+            let (model, player) = (ready_made.map(|it| it.0), chosen.map(|it| it.player.clone()));
+            Entry { variant: variant.clone(), info, model, player }
         };
         Lineup { entries: variants.iter().map(entry).collect(), training: self.training.clone() }
     }
 
     /// The model of a variant and its source in words, or `None` if the study trains it.
-    fn ready_made(
-        &self,
-        variant: &Variant,
-        source: EngineSource,
-        linear: Edition,
-    ) -> Option<(Model, &'static str)> {
+    fn ready_made(&self, variant: &Variant, source: EngineSource) -> Option<(Model, &'static str)> {
         if let Some(model) = self.given(variant) {
             return Some((model.adapted_to(variant), "given"));
         }
@@ -150,13 +120,13 @@ impl Engines {
                 Some((Weights::material(variant).into(), "piece values alone"))
             }
             (_, Some(network)) => Some((network.into(), SHIPPED_NETWORK)),
-            (_, None) => Some((linear(variant).into(), SHIPPED)),
+            (_, None) => Some((Weights::builtin(variant).into(), SHIPPED)),
         }
     }
 
     fn to_be_trained(&self, variant: &Variant) -> EngineInfo {
         let (generations, hash) =
-            (self.training.generations, Settings::of(&self.training).fingerprint());
+            (self.training.generations, Identity::new("train", &self.training).fingerprint());
         EngineInfo {
             variant: variant.to_string(),
             source: "trained by this study".to_owned(),
@@ -164,21 +134,6 @@ impl Engines {
             ..EngineInfo::default()
         }
     }
-}
-
-/// Takes the weights that the folder's settings name: its own copy, or those of version 0.1, which
-/// made no copy until it played. Failing both, today's stand, and the folder refuses them unless they
-/// are the same.
-fn keep(entry: &mut Entry, stored: &EngineInfo, folder: &Path) {
-    let extension = if stored.is_shipped_network() { "net" } else { "toml" };
-    let path = folder.join(weights_file(&entry.variant, extension));
-    let is_sound = |model: &Model| stored.hash.as_ref().is_some_and(|it| ModelId::of(model).is(it));
-    let released = || Some(Weights::builtin_0_1(&entry.variant).into()).filter(is_sound);
-    if let Some(model) = Model::load(&path, None).ok().filter(is_sound).or_else(released) {
-        let EngineInfo { name, player, .. } = entry.info.clone();
-        (entry.model, entry.info) = (Some(model), EngineInfo { name, player, ..stored.clone() });
-    }
-    entry.stored_at = Some(path);
 }
 
 fn has_own_pawn(variant: &Variant) -> bool {

@@ -6,13 +6,13 @@ mod openings;
 use std::path::Path;
 
 use berolina_engine::Tables;
-use berolina_io::RunFolder;
 use berolina_io::{Control, Random};
+use berolina_play::job::Job;
 use berolina_play::{Duel, Limit, PlayerSpec, SelfPlay, ShardFiles};
 use berolina_records::{Book, GameRecord, GamesReader, Shard};
 use berolina_rules::{Position, Variant};
 
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::design::{Batch, Design, Purpose};
 use crate::balance::engines::Lineup;
 use crate::balance::measure::{Evidence, SampleBuilder};
@@ -27,18 +27,19 @@ pub(crate) struct Session<'a> {
     /// The book as each variant reads it, in the order of the design; none without a book.
     pub(crate) books: &'a [Book],
     pub(crate) tables: &'a Tables,
-    pub(crate) folder: &'a RunFolder,
+    pub(crate) job: &'a Job,
     pub(crate) shard: Shard,
     pub(crate) threads: usize,
 }
 
 impl Session<'_> {
     /// Plays every game of the shard that the folder lacks.
-    pub(crate) fn play(&self, control: &Control) -> Result<(), Error> {
+    pub(crate) fn play(&self) -> Result<(), Error> {
         let batches = self.design.batches();
         for (number, batch) in (1..).zip(&batches) {
-            let control = control.part(&format!("{number}/{} {}", batches.len(), batch.label()));
-            let files = files(self.folder, batch);
+            let control =
+                self.job.control().part(&format!("{number}/{} {}", batches.len(), batch.label()));
+            let files = files(self.job, batch);
             if self.shard == Shard::WHOLE {
                 files.absorb(batch.games, &control)?;
             } else if files.merged_games() >= batch.games {
@@ -51,7 +52,7 @@ impl Session<'_> {
 
     fn play_batch(&self, batch: &Batch, path: &Path, control: &Control) -> Result<(), Error> {
         let Batch { variant, purpose, nodes, games } = *batch;
-        let (mut player, model) = self.lineup.player(variant, self.folder)?;
+        let (mut player, model) = self.lineup.player(variant, self.job)?;
         if purpose == Purpose::Replication {
             let second = self.second_engine.iter().rfind(|(its, _)| its == variant);
             let Some((_, second)) = second else { return Ok(()) };
@@ -62,22 +63,22 @@ impl Session<'_> {
         let openings = NearBest::new(self.design, batch, book.map(|(_, book)| book), model)?;
         let seed = batch.seed(self.design.seed);
         if purpose == Purpose::Doubling {
-            let mut duel = Duel::between(variant, [2 * nodes, nodes].map(at), games / 2);
-            (duel.seed, duel.shard, duel.threads) = (seed, self.shard, self.threads);
+            let mut duel = Duel::between(variant, [2 * nodes, nodes].map(at), seed, games / 2);
+            (duel.shard, duel.threads) = (self.shard, self.threads);
             duel.tables = self.tables.clone();
             duel.run(path, &openings, control)?;
         } else {
-            let mut job = SelfPlay::by(variant, at(nodes), seed, games);
-            (job.shard, job.threads) = (self.shard, self.threads);
-            job.tables = self.tables.clone();
-            job.run(path, &openings, control)?;
+            let mut games = SelfPlay::by(variant, at(nodes), seed, games);
+            (games.shard, games.threads) = (self.shard, self.threads);
+            games.tables = self.tables.clone();
+            games.run(path, &openings, control)?;
         }
         Ok(())
     }
 }
 
-fn files(folder: &RunFolder, batch: &Batch) -> ShardFiles {
-    let whole = folder.file(format!("games/{}.games", batch.name()));
+fn files(job: &Job, batch: &Batch) -> ShardFiles {
+    let whole = job.file(format!("games/{}.games", batch.name()));
     ShardFiles { folder: whole.with_extension("shards"), whole, prefix: "" }
 }
 
@@ -100,21 +101,18 @@ pub(crate) fn hardest_start(
 
 /// Reads the games that the folder holds, and counts the planned ones that it lacks. Those of a
 /// second engine count only once it has begun.
-pub(crate) fn read(
-    design: &Design,
-    folder: &RunFolder,
-    control: &Control,
-) -> Result<(Evidence, u64), Error> {
+pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error> {
+    let control = job.control();
     let mut batches = design.batches();
     let is_replica = |batch: &Batch| batch.purpose == Purpose::Replication;
-    if !batches.iter().any(|batch| is_replica(batch) && files(folder, batch).whole.exists()) {
+    if !batches.iter().any(|batch| is_replica(batch) && files(job, batch).whole.exists()) {
         batches.retain(|batch| !is_replica(batch));
     }
     let planned = batches.iter().map(|batch| batch.games).sum();
     let (mut evidence, mut found) = (Evidence::default(), 0);
     for batch in &batches {
         let mut builder = SampleBuilder::new(batch.variant, Some(batch.nodes));
-        let path = files(folder, batch).whole;
+        let path = files(job, batch).whole;
         let (engine, games) = sound_games(&path, batch.seed(design.seed), control)?;
         for game in games.take(batch.games as usize) {
             builder.add(game);

@@ -4,14 +4,15 @@ use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Model, Searcher};
 use berolina_io::{Random, named_seed};
+use berolina_play::OpeningRule;
 use berolina_play::{OpeningSource, Openings, sorted_moves};
 use berolina_records::Book;
 use berolina_rules::{Game, Position, Setup, Variant};
 
 use super::odds;
+use crate::Error;
 use crate::balance::design::{Batch, Design, Purpose};
 use crate::balance::measure::EXTRA_MOVES;
-use crate::balance::{Error, OpeningRule};
 
 /// How the description of games after each first move begins.
 pub(crate) const EVERY_MOVE: &str = "every move of";
@@ -79,10 +80,6 @@ impl NearBest {
 }
 
 impl OpeningSource for NearBest {
-    fn opening(&self, index: u64, searcher: &mut Searcher) -> Game {
-        self.draw(index, searcher, &AtomicBool::new(false))
-    }
-
     fn model(&self) -> Option<&Model> {
         Some(&self.model)
     }

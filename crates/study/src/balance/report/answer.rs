@@ -5,8 +5,9 @@ use berolina_report::{Cell, Report, Table};
 use berolina_rules::{Color, Pawn, PawnKind, Variant};
 
 use super::{balance, number_cell, pawns, text, verdict};
+use crate::Error;
+use crate::balance::distinct;
 use crate::balance::measure::{Analysis, Measure, Sample};
-use crate::balance::{Error, distinct};
 
 /// The same answer for the page and for a terminal.
 pub(super) struct Answer<'a> {

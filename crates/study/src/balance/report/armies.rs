@@ -6,7 +6,7 @@ use berolina_rules::Color;
 use berolina_stats::elo_from_score;
 
 use super::{is_clear, nodes_cell, number_cell, plot, show, text};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, EXTRA_MOVES, FirstMove, UnlikeAndLike};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {

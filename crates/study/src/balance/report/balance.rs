@@ -5,7 +5,7 @@ use berolina_report::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart}
 use berolina_rules::GameResult;
 
 use super::{by_budget, ends, number_cell, p_cell, plot, row_of, show, text, verdict, yes_or_no};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Balance, Measure, Sample};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {

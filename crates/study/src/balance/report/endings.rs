@@ -5,12 +5,12 @@ use berolina_report::{Cell, HeatMap, Report, Table};
 use berolina_rules::{Color, Pawn};
 
 use super::{row_of, show};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Facts};
 
 /// A board map of where the defender holds king and pawn against king: for each square of a white
 /// pawn, the percentage of the kings' placements that are drawn with this side to move.
-pub fn defence_map(pawn: &Pawn, turn: Color) -> HeatMap {
+fn defence_map(pawn: &Pawn, turn: Color) -> HeatMap {
     let shares = endgame::king_and_pawn(pawn.kind()).draw_shares(turn);
     HeatMap::new(
         format!("Drawn: {}, {turn} to move", pawn.name()),

@@ -4,8 +4,9 @@
 use berolina_report::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart};
 
 use super::{by_budget, ends, number_cell, plot, row_of, show, text};
+use crate::Error;
+use crate::balance::distinct;
 use crate::balance::measure::{Analysis, LEAD, Sample, lead_in_pairs};
-use crate::balance::{Error, distinct};
 
 /// The lengths at which the share of games still in play is drawn.
 const LENGTH_STEP: usize = 10;

@@ -20,21 +20,21 @@ mod text;
 mod values;
 pub(crate) mod verdict;
 
-use berolina_io::RunFolder;
+use berolina_play::job::Job;
 use berolina_records::view;
 use berolina_report::prose::series;
 use berolina_report::{CategoryChart, Cell, Report, Table};
 use berolina_stats::Estimate;
 
 use answer::Answer;
-pub use endings::defence_map;
 pub(crate) use phases::file_name;
 pub(crate) use replication::second_name;
 
+use crate::Error;
+use crate::balance::Summary;
 use crate::balance::design::Design;
 use crate::balance::engines::EngineInfo;
 use crate::balance::measure::{Analysis, Sample};
-use crate::balance::{Error, Summary};
 
 /// A study with fewer games than this in some primary sample is a preview. At this size the
 /// interval for a score is about two points each way, well inside the usual margin.
@@ -87,11 +87,7 @@ pub(crate) struct Prose {
 
 /// Writes the report and everything beside it. The summary comes last, so that it marks a whole
 /// report.
-pub(crate) fn write(
-    analysis: &Analysis,
-    origin: &Origin,
-    folder: &RunFolder,
-) -> Result<Summary, Error> {
+pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<Summary, Error> {
     let answer = Answer::new(analysis);
     let mut prose = Prose {
         answer: answer.to_text(),
@@ -115,11 +111,8 @@ pub(crate) fn write(
     write_findings(&prose, &mut report);
     method::write(analysis, origin, &mut report);
 
-    for (name, contents) in &report.files {
-        folder.write(name, contents)?;
-    }
     let summary = Summary::new(analysis, origin, prose);
-    folder.publish(&report.page.to_html()?, &summary)?;
+    job.publish(&report.page, &report.files, &summary)?;
     Ok(summary)
 }
 

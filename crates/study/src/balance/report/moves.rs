@@ -5,7 +5,7 @@ use berolina_rules::{Color, Square};
 use berolina_stats::Estimate;
 
 use super::{number_cell, plot, row_of};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Event, Sample};
 
 const SPECIAL_MOVES: [(&str, Event); 4] = [

@@ -5,7 +5,7 @@ use berolina_report::{CategoryChart, Cell, Report, Table};
 use berolina_rules::Move;
 
 use super::{Origin, number_cell, plot, row_of, text};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Facts, LINE_PLIES, Sample, effective_lines};
 
 pub(super) fn write(

@@ -5,7 +5,7 @@ use berolina_report::{CategoryChart, Cell, Report, Table};
 use berolina_rules::Role;
 
 use super::{nodes_cell, number_cell, p_cell, plot, text, yes_or_no};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Agreement, Analysis, Gap, PawnValues, Phase, PieceValues};
 
 pub(super) fn by_phase(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use berolina_report::prose::{percent, series};
 use berolina_report::{CategoryChart, Cell, Report, Table};
 
 use super::{nodes_cell, number_cell, p_cell, plot, text, yes_or_no};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Balance, Comparison, Measure, Sample};
 
 const BUILT_IN: &str = "the built-in engine";

@@ -8,7 +8,7 @@ use berolina_rules::Variant;
 use berolina_stats::{Estimate, holm};
 
 use super::{number_cell, plot, text};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, Effect, Structures};
 
 /// A finding names this many structures at most.

@@ -4,7 +4,7 @@ use berolina_report::prose::series;
 use berolina_report::{CategoryChart, Cell, Report, Table};
 
 use super::{exploratory, number_cell, phases, plot, show};
-use crate::balance::Error;
+use crate::Error;
 use crate::balance::measure::{Analysis, PieceValues, Worth};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {

@@ -5,14 +5,16 @@ mod groups;
 use std::path::{Path, PathBuf};
 
 use berolina_io::{ContentHash, Control};
-use berolina_io::{RunFolder, Settings};
+use berolina_play::job::{Identity, Job};
 use berolina_records::{GameFiles, ReadOptions};
 use berolina_rules::{Pawn, Variant};
+use serde_json::json;
 
+use crate::Error;
 use crate::balance::design::check_margin;
 use crate::balance::measure::Analysis;
 use crate::balance::report::{self, Origin};
-use crate::balance::{Error, Plan, Summary};
+use crate::balance::{Plan, Summary};
 use groups::Groups;
 
 const JOB: &str = "study --from";
@@ -46,19 +48,13 @@ impl Review {
         }
     }
 
-    /// A hash of the settings and of the files' contents.
-    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
-        Ok(self.read(&Control::default())?.settings.fingerprint())
-    }
-
     /// Reads the games and writes the report in `folder`. It refuses a folder that holds a
     /// different one.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        self.read(control)?.write(folder.as_ref())
+        self.read(control)?.write(folder.as_ref(), control)
     }
 
     /// Reads each file once, for both the fingerprint and the report.
-    #[doc(hidden)]
     pub fn read(&self, control: &Control) -> Result<Reading, Error> {
         check_margin(self.margin)?;
         let options = ReadOptions::default()
@@ -75,18 +71,17 @@ impl Review {
         }
         files.take_notes().iter().for_each(|note| control.warn(note.to_string()));
 
-        let settings = Settings::new()
-            .with("from", files.content_hashes())
-            .with("variant", &self.variant)
-            .with("margin", self.margin);
-        let name_file =
-            |settings: Settings, (place, path)| settings.read_from(&format!("from.{place}"), path);
+        let (from, Self { variant, margin, .. }) = (files.content_hashes(), self);
+        let settings = json!({ "from": from, "variant": variant, "margin": margin });
+        let name_file = |identity: Identity, (place, path): (_, &PathBuf)| {
+            identity.read_from(&format!("from.{place}"), Some(path))
+        };
         let names = self.files.iter().filter_map(|path| path.file_name());
         let names = names.map(|name| name.to_string_lossy().into_owned()).collect();
         let between_rivals = groups.between_rivals;
         let (evidence, apart) = groups.finish();
         Ok(Reading {
-            settings: self.files.iter().enumerate().fold(settings, name_file),
+            identity: self.files.iter().enumerate().fold(Identity::new(JOB, &settings), name_file),
             analysis: Analysis::new(evidence, self.margin),
             origin: Origin::Files { names, between_rivals, apart },
         })
@@ -95,15 +90,20 @@ impl Review {
 
 /// The games of a review, read and measured.
 pub struct Reading {
-    /// All that decides the report.
-    pub settings: Settings,
+    identity: Identity,
     analysis: Analysis,
     origin: Origin,
 }
 
 impl Reading {
+    /// A hash of the settings and of the files' contents.
+    pub fn fingerprint(&self) -> ContentHash {
+        self.identity.fingerprint()
+    }
+
     /// Writes the report in `folder`. It refuses a folder that holds a different one.
-    pub fn write(&self, folder: &Path) -> Result<Summary, Error> {
-        report::write(&self.analysis, &self.origin, &RunFolder::open(folder, JOB, &self.settings)?)
+    pub fn write(&self, folder: &Path, control: &Control) -> Result<Summary, Error> {
+        let job = Job::open(folder, self.identity.clone(), control)?;
+        report::write(&self.analysis, &self.origin, &job)
     }
 }

@@ -1,19 +1,27 @@
 use std::fs;
 use std::path::Path;
 
-use berolina_io::Error;
-use berolina_io::{RunFolder, Settings};
-use serde_json::{Value, json};
+use berolina_io::Control;
+use berolina_play::Error;
+use berolina_play::job::{Identity, Job, StoredRun};
+use berolina_report::Page;
+use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
 const VERSION_1: &str = include_str!("samples/run-v1.json");
 
-fn settings() -> Settings {
-    Settings::of(&json!({ "games": 10, "limits": { "nodes": 5000 }, "players": ["a", "b"] }))
-        .with("book", "1f")
-        .read_from("book", "openings.epd")
-        .extendable("games")
-        .extendable("players")
+fn settings() -> Identity {
+    Identity::new(
+        "match",
+        &json!({ "games": 10, "limits": { "nodes": 5000 }, "players": ["a", "b"] }),
+    )
+    .with("book", "1f")
+    .read_from("book", Some(Path::new("openings.epd")))
+    .extendable(["games", "players"])
+}
+
+fn open(path: impl AsRef<Path>, identity: &Identity) -> Result<Job, Error> {
+    Job::open(path.as_ref(), identity.clone(), &Control::default())
 }
 
 fn stored_run(text: &str) -> TempDir {
@@ -22,16 +30,16 @@ fn stored_run(text: &str) -> TempDir {
     scratch
 }
 
-fn refusal(path: impl AsRef<Path>, settings: &Settings) -> String {
-    RunFolder::open(path, "match", settings).unwrap_err().to_string()
+fn refusal(path: impl AsRef<Path>, settings: &Identity) -> String {
+    open(path, settings).unwrap_err().to_string()
 }
 
 #[test]
 fn a_run_stored_at_version_1_resumes() {
     let run = stored_run(VERSION_1);
-    assert!(RunFolder::open(&run, "match", &settings()).unwrap().is_resumed());
-    assert_eq!(RunFolder::stored_job(&run).unwrap().as_deref(), Some("match"));
-    assert_eq!(RunFolder::stored_settings::<Value>(&run).unwrap()["limits"]["nodes"], 5000);
+    open(&run, &settings()).unwrap();
+    let stored = StoredRun::read(&run).unwrap().unwrap();
+    assert_eq!((&*stored.job, &stored.settings["limits"]["nodes"]), ("match", &5000.into()));
 }
 
 #[test]
@@ -54,7 +62,7 @@ fn different_settings_are_refused_by_name() {
 #[test]
 fn long_lists_that_begin_alike_are_told_apart_by_length() {
     let (run, name) = (tempdir().unwrap(), "n".repeat(100));
-    RunFolder::open(&run, "match", &settings().with("players", [&name; 3])).unwrap();
+    open(&run, &settings().with("players", [&name; 3])).unwrap();
     let message = refusal(&run, &settings().with("players", [&name; 2]));
     assert!(message.contains("was a list of 3 and is now a list of 2"), "{message}");
 }
@@ -64,7 +72,7 @@ fn an_extended_run_equals_a_fresh_longer_one() {
     let longer = settings().with("games", 20).with("players", ["a", "b", "c"]);
     let (extended, fresh) = (stored_run(VERSION_1), tempdir().unwrap());
     let [extended, fresh] = [&extended, &fresh].map(|run| {
-        let folder = RunFolder::open(run, "match", &longer).unwrap();
+        let folder = open(run, &longer).unwrap();
         fs::read_to_string(folder.file("run.json")).unwrap()
     });
     assert_eq!(extended, fresh);
@@ -75,13 +83,13 @@ fn an_extended_run_equals_a_fresh_longer_one() {
 #[test]
 fn a_folder_has_one_owner_or_many_shards() {
     let run = tempdir().unwrap();
-    let owner = RunFolder::open(&run, "match", &settings()).unwrap();
-    assert!(!owner.is_resumed());
+    let owner = open(&run, &settings()).unwrap();
+    let join = || Job::join(run.path(), settings(), &Control::default());
     assert!(refusal(&run, &settings()).contains("in use by another process"));
-    assert!(matches!(RunFolder::join(&run, "match", &settings()), Err(Error::InUse { .. })));
+    assert!(join().unwrap_err().to_string().contains("in use by another process"));
     drop(owner);
 
-    let _shards = [(); 2].map(|()| RunFolder::join(&run, "match", &settings()).unwrap());
+    let _shards = [(); 2].map(|()| join().unwrap());
     assert!(refusal(&run, &settings()).contains("in use by another process"));
 }
 
@@ -110,17 +118,16 @@ fn a_run_killed_while_starting_starts_again() {
     let draft = run.path().join(".run.json.7-0.berolina-draft");
     fs::write(&draft, "{").unwrap();
     fs::write(run.path().join(".lock"), "").unwrap();
-    assert!(!RunFolder::open(&run, "match", &settings()).unwrap().is_resumed());
+    open(&run, &settings()).unwrap();
     assert!(!draft.exists());
 }
 
 #[test]
 fn settings_that_vanish_during_a_run_are_put_back_with_its_result() {
     let scratch = tempfile::tempdir().unwrap();
-    let settings = berolina_io::Settings::new().with("seed", 1);
-    let folder = RunFolder::open(&scratch, "dice", &settings).unwrap();
-    std::fs::remove_file(folder.file("run.json")).unwrap();
-    folder.publish("report", &7).unwrap();
-    drop(folder);
-    assert!(RunFolder::open(&scratch, "dice", &settings).unwrap().is_resumed());
+    let job = open(&scratch, &settings()).unwrap();
+    fs::remove_file(job.file("run.json")).unwrap();
+    job.publish(&Page::new("report"), &[], &7).unwrap();
+    drop(job);
+    open(&scratch, &settings()).unwrap();
 }

@@ -7,12 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
+use berolina_io::{Control, Event, draft_in};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::atomic::draft_in;
-use crate::json::Versioned;
-use crate::{Control, Event, RunFolder};
+use super::stored::versioned;
 
 /// The [`LiveState`] of a run, in its folder for as long as it runs.
 pub const LIVE_FILE: &str = "live.json";
@@ -56,43 +55,30 @@ impl LiveState {
 /// A thread of its own does the writing, so the job never waits for the disk. The file is no part
 /// of the result, so a failure to write it is ignored.
 #[derive(Debug)]
-pub struct Live {
+pub(super) struct Live {
     control: Control,
     path: PathBuf,
     /// The thread ends when the sender is dropped.
     writer: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
+/// Gives what is particular to the job.
+pub(super) type Details = Box<dyn Fn() -> Map<String, Value> + Send>;
+
 impl Live {
     /// Shows the progress that the job reports to [`control`](Self::control).
-    pub fn start(folder: &RunFolder, control: &Control) -> Self {
-        Self::every(PROGRESS_INTERVAL, folder, control, Map::new)
-    }
-
-    /// Like [`start`](Self::start), with details that are asked for at each writing.
-    pub fn with_details(
-        folder: &RunFolder,
-        control: &Control,
-        details: impl Fn() -> Map<String, Value> + Send + 'static,
-    ) -> Self {
-        Self::every(DETAILS_INTERVAL, folder, control, details)
-    }
-
-    fn every(
-        interval: Duration,
-        folder: &RunFolder,
-        control: &Control,
-        details: impl Fn() -> Map<String, Value> + Send + 'static,
-    ) -> Self {
+    pub(super) fn start(folder: &Path, control: &Control, details: Option<Details>) -> Self {
+        let interval = if details.is_some() { DETAILS_INTERVAL } else { PROGRESS_INTERVAL };
         let latest = Arc::new(Mutex::new(None));
         let (control, path) =
-            (noting_progress(control, Arc::clone(&latest)), folder.file(LIVE_FILE));
+            (noting_progress(control, Arc::clone(&latest)), folder.join(LIVE_FILE));
         let (running, ended) = mpsc::channel();
-        let folder = folder.path().to_owned();
+        let folder = folder.to_owned();
         let thread = thread::Builder::new().spawn(move || {
             while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 let progress = latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-                let state = LiveState { written_ms: now_ms(), progress, details: details() };
+                let details = details.as_ref().map(|ask| ask()).unwrap_or_default();
+                let state = LiveState { written_ms: now_ms(), progress, details };
                 let _ = replace(&folder, &state);
             }
         });
@@ -100,7 +86,7 @@ impl Live {
     }
 
     /// The control for the job to use. It passes every event on.
-    pub fn control(&self) -> &Control {
+    pub(super) fn control(&self) -> &Control {
         &self.control
     }
 }
@@ -131,7 +117,7 @@ fn noting_progress(control: &Control, latest: Arc<Mutex<Option<LiveProgress>>>) 
 /// Unlike a result, this file need not survive a crash, so it is not forced onto the disk.
 fn replace(folder: &Path, state: &LiveState) -> io::Result<()> {
     let mut draft = draft_in(folder)?;
-    draft.write_all(&serde_json::to_vec(&Versioned::new(state))?)?;
+    draft.write_all(&serde_json::to_vec(&versioned(state))?)?;
     Ok(draft.into_temp_path().persist(folder.join(LIVE_FILE))?)
 }
 

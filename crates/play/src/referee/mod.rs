@@ -1,5 +1,10 @@
 //! One game, from its opening to its end.
 
+mod adjudication;
+mod mating_material;
+#[cfg(test)]
+mod tests;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -9,9 +14,12 @@ use berolina_records::{Ending, Fault, GameRecord, Ply};
 use berolina_rules::{ByColor, Color, Game, GameResult, Variant};
 use serde::Deserialize;
 
-use crate::adjudication::Adjudicator;
-use crate::mating_material::could_ever_mate;
-use crate::{Clock, DrawRule, Forfeit, Limit, LiveBoard, Player, Reply, ResignRule, Seconds, Turn};
+use crate::clock::Clock;
+use crate::player::{Forfeit, Player, Reply, Turn};
+use crate::{Limit, LiveBoard, Seconds};
+use adjudication::Adjudicator;
+pub use adjudication::{DrawRule, ResignRule};
+use mating_material::could_ever_mate;
 
 /// The conditions of play. By default a game ends only by the rules of chess or by a fault.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -35,17 +43,17 @@ pub struct Referee {
     pub record_depths: bool,
 }
 
-/// A player and its limits.
-pub struct Seat<'a> {
-    player: &'a mut dyn Player,
-    limit: Limit,
-}
-
-impl<'a> Seat<'a> {
-    /// Seats a player for one game.
-    pub fn new(player: &'a mut dyn Player, limit: Limit) -> Self {
-        Self { player, limit }
-    }
+/// A game that is about to be played.
+pub(crate) struct Pairing<'a> {
+    pub(crate) variant: &'a Variant,
+    pub(crate) opening: Game,
+    /// White's player, and then Black's unless that is the same one.
+    pub(crate) players: Vec<&'a mut dyn Player>,
+    pub(crate) limits: ByColor<Limit>,
+    /// They end the game as soon as they know its result.
+    pub(crate) tables: &'a Tables,
+    /// Where a spectator follows it.
+    pub(crate) board: Option<&'a LiveBoard>,
 }
 
 impl Referee {
@@ -57,77 +65,21 @@ impl Referee {
         }
     }
 
-    /// Plays a game on from `opening`. It fails only if `stop` is set before the game is over.
-    pub fn play(
-        &self,
-        variant: &Variant,
-        opening: Game,
-        white: Seat<'_>,
-        black: Seat<'_>,
-        stop: &AtomicBool,
+    /// Plays a game on from its opening. It fails only if `stop` is set before the game is over.
+    pub(crate) fn play<'a>(
+        &'a self,
+        pairing: Pairing<'a>,
+        stop: &'a AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
-        self.consulting(&Tables::default()).play(variant, opening, white, black, stop)
-    }
-
-    /// Like [`play`](Self::play), with one player moving for both sides.
-    pub fn play_alone(
-        &self,
-        variant: &Variant,
-        opening: Game,
-        seat: Seat<'_>,
-        stop: &AtomicBool,
-    ) -> Result<GameRecord, Cancelled> {
-        self.consulting(&Tables::default()).play_alone(variant, opening, seat, stop)
-    }
-
-    /// This referee with endgame tables, by which it ends a game as soon as they know the result.
-    pub fn consulting(self, tables: &Tables) -> ConsultingReferee<'_> {
-        ConsultingReferee { referee: self, tables, board: None }
-    }
-}
-
-/// A [`Referee`] that also ends games by endgame tables.
-#[derive(Clone, Copy, Debug)]
-pub struct ConsultingReferee<'a> {
-    referee: Referee,
-    tables: &'a Tables,
-    pub(crate) board: Option<&'a LiveBoard>,
-}
-
-impl ConsultingReferee<'_> {
-    /// See [`Referee::play`].
-    pub fn play(
-        &self,
-        variant: &Variant,
-        opening: Game,
-        white: Seat<'_>,
-        black: Seat<'_>,
-        stop: &AtomicBool,
-    ) -> Result<GameRecord, Cancelled> {
-        let limits = ByColor::new(white.limit, black.limit);
-        let players: Vec<&mut dyn Player> = vec![&mut *white.player, &mut *black.player];
-        Table::new(self, variant, opening, players, limits, stop).play()
-    }
-
-    /// See [`Referee::play_alone`].
-    pub fn play_alone(
-        &self,
-        variant: &Variant,
-        opening: Game,
-        seat: Seat<'_>,
-        stop: &AtomicBool,
-    ) -> Result<GameRecord, Cancelled> {
-        let limits = ByColor::new(seat.limit, seat.limit);
-        Table::new(self, variant, opening, vec![&mut *seat.player], limits, stop).play()
+        GameInPlay::new(self, pairing, stop).play()
     }
 }
 
 /// A game in progress.
-struct Table<'a> {
+struct GameInPlay<'a> {
     referee: &'a Referee,
     tables: &'a Tables,
     board: Option<&'a LiveBoard>,
-    /// White's player, and then Black's unless that is the same one.
     players: Vec<&'a mut dyn Player>,
     limits: ByColor<Limit>,
     clocks: ByColor<Option<Clock>>,
@@ -140,15 +92,9 @@ struct Table<'a> {
 
 type Verdict = (Option<GameResult>, Ending);
 
-impl<'a> Table<'a> {
-    fn new(
-        ConsultingReferee { referee, tables, board }: &'a ConsultingReferee<'a>,
-        variant: &Variant,
-        opening: Game,
-        players: Vec<&'a mut dyn Player>,
-        limits: ByColor<Limit>,
-        stop: &'a AtomicBool,
-    ) -> Self {
+impl<'a> GameInPlay<'a> {
+    fn new(referee: &'a Referee, pairing: Pairing<'a>, stop: &'a AtomicBool) -> Self {
+        let Pairing { variant, opening, players, limits, tables, board } = pairing;
         let mut record = GameRecord::new(variant.clone(), *opening.start());
         opening.moves().iter().for_each(|&mv| record.push(Ply::new(mv)));
         record.set_opening_plies(opening.moves().len());
@@ -160,7 +106,7 @@ impl<'a> Table<'a> {
         Self {
             referee,
             tables,
-            board: *board,
+            board,
             players,
             limits,
             clocks,

@@ -1,5 +1,8 @@
 //! Many games at once, delivered as if they had been played one after another.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZero;
 use std::ops::ControlFlow;
@@ -11,25 +14,13 @@ use std::time::Duration;
 
 use berolina_io::{Cancelled, Control};
 
+use crate::Error;
+
 /// How far each thread may run ahead of the oldest unfinished item. It bounds the memory, and is
 /// large enough that one very long game does not leave the other threads idle.
 const LEAD_PER_THREAD: usize = 64;
 
 const CANCEL_POLL: Duration = Duration::from_millis(20);
-
-/// The operating system would not start the threads.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start {threads} threads: {cause}")]
-pub struct ThreadError {
-    threads: usize,
-    cause: String,
-}
-
-impl ThreadError {
-    pub(crate) fn new(threads: usize, cause: impl ToString) -> Self {
-        Self { threads, cause: cause.to_string() }
-    }
-}
 
 /// The number of cores that this process may use.
 pub fn all_cores() -> usize {
@@ -41,7 +32,7 @@ pub fn all_cores() -> usize {
 ///
 /// Each thread keeps a state, made by `new_state`, such as its players. When the job is cancelled,
 /// fails, or is ended by `deliver`, the flag given to `work` is set and what it returns is dropped.
-pub fn run_in_order<S, T, E>(
+pub(crate) fn run_in_order<S, T, E>(
     indices: impl Iterator<Item = u64>,
     threads: usize,
     control: &Control,
@@ -51,11 +42,11 @@ pub fn run_in_order<S, T, E>(
 ) -> Result<(), E>
 where
     T: Send,
-    E: Send + From<Cancelled> + From<ThreadError>,
+    E: Send + From<Error>,
 {
     let threads = threads.max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| ThreadError::new(threads, error))?;
+    let pool = pool.map_err(|error| Error::Threads { threads, cause: error.to_string() })?;
     let (orders, order_queue) = mpsc::channel();
     let (results, result_queue) = mpsc::channel();
     let order_queue = Mutex::new(order_queue);
@@ -94,7 +85,7 @@ struct Collector<'a, T, E> {
     stop: &'a AtomicBool,
 }
 
-impl<T, E: From<Cancelled>> Collector<'_, T, E> {
+impl<T, E: From<Error>> Collector<'_, T, E> {
     fn run(
         self,
         indices: impl Iterator<Item = u64>,
@@ -120,7 +111,7 @@ impl<T, E: From<Cancelled>> Collector<'_, T, E> {
         loop {
             // Checked first: the signal that cancelled the job may also have killed a player.
             if self.control.is_cancelled() || self.stop.load(Ordering::Relaxed) {
-                return Err(Cancelled.into());
+                return Err(Error::from(Cancelled).into());
             }
             if let Some(result) = early.remove(&index) {
                 return result;
@@ -128,7 +119,7 @@ impl<T, E: From<Cancelled>> Collector<'_, T, E> {
             match self.results.recv_timeout(CANCEL_POLL) {
                 Ok((index, result)) => drop(early.insert(index, result)),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(Cancelled.into()),
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::from(Cancelled).into()),
             }
         }
     }

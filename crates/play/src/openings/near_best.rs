@@ -46,14 +46,12 @@ impl OpeningRule {
     }
 
     /// Like [`check`](Self::check), for a job whose games differ by nothing but the drawn plies.
-    #[doc(hidden)]
     pub fn check_variety(&self) -> Result<(), InvalidSetting> {
         InvalidSetting::unless_within("openings.plies", self.plies, 1..=MAX_PLIES)?;
         self.check()
     }
 
     /// Adds so many drawn moves to a game, or fewer if they end it.
-    #[doc(hidden)]
     pub fn extend(
         &self,
         game: &mut Game,

@@ -10,65 +10,30 @@ use std::slice;
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::Searcher;
-use berolina_io::RunFolder;
-use berolina_io::{Control, Random, named_seed};
+use berolina_io::{Random, named_seed};
+use berolina_play::job::Job;
+use berolina_play::{PlayerPool, Referee, RunLog};
 use berolina_records::{GameRecord, Ply, pgn};
 use berolina_rules::{ByColor, Game, GameResult, Move, Position, Variant};
 use berolina_stats::{Estimate, Mean};
 
-use crate::{
-    Error, LogSettings, OpeningRule, PinnedPlayer, PlayerPool, Referee, ResignRule, RunLog,
-};
+use crate::Error;
+use crate::explorer::Explorer;
 
 /// The shallow searches that draw an opening need no more.
 const DRAWING_HASH_MB: usize = 1;
 
-/// What all the playouts of one run have in common.
-#[derive(Clone, Copy)]
-#[allow(missing_docs, reason = "the types say what the fields are")]
-pub struct Conditions<'a> {
-    pub job: &'a str,
-    pub folder: &'a RunFolder,
-    pub player: &'a PinnedPlayer,
-    pub resign: Option<ResignRule>,
-    /// The moves drawn after each line, which make its games differ.
-    pub rule: OpeningRule,
-    pub seed: u64,
-    pub threads: usize,
-}
-
-impl Conditions<'_> {
-    /// How the games are played, in sentences for a report. `engine` is an outside engine's name.
-    pub fn in_words(&self, engine: Option<&str>) -> String {
-        let (limit, evaluation) = (self.player.spec.limit, self.player.evaluation());
-        let builtin = format!("built-in engine with {evaluation}");
-        let (player, drawer) = match engine {
-            Some(name) => (name.to_owned(), format!("the {builtin}")),
-            None => (format!("The {builtin}"), "it".to_owned()),
-        };
-        let OpeningRule { plies, margin, depth } = self.rule;
-        let resignation = self.resign.map_or(String::new(), |ResignRule { score, moves }| {
-            format!(" A game was won once both sides had seen a lead of {score} centipawns for {moves} moves.")
-        });
-        format!(
-            "{player} played both sides, with a limit of {limit}. So that the games differ, {plies} \
-             plies of each opening were drawn by lot from the moves that {drawer} scored within \
-             {margin} centipawns of the best, at depth {depth}.{resignation}"
-        )
-    }
-}
-
 /// All that a job needs to know of one game.
 #[derive(Clone, Debug, Default)]
-pub struct Playout {
+pub(crate) struct Playout {
     /// The hash of its first position.
-    pub start: u64,
+    pub(crate) start: u64,
     /// Its line, and then the drawn moves.
-    pub moves: Box<[Move]>,
+    pub(crate) moves: Box<[Move]>,
     /// The hash of the position after those.
-    pub opening: u64,
+    pub(crate) opening: u64,
     /// `None` after a forfeit.
-    pub result: Option<GameResult>,
+    pub(crate) result: Option<GameResult>,
 }
 
 impl Playout {
@@ -79,16 +44,28 @@ impl Playout {
         Self { start: game.start().hash(), moves, opening, result: game.result() }
     }
 
+    /// A game of a simulation, in which `side` expects this score. A fifth of even games are drawn.
+    #[cfg(test)]
+    pub(crate) fn synthetic(side: berolina_rules::Color, score: f64, random: &mut Random) -> Self {
+        let draws = 0.8 * score * (1.0 - score);
+        let result = match random.unit() {
+            luck if luck < draws => GameResult::Draw,
+            luck if luck < score + draws / 2.0 => GameResult::win_for(side),
+            _ => GameResult::win_for(!side),
+        };
+        Self { opening: random.next_u64(), result: Some(result), ..Self::default() }
+    }
+
     fn follows(&self, line: &Game) -> bool {
         self.start == line.start().hash() && self.moves.starts_with(line.moves())
     }
 }
 
 /// One file of playouts in a run's folder.
-pub struct Playouts<'a> {
-    conditions: Conditions<'a>,
-    pool: PlayerPool<'a>,
-    log: RunLog<'a>,
+pub(crate) struct Playouts<'a> {
+    explorer: &'a Explorer,
+    pool: PlayerPool,
+    pub(crate) log: RunLog,
     path: PathBuf,
     seed: u64,
     games: Vec<Playout>,
@@ -96,46 +73,49 @@ pub struct Playouts<'a> {
     asked: usize,
 }
 
-impl<'a> Playouts<'a> {
-    /// Creates or resumes the file `name`. Files of different names draw independent openings.
-    pub fn open(
-        conditions: Conditions<'a>,
+/// A run of an explorer, at work.
+#[derive(Clone, Copy)]
+pub(crate) struct Session<'a> {
+    pub(crate) job: &'a Job,
+    pub(crate) explorer: &'a Explorer,
+    pub(crate) threads: usize,
+}
+
+impl<'a> Session<'a> {
+    /// Creates or resumes the file `name`, whose progress is reported as a `stage` of so many games.
+    /// Files of different names draw independent openings.
+    pub(crate) fn playouts(
+        self,
         name: &str,
-        variant: &'a Variant,
-        control: &'a Control,
-    ) -> Result<Self, Error> {
-        let Conditions { job, folder, player, resign, threads, .. } = conditions;
-        let time_margin = player.spec.limit.usual_margin();
-        let referee = Referee { resign, time_margin, ..Referee::default() };
-        let (players, start) = (slice::from_ref(&player.spec), Game::new(variant.start()));
-        let pool = PlayerPool::open(variant, players, referee, &start, threads, control)?;
-        let (path, seed) = (folder.file(name), named_seed(conditions.seed, name));
-        let settings = LogSettings::of_folder(folder, job, folder.settings(), variant, seed);
-        let mut games = Vec::new();
-        let mut log = RunLog::open(&path, &settings, control, |it| games.push(Playout::of(&it)))?;
-        log.threads = threads;
-        Ok(Self { conditions, pool, log, path, seed, games, asked: 0 })
+        variant: &Variant,
+        (stage, total): (&'static str, u64),
+    ) -> Result<Playouts<'a>, Error> {
+        let Self { job, explorer, threads } = self;
+        let mut referee = Referee::default();
+        (referee.resign, referee.time_margin) =
+            (explorer.resign, explorer.player.limit().usual_margin());
+        let (players, start) = (slice::from_ref(&explorer.player), Game::new(variant.start()));
+        let pool = PlayerPool::open(variant, players, referee, &start, threads, job.control())?;
+        let (seed, mut games) = (named_seed(explorer.seed, name), Vec::new());
+        let mut log = job.log(name, (variant, seed), |game| games.push(Playout::of(&game)))?;
+        (log.stage, log.total, log.threads) = (stage, total, threads);
+        Ok(Playouts { explorer, pool, log, path: job.file(name), seed, games, asked: 0 })
     }
+}
 
-    /// Reports progress under the name `stage`, towards `total` games.
-    #[must_use]
-    pub fn reporting(mut self, stage: &'static str, total: u64) -> Self {
-        (self.log.stage, self.log.total) = (stage, total);
-        self
-    }
-
+impl Playouts<'_> {
     /// How many games the file holds.
-    pub fn stored(&self) -> u64 {
+    pub(crate) fn stored(&self) -> u64 {
         self.games.len() as u64
     }
 
     /// The next `count` games, which begin with `line(0)`, `line(1)` and so on.
-    pub fn play(
+    pub(crate) fn play(
         &mut self,
         count: usize,
         line: impl Fn(usize) -> Game + Sync,
     ) -> Result<&[Playout], Error> {
-        let Self { conditions, pool, log, seed, games, .. } = self;
+        let Self { explorer, pool, log, seed, games, .. } = self;
         let (first, end) = (self.asked, self.asked + count);
         let differs = |&index: &usize| !games[index].follows(&line(index - first));
         if let Some(index) = (first..end.min(games.len())).find(differs) {
@@ -143,8 +123,8 @@ impl<'a> Playouts<'a> {
             return Err(berolina_io::Error::Damaged { path: self.path.clone(), cause }.into());
         }
 
-        let Conditions { player, rule, .. } = *conditions;
-        let new_searcher = || Searcher::with_model(player.model(), DRAWING_HASH_MB);
+        let Explorer { model, rule, .. } = explorer;
+        let new_searcher = || Searcher::with_model(model, DRAWING_HASH_MB);
         let play = |searcher: &mut Searcher, index: u64, stop: &AtomicBool| {
             let mut game = line(index as usize - first);
             searcher.clear();
@@ -160,7 +140,7 @@ impl<'a> Playouts<'a> {
     }
 
     /// Closes the file, and counts its forfeits. It fails if those are most of the games.
-    pub fn finish(self) -> Result<u64, Error> {
+    pub(crate) fn finish(self) -> Result<u64, Error> {
         self.log.check_forfeits()?;
         Ok(self.games.iter().filter(|game| game.result.is_none()).count() as u64)
     }
@@ -168,7 +148,7 @@ impl<'a> Playouts<'a> {
 
 /// The mean of some games' points, each given with its [`opening`](Playout::opening). Games with one
 /// opening are one piece of evidence, since at fixed nodes they are the same game.
-pub fn score_by_opening(games: impl IntoIterator<Item = (u64, f64)>) -> Option<Estimate> {
+pub(crate) fn score_by_opening(games: impl IntoIterator<Item = (u64, f64)>) -> Option<Estimate> {
     let mut openings = BTreeMap::<u64, Vec<f64>>::new();
     for (opening, points) in games {
         openings.entry(opening).or_default().push(points);
@@ -179,7 +159,7 @@ pub fn score_by_opening(games: impl IntoIterator<Item = (u64, f64)>) -> Option<E
 }
 
 /// The game that these moves make from `start`.
-pub fn line_from(start: Position, moves: &[Move]) -> Game {
+pub(crate) fn line_from(start: Position, moves: &[Move]) -> Game {
     let mut game = Game::new(start);
     moves.iter().for_each(|&mv| game.play(mv));
     game
@@ -187,7 +167,7 @@ pub fn line_from(start: Position, moves: &[Move]) -> Game {
 
 /// Lines from one start as a PGN book, without those that are over or that end in an earlier one's
 /// position. If that leaves none, the book holds the start alone.
-pub fn book_of<'a>(
+pub(crate) fn book_of<'a>(
     variant: &Variant,
     start: Position,
     lines: impl IntoIterator<Item = &'a [Move]>,

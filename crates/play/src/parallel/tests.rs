@@ -3,7 +3,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 
 use berolina_io::Control;
-use berolina_play::{Error, run_in_order};
+
+use super::run_in_order;
+use crate::Error;
 
 fn wait_until(condition: impl Fn() -> bool) {
     while !condition() {

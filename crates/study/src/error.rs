@@ -1,10 +1,11 @@
-//! Why a study could not start or go on.
+//! Why a question could not be answered.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use berolina_io::{Cancelled, InvalidSetting};
 
-/// A failure of a study. The games finished before it stay in the study's folder.
+/// A failure to set up, play or report a run. The games finished before it stay in the run's folder.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -12,14 +13,23 @@ pub enum Error {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 
-    #[error("`{key}` {problem}")]
-    Setting { key: String, problem: String },
+    #[error(transparent)]
+    Setting(#[from] InvalidSetting),
 
     #[error("{} holds no study that played its own games", path.display())]
     NoStudy { path: PathBuf },
 
     #[error("{} does not hold the study's engines yet", path.display())]
     NotReady { path: PathBuf },
+
+    #[error("{} holds no opening tree yet; let `berolina openings` finish", path.display())]
+    Unfinished { path: PathBuf },
+
+    #[error("{}: line {line}: {cause}", path.display())]
+    List { path: PathBuf, line: usize, cause: String },
+
+    #[error("{}: the list has no handicaps; write one on each line, such as `{example}`", path.display())]
+    EmptyList { path: PathBuf, example: String },
 
     #[error(transparent)]
     Files(#[from] berolina_io::Error),
@@ -38,14 +48,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn setting(key: &str, problem: impl Into<String>) -> Self {
-        Self::Setting { key: key.to_owned(), problem: problem.into() }
-    }
-}
-
-impl From<InvalidSetting> for Error {
-    fn from(error: InvalidSetting) -> Self {
-        Self::setting(error.key(), error.problem())
+    pub(crate) fn setting(key: &str, problem: impl Display) -> Self {
+        InvalidSetting::new(key, problem).into()
     }
 }
 

@@ -1,35 +1,35 @@
 //! Where games start. An opening depends only on its index, so shards need not talk to each other.
 
+mod book;
+mod near_best;
+mod random;
+
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, OnceLock, PoisonError};
 
-use berolina_engine::{Limits, Model, Searcher, Weights};
-use berolina_io::{ContentHash, Control, Random, named_seed};
-use berolina_records::{Book, Opening};
+use berolina_engine::{Model, Searcher};
+use berolina_io::Control;
+use berolina_records::Book;
 use berolina_rules::{Game, Position, Variant};
-use serde::{Deserialize, Serialize};
 
-use crate::{Error, run_in_order, sorted_moves};
+use crate::Error;
+use crate::parallel::run_in_order;
+use book::Lines;
+pub use near_best::{OpeningRule, sorted_moves};
+use random::RandomMoves;
+pub use random::RandomOpenings;
 
 /// Gives each game of a [`SelfPlay`](crate::SelfPlay), or pair of a [`Duel`](crate::Duel), its opening.
 pub trait OpeningSource: Sync {
     /// The opening with this index, which must depend on nothing else that changes.
     ///
-    /// The searcher has just been cleared, and has the first player's weights.
-    fn opening(&self, index: u64, searcher: &mut Searcher) -> Game;
+    /// The searcher has not been cleared. Once `stop` is set the game is dropped, so any will do.
+    fn draw(&self, index: u64, searcher: &mut Searcher, stop: &AtomicBool) -> Game;
 
     /// Text that differs whenever the openings do. It is stored, and compared on a resume.
     fn description(&self) -> String;
-
-    /// Like [`opening`](Self::opening), from a searcher that has not been cleared. Once `stop` is
-    /// set the game is dropped, so any will do.
-    fn draw(&self, index: u64, searcher: &mut Searcher, _stop: &AtomicBool) -> Game {
-        searcher.clear();
-        self.opening(index, searcher)
-    }
 
     /// The model for the searcher, if not the first player's. Where that is an outside engine, the
     /// default is the shipped weights.
@@ -49,63 +49,11 @@ pub trait OpeningSource: Sync {
     }
 }
 
-/// How random openings are made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct RandomOpenings {
-    /// The number of random moves.
-    pub plies: u8,
-    /// The greatest lead, in centipawns, that a short search on piece values may find after them.
-    /// After a book's line it is counted from the line's own lead, so that a handicap stands.
-    pub max_imbalance: u32,
-}
-
-impl Default for RandomOpenings {
-    fn default() -> Self {
-        Self { plies: 8, max_imbalance: 90 }
-    }
-}
-
 /// Openings from a book, from random moves, or both.
 pub struct Openings {
     book: Option<Lines>,
     /// Adds moves to the start position or, once the book has run out, to its lines.
     random: Option<RandomMoves>,
-}
-
-/// A book's lines in playing order.
-struct Lines {
-    book: Book,
-    /// The place in the book of each line, if they are shuffled.
-    order: Option<Vec<u32>>,
-    file: Option<PathBuf>,
-    hash: OnceLock<ContentHash>,
-}
-
-impl Lines {
-    fn new(book: &Book, shuffle: Option<u64>) -> Self {
-        let order = shuffle.map(|seed| {
-            let mut order: Vec<u32> = (0..book.len() as u32).collect();
-            Random::new(named_seed(seed, "book"), 0).shuffle(&mut order);
-            order
-        });
-        Self { book: book.clone(), order, file: None, hash: OnceLock::new() }
-    }
-
-    fn get(&self, index: u64) -> Opening {
-        let place = (index % self.book.len() as u64) as usize;
-        self.book.get(self.order.as_ref().map_or(place, |order| order[place] as usize))
-    }
-
-    fn hash(&self) -> ContentHash {
-        let text = |opening: Opening| {
-            let moves: String = opening.moves().iter().map(|mv| format!(" {mv}")).collect();
-            format!("{}{moves}\n", opening.start().fen())
-        };
-        let lines = (0..self.book.len() as u64).map(|index| text(self.get(index)));
-        *self.hash.get_or_init(|| ContentHash::of_parts(lines))
-    }
 }
 
 impl Openings {
@@ -190,10 +138,6 @@ impl Openings {
 }
 
 impl OpeningSource for Openings {
-    fn opening(&self, index: u64, _: &mut Searcher) -> Game {
-        self.get(index)
-    }
-
     fn draw(&self, index: u64, _: &mut Searcher, _: &AtomicBool) -> Game {
         self.get(index)
     }
@@ -214,69 +158,4 @@ impl OpeningSource for Openings {
         });
         [book, random].into_iter().flatten().collect::<Vec<_>>().join(", then ")
     }
-}
-
-/// Adds random moves to a game, and tries again if they give material away.
-struct RandomMoves {
-    start: Position,
-    seed: u64,
-    settings: RandomOpenings,
-    /// Piece values alone judge openings, so that they favour no player's weights.
-    material: Weights,
-    idle_searchers: Mutex<Vec<Searcher>>,
-}
-
-impl RandomMoves {
-    /// Enough that only settings that can hardly be met end in a lopsided opening.
-    const ATTEMPTS: usize = 100;
-    const NODES: u64 = 300;
-
-    fn new(variant: &Variant, seed: u64, settings: RandomOpenings) -> Self {
-        let (start, material) = (variant.start(), Weights::material(variant));
-        Self { start, seed, settings, material, idle_searchers: Mutex::default() }
-    }
-
-    fn extend(&self, line: Game, index: u64) -> (Game, bool) {
-        let idle = || self.idle_searchers.lock().unwrap_or_else(PoisonError::into_inner);
-        let reused = idle().pop();
-        let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 1));
-        searcher.clear();
-        let mut own_lead = 0;
-        if *line.position() != self.start {
-            own_lead = whites_lead(&mut searcher, &line);
-            searcher.clear();
-        }
-
-        let mut random = Random::new(named_seed(self.seed, "openings"), index);
-        let (mut best, mut least) = (None, u32::MAX);
-        for _ in 0..Self::ATTEMPTS {
-            let Some(game) = self.add_moves(line.clone(), &mut random) else { continue };
-            let imbalance = whites_lead(&mut searcher, &game).abs_diff(own_lead);
-            if imbalance < least {
-                (best, least) = (Some(game), imbalance);
-            }
-            if least <= self.settings.max_imbalance {
-                break;
-            }
-        }
-        idle().push(searcher);
-        (best.unwrap_or(line), least <= self.settings.max_imbalance)
-    }
-
-    /// The game after the random moves, unless they end it.
-    fn add_moves(&self, mut game: Game, random: &mut Random) -> Option<Game> {
-        for _ in 0..self.settings.plies {
-            game.play(*random.choose(&sorted_moves(game.position()))?);
-            if game.outcome().is_some() {
-                return None;
-            }
-        }
-        Some(game)
-    }
-}
-
-fn whites_lead(searcher: &mut Searcher, game: &Game) -> i32 {
-    let limits = Limits::nodes(RandomMoves::NODES);
-    let result = searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {});
-    result.score.to_centipawns() * game.position().turn().pick(1, -1)
 }

@@ -1,12 +1,10 @@
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use berolina_play::{DrawRule, Forfeit, Limit, Player, Referee, Reply, ResignRule, Seat, Turn};
-use berolina_records::{Ending, Fault, GameRecord, Ply, Score};
 use berolina_rules::Color::{Black, White};
 use berolina_rules::GameResult::{BlackWins, Draw, WhiteWins};
-use berolina_rules::{Game, GameResult, Position, Variant};
+use berolina_rules::{Position, Score};
+
+use super::*;
 
 const START: &str = Position::START_FEN;
 
@@ -25,7 +23,10 @@ impl Script {
     fn play(&mut self, referee: Referee, fen: &str, limit: Limit) -> Option<GameRecord> {
         let variant = Variant::chess();
         let opening = Game::new(Position::from_fen(&variant, fen).unwrap());
-        referee.play_alone(&variant, opening, Seat::new(self, limit), &AtomicBool::new(false)).ok()
+        let (players, limits, tables) =
+            (vec![self as _], ByColor::new(limit, limit), &Tables::default());
+        let pairing = Pairing { variant: &variant, opening, players, limits, tables, board: None };
+        referee.play(pairing, &AtomicBool::new(false)).ok()
     }
 }
 
@@ -95,8 +96,7 @@ fn a_stopped_game_is_dropped_whatever_the_player_said() {
 
 #[test]
 fn the_limit_on_length_is_not_a_draw_and_does_not_hide_a_mate() {
-    let mut referee = Referee::default();
-    referee.max_plies = Some(4);
+    let referee = Referee { max_plies: Some(4), ..Referee::default() };
     assert_eq!(outcome(referee, "e4 e5 d4 d5"), (None, Ending::LengthLimit, 4));
     assert_eq!(outcome(referee, "f3 e5 g4 Qh4"), (Some(BlackWins), Ending::Checkmate, 4));
 }
@@ -111,8 +111,7 @@ fn clocks_gain_increments_and_new_periods() {
 
 #[test]
 fn a_late_move_loses_and_is_not_played() {
-    let mut referee = Referee::default();
-    referee.time_margin = Duration::from_millis(50);
+    let referee = Referee { time_margin: Duration::from_millis(50), ..Referee::default() };
     for limit in [clock("1"), Limit::move_time(Duration::from_secs(1))] {
         let game = Script::new("e4@1050 e5@1051").play(referee, START, limit).unwrap();
         assert_eq!(summary(&game), (Some(WhiteWins), Ending::Fault(Black, Fault::Time), 1));
@@ -131,8 +130,7 @@ fn a_flag_that_falls_against_a_bare_king_draws() {
 
 #[test]
 fn a_win_is_adjudicated_only_when_both_sides_agree() {
-    let mut referee = Referee::default();
-    referee.resign = Some(ResignRule::new(500, 1));
+    let referee = Referee { resign: Some(ResignRule::new(500, 1)), ..Referee::default() };
     for (words, winner, plies) in [
         ("e4/M7 e5/M-7", WhiteWins, 2),
         ("e4/M-7 e5/M7", BlackWins, 2),
@@ -146,8 +144,7 @@ fn a_win_is_adjudicated_only_when_both_sides_agree() {
 
 #[test]
 fn a_draw_is_adjudicated_only_from_its_move() {
-    let mut referee = Referee::default();
-    referee.draw = Some(DrawRule::new(10, 1, 2));
+    let referee = Referee { draw: Some(DrawRule::new(10, 1, 2)), ..Referee::default() };
     assert_eq!(outcome(referee, "e4/0 e5/0 d4/10 d5/-10"), (Some(Draw), Ending::Adjudication, 4));
     let words = "e4/0 e5/0 d4/11 d5/0 c4 c5/0 b4/0";
     assert_eq!(outcome(referee, words), (Some(Draw), Ending::Adjudication, 7));
@@ -178,8 +175,7 @@ fn a_fallen_flag_draws_against_men_who_could_never_mate() {
 
 #[test]
 fn the_draw_rule_counts_moves_as_the_position_does() {
-    let mut referee = Referee::default();
-    referee.draw = Some(DrawRule::new(10, 1, 12));
+    let referee = Referee { draw: Some(DrawRule::new(10, 1, 12)), ..Referee::default() };
     let words = "a2a3/0 a7a6/0 b2b3/0 b7b6/0 c2c3/0 c7c6/0 d2d3/0 d7d6/0 e2e3/0 e7e6/0";
     let game = Script::new(words).play(referee, &START.replace("0 1", "0 9"), Limit::nodes(1));
     // Moves 9 to 12 are eight plies.

@@ -1,0 +1,94 @@
+//! Openings from random moves.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+
+use berolina_engine::{Limits, Searcher, Weights};
+use berolina_io::{Random, named_seed};
+use berolina_rules::{Game, Position, Variant};
+use serde::{Deserialize, Serialize};
+
+use super::sorted_moves;
+
+/// How random openings are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RandomOpenings {
+    /// The number of random moves.
+    pub plies: u8,
+    /// The greatest lead, in centipawns, that a short search on piece values may find after them.
+    /// After a book's line it is counted from the line's own lead, so that a handicap stands.
+    pub max_imbalance: u32,
+}
+
+impl Default for RandomOpenings {
+    fn default() -> Self {
+        Self { plies: 8, max_imbalance: 90 }
+    }
+}
+
+/// Adds random moves to a game, and tries again if they give material away.
+pub(super) struct RandomMoves {
+    pub(super) start: Position,
+    pub(super) seed: u64,
+    pub(super) settings: RandomOpenings,
+    /// Piece values alone judge openings, so that they favour no player's weights.
+    material: Weights,
+    idle_searchers: Mutex<Vec<Searcher>>,
+}
+
+impl RandomMoves {
+    /// Enough that only settings that can hardly be met end in a lopsided opening.
+    const ATTEMPTS: usize = 100;
+    const NODES: u64 = 300;
+
+    pub(super) fn new(variant: &Variant, seed: u64, settings: RandomOpenings) -> Self {
+        let (start, material) = (variant.start(), Weights::material(variant));
+        Self { start, seed, settings, material, idle_searchers: Mutex::default() }
+    }
+
+    pub(super) fn extend(&self, line: Game, index: u64) -> (Game, bool) {
+        let idle = || self.idle_searchers.lock().unwrap_or_else(PoisonError::into_inner);
+        let reused = idle().pop();
+        let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 1));
+        searcher.clear();
+        let mut own_lead = 0;
+        if *line.position() != self.start {
+            own_lead = whites_lead(&mut searcher, &line);
+            searcher.clear();
+        }
+
+        let mut random = Random::new(named_seed(self.seed, "openings"), index);
+        let (mut best, mut least) = (None, u32::MAX);
+        for _ in 0..Self::ATTEMPTS {
+            let Some(game) = self.add_moves(line.clone(), &mut random) else { continue };
+            let imbalance = whites_lead(&mut searcher, &game).abs_diff(own_lead);
+            if imbalance < least {
+                (best, least) = (Some(game), imbalance);
+            }
+            if least <= self.settings.max_imbalance {
+                break;
+            }
+        }
+        idle().push(searcher);
+        (best.unwrap_or(line), least <= self.settings.max_imbalance)
+    }
+
+    /// The game after the random moves, unless they end it.
+    fn add_moves(&self, mut game: Game, random: &mut Random) -> Option<Game> {
+        for _ in 0..self.settings.plies {
+            game.play(*random.choose(&sorted_moves(game.position()))?);
+            if game.outcome().is_some() {
+                return None;
+            }
+        }
+        Some(game)
+    }
+}
+
+fn whites_lead(searcher: &mut Searcher, game: &Game) -> i32 {
+    let limits = Limits::nodes(RandomMoves::NODES);
+    let result = searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {});
+    result.score.to_centipawns() * game.position().turn().pick(1, -1)
+}
