@@ -1,13 +1,13 @@
 //! PGN in any encoding. An accepted game must survive being written and read.
 #![no_main]
 
-use berolina_records::text::Lines;
+use berolina_io::input::Input;
 use berolina_records::{GameRecord, ReadOptions, pgn, view};
 use berolina_rules::Variant;
 
 fn games(text: &[u8]) -> Vec<GameRecord> {
     let options = ReadOptions::default().with_variant(Some(Variant::berolina()));
-    let entries = Lines::new(text, "fuzz").into_iter().flat_map(pgn::Reader::new);
+    let entries = Input::new(text, "fuzz").into_iter().map(Input::lines).flat_map(pgn::Reader::new);
     entries.filter_map(|entry| entry.ok()?.replay(&options).ok()).collect()
 }
 

@@ -25,7 +25,7 @@ const NETWORK: &str = "network";
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum ModelError {
     #[error(transparent)]
-    Read(#[from] berolina_io::input::Error),
+    Read(#[from] berolina_io::Error),
 
     #[error("{}: {cause}", path.display())]
     Weights { path: PathBuf, cause: TomlError },

@@ -110,7 +110,6 @@ impl Control {
     }
 
     /// The flag, for a signal handler to keep.
-    #[doc(hidden)]
     pub fn shared_cancel_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.cancelled)
     }

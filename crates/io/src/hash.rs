@@ -12,7 +12,7 @@ use crate::Error;
 /// A SHA-256 digest. It displays and serializes as the hexadecimal that `sha256sum` prints, and a
 /// precision such as `{:.8}` shortens it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContentHash([u8; 32]);
+pub struct ContentHash(pub(crate) [u8; 32]);
 
 impl ContentHash {
     /// The hash of some bytes.
@@ -38,12 +38,6 @@ impl ContentHash {
     /// The first eight bytes, as a big-endian number.
     pub fn to_u64(self) -> u64 {
         self.0[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
-    }
-}
-
-impl From<[u8; 32]> for ContentHash {
-    fn from(digest: [u8; 32]) -> Self {
-        Self(digest)
     }
 }
 

@@ -13,13 +13,11 @@ pub struct InvalidSetting {
 
 impl InvalidSetting {
     /// The problem continues a sentence that begins with the key: "must be even".
-    #[doc(hidden)]
     pub fn new(key: impl Into<String>, problem: impl Display) -> Self {
         Self { key: key.into(), problem: problem.to_string() }
     }
 
     /// Refuses a value outside its range.
-    #[doc(hidden)]
     pub fn unless_within<T: PartialOrd + Display>(
         key: &str,
         value: T,

@@ -37,20 +37,14 @@ impl TomlError {
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         TomlError { line: before.matches('\n').count() + 1, column, message }
     }
-
-    /// The line of the fault, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
 }
 
-/// Parses `text`. An unknown key or choice is reported with the valid ones, and the likely one.
+/// Parses `text`. An unknown key or choice is reported with the valid ones.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     parse_keys(text, |_| true)
 }
 
 /// Like [`parse`], for a part of the keys at the top level.
-#[doc(hidden)]
 pub fn parse_keys<T: DeserializeOwned>(
     text: &str,
     keep: impl Fn(&str) -> bool,
@@ -62,8 +56,7 @@ pub fn parse_keys<T: DeserializeOwned>(
         return Err(TomlError::at_offset(text, offset, BACKSLASH_ADVICE.to_owned()));
     }
     T::deserialize(toml::Deserializer::from(root)).map_err(|error| {
-        let message = misspelling(error.message()).unwrap_or_else(|| error.message().to_owned());
-        TomlError::at_offset(text, error.span().unwrap_or_default().start, message)
+        TomlError::at_offset(text, error.span().unwrap_or_default().start, error.message().into())
     })
 }
 
@@ -93,30 +86,12 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> TomlError {
     TomlError::at_offset(text, span.start, format!("{}{advice}", error.message()))
 }
 
-/// serde gives the valid names only in its message: the stranger first, all in backticks.
-fn misspelling(message: &str) -> Option<String> {
-    let mut parts = message.split('`');
-    let what = match parts.next()? {
-        "unknown field " => "key",
-        "unknown variant " => "choice",
-        _ => return None,
-    };
-    let names: Vec<&str> = parts.step_by(2).collect();
-    let (stranger, valid) = names.split_first()?;
-    Some(unknown(what, stranger, valid))
-}
-
 /// The message for a key that is none of the `valid` ones.
-#[doc(hidden)]
 pub fn unknown_key(stranger: &str, valid: &[&str]) -> String {
-    unknown("key", stranger, valid)
-}
-
-fn unknown(what: &str, stranger: &str, valid: &[&str]) -> String {
     let is_close = |best: &&str| edits(stranger, best) <= 1 + best.len() / 4;
     let hint = nearest(stranger, valid.iter().copied()).filter(is_close);
     let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
-    format!("unknown {what} `{stranger}`{hint} (valid: {})", valid.join(", "))
+    format!("unknown key `{stranger}`{hint} (valid: {})", valid.join(", "))
 }
 
 /// Finds a path from a drive, such as `"C:\tools\new.exe"`, whose separators read as escapes.

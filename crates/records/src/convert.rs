@@ -8,9 +8,18 @@ use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::totals::advance;
-use crate::{
-    FileKind, GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, pgn,
-};
+use crate::{GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, pgn};
+
+/// What [`convert`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Binary game records.
+    Games,
+    /// Games as text, in this spelling.
+    Pgn(pgn::San),
+    /// A labelled position on each line.
+    Positions,
+}
 
 /// Writes the games of a record or PGN file as another kind of file.
 ///
@@ -26,7 +35,9 @@ pub fn convert(
 ) -> Result<Totals> {
     let mut games = GameFiles::new(&[input], options.clone());
     match kind {
-        FileKind::Pgn => games.visit(control, |game| Ok(pgn::write(&mut sink, &game)?)),
+        FileKind::Pgn(san) => {
+            games.tally(control, |game, _| Ok(pgn::write_with(&mut sink, &game, san)?))
+        }
         FileKind::Games => {
             // The header comes first, but is known only once the first game has been read.
             let (mut sink, mut writer) = (Some(sink), None);
@@ -77,7 +88,7 @@ impl OneVariant {
         let cause = format!(
             "the games mix {first} and {own}, and a file of positions can be of only one variant"
         );
-        Err(Error::from(ErrorKind::Mismatch(cause)).in_file(from.path().unwrap_or(Path::new(""))))
+        Err(Error::unusable(cause).in_file(from.path().unwrap_or(Path::new(""))))
     }
 }
 

@@ -53,7 +53,6 @@ pub enum Fault {
 
 impl Ending {
     /// The ending that displays as `text`.
-    #[doc(hidden)]
     pub fn named(text: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|ending| ending.to_string() == text)
     }
@@ -85,7 +84,7 @@ impl Ending {
     ];
 
     /// The value of PGN's standard `Termination` tag.
-    pub fn termination(self) -> &'static str {
+    pub(crate) fn termination(self) -> &'static str {
         match self {
             Self::Checkmate
             | Self::Stalemate

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) const NESTING_UNIT: &str = "nested variations";
+use berolina_io::input::Lines;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,8 +23,7 @@ struct Located {
 
 /// A place in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Place {
+pub(crate) enum Place {
     /// A line of text, counted from 1.
     Line(u64),
     /// A game in a record file.
@@ -46,16 +45,7 @@ pub enum ErrorKind {
     /// The file is of another type than the one wanted.
     #[error("{0}")]
     WrongType(String),
-    /// The input is past a documented limit.
-    #[error("past the limit of {limit} {unit}")]
-    #[non_exhaustive]
-    Limit {
-        /// The most that is accepted.
-        limit: u64,
-        /// What is counted.
-        unit: &'static str,
-    },
-    /// The content is malformed, ambiguous or against the rules.
+    /// A game or a position is malformed, ambiguous, against the rules or past a limit.
     #[error("{0}")]
     Invalid(String),
     /// The bytes of a stored game have changed. The games after it can still be read.
@@ -66,24 +56,12 @@ pub enum ErrorKind {
         "the last game is half-written; resume the run, or save the whole games with `berolina records recover`"
     )]
     HalfWritten,
-    /// The file is of a later format than this program knows.
-    #[error("record format version {0} is newer than this program reads; upgrade it")]
-    NewerFormat(u16),
-    /// The file belongs to another run or variant.
+    /// The file as a whole cannot serve: it is of another run or variant, say, or past a limit.
     #[error("{0}")]
-    Mismatch(String),
-    /// Another process is writing the file.
-    #[error("another process is writing this file")]
-    Locked,
+    Unusable(String),
     /// The job was asked to stop.
     #[error(transparent)]
     Cancelled(berolina_io::Cancelled),
-    /// A log is no longer the file that its run opened.
-    #[error(
-        "this file was removed, replaced or changed while the run was writing it, so the games \
-         played so far are not there"
-    )]
-    Vanished,
     /// Labelled positions were to be read without a variant.
     #[error("labelled positions name no variant; give it with `--variant`")]
     NoVariant,
@@ -101,7 +79,7 @@ impl Error {
     }
 
     /// The place, if the fault has one.
-    pub fn place(&self) -> Option<Place> {
+    pub(crate) fn place(&self) -> Option<Place> {
         self.0.place
     }
 
@@ -118,6 +96,10 @@ impl Error {
         self.at(Place::Line(line))
     }
 
+    pub(crate) fn in_last_line(self, lines: &Lines<impl io::Read>) -> Self {
+        self.at_line(lines.number()).in_file(lines.name())
+    }
+
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place.get_or_insert(place);
         self
@@ -125,11 +107,10 @@ impl Error {
 
     /// Whether the fault lies in one game or position, so that a reader can go on after it.
     pub(crate) fn spares_the_rest(&self) -> bool {
-        match self.kind() {
-            ErrorKind::Invalid(_) | ErrorKind::Damaged(_) | ErrorKind::HalfWritten => true,
-            ErrorKind::Limit { unit, .. } => unit.ends_with("a game") || *unit == NESTING_UNIT,
-            _ => false,
-        }
+        matches!(
+            self.kind(),
+            ErrorKind::Invalid(_) | ErrorKind::Damaged(_) | ErrorKind::HalfWritten
+        )
     }
 
     pub(crate) fn skippable(mut self) -> Self {
@@ -141,9 +122,18 @@ impl Error {
         ErrorKind::Invalid(cause.to_string()).into()
     }
 
-    pub(crate) fn limit(limit: usize, unit: &'static str) -> Self {
-        ErrorKind::Limit { limit: limit as u64, unit }.into()
+    pub(crate) fn unusable(cause: impl fmt::Display) -> Self {
+        ErrorKind::Unusable(cause.to_string()).into()
     }
+
+    pub(crate) fn wrong_type(cause: impl fmt::Display) -> Self {
+        ErrorKind::WrongType(cause.to_string()).into()
+    }
+}
+
+/// The cause for what is past a documented limit.
+pub(crate) fn past_limit(limit: usize, unit: &str) -> String {
+    format!("past the limit of {limit} {unit}")
 }
 
 impl From<ErrorKind> for Error {
@@ -158,15 +148,14 @@ impl From<io::Error> for Error {
     }
 }
 
-impl From<berolina_io::input::Error> for Error {
-    fn from(error: berolina_io::input::Error) -> Self {
-        let mut own = match error.kind {
-            berolina_io::input::ErrorKind::Io(error) => error.into(),
-            berolina_io::input::ErrorKind::Limit { limit, unit } => Self::limit(limit, unit),
-            other => ErrorKind::WrongType(other.to_string()).into(),
+impl From<berolina_io::Error> for Error {
+    fn from(error: berolina_io::Error) -> Self {
+        let berolina_io::Error::Input { path, line, cause } = error else {
+            return Self::unusable(error);
         };
-        own.0.place = error.line.map(Place::Line);
-        own.in_file(error.path)
+        let mut error = Self::from(cause).in_file(path);
+        error.0.place = line.map(Place::Line);
+        error
     }
 }
 

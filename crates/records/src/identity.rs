@@ -51,12 +51,8 @@ impl DistinctGames {
     }
 
     /// The number of different games.
+    #[expect(clippy::len_without_is_empty, reason = "it only counts")]
     pub fn len(&self) -> usize {
         self.0.len()
-    }
-
-    /// Whether no game has been added.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 }

@@ -3,16 +3,15 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 
-use berolina_rules::{Color, GameResult, Position, Variant};
+use berolina_rules::{Color, GameResult, Position, Score, Variant};
 
 use crate::epd::{self, looks_like_position};
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::note::{LineNotes, Note};
 use crate::pgn::{MAX_TITLE_LINES, parse_result};
-use crate::text::Lines;
-use crate::{GameRecord, Ply, Score};
+use crate::{GameRecord, Ply};
+use berolina_io::input::Lines;
 
 /// A position and what came of it, from White's side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,22 +37,7 @@ impl LabelledPosition {
         Self::read(variant, line, false)
     }
 
-    /// Like [`parse`](Self::parse), for a line whose points and score are the side to move's. It
-    /// also reads c-chess-cli's `FEN,score,result`, where a loss, a draw and a win are 0, 1 and 2.
-    ///
-    /// ```
-    /// use berolina_records::LabelledPosition;
-    /// use berolina_rules::Variant;
-    ///
-    /// let line = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1,-35,0";
-    /// let labelled = LabelledPosition::parse_for_mover(&Variant::berolina(), line)?;
-    /// assert_eq!((labelled.result, labelled.score), (1.0, Some(35)));
-    /// # Ok::<(), berolina_records::Error>(())
-    /// ```
-    pub fn parse_for_mover(variant: &Variant, line: &str) -> Result<Self> {
-        Self::read(variant, line, true)
-    }
-
+    /// With `for_mover`, points and score are the side to move's, as in c-chess-cli's samples.
     fn read(variant: &Variant, line: &str, for_mover: bool) -> Result<Self> {
         let (position, rest) = epd::split(variant, line)?;
         let is_separator = |c: char| c.is_whitespace() || matches!(c, ';' | ',' | '|');
@@ -93,12 +77,10 @@ fn parse_sample(score: &str, result: &str, for_mover: bool) -> Result<(f64, Opti
     // It writes a mate as the largest 16-bit number, less the distance.
     const MATES_FROM: i32 = i16::MAX as i32 - 1024;
     if !for_mover {
-        return Err(ErrorKind::Mismatch(
+        return Err(Error::unusable(
             "only a label may follow the comma; for White's score too, write `FEN | score | label`; \
-             c-chess-cli's `FEN,score,result` is from the side to move, and needs `--side-to-move`"
-                .to_owned(),
-        )
-        .into());
+             c-chess-cli's `FEN,score,result` is from the side to move, and needs `--side-to-move`",
+        ));
     }
     let half_points = ["0", "1", "2"].iter().position(|&code| code == result).ok_or_else(|| {
         Error::invalid(format_args!(
@@ -189,7 +171,7 @@ impl GameRecord {
 }
 
 /// Reads a file of labelled positions, one a line. It stops after an error.
-pub struct LabelReader<R = File> {
+pub struct LabelReader<R: Read = File> {
     lines: Lines<R>,
     variant: Variant,
     notes: LineNotes,
@@ -199,30 +181,11 @@ pub struct LabelReader<R = File> {
     failed: bool,
 }
 
-impl LabelReader {
-    /// Opens a file. Such files name no variant, and a wrong guess would go unnoticed.
-    pub fn open(path: impl AsRef<Path>, variant: &Variant) -> Result<Self> {
-        Ok(Self::new(Lines::open(path)?, variant))
-    }
-}
-
 impl<R: Read> LabelReader<R> {
-    /// Reads from any text.
-    pub fn new(lines: Lines<R>, variant: &Variant) -> Self {
-        Self {
-            lines,
-            variant: variant.clone(),
-            notes: LineNotes::default(),
-            titles: Some(0),
-            side_to_move: false,
-            failed: false,
-        }
-    }
-
-    /// Reads each line with [`LabelledPosition::parse_for_mover`].
-    #[must_use]
-    pub fn with_side_to_move(self, side_to_move: bool) -> Self {
-        Self { side_to_move, ..self }
+    /// Such a file names neither its variant, nor whether its labels are the side to move's.
+    pub fn new(lines: Lines<R>, variant: &Variant, side_to_move: bool) -> Self {
+        let (variant, notes) = (variant.clone(), LineNotes::default());
+        Self { lines, variant, notes, titles: Some(0), side_to_move, failed: false }
     }
 
     /// Goes on with the line after the one that gave an error.
@@ -232,14 +195,12 @@ impl<R: Read> LabelReader<R> {
 
     /// The warnings since the last call.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.notes.take(self.lines.path())
+        self.notes.take(self.lines.name())
     }
 
     fn read(&mut self) -> Result<Option<LabelledPosition>> {
-        let no_positions = || {
-            let cause = "no labelled position, such as `FEN [1.0]`, starts this file";
-            Error::from(ErrorKind::WrongType(cause.to_owned()))
-        };
+        let no_positions =
+            || Error::wrong_type("no labelled position, such as `FEN [1.0]`, starts this file");
         while self.lines.next_line()?.is_some() {
             let line = self.lines.current().trim();
             match &mut self.titles {
@@ -267,7 +228,7 @@ impl<R: Read> Iterator for LabelReader<R> {
         if self.failed {
             return None;
         }
-        let position = self.read().map_err(|error| self.lines.locate(error));
+        let position = self.read().map_err(|error| error.in_last_line(&self.lines));
         self.failed = position.is_err();
         position.transpose()
     }

@@ -19,11 +19,6 @@ impl ReadOptions {
         Self { variant, ..self }
     }
 
-    /// The variant given to [`with_variant`](Self::with_variant).
-    pub fn variant(&self) -> Option<&Variant> {
-        self.variant.as_ref()
-    }
-
     /// The user's own pawns, for games that name one without defining it.
     #[must_use]
     pub fn with_pawns(self, pawns: &[Pawn]) -> Self {
@@ -38,7 +33,7 @@ impl ReadOptions {
     }
 
     /// Takes the results and scores of labelled positions to be for the side to move, and turns
-    /// them into White's. See [`parse_for_mover`](crate::LabelledPosition::parse_for_mover).
+    /// them into White's. c-chess-cli's `FEN,score,result` needs this.
     #[must_use]
     pub fn with_side_to_move(self, side_to_move: bool) -> Self {
         Self { side_to_move, ..self }

@@ -2,11 +2,11 @@
 
 use berolina_rules::{ByColor, Color, GameResult, Position, Variant};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, past_limit};
 use crate::{Ending, Ply};
 
 /// The longest game that is read or written, in plies. The fifty-move rule ends games sooner.
-pub const MAX_PLIES: usize = 20_000;
+pub(crate) const MAX_PLIES: usize = 20_000;
 
 /// The most tags in one game.
 const MAX_TAGS: usize = 256;
@@ -88,11 +88,6 @@ impl GameRecord {
             visit(index, &position, ply);
             position.play_in_place(ply.mv);
         }
-    }
-
-    /// The position after the last move.
-    pub fn final_position(&self) -> Position {
-        self.plies.iter().fold(self.start, |position, ply| position.play(ply.mv))
     }
 
     /// The result, or `None` for a game that belongs in no statistics and gives no labels.
@@ -200,9 +195,9 @@ impl GameRecord {
     /// Refuses a game past the limits, in any format.
     pub(crate) fn check_size(plies: usize, tags: usize) -> Result<()> {
         if plies > MAX_PLIES {
-            Err(Error::limit(MAX_PLIES, "plies in a game"))
+            Err(Error::invalid(past_limit(MAX_PLIES, "plies in a game")))
         } else if tags > MAX_TAGS {
-            Err(Error::limit(MAX_TAGS, "tags in a game"))
+            Err(Error::invalid(past_limit(MAX_TAGS, "tags in a game")))
         } else {
             Ok(())
         }

@@ -43,7 +43,7 @@ pub struct Totals {
 
 impl Totals {
     /// Counts one game.
-    pub fn add(&mut self, game: &GameRecord) {
+    pub(crate) fn add(&mut self, game: &GameRecord) {
         self.games += 1;
         self.plies += game.plies().len() as u64;
         if game.label().is_some() {
@@ -66,15 +66,6 @@ impl Totals {
 
 impl GameFiles {
     /// Hands every game to `visit` and counts them, reporting progress and warnings to `control`.
-    pub fn visit(
-        mut self,
-        control: &Control,
-        mut visit: impl FnMut(GameRecord) -> Result<()>,
-    ) -> Result<Totals> {
-        self.tally(control, |game, _| visit(game))
-    }
-
-    /// Like [`visit`](Self::visit), but the stream can be asked about each game, and afterwards.
     pub fn tally(
         &mut self,
         control: &Control,

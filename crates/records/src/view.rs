@@ -3,9 +3,9 @@
 //! The page knows no rules: for each move it is told which squares change.
 
 use berolina_report::replay::{Game, Move, Replay};
-use berolina_rules::{Board, Color, Outcome, PawnKind, Piece, Square};
+use berolina_rules::{Board, Color, Outcome, PawnKind, Piece, Score, Square};
 
-use crate::{GameRecord, Ply, Score, pgn};
+use crate::{GameRecord, Ply, pgn};
 
 /// The HTML of a page with a board, a move list, an evaluation graph and a game picker.
 ///

@@ -5,12 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use serde::{Deserialize, Serialize};
 
-use crate::interval::Interval;
-
-/// Whether a number can be placed on an axis: finite, and with room left for padding.
-pub(crate) fn drawable(value: f64) -> bool {
-    value.abs() < 1e100
-}
+use crate::interval::{Interval, drawable};
 
 /// What the caller asked of an axis.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use plotters::prelude::*;
 use plotters::style::register_font;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::Palette;
 use crate::axis::{Axis, End};
 use crate::error::Drawn;
+use crate::palette::Palette;
 
 pub(crate) const INK: RGBColor = RGBColor(0x1f, 0x29, 0x33);
 pub(crate) const MUTED: RGBColor = RGBColor(0x5f, 0x6b, 0x7a);

@@ -4,11 +4,11 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
-use crate::Palette;
-use crate::axis::{Axis, AxisStyle, drawable};
+use crate::axis::{Axis, AxisStyle};
 use crate::canvas::{CHART_WIDTH as WIDTH, Canvas, Header, INK, MUTED, text_width, wrapped};
 use crate::error::Drawn;
-use crate::interval::{Interval, interval, worth_showing};
+use crate::interval::{Interval, drawable, interval, worth_showing};
+use crate::palette::Palette;
 
 const WIDEST_NAME: i32 = 140;
 const LINE_HEIGHT: i32 = 13;

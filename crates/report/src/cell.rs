@@ -3,7 +3,8 @@
 use berolina_stats::Estimate;
 
 use crate::html::{escape, link, picture};
-use crate::{Chart, Palette, PlotError};
+use crate::prose::rounded;
+use crate::{Chart, PlotError};
 
 /// A cell of a [`Table`](crate::Table). Strings convert into text cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +96,7 @@ impl Cell {
                 format!("{}<small class=\"note\">{}</small>", escape(text), escape(note))
             }
             Content::Link { text, target } => link(text, target),
-            Content::Picture(chart) => picture(chart, &Palette::of([&**chart]))?,
+            Content::Picture(chart) => picture(chart, &[chart])?,
             Content::Number(number) => match number.interval {
                 None => number.shown(number.value),
                 Some((low, high)) => {
@@ -163,15 +164,6 @@ impl Number {
         // One digit more than is shown, or a tie such as 55.85% could round each way in the two.
         let decimals = self.decimals.saturating_add(if self.percent { 3 } else { 0 });
         if value.is_finite() { rounded(value, decimals) } else { String::new() }
-    }
-}
-
-/// A number to so many decimals, never as `-0`.
-pub(crate) fn rounded(value: f64, decimals: u8) -> String {
-    let text = format!("{value:.*}", usize::from(decimals));
-    match text.strip_prefix('-') {
-        Some(digits) if digits.bytes().all(|digit| b"0.".contains(&digit)) => digits.to_owned(),
-        _ => text,
     }
 }
 

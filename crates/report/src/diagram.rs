@@ -37,7 +37,6 @@ enum Mark {
     Ring(usize),
     Dot(usize),
     Cross(usize),
-    Arrow(usize, usize),
 }
 
 impl Diagram {
@@ -73,11 +72,6 @@ impl Diagram {
     /// Puts a cross on a square, as for a capture.
     pub fn cross(self, square: usize) -> Self {
         self.with(Mark::Cross(square))
-    }
-
-    /// Draws an arrow, as for a move.
-    pub fn arrow(self, from: usize, to: usize) -> Self {
-        self.with(Mark::Arrow(from, to))
     }
 
     fn with(mut self, mark: Mark) -> Self {
@@ -138,17 +132,6 @@ impl Mark {
                 let ((x, y), arm) = (centre(square), canvas.pixels(7));
                 line(vec![(x - arm, y - arm), (x + arm, y + arm)], RED_MARK)?;
                 line(vec![(x - arm, y + arm), (x + arm, y - arm)], RED_MARK)
-            }
-            Self::Arrow(from, to) => {
-                let (from, to) = (centre(from), centre(to));
-                let back = libm::atan2((from.1 - to.1).into(), (from.0 - to.0).into());
-                let barb = |turn: f64| {
-                    let ((dy, dx), length) =
-                        (libm::sincos(back + turn), f64::from(canvas.pixels(8)));
-                    (to.0 + (dx * length).round() as i32, to.1 + (dy * length).round() as i32)
-                };
-                line(vec![from, to], GREEN_MARK)?;
-                line(vec![barb(-0.5), to, barb(0.5)], GREEN_MARK)
             }
         }
     }

@@ -4,10 +4,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
-use crate::axis::drawable;
 use crate::canvas::{Canvas, GRID, INK, MUTED, TITLE_HEIGHT, text_width};
-use crate::cell::rounded;
 use crate::error::Drawn;
+use crate::interval::drawable;
+use crate::prose::rounded;
 
 const SQUARE: i32 = 34;
 const LEFT: i32 = 20;

@@ -1,6 +1,6 @@
 //! The few pieces of markup that take a user's text.
 
-use crate::{Chart, Palette, PlotError};
+use crate::{Chart, PlotError, Sheet};
 
 /// Text made safe for an element's content or a quoted attribute.
 pub(crate) fn escape(text: &str) -> String {
@@ -24,8 +24,9 @@ pub(crate) fn link(text: &str, target: &str) -> String {
     format!("<a href=\"{prefix}{}\">{}</a>", escape(target), escape(text))
 }
 
-/// A chart as inline SVG, named for screen readers.
-pub(crate) fn picture(chart: &Chart, palette: &Palette) -> Result<String, PlotError> {
-    let (title, svg) = (escape(chart.title()), palette.svg(std::slice::from_ref(chart))?);
+/// A chart as inline SVG, named for screen readers, in the colours that it has `among` others.
+pub(crate) fn picture(chart: &Chart, among: &[&Chart]) -> Result<String, PlotError> {
+    let (title, svg) =
+        (escape(chart.title()), Sheet::of([chart]).among(among.iter().copied()).to_svg()?);
     Ok(format!("<div class=\"chart\" role=\"img\" aria-label=\"{title}\">{svg}</div>"))
 }

@@ -1,12 +1,15 @@
 //! Error bars, and the range of an axis that shows them.
 
-use crate::axis::drawable;
-
 /// An axis gives an error bar at least this many times the width of the usual one.
 const USUAL_WIDTHS: f64 = 2.0;
 
 /// An interval's ends; `None` is unbounded.
 pub(crate) type Interval = (Option<f64>, Option<f64>);
+
+/// Whether a number can be placed on an axis: finite, and with room left for padding.
+pub(crate) fn drawable(value: f64) -> bool {
+    value.abs() < 1e100
+}
 
 pub(crate) fn interval(low: f64, high: f64) -> Option<Interval> {
     let end = |value| drawable(value).then_some(value);

@@ -1,7 +1,7 @@
 //! Charts, tables and offline report pages from plain numbers. This crate knows no chess rules.
 //!
-//! An [`XyChart`], [`CategoryChart`], [`HeatMap`] or [`Diagram`] converts into a [`Chart`], which
-//! draws itself as SVG or PNG with no system font. A [`Page`] gathers charts, [`Table`]s and text
+//! An [`XyChart`], [`CategoryChart`], [`HeatMap`] or [`Diagram`] converts into a [`Chart`], which a
+//! [`Sheet`] draws as SVG or PNG with no system font. A [`Page`] gathers charts, [`Table`]s and text
 //! into one HTML file, and keeps the charts' data in it so that [`charts_in_page`] can draw them
 //! again. All text is escaped, and numbers that are not finite are left out.
 //!
@@ -35,24 +35,23 @@ mod html;
 mod interval;
 mod page;
 mod palette;
-#[doc(hidden)]
 pub mod prose;
 pub mod replay;
 mod report;
+mod sheet;
 mod stored;
 mod table;
 mod xy;
 
 pub use category::CategoryChart;
 pub use cell::Cell;
-pub use chart::{Chart, sheet_png, sheet_svg};
+pub use chart::Chart;
 pub use diagram::Diagram;
 pub use error::PlotError;
 pub use heat_map::HeatMap;
 pub use page::Page;
-pub use palette::Palette;
-#[doc(hidden)]
 pub use report::Report;
+pub use sheet::Sheet;
 pub use stored::charts_in_page;
 pub use table::Table;
 pub use xy::{Point, XyChart};

@@ -1,7 +1,7 @@
 //! A report: one HTML file that needs nothing else.
 
 use crate::html::{escape, link, picture};
-use crate::{Chart, Palette, PlotError, Table, stored};
+use crate::{Chart, PlotError, Table, stored};
 
 /// A page with this many headings gets a list of contents.
 const HEADINGS_FOR_CONTENTS: usize = 4;
@@ -129,14 +129,9 @@ impl Page {
         })
     }
 
-    /// The colours of the page's series, for drawing one of its charts apart from it.
-    pub fn palette(&self) -> Palette {
-        Palette::of(self.all_charts())
-    }
-
     /// The whole page. The same content always gives the same bytes.
     pub fn to_html(&self) -> Result<String, PlotError> {
-        let palette = self.palette();
+        let all: Vec<&Chart> = self.all_charts().collect();
         let mut body = Vec::new();
         let mut contents = Vec::new();
         let mut first_heading = None;
@@ -154,7 +149,7 @@ impl Page {
                     let (summary, table) = (escape(summary), table.to_html()?);
                     format!("<details><summary>{summary}</summary>{table}</details>")
                 }
-                Block::Charts(charts) => grid(charts, &palette)?,
+                Block::Charts(charts) => grid(charts, &all)?,
             });
         }
         if let Some(at) = first_heading.filter(|_| contents.len() >= HEADINGS_FOR_CONTENTS) {
@@ -168,7 +163,7 @@ impl Page {
             title = escape(&self.title),
             style = include_str!("page.css"),
             body = body.join("\n"),
-            data = stored::to_html(&self.all_charts().collect::<Vec<_>>())?,
+            data = stored::to_html(&all)?,
         ))
     }
 
@@ -197,9 +192,9 @@ fn described((term, description): (impl AsRef<str>, impl AsRef<str>)) -> String 
     format!("<div><dt>{term}</dt><dd>{description}</dd></div>")
 }
 
-fn grid(charts: &[Chart], palette: &Palette) -> Result<String, PlotError> {
+fn grid(charts: &[Chart], all: &[&Chart]) -> Result<String, PlotError> {
     let class = if charts.iter().all(Chart::is_board) { "charts boards" } else { "charts" };
-    let pictures = charts.iter().map(|chart| picture(chart, palette));
+    let pictures = charts.iter().map(|chart| picture(chart, all));
     let pictures: Vec<String> = pictures.collect::<Result<_, _>>()?;
     Ok(format!("<div class=\"{class}\">{}</div>", pictures.join("\n")))
 }

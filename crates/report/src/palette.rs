@@ -2,9 +2,6 @@
 
 use plotters::style::RGBColor;
 
-use crate::chart::{draw_png, draw_svg};
-use crate::{Chart, PlotError};
-
 /// The first six stay apart for colour-blind readers.
 const COLORS: [RGBColor; 12] = [
     RGBColor(0x00, 0x72, 0xb2),
@@ -25,27 +22,15 @@ const UNNAMED: RGBColor = RGBColor(0x47, 0x55, 0x69);
 
 /// The colours of some charts' series. A name has one colour in all of them, and two names share a
 /// colour only once all twelve are taken.
-///
-/// ```
-/// use berolina_report::{CategoryChart, Chart, Palette};
-///
-/// let both = CategoryChart::new("Score", "").value("", "chess", 0.5).value("", "sergeant", 0.6);
-/// let one = CategoryChart::new("Draws", "").value("", "sergeant", 0.2);
-/// let charts: [Chart; 2] = [both.into(), one.into()];
-/// // Drawn alone, the second chart still has the Sergeant in the second colour.
-/// assert!(Palette::of(&charts).svg(&charts[1..])?.contains("#D55E00"));
-/// # Ok::<(), berolina_report::PlotError>(())
-/// ```
 #[derive(Clone, Debug, Default)]
-pub struct Palette {
+pub(crate) struct Palette {
     /// Each name, with its place in [`COLORS`].
     names: Vec<(String, usize)>,
 }
 
 impl Palette {
-    /// Gives out colours in the order in which the names first appear.
-    pub fn of<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> Self {
-        let legends: Vec<Vec<&str>> = charts.into_iter().map(Chart::series_names).collect();
+    /// Gives out colours in the order in which the names first appear in the charts' legends.
+    pub(crate) fn of(legends: &[Vec<&str>]) -> Self {
         let (mut palette, mut uses) = (Self::default(), [0; COLORS.len()]);
         for &name in legends.iter().flatten() {
             if name.is_empty() || palette.place(name).is_some() {
@@ -59,16 +44,6 @@ impl Palette {
             palette.names.push((name.to_owned(), place));
         }
         palette
-    }
-
-    /// Draws charts in rows, as one SVG document.
-    pub fn svg(&self, charts: &[Chart]) -> Result<String, PlotError> {
-        draw_svg(charts, self)
-    }
-
-    /// Draws charts in rows, as one PNG file.
-    pub fn png(&self, charts: &[Chart]) -> Result<Vec<u8>, PlotError> {
-        draw_png(charts, self)
     }
 
     pub(crate) fn color(&self, name: &str) -> RGBColor {

@@ -2,8 +2,6 @@
 
 use berolina_stats::Estimate;
 
-use crate::cell::rounded;
-
 /// `12,345`.
 pub fn whole(number: u64) -> String {
     match number {
@@ -47,5 +45,14 @@ pub fn series(items: impl IntoIterator<Item = String>) -> String {
     match &items[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// A number to so many decimals, never as `-0`.
+pub(crate) fn rounded(value: f64, decimals: u8) -> String {
+    let text = format!("{value:.*}", usize::from(decimals));
+    match text.strip_prefix('-') {
+        Some(digits) if digits.bytes().all(|digit| b"0.".contains(&digit)) => digits.to_owned(),
+        _ => text,
     }
 }

@@ -17,7 +17,7 @@ use serde::Serialize;
 use crate::html::escape;
 
 /// The files in `assets/shared`.
-#[doc(hidden)]
+#[allow(missing_docs, reason = "each is named for its file")]
 pub mod shared {
     pub const DOM_JS: &str = include_str!("../assets/shared/dom.js");
     pub const BOARD_JS: &str = include_str!("../assets/shared/board.js");

@@ -1,8 +1,6 @@
 //! A page, and the tables and charts that go beside it as files.
 
-use std::slice;
-
-use crate::{Chart, Page, PlotError, Table};
+use crate::{Chart, Page, PlotError, Sheet, Table};
 
 /// A [`Page`] that also keeps each table as CSV and each chart as SVG.
 #[derive(Clone, Debug)]
@@ -45,9 +43,9 @@ impl Report {
     ) -> Result<(), PlotError> {
         let (names, charts): (Vec<_>, Vec<Chart>) =
             charts.into_iter().map(|(name, chart)| (name, chart.into())).unzip();
-        let palette = self.page.charts(charts.clone()).palette();
+        self.page.charts(charts.clone());
         for (name, chart) in names.iter().zip(&charts) {
-            let svg = palette.svg(slice::from_ref(chart))?;
+            let svg = Sheet::of([chart]).among(self.page.all_charts()).to_svg()?;
             self.files.push((format!("charts/{}.svg", name.as_ref()), svg));
         }
         Ok(())

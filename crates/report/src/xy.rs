@@ -5,11 +5,11 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
-use crate::Palette;
-use crate::axis::{Axis, AxisStyle, drawable};
+use crate::axis::{Axis, AxisStyle};
 use crate::canvas::{CHART_WIDTH as WIDTH, Canvas, Header, MUTED, Plot, text_width};
 use crate::error::Drawn;
-use crate::interval::{Interval, interval, worth_showing};
+use crate::interval::{Interval, drawable, interval, worth_showing};
+use crate::palette::Palette;
 
 const PLOT_HEIGHT: i32 = 260;
 /// A longer line has no dots, and its intervals merge into a band.

@@ -72,8 +72,7 @@ impl Pool {
     /// is asked for without two players who have played pairs.
     pub fn rate(&self, control: &Control) -> Result<PoolResults, Error> {
         // Repeats are kept, as a match keeps them, so that its files give its own figures.
-        let mut files =
-            ResultFiles::new(&self.files).with_options(self.read.clone()).noting_duplicates();
+        let mut files = ResultFiles::new(&self.files, self.read.clone()).noting_duplicates();
         let mut reader = Reader::default();
         for game in files.by_ref() {
             control.check()?;

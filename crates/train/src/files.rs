@@ -5,7 +5,7 @@ use std::path::Path;
 use berolina_engine::{Model, Weights};
 use berolina_io::InvalidSetting;
 use berolina_play::job::Job;
-use berolina_records::text;
+use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
 use berolina_rules::Variant;
 use serde::de::DeserializeOwned;
 
@@ -31,7 +31,7 @@ pub(crate) fn check_fit(model: &Model, variant: &Variant) -> Result<(), InvalidS
 }
 
 pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
-    Weights::from_toml(&text::read(path, text::MAX_SETTINGS_BYTES)?).map_err(|error| {
+    Weights::from_toml(&read_text(path, MAX_SETTINGS_BYTES)?).map_err(|error| {
         berolina_io::Error::Damaged { path: path.to_owned(), cause: error.to_string() }.into()
     })
 }

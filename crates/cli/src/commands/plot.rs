@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use berolina_fit::linear::report;
+use berolina_io::input::read_text;
 use berolina_io::write_atomically;
-use berolina_records::text;
-use berolina_report::{Chart, Page, Palette, charts_in_page};
+use berolina_report::{Chart, Page, Sheet, charts_in_page};
 use serde_json::json;
 
 use super::weights::Source;
@@ -57,12 +57,11 @@ impl Format {
         }
     }
 
-    fn draw(self, charts: &[Chart], palette: &Palette) -> Result<Vec<u8>> {
+    fn draw(self, charts: &[Chart], all: &[Chart]) -> Result<Vec<u8>> {
+        let sheet = Sheet::of(charts).among(all);
         match self {
-            Self::Svg => Ok(palette.svg(charts)?.into_bytes()),
-            Self::Png => {
-                palette.png(charts).context("choose charts with --chart, or give a folder")
-            }
+            Self::Svg => Ok(sheet.to_svg()?.into_bytes()),
+            Self::Png => sheet.to_png().context("choose charts with --chart, or give a folder"),
         }
     }
 }
@@ -76,8 +75,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         bail!(Usage::new(format!("--format says {format}, but --out ends in .{ending}")));
     }
     let sheet = |format: Format| -> Result<_> {
-        let (charts, palette) = args.chosen(console)?;
-        Ok(vec![(args.out.clone(), format.draw(&charts, &palette)?)])
+        let (charts, all) = args.chosen(console)?;
+        Ok(vec![(args.out.clone(), format.draw(&charts, &all)?)])
     };
     let files = match ending.as_deref() {
         Some("svg") => sheet(Format::Svg)?,
@@ -90,11 +89,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             bail!(Usage::new(format!("{out} must end in .svg or .png, or with / for a folder")))
         }
         None => {
-            let (charts, palette) = args.chosen(console)?;
+            let (charts, all) = args.chosen(console)?;
             let format = args.format.unwrap_or(Format::Svg);
             let file = |(number, chart): (usize, &Chart)| {
                 let name = format!("{number:02}-{}.{}", slug(chart.title()), format.extension());
-                Ok((args.out.join(name), format.draw(std::slice::from_ref(chart), &palette)?))
+                Ok((args.out.join(name), format.draw(std::slice::from_ref(chart), &all)?))
             };
             (1..).zip(&charts).map(file).collect::<Result<_>>()?
         }
@@ -125,12 +124,12 @@ impl Args {
         Ok(page)
     }
 
-    /// The charts to draw, and the colours that they have among the others.
-    fn chosen(&self, console: &Console) -> Result<(Vec<Chart>, Palette)> {
+    /// The charts to draw, and all those among which they get their colours.
+    fn chosen(&self, console: &Console) -> Result<(Vec<Chart>, Vec<Chart>)> {
         let all = match self.report() {
             Some(path) => {
-                let html = text::read(&path, MAX_PAGE_BYTES)
-                    .context("only a finished run can be drawn")?;
+                let html =
+                    read_text(&path, MAX_PAGE_BYTES).context("only a finished run can be drawn")?;
                 charts_in_page(&html).with_context(|| path.display().to_string())?
             }
             None => self.weights_page(console)?.all_charts().cloned().collect(),
@@ -145,11 +144,10 @@ impl Args {
             let titles: Vec<&str> = all.iter().map(Chart::title).collect();
             bail!("no chart's title contains {text:?}; there are:\n  {}", titles.join("\n  "));
         }
-        let wanted = |chart: &Chart| {
+        let wanted = |chart: &&Chart| {
             self.charts.is_empty() || self.charts.iter().any(|text| matches(chart, text))
         };
-        let palette = Palette::of(&all);
-        Ok((all.into_iter().filter(wanted).collect(), palette))
+        Ok((all.iter().filter(wanted).cloned().collect(), all))
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Corpus {
 impl Corpus {
     /// Reads as far as the first game or position.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, Error> {
-        let mut files = DataFiles::new(paths, options.clone());
+        let mut files = DataFiles::new(paths, options.clone()).distinct();
         let variant = files.first_variant().map_err(unreadable)?;
         Ok(Self { files, variant, side_to_move: options.side_to_move() })
     }

@@ -101,7 +101,8 @@ fn a_diagram_rings_the_pawn_that_earns_the_term() {
     let pair = Diagram::new("Pd4 Pd3", "8/8/8/8/3P4/3P4/8/8").inverted_pawns(true, true);
     let [c4, e4, c5, e5] = [26, 28, 34, 36];
     let pair = pair.dot(c4).dot(e4).dot(c5).dot(e5);
-    let drawn = |diagram: Diagram| Chart::from(diagram).to_svg().unwrap();
+    let drawn =
+        |diagram: Diagram| berolina_report::Sheet::of([&Chart::from(diagram)]).to_svg().unwrap();
     let on_the_fourth_rank = drawn(illustrator.diagram(term("supported"), 2).unwrap());
     assert_eq!(on_the_fourth_rank, drawn(pair.clone().ring(d4)));
     assert_ne!(on_the_fourth_rank, drawn(pair.ring(d3)));

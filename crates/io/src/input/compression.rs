@@ -1,12 +1,13 @@
 //! Picks a decompressor by a stream's first bytes. Each reads joined streams to their end.
 //!
-//! The crates that make this choice themselves link C libraries for zstd and xz.
+//! The crates that make this choice themselves link C libraries for zstd and xz, and set no limit
+//! on their memory.
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use bzip2::bufread::MultiBzDecoder;
 use flate2::bufread::MultiGzDecoder;
-use lzma_rust2::{Action, Status, XzStream};
+use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
@@ -17,12 +18,12 @@ const MAX_WINDOW_MIB: u32 = 128;
 /// A stream with its first bytes put back.
 type Source<R> = BufReader<Chain<Cursor<Vec<u8>>, R>>;
 
-pub(crate) enum Decoder<R> {
+pub(crate) enum Decoder<R: Read> {
     Plain(Source<R>),
     Gzip(Box<MultiGzDecoder<Source<R>>>),
     Zstd(Box<ZstdFrames<Source<R>>>),
     Bzip2(Box<MultiBzDecoder<Source<R>>>),
-    Xz(Box<XzStreams<Source<R>>>),
+    Xz(Box<XzReader<Source<R>>>),
 }
 
 impl<R: Read> Decoder<R> {
@@ -40,8 +41,7 @@ impl<R: Read> Decoder<R> {
             [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Bzip2(MultiBzDecoder::new(source).into()),
             [0xFD, b'7', b'z', b'X', b'Z', 0] => {
                 // This limit, in KiB, also counts the decoder's own tables.
-                let decoder = XzStream::new_mem_limit(true, (MAX_WINDOW_MIB + 1) << 10);
-                Self::Xz(XzStreams { source, decoder }.into())
+                Self::Xz(XzReader::new_mem_limit(source, true, (MAX_WINDOW_MIB + 1) << 10).into())
             }
             _ => Self::Plain(source),
         })
@@ -65,26 +65,6 @@ impl<R: Read> Read for Decoder<R> {
             )),
             _ => io::Error::other(format!("the {format} data is damaged or cut short: {error}")),
         })
-    }
-}
-
-/// Unlike the library's own reader, this puts no bound on the type parameter of its holders.
-pub(crate) struct XzStreams<R> {
-    source: R,
-    decoder: XzStream,
-}
-
-impl<R: BufRead> Read for XzStreams<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let packed = self.source.fill_buf()?;
-            let action = if packed.is_empty() { Action::Finish } else { Action::Run };
-            let step = self.decoder.process(packed, buffer, action)?;
-            self.source.consume(step.bytes_consumed);
-            if step.bytes_produced > 0 || step.status == Status::StreamEnd {
-                return Ok(step.bytes_produced);
-            }
-        }
     }
 }
 

@@ -2,63 +2,86 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
+use std::io::ErrorKind::{FileTooLarge, InvalidData};
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::input::{Error, ErrorKind, Input, legacy};
+use super::stream::{Input, past_limit};
+use crate::Error;
 
-/// The longest line, in bytes.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// The most memory that [`Lines::look_ahead`] takes.
 const MAX_LOOK_AHEAD_BYTES: usize = 4 << 20;
 
+/// How much text tells the encoding of a file that has no byte order mark.
+const SAMPLE_BYTES: usize = 1 << 16;
+
 const DOS_END_OF_FILE: u8 = 0x1A;
 
-/// The lines of an [`Input`], in constant memory.
-///
-/// UTF-8, UTF-16 and Windows-1252 (a superset of Latin-1), with or without a byte order mark and
-/// with any line ending, all give the same lines.
-pub struct Lines<R = File> {
+const NOT_TEXT: &str = "this is not text: it holds a zero byte, as a record file, a zip archive, \
+                        UTF-32 and UTF-16 without a byte order mark do";
+const MIXED: &str = "the text changes its encoding here, as when unlike files are joined; \
+                     save all of it as UTF-8";
+
+/// The lines of an [`Input`] in any common encoding and with any line ending, in constant memory.
+pub struct Lines<R: Read = File> {
     source: BufReader<DecodeReaderBytes<Input<R>, Vec<u8>>>,
+    /// Unknown for as long as the text is ASCII.
+    encoding: Option<&'static Encoding>,
     name: PathBuf,
     line: String,
     number: u64,
-    /// The lines after the current one that were looked at.
+    /// The lines after the current one that have been read.
     ahead: VecDeque<String>,
     after_carriage_return: bool,
 }
 
-impl<R: Read> Lines<R> {
-    pub(crate) fn new(mut input: Input<R>) -> Result<Self, Error> {
-        let name = input.name().to_owned();
-        let decoder = DecodeReaderBytesBuilder::new()
-            .encoding(legacy::unmarked_utf16(input.peek(4)?))
-            .bom_override(true)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
-        Ok(Self {
+impl<R: Read> Input<R> {
+    /// Reads all the text, which may take at most `max_bytes`. Every line ends in `\n`.
+    pub fn read_text(self, max_bytes: usize) -> Result<String, Error> {
+        let mut lines = self.lines();
+        let mut text = String::new();
+        while let Some(line) = lines.next_line()? {
+            if text.len() + line.len() >= max_bytes {
+                return Err(Error::input(lines.name(), past_limit(max_bytes, "a file")));
+            }
+            text.push_str(line);
+            text.push('\n');
+        }
+        Ok(text)
+    }
+
+    /// Reads the text a line at a time.
+    pub fn lines(self) -> Lines<R> {
+        let name = self.name().to_owned();
+        let decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self);
+        Lines {
             source: BufReader::with_capacity(1 << 16, decoder),
+            encoding: None,
             name,
             line: String::new(),
             number: 0,
             ahead: VecDeque::new(),
             after_carriage_return: false,
-        })
+        }
     }
+}
 
+impl<R: Read> Lines<R> {
     /// The next line without its ending, or `None` after the last.
     pub fn next_line(&mut self) -> Result<Option<&str>, Error> {
-        let spare = mem::take(&mut self.line).into_bytes();
-        let line = match self.ahead.pop_front() {
-            None => self.read_line(spare)?,
-            line => line,
-        };
-        let Some(line) = line else { return Ok(None) };
+        if self.ahead.is_empty() {
+            let spare = mem::take(&mut self.line).into_bytes();
+            self.read_ahead(spare)?;
+        }
+        let Some(line) = self.ahead.pop_front() else { return Ok(None) };
         self.line = line;
         self.number += 1;
         Ok(Some(&self.line))
@@ -73,13 +96,13 @@ impl<R: Read> Lines<R> {
         let (mut seen, mut bytes) = (0, 0);
         while bytes < MAX_LOOK_AHEAD_BYTES {
             if seen == self.ahead.len() {
-                let Some(line) = self.read_line(Vec::new())? else { break };
-                self.ahead.push_back(line);
+                self.read_ahead(Vec::new())?;
             }
-            if let Some(answer) = judge(&self.ahead[seen]) {
+            let Some(line) = self.ahead.get(seen) else { break };
+            if let Some(answer) = judge(line) {
                 return Ok(Some(answer));
             }
-            bytes += size_of::<String>() + self.ahead[seen].len();
+            bytes += size_of::<String>() + line.len();
             seen += 1;
         }
         Ok(None)
@@ -100,18 +123,56 @@ impl<R: Read> Lines<R> {
         &self.name
     }
 
-    fn read_line(&mut self, mut bytes: Vec<u8>) -> Result<Option<String>, Error> {
+    /// Adds at least one line to those ahead, unless the text has ended.
+    fn read_ahead(&mut self, mut bytes: Vec<u8>) -> Result<(), Error> {
         bytes.clear();
-        let line = Some(self.number + self.ahead.len() as u64 + 1);
-        match self.gather(&mut bytes) {
-            Ok(found) => Ok(found.then(|| legacy::decode_line(bytes))),
-            Err(ErrorKind::Io(error)) => Err(Error::new(&self.name, error)),
-            Err(kind) => Err(Error { line, ..Error::new(&self.name, kind) }),
+        let mut read = || {
+            if !self.gather(&mut bytes)? {
+                return Ok(());
+            } else if self.encoding.is_some() || bytes.is_ascii() {
+                return self.decode(mem::take(&mut bytes));
+            }
+            self.detect_encoding(&mut bytes)?;
+            bytes.split(|&byte| byte == b'\n').try_for_each(|line| self.decode(line.to_vec()))
+        };
+        read().map_err(|cause| {
+            let is_in_line = matches!(cause.kind(), InvalidData | FileTooLarge);
+            let line = is_in_line.then_some(self.number + self.ahead.len() as u64 + 1);
+            Error::Input { path: self.name.clone(), line, cause }
+        })
+    }
+
+    /// Judges by the first line that is not ASCII, and by those after it, which it adds to `sample`.
+    fn detect_encoding(&mut self, sample: &mut Vec<u8>) -> io::Result<()> {
+        let mut line = Vec::new();
+        while sample.len() < SAMPLE_BYTES && self.gather(&mut line)? {
+            sample.push(b'\n');
+            sample.append(&mut line);
         }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(sample, false);
+        detector.feed(b"\n", true);
+        // PGN's standard encoding is Latin-1, and a West European domain makes that the favourite.
+        self.encoding = Some(detector.guess(Some(b"fr"), Utf8Detection::Allow));
+        Ok(())
+    }
+
+    fn decode(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        let mut line = match (self.encoding.filter(|&it| it != UTF_8), String::from_utf8(bytes)) {
+            (encoding, Ok(line)) if encoding.is_none() || line.is_ascii() => line,
+            (Some(encoding), Err(it)) => {
+                encoding.decode_without_bom_handling(it.as_bytes()).0.into()
+            }
+            _ => return Err(io::Error::new(InvalidData, MIXED)),
+        };
+        // Files joined by `cat` keep their marks.
+        line.drain(..line.len() - line.trim_start_matches('\u{FEFF}').len());
+        self.ahead.push_back(line);
+        Ok(())
     }
 
     /// Collects the bytes of a line, and tells whether there was one.
-    fn gather(&mut self, bytes: &mut Vec<u8>) -> Result<bool, ErrorKind> {
+    fn gather(&mut self, bytes: &mut Vec<u8>) -> io::Result<bool> {
         loop {
             let buffer = match self.source.fill_buf() {
                 Ok([]) => {
@@ -120,7 +181,7 @@ impl<R: Read> Lines<R> {
                 }
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error.into()),
+                Err(error) => return Err(error),
             };
             if mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.source.consume(1);
@@ -128,12 +189,12 @@ impl<R: Read> Lines<R> {
             }
             let length = memchr::memchr3(b'\n', b'\r', 0, buffer).unwrap_or(buffer.len());
             if bytes.len() + length > MAX_LINE_BYTES {
-                return Err(ErrorKind::Limit { limit: MAX_LINE_BYTES, unit: "bytes in a line" });
+                return Err(past_limit(MAX_LINE_BYTES, "a line"));
             }
             bytes.extend_from_slice(&buffer[..length]);
             match buffer.get(length) {
                 None => self.source.consume(length),
-                Some(0) => return Err(ErrorKind::NotText),
+                Some(0) => return Err(io::Error::new(InvalidData, NOT_TEXT)),
                 Some(&ending) => {
                     self.after_carriage_return = ending == b'\r';
                     self.source.consume(length + 1);

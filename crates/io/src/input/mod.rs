@@ -9,28 +9,21 @@
 //! let mut input = Input::new(&b"R\xE9ti\r\nNebermann"[..], "players.txt")?;
 //! assert_eq!(input.peek(1)?, b"R");
 //! assert_eq!(input.read_text(1000)?, "Réti\nNebermann\n");
-//! # Ok::<(), berolina_io::input::Error>(())
+//! # Ok::<(), berolina_io::Error>(())
 //! ```
 
 mod compression;
-mod error;
-mod legacy;
 mod lines;
 mod stream;
 
 use std::path::Path;
 
-pub use error::{Error, ErrorKind};
-pub use lines::{Lines, MAX_LINE_BYTES};
+use crate::Error;
+pub use lines::Lines;
 pub use stream::{Digest, Input, is_standard_input};
 
 /// The size limit of a config, pawn or weights file, in bytes.
 pub const MAX_SETTINGS_BYTES: usize = 4 << 20;
-
-/// Reads a whole file that unpacks to at most `max_bytes`.
-pub fn read_bytes(path: impl AsRef<Path>, max_bytes: usize) -> Result<Vec<u8>, Error> {
-    Input::open(path)?.read_bytes(max_bytes)
-}
 
 /// Reads a whole text file that unpacks to at most `max_bytes`. Every line ends in `\n`.
 pub fn read_text(path: impl AsRef<Path>, max_bytes: usize) -> Result<String, Error> {

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sha2::{Digest as _, Sha256};
 
 use crate::input::compression::Decoder;
-use crate::input::{Error, Lines};
 use crate::toml_text::BACKSLASH_ADVICE;
+use crate::{ContentHash, Error};
 
 /// Whether `path` is `-`, which stands for standard input.
 pub fn is_standard_input(path: impl AsRef<Path>) -> bool {
@@ -19,7 +19,7 @@ pub fn is_standard_input(path: impl AsRef<Path>) -> bool {
 }
 
 /// The content of a file or a pipe, unpacked if it is gzip, zstd, bzip2 or xz.
-pub struct Input<R = File> {
+pub struct Input<R: Read = File> {
     name: PathBuf,
     decoder: Decoder<R>,
     peeked: VecDeque<u8>,
@@ -35,7 +35,7 @@ impl Input {
         } else {
             (path, File::open(path).map_err(|error| advise_on_escapes(path, error)))
         };
-        Self::new(file.map_err(|error| Error::new(name, error))?, name)
+        Self::new(file.map_err(|error| Error::input(name, error))?, name)
     }
 }
 
@@ -43,7 +43,7 @@ impl<R: Read> Input<R> {
     /// Reads from any source, which messages will call `name`.
     pub fn new(source: R, name: impl AsRef<Path>) -> Result<Self, Error> {
         let name = name.as_ref().to_owned();
-        let decoder = Decoder::new(source).map_err(|error| Error::new(&name, error))?;
+        let decoder = Decoder::new(source).map_err(|error| Error::input(&name, error))?;
         Ok(Self { name, decoder, peeked: VecDeque::new(), digest: None })
     }
 
@@ -61,7 +61,7 @@ impl<R: Read> Input<R> {
     pub fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
         let missing = count.saturating_sub(self.peeked.len()) as u64;
         io::copy(&mut self.decoder.by_ref().take(missing), &mut self.peeked)
-            .map_err(|error| Error::new(&self.name, error))?;
+            .map_err(|error| Error::input(&self.name, error))?;
         let peeked = self.peeked.make_contiguous();
         Ok(&peeked[..count.min(peeked.len())])
     }
@@ -75,29 +75,10 @@ impl<R: Read> Input<R> {
     pub fn read_bytes(mut self, max_bytes: usize) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         let read = self.by_ref().take((max_bytes as u64).saturating_add(1)).read_to_end(&mut bytes);
-        if read.map_err(|error| Error::new(&self.name, error))? > max_bytes {
-            return Err(Error::too_large(&self.name, max_bytes));
+        if read.map_err(|error| Error::input(&self.name, error))? > max_bytes {
+            return Err(Error::input(&self.name, past_limit(max_bytes, "a file")));
         }
         Ok(bytes)
-    }
-
-    /// Reads all the text, which may take at most `max_bytes`. Every line ends in `\n`.
-    pub fn read_text(self, max_bytes: usize) -> Result<String, Error> {
-        let mut lines = self.lines()?;
-        let mut text = String::new();
-        while let Some(line) = lines.next_line()? {
-            if text.len() + line.len() >= max_bytes {
-                return Err(Error::too_large(lines.name(), max_bytes));
-            }
-            text.push_str(line);
-            text.push('\n');
-        }
-        Ok(text)
-    }
-
-    /// Reads the text a line at a time.
-    pub fn lines(self) -> Result<Lines<R>, Error> {
-        Lines::new(self)
     }
 }
 
@@ -120,13 +101,20 @@ pub struct Digest(Arc<Mutex<Sha256>>);
 
 impl Digest {
     /// The hash of what has been read. At the end of a plain file, it is what `sha256sum` gives.
-    pub fn so_far(&self) -> [u8; 32] {
-        self.hasher().clone().finalize().into()
+    pub fn so_far(&self) -> ContentHash {
+        ContentHash(self.hasher().clone().finalize().into())
     }
 
     fn hasher(&self) -> MutexGuard<'_, Sha256> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+pub(super) fn past_limit(bytes: usize, whole: &str) -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("past the limit of {bytes} bytes in {whole}"),
+    )
 }
 
 fn standard_input() -> io::Result<File> {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use berolina_io::input::{Error, Input};
-use berolina_io::toml_text;
+use berolina_io::input::Input;
+use berolina_io::{ContentHash, Error};
 
 const TEXT: &str = "first line\nRéti\n";
 
@@ -23,7 +23,7 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn text(bytes: &[u8]) -> Result<String, Error> {
+pub(crate) fn text(bytes: &[u8]) -> Result<String, Error> {
     Input::new(Trickle(bytes), "a")?.read_text(1000)
 }
 
@@ -86,35 +86,12 @@ fn what_is_looked_at_is_still_read_and_hashed() {
         let mut input = Input::new(Trickle(bytes), "a").unwrap();
         assert_eq!(input.peek(5).unwrap(), b"first");
         let digest = input.digest();
-        let mut lines = input.lines().unwrap();
+        let mut lines = input.lines();
         assert_eq!(lines.look_ahead(|line| line.find('é')).unwrap(), Some(1));
         assert_eq!(lines.look_ahead(|line| line.find('?')).unwrap(), None);
         assert_eq!(lines.next_line().unwrap(), Some("first line"));
         assert_eq!(lines.next_line().unwrap(), Some("Réti"));
         assert_eq!((lines.number(), lines.next_line().unwrap()), (2, None));
-        // From sha256sum.
-        assert_eq!(digest.so_far()[..4], 0x268bb09f_u32.to_be_bytes());
+        assert_eq!(digest.so_far(), ContentHash::of(TEXT));
     }
-}
-
-#[test]
-fn valid_toml_is_read_whatever_it_escapes() {
-    for (source, value) in [
-        (r#""line one\nline two""#, "line one\nline two"),
-        (r#""a\tb.games""#, "a\tb.games"),
-        (r#""C:\\tools\\a\nb""#, "C:\\tools\\a\nb"),
-    ] {
-        let table: toml::Table = toml_text::parse(&format!("\u{FEFF}note = {source}")).unwrap();
-        assert_eq!(table["note"].as_str(), Some(value));
-    }
-}
-
-#[test]
-fn a_windows_path_in_double_quotes_gets_advice() {
-    for path in [r"C:\tools\new.exe", r"C:\Users\me.exe", r"C:\Program Files\x.exe", r"my\x.exe"] {
-        let error = toml_text::parse::<toml::Table>(&format!("cmd = \"{path}\"")).unwrap_err();
-        assert!(error.to_string().contains("single quotes"), "{error}");
-    }
-    let error = berolina_io::input::read_text("books\new.epd", 1000).unwrap_err();
-    assert!(error.to_string().contains("single quotes"), "{error}");
 }

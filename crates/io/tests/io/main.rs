@@ -4,4 +4,5 @@ mod control;
 mod files;
 mod input;
 mod random;
+mod text;
 mod toml;

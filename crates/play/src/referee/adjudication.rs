@@ -1,6 +1,6 @@
 //! Ending a game early on the players' scores.
 
-use berolina_records::Score;
+use berolina_rules::Score;
 use berolina_rules::{Color, GameResult, Position};
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use berolina_rules::{Color, GameResult, Position, Variant};
+use berolina_rules::{Color, GameResult, Position, Score, Variant};
 use bincode::config::Config;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::frame::MAX_CONTENT_BYTES;
 use super::{Header, Shard};
 use crate::error::{Error, Result};
-use crate::{Ending, GameRecord, Ply, Score, pawn_text};
+use crate::{Ending, GameRecord, Ply, pawn_text};
 
 const RESULTS: [Option<GameResult>; 4] =
     [None, Some(GameResult::WhiteWins), Some(GameResult::Draw), Some(GameResult::BlackWins)];

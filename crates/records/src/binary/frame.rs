@@ -5,7 +5,12 @@
 
 use std::io::{self, Read};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, past_limit};
+
+/// The line endings show when a transfer in text mode has changed the file.
+pub(crate) const MAGIC: &[u8] = b"BRLG\r\n\x1A\n";
+
+pub(super) const VERSION: u16 = 1;
 
 /// The largest content of a frame, in bytes.
 pub(super) const MAX_CONTENT_BYTES: usize = 1 << 20;
@@ -16,7 +21,7 @@ const PREFIX: usize = 2 * WORD;
 /// Appends `content` in its frame.
 pub(super) fn write(out: &mut Vec<u8>, content: &[u8]) -> Result<()> {
     if content.len() > MAX_CONTENT_BYTES {
-        return Err(Error::limit(MAX_CONTENT_BYTES, "bytes in a stored game"));
+        return Err(Error::invalid(past_limit(MAX_CONTENT_BYTES, "bytes in a stored game")));
     }
     let length = (content.len() as u32).to_le_bytes();
     for part in [&length, content] {

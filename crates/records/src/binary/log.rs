@@ -13,7 +13,7 @@ use super::system::{is_same_file, open_for_one_writer, read_at};
 use super::writer::{game_bytes, header_bytes};
 use super::{GamesReader, Header};
 use crate::GameRecord;
-use crate::error::{Error, ErrorKind, Result, about};
+use crate::error::{Error, Result, about};
 
 /// A power cut loses at most the games of about this long, and one more.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
@@ -34,7 +34,6 @@ pub struct GameLog {
     /// The end of the last whole game.
     length: u64,
     games: u64,
-    dropped_bytes: u64,
     synced: Instant,
 }
 
@@ -65,7 +64,6 @@ impl GameLog {
                 variant: header.variant().clone(),
                 length: 0,
                 games: 0,
-                dropped_bytes: 0,
                 synced: Instant::now(),
             };
             if log.holds_only_part_of(&header_bytes)? {
@@ -81,11 +79,6 @@ impl GameLog {
     /// The number of whole games in the file.
     pub fn games(&self) -> u64 {
         self.games
-    }
-
-    /// How many unreadable bytes were cut from the end when the file was opened.
-    pub fn dropped_bytes(&self) -> u64 {
-        self.dropped_bytes
     }
 
     /// Whether other writers are kept out. On a file system without locks they are not.
@@ -124,7 +117,10 @@ impl GameLog {
         match fs::metadata(&self.absolute_path) {
             Ok(named) if is_same_file(&named, &own) && own.len() == self.length => Ok(()),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
-            _ => Err(ErrorKind::Vanished.into()),
+            _ => Err(Error::unusable(
+                "this file was removed, replaced or changed while the run was writing it, so the \
+                 games played so far are not there",
+            )),
         }
     }
 
@@ -143,10 +139,9 @@ impl GameLog {
         }
         let mut reader = GamesReader::of(input)?;
         if let Some(differences) = reader.header().differences(header) {
-            return Err(ErrorKind::Mismatch(format!(
+            return Err(Error::unusable(format_args!(
                 "this file belongs to another run: {differences}"
-            ))
-            .into());
+            )));
         }
         loop {
             self.length = reader.offset();
@@ -157,8 +152,7 @@ impl GameLog {
             }
             self.games += 1;
         }
-        self.dropped_bytes = self.file.metadata()?.len().saturating_sub(self.length);
-        if self.dropped_bytes > 0 {
+        if self.file.metadata()?.len() > self.length {
             self.file.set_len(self.length)?;
         }
         Ok(())
@@ -177,7 +171,7 @@ impl GameLog {
 }
 
 fn unfit(why: &str) -> Error {
-    ErrorKind::WrongType(format!("a run cannot keep its games here, since this {why}")).into()
+    Error::wrong_type(format_args!("a run cannot keep its games here, since this {why}"))
 }
 
 /// A reader with a position of its own.

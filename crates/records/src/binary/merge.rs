@@ -6,7 +6,7 @@ use std::path::Path;
 use berolina_io::Control;
 
 use super::{GamesReader, GamesWriter, Header, Shard};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::totals::advance;
 
 /// Writes the bytes that one unsharded run would have written, and returns the number of games.
@@ -81,7 +81,7 @@ fn open_in_order(paths: &[impl AsRef<Path>]) -> Result<(Header, Vec<OpenShard<'_
             "a gap: shard {index}/{count} is missing, and {} of {count} were given",
             shards.len()
         );
-        return Err(ErrorKind::Mismatch(cause).into());
+        return Err(Error::unusable(cause));
     }
     Ok((first.with_shard(Shard::WHOLE), shards))
 }
@@ -102,5 +102,5 @@ fn check_all_ended(shards: &mut [OpenShard], ended: &Path, index: u64) -> Result
 }
 
 fn mismatch(path: &Path, cause: String) -> Error {
-    Error::from(ErrorKind::Mismatch(cause)).in_file(path)
+    Error::unusable(cause).in_file(path)
 }

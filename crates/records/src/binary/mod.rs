@@ -9,13 +9,9 @@ mod reader;
 mod system;
 mod writer;
 
+pub(crate) use frame::MAGIC;
 pub use header::{Header, Shard};
 pub use log::GameLog;
 pub use merge::merge;
 pub use reader::GamesReader;
 pub use writer::GamesWriter;
-
-/// The line endings show when a transfer in text mode has changed the file.
-pub(crate) const MAGIC: &[u8] = b"BRLG\r\n\x1A\n";
-
-const VERSION: u16 = 1;

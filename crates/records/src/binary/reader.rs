@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use berolina_io::input::Input;
 
-use super::frame::{Flaw, Frame, Frames};
-use super::{Header, MAGIC, VERSION, codec};
+use super::frame::{Flaw, Frame, Frames, MAGIC, VERSION};
+use super::{Header, codec};
 use crate::GameRecord;
 use crate::error::{Error, ErrorKind, Place, Result, about};
 
@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind, Place, Result, about};
 ///
 /// After [damage](ErrorKind::Damaged) it goes on with the next sound game, so skipping those
 /// errors recovers all that can be recovered.
-pub struct GamesReader<R = File> {
+pub struct GamesReader<R: Read = File> {
     frames: Frames<Input<R>>,
     header: Header,
     path: PathBuf,
@@ -117,12 +117,14 @@ impl<R: Read> Iterator for GamesReader<R> {
 }
 
 fn check_preamble(preamble: &[u8]) -> Result<()> {
-    let wrong_type = |cause: &str| Err(ErrorKind::WrongType(cause.to_owned()).into());
+    let wrong_type = |cause: &str| Err(Error::wrong_type(cause));
     match preamble.strip_prefix(MAGIC) {
         Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
             VERSION => Ok(()),
             0 => Err(damaged_header("it gives format version 0")),
-            newer => Err(ErrorKind::NewerFormat(newer).into()),
+            newer => Err(Error::unusable(format_args!(
+                "record format version {newer} is newer than this program reads; upgrade it"
+            ))),
         },
         Some(_) => Err(damaged_header("it is cut short")),
         None if preamble.is_empty() => wrong_type("this is not a record file: it is empty"),

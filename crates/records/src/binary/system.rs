@@ -2,6 +2,8 @@
 
 pub(super) use platform::{is_same_file, open_for_one_writer, read_at};
 
+const LOCKED: &str = "another process is writing this file";
+
 fn options() -> std::fs::OpenOptions {
     let mut options = std::fs::File::options();
     options.read(true).write(true).create(true).truncate(false);
@@ -17,13 +19,13 @@ mod platform {
 
     use berolina_io::Lock;
 
-    use crate::error::{ErrorKind, Result};
+    use crate::error::{Error, Result};
 
     /// The lock is advisory, so it is no obstacle to a reader.
     pub(crate) fn open_for_one_writer(path: &Path) -> Result<(File, Lock)> {
         let file = super::options().open(path)?;
         match file.try_lock().into() {
-            Lock::Taken => Err(ErrorKind::Locked.into()),
+            Lock::Taken => Err(Error::unusable(super::LOCKED)),
             lock => Ok((file, lock)),
         }
     }
@@ -46,7 +48,7 @@ mod platform {
 
     use berolina_io::Lock;
 
-    use crate::error::{ErrorKind, Result};
+    use crate::error::{Error, Result};
 
     const FILE_SHARE_READ: u32 = 1;
     const ERROR_SHARING_VIOLATION: i32 = 32;
@@ -55,7 +57,7 @@ mod platform {
     pub(crate) fn open_for_one_writer(path: &Path) -> Result<(File, Lock)> {
         match super::options().share_mode(FILE_SHARE_READ).open(path) {
             Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
-                Err(ErrorKind::Locked.into())
+                Err(Error::unusable(super::LOCKED))
             }
             file => Ok((file?, Lock::Held)),
         }

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use berolina_rules::Variant;
 
-use super::{Header, MAGIC, VERSION, codec, frame};
+use super::frame::{self, MAGIC, VERSION};
+use super::{Header, codec};
 use crate::GameRecord;
 use crate::error::Result;
 

@@ -3,7 +3,7 @@
 use berolina_rules::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
 
 use super::Opening;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, past_limit};
 
 /// The most memory for the openings of one book.
 const MAX_BYTES: usize = 500 << 20;
@@ -54,7 +54,10 @@ impl PackedOpenings {
         self.len += 1;
         self.bytes += bytes.len() - before;
         if self.bytes > MAX_BYTES {
-            return Err(Error::limit(MAX_BYTES, "bytes of memory for a book's openings"));
+            return Err(Error::unusable(past_limit(
+                MAX_BYTES,
+                "bytes of memory for a book's openings",
+            )));
         }
         Ok(())
     }

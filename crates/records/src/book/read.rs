@@ -3,18 +3,18 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::slice;
+use std::sync::Arc;
 
-use berolina_io::input::{Input, is_standard_input};
+use berolina_io::input::{Input, Lines, is_standard_input};
 use berolina_rules::{Move, Position, Variant};
 
 use super::packed::PackedOpenings;
 use super::{Book, Opening};
 use crate::epd::{self, looks_like_position};
-use crate::error::{Error, ErrorKind, Result, about};
+use crate::error::{Error, Result, about, past_limit};
 use crate::note::{LineNotes, Note};
 use crate::pgn::{self, Word, looks_like_move, starts_with_move_number, tag_opening};
-use crate::text::Lines;
 use crate::{Ending, GameRecord, ReadOptions};
 
 /// The most openings in a book, and the most other lines in one that is not PGN.
@@ -23,25 +23,40 @@ const MAX_OPENINGS: usize = 10_000_000;
 /// The largest compressed book that is unpacked an extra time, to count its openings.
 const SMALL_ARCHIVE_BYTES: u64 = 16 << 20;
 
-/// Checking ten million openings takes many seconds, and counting them about one. So an ordinary
-/// file is counted first, through the same handle, to refuse an oversized one quickly.
-pub(super) fn open(
-    path: &Path,
-    variants: &[Variant],
-    max_plies: Option<usize>,
-) -> Result<Vec<Book>> {
-    if is_standard_input(path) || !path.is_file() {
-        return read(Lines::open(path)?, variants, max_plies);
+impl Book {
+    /// Reads a book for a run of `variant`. Its content tells its form, whatever its extension.
+    pub fn read(path: impl AsRef<Path>, variant: &Variant) -> Result<Self> {
+        Ok(Self::read_for(path, slice::from_ref(variant), None)?.remove(0))
     }
-    about(path, || {
-        let mut file = File::open(path)?;
-        let input = Input::new(&file, path)?;
-        if !input.is_compressed() || file.metadata()?.len() <= SMALL_ARCHIVE_BYTES {
-            check_count(Lines::of(input)?)?;
+
+    /// Reads a book from text, which messages will call `name`.
+    pub fn parse(text: &str, name: impl AsRef<Path>, variant: &Variant) -> Result<Self> {
+        let lines = Input::new(text.as_bytes(), name)?.lines();
+        Ok(read(lines, slice::from_ref(variant), None)?.remove(0))
+    }
+
+    /// Reads a book once, and gives it for each variant, with no line longer than `max_plies`.
+    pub fn read_for(
+        path: impl AsRef<Path>,
+        variants: &[Variant],
+        max_plies: Option<usize>,
+    ) -> Result<Vec<Self>> {
+        let path = path.as_ref();
+        if is_standard_input(path) || !path.is_file() {
+            return read(Input::open(path)?.lines(), variants, max_plies);
         }
-        file.rewind()?;
-        read(Lines::new(file, path)?, variants, max_plies)
-    })
+        // Checking ten million openings takes many seconds, and counting them about one. So an
+        // ordinary file is counted first, to refuse an oversized one quickly.
+        about(path, || {
+            let mut file = File::open(path)?;
+            let input = Input::new(&file, path)?;
+            if !input.is_compressed() || file.metadata()?.len() <= SMALL_ARCHIVE_BYTES {
+                check_count(input.lines())?;
+            }
+            file.rewind()?;
+            read(Input::new(file, path)?.lines(), variants, max_plies)
+        })
+    }
 }
 
 fn check_count(mut lines: Lines<impl Read>) -> Result<()> {
@@ -58,14 +73,14 @@ fn check_count(mut lines: Lines<impl Read>) -> Result<()> {
             (openings, since_last) = (openings + 1, 0);
         }
         if openings > MAX_OPENINGS {
-            return Err(lines.locate(too_many()));
+            return Err(too_many().in_last_line(&lines));
         }
     }
     Ok(())
 }
 
 fn too_many() -> Error {
-    Error::limit(MAX_OPENINGS, "openings in a book")
+    Error::unusable(past_limit(MAX_OPENINGS, "openings in a book"))
 }
 
 enum Form {
@@ -77,7 +92,7 @@ enum Form {
 }
 
 fn form(lines: &mut Lines<impl Read>) -> Result<Form> {
-    let form = lines.0.look_ahead(|line| match line.trim() {
+    let form = lines.look_ahead(|line| match line.trim() {
         line if tag_opening(line).is_some() => Some(Form::Tagged),
         line if starts_with_move_number(line) => Some(Form::Numbered),
         line => is_opening(line).then_some(Form::Lines),
@@ -85,12 +100,12 @@ fn form(lines: &mut Lines<impl Read>) -> Result<Form> {
     Ok(form.unwrap_or(Form::Lines))
 }
 
-pub(super) fn read(
+fn read(
     mut lines: Lines<impl Read>,
     variants: &[Variant],
     max_plies: Option<usize>,
 ) -> Result<Vec<Book>> {
-    let name = lines.path().to_owned();
+    let name = lines.name().to_owned();
     about(&name, || {
         let mut drafts: Vec<Draft> =
             variants.iter().map(|variant| Draft::new(variant, max_plies)).collect();
@@ -119,7 +134,10 @@ fn read_lines(mut lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<N
         let (line, number) = (lines.current().trim(), lines.number());
         if line.is_empty() || line.starts_with('#') || (openings == 0 && !is_opening(line)) {
             if number - openings > 2 * MAX_OPENINGS as u64 {
-                return Err(Error::limit(2 * MAX_OPENINGS, "lines without an opening in a book"));
+                return Err(Error::unusable(past_limit(
+                    2 * MAX_OPENINGS,
+                    "lines without an opening in a book",
+                )));
             }
             if !line.is_empty() {
                 notes.skipped(number, line);
@@ -131,7 +149,7 @@ fn read_lines(mut lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<N
             draft.add_line(line).map_err(|error| error.at_line(number))?;
         }
     }
-    Ok(notes.take(lines.path()))
+    Ok(notes.take(lines.name()))
 }
 
 /// The book of one variant, while it is read.
@@ -163,7 +181,7 @@ impl<'a> Draft<'a> {
         let (own, variant) = (entry.variant(&self.options)?, self.variant);
         if own.rules() != variant.rules() {
             let cause = format!("this book is for the variant {own}, but the run plays {variant}");
-            return Err(ErrorKind::Mismatch(cause).into());
+            return Err(Error::unusable(cause));
         }
         let game = entry.replay(&self.options)?;
         self.add(*game.start(), game.plies().iter().map(|ply| ply.mv).collect())
@@ -224,7 +242,7 @@ impl<'a> Draft<'a> {
             );
             notes.push(Note::new(name, text));
         }
-        Ok(Book { packed: Arc::new(self.openings), unpacked: OnceLock::new(), duplicates, notes })
+        Ok(Book { packed: Arc::new(self.openings), duplicates, notes })
     }
 }
 

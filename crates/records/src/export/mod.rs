@@ -1,6 +1,7 @@
 //! Games and positions as rows, for notebooks and for other people's trainers.
 
 mod games;
+mod options;
 mod positions;
 
 use std::io::{BufWriter, Write};
@@ -12,6 +13,7 @@ use serde::Serialize;
 use crate::convert::OneVariant;
 use crate::error::Result;
 use crate::{GameFiles, ReadOptions, Totals};
+pub use options::{Positions, TableFormat};
 use positions::Layout;
 
 /// A table to make of games.
@@ -35,25 +37,6 @@ pub enum Export {
     Positions(Positions, TableFormat),
     /// `FEN | score | result` for each such position that has a score and a label, as bullet reads.
     Bullet(Positions),
-}
-
-/// Which positions of a game are exported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Positions {
-    /// Its [quiet positions](crate::GameRecord::quiet_positions).
-    Quiet,
-    /// Every one in which a move was played.
-    All,
-}
-
-/// How rows with named columns are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TableFormat {
-    /// A line of names, and then the values. What is unknown is empty.
-    Csv,
-    /// A JSON object on each line. What is unknown is `null`.
-    JsonLines,
 }
 
 /// What an [`Export`] wrote.

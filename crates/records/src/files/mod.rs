@@ -1,13 +1,11 @@
 //! Streams over any list of files, whatever their formats. Each file is opened once.
 
-mod data;
-mod games;
+mod item;
 mod repeats;
-mod results;
 mod source;
-mod walk;
+mod stream;
+mod summary;
 
-pub use data::{DataFiles, Datum};
-pub use games::GameFiles;
-pub use results::{GameSummary, ResultFiles};
-pub use source::FileKind;
+pub use item::Datum;
+pub use stream::{DataFiles, Files, GameFiles};
+pub use summary::{GameSummary, ResultFiles};

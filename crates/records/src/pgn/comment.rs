@@ -3,8 +3,10 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use berolina_rules::Score;
+
 use super::entry::COMMENT_END;
-use crate::{Ply, Score};
+use crate::Ply;
 
 /// XBoard engines report a mate in n moves as this many centipawns plus n.
 const XBOARD_MATE: i32 = 100_000;

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use berolina_rules::GameResult;
 
-use super::variations::Aside;
 use crate::GameRecord;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, past_limit};
 
 /// The most text that one game's tags, moves and comments may hold, in bytes.
 const MAX_GAME_BYTES: usize = 4 << 20;
@@ -42,6 +41,19 @@ struct MoveText {
     line: u64,
 }
 
+/// A glyph, or a token within parentheses, as the reader met it.
+#[derive(Clone, Debug)]
+pub(super) enum Aside {
+    /// A `(`, after so many moves of the main line.
+    Open(usize),
+    Close,
+    Move(String),
+    /// A line of a comment, and whether it is the last.
+    Comment(String, bool),
+    /// A NAG, after so many moves of the main line.
+    Glyph(usize, u8),
+}
+
 pub(super) struct CommentedMove<'a> {
     pub(super) word: &'a str,
     pub(super) comment: &'a str,
@@ -50,7 +62,7 @@ pub(super) struct CommentedMove<'a> {
 
 impl Entry {
     /// The line on which the game starts.
-    pub fn line(&self) -> u64 {
+    pub(crate) fn line(&self) -> u64 {
         self.line
     }
 
@@ -60,7 +72,7 @@ impl Entry {
     }
 
     /// The tags in the file's order.
-    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(crate) fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.iter().map(|tag| (&self.text[tag.name.clone()], &self.text[tag.value.clone()]))
     }
 
@@ -70,7 +82,7 @@ impl Entry {
     }
 
     /// The moves of the main line, as written.
-    pub fn moves(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub(crate) fn moves(&self) -> impl ExactSizeIterator<Item = &str> {
         self.moves.iter().map(|mv| &self.text[mv.word.clone()])
     }
 
@@ -151,7 +163,7 @@ impl Entry {
     fn store(&mut self, text: &str) -> Result<Range<usize>> {
         let start = self.text.len();
         if start + text.len() > MAX_GAME_BYTES {
-            return Err(Error::limit(MAX_GAME_BYTES, "bytes of text in a game"));
+            return Err(Error::invalid(past_limit(MAX_GAME_BYTES, "bytes of text in a game")));
         }
         self.text.push_str(text);
         Ok(start..self.text.len())

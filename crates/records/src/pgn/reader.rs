@@ -2,19 +2,17 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 
 use berolina_rules::GameResult;
 
-use super::Entry;
+use super::entry::{Aside, Entry};
 use super::token::{
     Word, glyph, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
     tag_opening,
 };
-use super::variations::Aside;
-use crate::error::{Error, ErrorKind, NESTING_UNIT, Result, quoted};
+use crate::error::{Error, Result, past_limit, quoted};
 use crate::note::{LineNotes, Note};
-use crate::text::Lines;
+use berolina_io::input::Lines;
 
 /// The deepest nesting of variations.
 const MAX_NESTING: usize = 100;
@@ -29,7 +27,7 @@ const DOUBLE_FORFEIT: &str = "0-0";
 pub(crate) const MAX_TITLE_LINES: usize = 100;
 
 /// Reads the games of a PGN file one at a time. It stops after an error.
-pub struct Reader<R = File> {
+pub struct Reader<R: Read = File> {
     lines: Lines<R>,
     /// How much of the current line has been read, in bytes.
     column: usize,
@@ -79,13 +77,6 @@ enum Step {
     NextGame,
 }
 
-impl Reader {
-    /// Opens a file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Lines::open(path).map(Self::new)
-    }
-}
-
 impl<R: Read> Reader<R> {
     /// Reads from any text.
     pub fn new(lines: Lines<R>) -> Self {
@@ -103,7 +94,6 @@ impl<R: Read> Reader<R> {
     }
 
     /// Keeps variations and NAGs for [`Entry::tree`]. No limit covers them, so the text needs one.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_variations(self) -> Self {
         Self { keeps_variations: true, ..self }
@@ -111,7 +101,7 @@ impl<R: Read> Reader<R> {
 
     /// The warnings since the last call.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.notes.take(self.lines.path())
+        self.notes.take(self.lines.name())
     }
 
     /// Goes on after an error, with the next game.
@@ -261,7 +251,7 @@ impl<R: Read> Iterator for Reader<R> {
         if self.failed {
             return None;
         }
-        let game = self.read_game().map_err(|error| self.lines.locate(error));
+        let game = self.read_game().map_err(|error| error.in_last_line(&self.lines));
         self.failed = game.is_err();
         game.transpose()
     }
@@ -304,7 +294,7 @@ impl Draft {
             b'{' => self.comment = Some(line),
             b'}' => return Err(Error::invalid("this `}` closes no comment")),
             b'(' if self.variations.len() == MAX_NESTING => {
-                return Err(Error::limit(MAX_NESTING, NESTING_UNIT));
+                return Err(Error::invalid(past_limit(MAX_NESTING, "nested variations")));
             }
             b'(' => {
                 self.variations.push(line);
@@ -450,6 +440,7 @@ fn not_a_tag(text: &str) -> Error {
 }
 
 fn not_pgn() -> Error {
-    ErrorKind::WrongType("no game starts here: this is neither PGN nor a record file, and positions alone are not games".to_owned())
-        .into()
+    Error::wrong_type(
+        "no game starts here: this is neither PGN nor a record file, and positions alone are not games",
+    )
 }

@@ -2,14 +2,15 @@
 
 use berolina_rules::{Color, Game, Outcome, Position, Variant};
 
+use super::tags::{UNKNOWN_ROSTER, is_derived, known, pawn_tag, player_tag};
 use super::token::NULL_MOVES;
-use super::{Entry, UNKNOWN_ROSTER, comment, is_derived, known, pawn_tag, phrases, player_tag};
+use super::{Entry, comment, phrases};
 use crate::error::{Error, Result};
 use crate::{Ending, GameRecord, Ply, ReadOptions, pawn_text};
 
 impl Entry {
     /// The variant that the tags name, or else the one in `options`, or else orthodox chess.
-    pub fn variant(&self, options: &ReadOptions) -> Result<Variant> {
+    pub(crate) fn variant(&self, options: &ReadOptions) -> Result<Variant> {
         let Some((name, line)) = self.variant_tag() else {
             return Ok(options.variant.clone().unwrap_or_else(Variant::chess));
         };
@@ -73,7 +74,6 @@ impl Entry {
     }
 
     /// Whether a tag says which variant it is.
-    #[doc(hidden)]
     pub fn names_variant(&self) -> bool {
         self.variant_tag().is_some()
     }

@@ -35,7 +35,6 @@ impl<'a> Word<'a> {
 }
 
 /// The marks that stand for the first six numeric annotation glyphs (NAGs).
-#[doc(hidden)]
 pub const MOVE_MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// The NAG that a word is, as `$14`, or ends in, as `Nf3!?`.

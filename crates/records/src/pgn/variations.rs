@@ -2,24 +2,11 @@
 
 use berolina_rules::{Move, Position};
 
-use super::entry::COMMENT_END;
+use super::entry::{Aside, COMMENT_END};
 use super::token::NULL_MOVES;
 use super::{Entry, comment};
 use crate::GameRecord;
 use crate::error::{Error, Result};
-
-/// A glyph, or a token within parentheses, as the reader met it.
-#[derive(Clone, Debug)]
-pub(super) enum Aside {
-    /// A `(`, after so many moves of the main line.
-    Open(usize),
-    Close,
-    Move(String),
-    /// A line of a comment, and whether it is the last.
-    Comment(String, bool),
-    /// A NAG, after so many moves of the main line.
-    Glyph(usize, u8),
-}
 
 /// A move in a tree of variations.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +47,6 @@ struct Variation {
 impl Entry {
     /// The main line of `game`, which is this entry replayed, and then the moves of the variations
     /// if the reader [kept them](super::Reader::with_variations).
-    #[doc(hidden)]
     pub fn tree(&self, game: &GameRecord) -> Result<Vec<TreeMove>> {
         let main_line = game.positions().enumerate();
         let mut tree: Vec<_> = main_line

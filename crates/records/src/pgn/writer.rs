@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use berolina_rules::Color;
 
+use super::tags::{UNKNOWN_ROSTER, is_derived, known, pawn_tag, player_tag};
 use super::token::result_text;
-use super::{UNKNOWN_ROSTER, comment, fairy, is_derived, known, pawn_tag, player_tag};
+use super::{comment, fairy};
 use crate::{Ending, GameRecord, pawn_text};
 
 const LINE_WIDTH: usize = 79;
@@ -27,7 +28,7 @@ pub fn write(out: &mut impl Write, game: &GameRecord) -> io::Result<()> {
 }
 
 /// Like [`write()`], in a spelling of your choice.
-pub fn write_with(out: &mut impl Write, game: &GameRecord, san: San) -> io::Result<()> {
+pub(crate) fn write_with(out: &mut impl Write, game: &GameRecord, san: San) -> io::Result<()> {
     let mut text = String::new();
     for (name, value) in tags_of(game) {
         push_tag(&mut text, &name, &value);

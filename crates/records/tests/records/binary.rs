@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use berolina_io::Control;
 use berolina_records::{
-    Error, ErrorKind, GameRecord, GamesReader, Header, Keep, Place, Shard, merge, recover,
+    Error, ErrorKind, GameRecord, GamesReader, Header, Keep, Shard, merge, recover,
 };
 use berolina_rules::Variant;
 
@@ -71,10 +71,7 @@ fn a_change_to_any_byte_is_placed_and_spares_the_other_games() {
         let mut found: Vec<_> = GamesReader::new(&damaged[..], "a").unwrap().collect();
         let error = found.remove(victim).unwrap_err();
         assert!(matches!(error.kind(), ErrorKind::Damaged(_)), "byte {at}: {error}");
-        assert_eq!(
-            error.place(),
-            Some(Place::Game { number: victim as u64 + 1, offset: starts[victim] as u64 })
-        );
+        assert_says(error, &[&format!("game {} at byte offset {}:", victim + 1, starts[victim])]);
         let mut others = games.clone();
         others.remove(victim);
         assert_eq!(found.into_iter().map(Result::unwrap).collect::<Vec<_>>(), others);

@@ -11,7 +11,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Book, Error> {
 }
 
 fn fens(book: &Book) -> Vec<String> {
-    book.openings().iter().map(|opening| opening.position().fen()).collect()
+    book.iter().map(|opening| opening.position().fen()).collect()
 }
 
 fn forms_of_one_book() -> [String; 7] {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use berolina_io::{ContentHash, Control};
-use berolina_records::{DataFiles, Datum, Ending, FileKind, GameFiles, ReadOptions, ResultFiles};
+use berolina_records::{DataFiles, Datum, Ending, GameFiles, ReadOptions, ResultFiles};
 use berolina_rules::{Color, GameResult, Variant};
 
 use crate::support::*;
@@ -10,15 +10,6 @@ fn count_and_notes(paths: &[PathBuf]) -> (usize, Vec<String>) {
     let mut files = GameFiles::new(paths, ReadOptions::default());
     let count = files.by_ref().map(Result::unwrap).count();
     (count, files.take_notes().iter().map(ToString::to_string).collect())
-}
-
-#[test]
-fn content_tells_the_kind() {
-    let folder = Folder::new();
-    let kind = |bytes: &[u8]| FileKind::of(folder.file("data", bytes)).unwrap();
-    assert_eq!(kind(&to_binary(&header(1), &[])), FileKind::Games);
-    assert_eq!(kind(format!("title\n{XBOARD}").as_bytes()), FileKind::Pgn);
-    assert_eq!(kind(format!("title\n# note\n{F} [1.0]").as_bytes()), FileKind::Positions);
 }
 
 #[test]
@@ -57,7 +48,7 @@ fn games_without_a_result_are_counted_apart_and_never_as_draws() {
         folder.file("a.pgn", to_pgn(&games)),
     ] {
         let totals = GameFiles::new(&[path], ReadOptions::default())
-            .visit(&Control::default(), |_| Ok(()))
+            .tally(&Control::default(), |_, _| Ok(()))
             .unwrap();
         assert_eq!(
             (totals.games, totals.draws, totals.length_limited, totals.unfinished),
@@ -73,7 +64,7 @@ fn results_are_read_from_any_variant() {
     let text = "[White \"A\"]\n[Black \"?\"]\n[Variant \"crazyhouse\"]\n[FEN \"8/8[Pp] w\"]\n1. P@e4 @j10 a b c d e f g h 0-1\n";
     let games = folder.file("a.games", include_bytes!("data/version-1.games"));
     let paths = [folder.file("a.pgn", text), games, folder.file("copy.pgn", text)];
-    let mut files = ResultFiles::new(&paths);
+    let mut files = ResultFiles::new(&paths, ReadOptions::default());
     let games: Vec<_> = files.by_ref().map(Result::unwrap).collect();
     let found: Vec<_> =
         games.iter().map(|game| (game.player(Color::White), game.result().unwrap())).collect();
@@ -122,13 +113,15 @@ fn the_same_game_counts_once_whatever_its_file_format_players_or_round() {
     assert_says(&notes[0], &["a.games: duplicate games: 1 also earlier in this file"]);
     assert_says(&notes[1], &["b.pgn: duplicate games: 1 also in", "a.games"]);
 
-    let totals = files().noting_duplicates().visit(&Control::default(), |_| Ok(())).unwrap();
+    let totals = files().noting_duplicates().tally(&Control::default(), |_, _| Ok(())).unwrap();
     assert_eq!((totals.games, totals.duplicates), (5, 2));
-    assert_eq!(DataFiles::new(&paths, ReadOptions::default()).count(), 3);
+    assert_eq!(DataFiles::new(&paths, ReadOptions::default()).distinct().count(), 3);
 
     // To a rating, the twin is another player's game.
-    let rated: Vec<_> =
-        ResultFiles::new(&paths).distinct().map(|game| game.unwrap().id()).collect();
+    let rated: Vec<_> = ResultFiles::new(&paths, ReadOptions::default())
+        .distinct()
+        .map(|game| game.unwrap().id())
+        .collect();
     assert_eq!(rated, [0, 1, 2, 0].map(|place| games[place].id()));
 }
 
@@ -136,7 +129,7 @@ fn the_same_game_counts_once_whatever_its_file_format_players_or_round() {
 fn bare_results_are_never_duplicates() {
     let folder = Folder::new();
     let list = folder.file("a.pgn", "[White \"A\"] [Black \"B\"] 1-0\n".repeat(3));
-    assert_eq!(ResultFiles::new(&[&list, &list]).distinct().count(), 6);
+    assert_eq!(ResultFiles::new(&[&list, &list], ReadOptions::default()).distinct().count(), 6);
 }
 
 #[test]
@@ -153,7 +146,7 @@ fn odd_games_are_read_where_their_meaning_is_plain() {
     assert_eq!((games[1].result(), games[2].tag("Annotator")), (None, Some("C")));
     assert_eq!(files.skipped(), 1);
     assert_says(files.take_notes().last().unwrap(), &["games skipped, being unreadable: 1"]);
-    assert_eq!(ResultFiles::new(&paths).map(Result::unwrap).count(), 5);
+    assert_eq!(ResultFiles::new(&paths, ReadOptions::default()).map(Result::unwrap).count(), 5);
 }
 
 #[test]
@@ -217,7 +210,7 @@ fn one_stream_reads_any_mixture_and_tells_its_variant_first() {
     assert_eq!(files.next().unwrap().unwrap(), Datum::Game(games[0].clone()));
     assert_refused(files.next().unwrap(), &["b.gz", "--variant"]);
 
-    let files = DataFiles::new(&paths, options.with_variant(Some(Variant::berolina())));
+    let files = DataFiles::new(&paths, options.with_variant(Some(Variant::berolina()))).distinct();
     let found = files.map(|datum| match datum.unwrap() {
         Datum::Game(game) => format!("game {}", game.index()),
         Datum::Position(position) => format!("label {}", position.result),

@@ -1,4 +1,4 @@
-use berolina_records::text::Lines;
+use berolina_io::input::Input;
 use berolina_records::{Error, LabelReader, LabelledPosition};
 use berolina_rules::Variant;
 
@@ -21,12 +21,16 @@ const FORMS: [(&str, f64, Option<i32>); 13] = [
     (" id \"a;[0.0]\"; ce 20; c9 \"1-0\";", 1.0, Some(-20)),
 ];
 
-fn reader(bytes: &[u8]) -> LabelReader<&[u8]> {
-    LabelReader::new(Lines::new(bytes, "data.epd").unwrap(), &Variant::berolina())
+fn reader(bytes: &[u8], side_to_move: bool) -> LabelReader<&[u8]> {
+    LabelReader::new(
+        Input::new(bytes, "data.epd").unwrap().lines(),
+        &Variant::berolina(),
+        side_to_move,
+    )
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<LabelledPosition>, Error> {
-    reader(bytes.as_ref()).collect()
+    reader(bytes.as_ref(), false).collect()
 }
 
 #[test]
@@ -62,7 +66,7 @@ fn a_missing_or_senseless_label_names_its_line() {
 #[test]
 fn titles_are_skipped_only_at_the_top() {
     let text = format!("fen,result\n{F},1.0\n, | ;\n");
-    let mut titled = reader(text.as_bytes());
+    let mut titled = reader(text.as_bytes(), false);
     assert_eq!(titled.by_ref().map(Result::unwrap).count(), 1);
     assert_says(&titled.take_notes()[0], &["line 1: skipped `fen,result`"]);
     assert_refused(read(text.repeat(2)), &["line 4"]);
@@ -90,7 +94,7 @@ fn labels_from_the_side_to_move_are_turned_to_white_s() {
         "{F} [0.25] 35\n{white} [0.25] 35\n{F} ce 20; c9 \"1-0\";\n\
          {F} 0 1,35,2\n{white} 0 1,-35,0\n{F} 0 1,0,1\n{F} 0 1,-32765,0\n"
     );
-    let lines = reader(text.as_bytes()).with_side_to_move(true).map(Result::unwrap);
+    let lines = reader(text.as_bytes(), true).map(Result::unwrap);
     let expected = [
         (0.75, Some(-35)),
         (0.25, Some(35)),
@@ -102,7 +106,7 @@ fn labels_from_the_side_to_move_are_turned_to_white_s() {
     ];
     assert_eq!(lines.map(|line| (line.result, line.score)).collect::<Vec<_>>(), expected);
     assert_refused(read(&text), &["line 4", "c-chess-cli", "--side-to-move"]);
-    let odd = LabelledPosition::parse_for_mover(&Variant::berolina(), &format!("{F},35,0.5"));
+    let odd = reader(format!("{F},35,0.5").as_bytes(), true).next().unwrap();
     assert_refused(odd, &["`0.5`", "2 a win"]);
 }
 

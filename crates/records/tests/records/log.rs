@@ -29,7 +29,7 @@ fn zeros_left_by_a_power_cut_are_dropped() {
     let folder = Folder::new();
     let path = folder.file("a.games", [&whole[..], &[0; 4096]].concat());
     let log = GameLog::open(&path, &header(1), drop).unwrap();
-    assert_eq!((log.games(), log.dropped_bytes()), (2, 4096));
+    assert_eq!(log.games(), 2);
     drop(log);
     assert_eq!(fs::read(&path).unwrap(), whole);
 }

@@ -8,4 +8,3 @@ mod log;
 mod pgn;
 mod round_trips;
 mod support;
-mod text;

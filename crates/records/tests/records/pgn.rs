@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use berolina_records::{Ending, Fault, GameRecord, ReadOptions, Score};
+use berolina_records::{Ending, Fault, GameRecord, ReadOptions};
 use berolina_rules::Color::{Black, White};
-use berolina_rules::{GameResult, Variant};
+use berolina_rules::{GameResult, Score, Variant};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use berolina_records::{Ending, Fault, GameRecord, GamesReader, Ply, Score};
-use berolina_rules::{Color, GameResult, Pawn, PawnKind, Variant};
+use berolina_records::{Ending, Fault, GameRecord, GamesReader, Ply};
+use berolina_rules::{Color, GameResult, Pawn, PawnKind, Score, Variant};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -68,7 +68,7 @@ prop_compose! {
             (ply.score, ply.depth, ply.time) = report;
             game.push(ply);
         }
-        match game.final_position().outcome() {
+        match game.plies().iter().fold(start, |position, ply| position.play(ply.mv)).outcome() {
             Some(outcome) => game.finish(Some(outcome.result()), outcome.into()),
             None => game.finish(verdict.0, verdict.1),
         }

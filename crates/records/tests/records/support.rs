@@ -1,11 +1,9 @@
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use berolina_records::text::Lines;
-use berolina_records::{
-    Ending, Error, GameRecord, GamesWriter, Header, Ply, ReadOptions, Score, pgn,
-};
-use berolina_rules::{Game, GameResult, Variant};
+use berolina_io::input::Input;
+use berolina_records::{Ending, Error, GameRecord, GamesWriter, Header, Ply, ReadOptions, pgn};
+use berolina_rules::{Game, GameResult, Score, Variant};
 use tempfile::TempDir;
 
 pub(crate) const CUTE_CHESS: &str = include_str!("data/cutechess.pgn");
@@ -83,7 +81,7 @@ pub(crate) fn to_pgn(games: &[GameRecord]) -> String {
 }
 
 pub(crate) fn pgn_reader(text: &[u8]) -> pgn::Reader<&[u8]> {
-    pgn::Reader::new(Lines::new(text, "test.pgn").unwrap())
+    pgn::Reader::new(Input::new(text, "test.pgn").unwrap().lines())
 }
 
 /// Reads games that are Berolina unless they say otherwise.
@@ -106,7 +104,6 @@ pub(crate) fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("lone CR", text.replace('\n', "\r").into()),
         ("UTF-16 LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16 BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-16 without a mark", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("Latin-1", text.chars().map(|c| u8::try_from(c).unwrap()).collect()),
         ("no last newline", text.trim_end_matches('\n').into()),
         ("DOS end of file", format!("{windows}\x1A").into()),

@@ -1,8 +1,8 @@
 //! Charts, tables and pages, as their users see them.
 
 use berolina_report::{
-    CategoryChart, Cell, Chart, Diagram, HeatMap, Page, PlotError, Point, Table, XyChart,
-    charts_in_page, sheet_png, sheet_svg,
+    CategoryChart, Cell, Chart, Diagram, HeatMap, Page, PlotError, Point, Sheet, Table, XyChart,
+    charts_in_page,
 };
 
 const HOSTILE: &str = "</script><b>\"&";
@@ -37,7 +37,7 @@ fn one_of_each(text: &str) -> Vec<Chart> {
 }
 
 fn labels(chart: impl Into<Chart>) -> Vec<String> {
-    let svg = chart.into().to_svg().unwrap();
+    let svg = Sheet::of([&chart.into()]).to_svg().unwrap();
     svg.lines().filter(|line| !line.starts_with('<')).map(str::to_owned).collect()
 }
 
@@ -66,7 +66,7 @@ fn error_bars_at_one_x_stand_apart() {
     let points = [1.0, 2.0].map(|x| Point::new(x, 5.0).within(4.0, 6.0));
     let dots = |second: [Point; 2]| {
         let chart = XyChart::new("", "", "").line("a", points).line("b", second);
-        let svg = Chart::from(chart).to_svg().unwrap();
+        let svg = Sheet::of([&chart.into()]).to_svg().unwrap();
         [FIRST_COLOR, SECOND_COLOR]
             .map(|color| attributes(&svg, "<circle", color, " cx=")[0].parse::<i32>().unwrap())
     };
@@ -165,7 +165,7 @@ fn awkward_numbers_still_draw() {
             CategoryChart::new("", "").estimate("", "", a, (b, a)).bars().into(),
             HeatMap::new("", [a; 64]).limit(b).into(),
         ];
-        assert!(!sheet_svg(&charts).unwrap().contains("NaN"), "{a} {b}");
+        assert!(!Sheet::of(&charts).to_svg().unwrap().contains("NaN"), "{a} {b}");
     }
     assert!(
         labels(XyChart::new("", "", "").line("", [(f64::NAN, 1.0)])).contains(&"No data".into())
@@ -195,7 +195,7 @@ fn large_ticks_are_short() {
 fn a_heat_map_has_a1_at_the_bottom_left() {
     let mut values = [f64::NAN; 64];
     values[0] = 77.0;
-    let svg = Chart::from(HeatMap::new("", values)).to_svg().unwrap();
+    let svg = Sheet::of([&HeatMap::new("", values).into()]).to_svg().unwrap();
     let place = |label: &str, axis: &str| {
         let tag = svg.split(&format!(">\n{label}\n")).next().unwrap().rsplit('<').next().unwrap();
         tag.split(&format!(" {axis}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned()
@@ -206,7 +206,7 @@ fn a_heat_map_has_a1_at_the_bottom_left() {
 
 #[test]
 fn a_png_needs_no_system_font_and_shows_its_text() {
-    let png = |title| sheet_png(&[HeatMap::new(title, [1.0; 64]).into()]).unwrap();
+    let png = |title| Sheet::of([&HeatMap::new(title, [1.0; 64]).into()]).to_png().unwrap();
     assert!(png("Knights").starts_with(b"\x89PNG"));
     assert_ne!(png("Knights"), png("Bishops"));
 }

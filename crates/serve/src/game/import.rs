@@ -2,7 +2,6 @@
 
 use berolina_io::input::Input;
 use berolina_records::pgn::{Entry, Reader};
-use berolina_records::text::Lines;
 use berolina_records::{Ending, Error, ErrorKind, GameRecord, ReadOptions, parse_epd};
 use berolina_rules::{Color, GameResult, Variant};
 use serde::{Deserialize, Serialize};
@@ -46,7 +45,7 @@ pub(crate) fn import(site: &Site, wanted: &Wanted, text: &[u8]) -> Result<Import
     }
 
     let mut reader =
-        Reader::new(Lines::new(text, NAME).map_err(Refusal::invalid)?).with_variations();
+        Reader::new(Input::new(text, NAME).map_err(Refusal::invalid)?.lines()).with_variations();
     let entries: Result<Vec<Entry>, Error> = reader.by_ref().take(MAX_GAMES + 1).collect();
     let entries = entries.map_err(|error| match error.kind() {
         ErrorKind::WrongType(_) => Refusal::invalid("this is neither a FEN nor PGN"),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use berolina_endings::{MAX_MEN, Material, Tables};
 use berolina_io::{Control, write_atomically};
-use berolina_report::{sheet_png, sheet_svg};
+use berolina_report::Sheet;
 use berolina_rules::{Position, Square, Variant};
 
 use crate::console::Console;
@@ -158,8 +158,8 @@ fn tables_for(material: Material, variant: &Variant, folder: Option<&Path>) -> R
 
 fn draw(ending: &Ending, out: &Path) -> Result<()> {
     let picture = match out.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "svg" => sheet_svg(&ending.maps())?.into_bytes(),
-        Some(extension) if extension == "png" => sheet_png(&ending.maps())?,
+        Some(extension) if extension == "svg" => Sheet::of(&ending.maps()).to_svg()?.into_bytes(),
+        Some(extension) if extension == "png" => Sheet::of(&ending.maps()).to_png()?,
         _ => bail!(Usage::new(format!("{} must end in .svg or .png", out.display()))),
     };
     Ok(write_atomically(out, picture)?)

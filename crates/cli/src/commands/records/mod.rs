@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berolina_io::AtomicFile;
-use berolina_records::pgn::{San, write_with};
-use berolina_records::{FileKind, GameFiles, Keep, Totals};
+use berolina_records::pgn::San;
+use berolina_records::{FileKind, Keep, Totals};
 use serde_json::json;
 
 use crate::console::Console;
@@ -98,15 +98,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         Action::Info { files, pgn } => info::run(&files, &pgn, console),
         Action::Export(args) => export::run(&args, console),
         Action::Convert { input, out, san, pgn, force } => {
-            let (kind, options) = (kind_by_extension(&out)?, pgn.options()?);
-            if san.is_some() && kind != FileKind::Pgn {
+            let (kind, options) = (kind_by_extension(&out, san)?, pgn.options()?);
+            if san.is_some() && !matches!(kind, FileKind::Pgn(_)) {
                 bail!(Usage::new("--san is for writing .pgn"));
             }
             force.check_as_named(&out, console)?;
-            let totals = write(&out, |sink| match san {
-                Some(Spelling::Fairy) => GameFiles::new(&[&input], options)
-                    .visit(control, |game| Ok(write_with(sink, &game, San::Fairy)?)),
-                _ => berolina_records::convert(&input, &options, kind, sink, control),
+            let totals = write(&out, |sink| {
+                berolina_records::convert(&input, &options, kind, sink, control)
             })?;
             let what = match kind {
                 FileKind::Positions => {
@@ -140,10 +138,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
 }
 
-fn kind_by_extension(out: &Path) -> Result<FileKind> {
+fn kind_by_extension(out: &Path, san: Option<Spelling>) -> Result<FileKind> {
     match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("games") => Ok(FileKind::Games),
-        Some("pgn") => Ok(FileKind::Pgn),
+        Some("pgn") if matches!(san, Some(Spelling::Fairy)) => Ok(FileKind::Pgn(San::Fairy)),
+        Some("pgn") => Ok(FileKind::Pgn(San::Standard)),
         Some("epd") => Ok(FileKind::Positions),
         _ => bail!(Usage::new(format!("{} must end in .games, .pgn or .epd", out.display()))),
     }

@@ -1,8 +1,8 @@
 //! What the measures need to know about one game.
 
 use berolina_engine::endgame::{self, Verdict};
-use berolina_records::{Ending, GameId, GameRecord, Score, is_quiet};
-use berolina_rules::{Bitboard, ByColor, Color, GameResult, Move, Position, Role, Square};
+use berolina_records::{Ending, GameId, GameRecord, is_quiet};
+use berolina_rules::{Bitboard, ByColor, Color, GameResult, Move, Position, Role, Score, Square};
 
 use super::patterns::{Counts, PatternCounter};
 use super::phase::{Material, material, phase};

@@ -6,8 +6,8 @@ mod synthetic;
 mod values;
 
 use berolina_io::Random;
-use berolina_records::{Ending, GameRecord, Ply, Score};
-use berolina_rules::{Color, GameResult, Position, Square, Variant};
+use berolina_records::{Ending, GameRecord, Ply};
+use berolina_rules::{Color, GameResult, Position, Score, Square, Variant};
 use berolina_stats::score_from_elo;
 
 use super::{Analysis, Balance, Event, Evidence, Facts, effective_lines};

@@ -1,14 +1,17 @@
 //! Who played and who won, in games of any variant.
 
-use std::path::Path;
-
 use berolina_rules::{ByColor, Color, GameResult};
 
-use super::repeats::{Marks, Policy};
+use super::item::Item;
+use super::repeats::Marks;
 use super::source::Stored;
-use super::walk::{Item, Walk};
+use super::stream::Files;
 use crate::error::Result;
-use crate::{GameId, GameRecord, Note, ReadOptions, pgn};
+use crate::{GameId, GameRecord, ReadOptions, pgn};
+
+/// Streams the players and results of games of any variant, refusing no PGN move. Games are
+/// duplicates only if they also have the same White and Black.
+pub type ResultFiles = Files<GameSummary>;
 
 /// Who played a game and how it ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,64 +62,6 @@ impl GameSummary {
     }
 }
 
-/// Streams the players and results of record and PGN files of any variant, refusing no PGN move.
-///
-/// A copy of a game, which an earlier file holds with the same players and round, is left out and
-/// noted.
-pub struct ResultFiles(Walk);
-
-impl ResultFiles {
-    /// Each file, pipe or `-` is opened when its turn comes.
-    pub fn new(paths: &[impl AsRef<Path>]) -> Self {
-        Self(Walk::new(paths, ReadOptions::default()))
-    }
-
-    /// Reads with these options, such as [`with_skip_bad`](ReadOptions::with_skip_bad).
-    #[must_use]
-    pub fn with_options(mut self, options: ReadOptions) -> Self {
-        self.0.options = options;
-        self
-    }
-
-    /// As [`GameFiles::distinct`](crate::GameFiles::distinct), among the games of the same White
-    /// and Black. The same game between other players says something new about them.
-    #[must_use]
-    pub fn distinct(mut self) -> Self {
-        self.0.repeats.policy = Policy::LeaveOut;
-        self
-    }
-
-    /// Notes the games that [`distinct`](Self::distinct) would leave out, and keeps them.
-    #[must_use]
-    pub fn noting_duplicates(mut self) -> Self {
-        self.0.repeats.policy = Policy::KeepAndNote;
-        self
-    }
-
-    /// The file that the last game came from.
-    pub fn path(&self) -> Option<&Path> {
-        self.0.path()
-    }
-
-    /// How many unreadable games were [passed over](ReadOptions::with_skip_bad) so far.
-    pub fn skipped(&self) -> u64 {
-        self.0.skipped
-    }
-
-    /// The warnings since the last call, about the files that have been read to their end.
-    pub fn take_notes(&mut self) -> Vec<Note> {
-        std::mem::take(&mut self.0.notes)
-    }
-}
-
-impl Iterator for ResultFiles {
-    type Item = Result<GameSummary>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
-    }
-}
-
 impl Item for GameSummary {
     fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
         let Stored::Pgn(entry) = stored else {
@@ -139,7 +84,7 @@ impl Item for GameSummary {
 
     fn marks(&self, indexed: bool) -> Option<Marks> {
         let players = Color::ALL.map(|color| self.player(color));
-        let copy = Marks::copy_of(self.id, players, self.tag("Round").unwrap_or_default());
+        let copy = GameId::of((self.id, players, self.tag("Round")));
         Some(Marks { game: GameId::of((self.id, players)), copy, plies: self.plies, indexed })
     }
 }
