@@ -10,7 +10,7 @@ use berolina_rules::{Color, Variant};
 
 use crate::material::in_solving_order;
 use crate::solve::{by_stages, solve};
-use crate::table::{Table, Unreadable};
+use crate::table::{EndingTable, PACKED, Unreadable};
 use crate::{Error, MAX_MEN, Material, Tables};
 
 const EXTENSION: &str = "table";
@@ -57,7 +57,7 @@ pub fn generate(
             other => Some(other?),
         };
         let is_new = old.is_none();
-        let table = old.map_or_else(|| solve(material, earlier, control), Ok)?;
+        let table = old.map_or_else(|| solve(material, earlier, PACKED, control), Ok)?;
         if is_new {
             write_atomically(folder.file(material), table.file())?;
         }
@@ -133,16 +133,16 @@ impl Folder<'_> {
         self.path.join(format!("{}.{EXTENSION}", material.table_name()))
     }
 
-    fn read(&self, material: Material, variant: &Variant) -> Result<Table, Error> {
+    fn read(&self, material: Material, variant: &Variant) -> Result<EndingTable, Error> {
         let (path, mut bytes) = (self.file(material), Vec::new());
-        let limit = Table::max_file_length(material);
+        let limit = EndingTable::max_file_length(material);
         match File::open(&path).and_then(|file| file.take(limit).read_to_end(&mut bytes)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
                 return Err(Error::Missing { path, command: self.command(variant) });
             }
             other => other.map_err(berolina_io::Error::io("read", &path))?,
         };
-        Table::from_file(material, bytes).map_err(|fault| match fault {
+        EndingTable::from_file(material, bytes).map_err(|fault| match fault {
             Unreadable::Damaged(cause) => {
                 Error::Damaged { path, cause, command: self.command(variant) }
             }

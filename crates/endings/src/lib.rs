@@ -33,6 +33,7 @@ mod survey;
 mod symmetry;
 mod table;
 mod tables;
+mod three_men;
 mod value;
 mod verdict;
 mod verify;

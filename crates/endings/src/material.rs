@@ -76,11 +76,15 @@ impl Material {
     /// Every ending of a variant with up to so many men, at most [`MAX_MEN`], each after those that
     /// it leads to. Of two endings that differ only in colour, the one with White stronger is listed.
     pub fn all(variant: &Variant, men: usize) -> Vec<Material> {
+        Material::under(variant.rules(), men)
+    }
+
+    pub(crate) fn under(rules: Rules, men: usize) -> Vec<Material> {
         let mut all = vec![Material::default()];
         for _ in 2..men.min(MAX_MEN) {
-            let larger = all.iter().flat_map(|smaller| {
-                every_piece().map(|piece| smaller.with(piece, variant.rules()))
-            });
+            let larger = all
+                .iter()
+                .flat_map(|smaller| every_piece().map(|piece| smaller.with(piece, rules)));
             all = all.iter().copied().chain(larger).collect();
         }
         let all: BTreeSet<Material> = all.into_iter().collect();

@@ -15,7 +15,9 @@ const MAGIC: &[u8; 8] = b"BRLT\r\n\x1a\n";
 const VERSION: u16 = 1;
 /// 64 KB, which takes a tenth of a millisecond to unpack.
 const BLOCK_ROWS: usize = 1024;
-const COMPRESSION_LEVEL: i32 = 6;
+/// zlib's levels, for a table that is written to disk and one that stays in memory.
+pub(crate) const PACKED: i32 = 6;
+pub(crate) const UNPACKED: i32 = 0;
 
 /// Why some bytes are not the table that was asked for.
 #[derive(Debug)]
@@ -24,7 +26,7 @@ pub(crate) enum Unreadable {
     Newer(u16),
 }
 
-pub(crate) struct Table {
+pub(crate) struct EndingTable {
     index: Index,
     /// The rows of each side to move.
     rows: usize,
@@ -39,14 +41,14 @@ struct Block {
     unpacked: OnceLock<Option<Box<[Row]>>>,
 }
 
-impl Table {
+impl EndingTable {
     /// Packs the rows of a solved ending.
-    pub(crate) fn new(index: &Index, values: ByColor<Vec<Row>>) -> Table {
+    pub(crate) fn new(index: &Index, values: ByColor<Vec<Row>>, level: i32) -> EndingTable {
         let mut rows = [&values[Color::White][..], &values[Color::Black][..]].concat();
         drop(values);
         let blocks = rows.par_chunks_mut(BLOCK_ROWS).enumerate().map(|(block, rows)| {
             fill_gaps(rows, |row| index.is_read((block * BLOCK_ROWS + row) % index.rows()));
-            pack(rows.as_flattened())
+            pack(rows.as_flattened(), level)
         });
         let blocks: Vec<Vec<u8>> = blocks.collect();
 
@@ -61,11 +63,12 @@ impl Table {
             file.extend(block);
         }
         file.extend(crc32fast::hash(&file).to_le_bytes());
-        Table::from_file(index.material(), file).expect("a table reads back as it was written")
+        EndingTable::from_file(index.material(), file)
+            .expect("a table reads back as it was written")
     }
 
     /// Checks a file, without unpacking it.
-    pub(crate) fn from_file(material: Material, file: Vec<u8>) -> Result<Table, Unreadable> {
+    pub(crate) fn from_file(material: Material, file: Vec<u8>) -> Result<EndingTable, Unreadable> {
         const ALTERED: Unreadable = Unreadable::Damaged("it is cut short or its checksum is wrong");
         let rest = file.strip_prefix(MAGIC).ok_or(Unreadable::Damaged("it is not a table"))?;
         let (version, rest) = rest.split_first_chunk().ok_or(ALTERED)?;
@@ -94,7 +97,7 @@ impl Table {
             blocks.push(Block { packed, unpacked: OnceLock::new() });
         }
         let checksum = u32::from_le_bytes(checksum);
-        Ok(Table { rows: index.rows(), index, checksum, file, blocks })
+        Ok(EndingTable { rows: index.rows(), index, checksum, file, blocks })
     }
 
     /// No table of this ending is longer, even if nothing in it could be compressed.
@@ -137,9 +140,9 @@ fn fill_gaps(rows: &mut [Row], is_read: impl Fn(usize) -> bool) {
     }
 }
 
-fn pack(values: &[u8]) -> Vec<u8> {
+fn pack(values: &[u8], level: i32) -> Vec<u8> {
     let mut buffer = vec![0; zlib_rs::compress_bound(values.len())];
-    let config = DeflateConfig::new(COMPRESSION_LEVEL);
+    let config = DeflateConfig::new(level);
     let (packed, status) = zlib_rs::compress_slice(&mut buffer, values, config);
     assert_eq!(status, ReturnCode::Ok, "the buffer has room for any input");
     packed.to_vec()

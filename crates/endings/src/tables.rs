@@ -9,7 +9,7 @@ use berolina_rules::{Bitboard, Color, GameResult, Move, Piece, Position, Role, S
 use crate::index::WHITE_KING;
 use crate::placement::Placement;
 use crate::symmetry::Symmetry;
-use crate::table::Table;
+use crate::table::EndingTable;
 use crate::value::{self, DRAW, NONE, Row};
 use crate::{Material, Verdict};
 
@@ -20,7 +20,7 @@ use crate::{Material, Verdict};
 #[derive(Clone, Default)]
 pub struct Tables {
     /// Sorted by the material's signature.
-    tables: Arc<[(Material, Arc<Table>)]>,
+    tables: Arc<[(Material, Arc<EndingTable>)]>,
     men: usize,
 }
 
@@ -38,7 +38,7 @@ impl Tables {
 
     /// Identifies the endings and their values, wherever the files are kept.
     pub fn fingerprint(&self) -> ContentHash {
-        let line = |(material, table): &(Material, Arc<Table>)| {
+        let line = |(material, table): &(Material, Arc<EndingTable>)| {
             format!("{} {:08x}\n", material.table_name(), table.checksum())
         };
         let mut lines: Vec<String> = self.tables.iter().map(line).collect();
@@ -124,7 +124,7 @@ impl Tables {
 
     /// The table of an ending, and the side whose men are White's in it.
     #[inline(always)]
-    pub(crate) fn find(&self, material: Material) -> Option<(&Table, Color)> {
+    pub(crate) fn find(&self, material: Material) -> Option<(&EndingTable, Color)> {
         let side = if material.is_canonical() { Color::White } else { Color::Black };
         let stored = side.pick(material, material.swapped());
         let first = self.tables.partition_point(|(it, _)| it.signature() < stored.signature());
@@ -139,12 +139,12 @@ impl Tables {
     }
 
     /// These tables and some more.
-    pub(crate) fn with(&self, more: Vec<Table>) -> Tables {
+    pub(crate) fn with(&self, more: Vec<EndingTable>) -> Tables {
         let more = more.into_iter().map(|table| (table.index().material(), Arc::new(table)));
         Tables::of(self.tables.iter().cloned().chain(more).collect())
     }
 
-    fn of(mut tables: Vec<(Material, Arc<Table>)>) -> Tables {
+    fn of(mut tables: Vec<(Material, Arc<EndingTable>)>) -> Tables {
         tables.sort_by_key(|&(material, _)| (material.signature(), material));
         let men = tables.iter().map(|(material, _)| material.men()).max().unwrap_or(0);
         Tables { tables: tables.into(), men }
@@ -175,7 +175,7 @@ pub(crate) fn reflected(row: &Row, symmetry: Symmetry) -> Row {
 
 /// The black king is the table's white one, so each of its squares lies in a row of its own.
 fn row_with_colors_swapped(
-    table: &Table,
+    table: &EndingTable,
     placement: &Placement,
     turn: Color,
     kings: Bitboard,

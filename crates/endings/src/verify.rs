@@ -106,7 +106,7 @@ mod tests {
     use berolina_rules::ByColor;
 
     use super::*;
-    use crate::table::Table;
+    use crate::table::EndingTable;
 
     #[test]
     fn one_wrong_distance_is_found() {
@@ -120,7 +120,8 @@ mod tests {
 
         // The king on b1 and the rook on c3, against a king on h8.
         values[Color::White][64 + 18][63] -= 1;
-        let spoilt = Tables::default().with(vec![Table::new(index, values)]);
+        let spoilt =
+            Tables::default().with(vec![EndingTable::new(index, values, crate::table::UNPACKED)]);
         assert!(verify(&sound, &variant, material, &control).is_ok());
         assert!(matches!(verify(&spoilt, &variant, material, &control), Err(Error::Wrong { .. })));
     }

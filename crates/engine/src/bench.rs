@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use berolina_rules::{Cpu, Game, Position, Variant};
 
-use crate::network::Simd;
 use crate::{Limits, Model, Searcher, Weights};
 
 /// What [`bench()`] counts. A test keeps it true, so any change to the search must change it.
@@ -55,13 +54,13 @@ pub fn search_signature() -> u64 {
     SIGNATURE
 }
 
-/// Searches the same positions to `depth`, but all with the pawns of `model`. Every [`Simd`] gives
+/// Searches the same positions to `depth`, but all with the pawns of `model`. Every [`Cpu`] gives
 /// the same node count.
-pub fn bench_model(model: &Model, depth: u32, simd: Simd) -> Bench {
+pub fn bench_model(model: &Model, depth: u32, cpu: Cpu) -> Bench {
     let variant = model.variant();
     // With other pawns, the side that is not to move may be in check.
     let positions = POSITIONS.iter().filter_map(|(_, fen)| Position::from_fen(&variant, fen).ok());
-    search_all(positions.map(|position| (model.clone(), position)), depth, Cpu::detect(), simd)
+    search_all(positions.map(|position| (model.clone(), position)), depth, cpu)
 }
 
 fn bench_on(cpu: Cpu) -> Bench {
@@ -70,18 +69,13 @@ fn bench_on(cpu: Cpu) -> Bench {
         let position = Position::from_fen(&variant, fen).expect("the bench positions are legal");
         (Weights::builtin_0_1(&variant).into(), position)
     });
-    search_all(searches, Bench::DEPTH, cpu, Simd::detect())
+    search_all(searches, Bench::DEPTH, cpu)
 }
 
-fn search_all(
-    searches: impl Iterator<Item = (Model, Position)>,
-    depth: u32,
-    cpu: Cpu,
-    simd: Simd,
-) -> Bench {
+fn search_all(searches: impl Iterator<Item = (Model, Position)>, depth: u32, cpu: Cpu) -> Bench {
     let mut total = Bench { nodes: 0, elapsed: Duration::ZERO };
     for (model, position) in searches {
-        let mut searcher = Searcher::on_cpu(&model, HASH_MB, cpu, simd);
+        let mut searcher = Searcher::on_cpu(&model, HASH_MB, cpu);
         let (game, stop, start) = (Game::new(position), AtomicBool::new(false), Instant::now());
         total.nodes += searcher.search(&game, &Limits::depth(depth), &stop, &mut |_| {}).nodes;
         total.elapsed += start.elapsed();
@@ -96,6 +90,6 @@ mod tests {
     #[test]
     fn the_signature_is_the_node_count_on_either_instruction_set() {
         assert_eq!(bench().nodes, SIGNATURE);
-        assert_eq!(bench_on(Cpu::baseline()).nodes, SIGNATURE);
+        assert_eq!(bench_on(Cpu::available().next().unwrap()).nodes, SIGNATURE);
     }
 }

@@ -1,4 +1,4 @@
-//! Evaluation, weights, search and solved endings, for any pawn.
+//! Evaluation, weights and search, for any pawn.
 //!
 //! [`Weights`] give a value to each [`Term`]; a [`Searcher`] plays with them, and a [`Tracer`]
 //! shows a tuner how they apply to a position. A [`Network`] plays better, and a [`Model`] is either.
@@ -20,31 +20,24 @@
 //! ```
 
 mod bench;
-pub mod endgame;
+mod constants;
 mod eval;
+mod evaluate;
 mod memory;
 mod model;
 pub mod network;
 mod score;
 mod search;
-mod wdl;
+mod terms;
 mod weights;
 
 pub use bench::{Bench, bench, bench_model, search_signature};
 pub use berolina_endings::Tables;
 pub use berolina_rules::Score;
-#[doc(hidden)]
-pub use eval::Tally;
-pub use eval::{Axis, Family, Shape, Term, Trace, Tracer};
+pub use constants::{ConstantError, SearchConstant};
+pub use eval::{Tally, Trace, Tracer};
 pub use model::{Model, ModelError};
-pub use network::{Network, NetworkError, Simd};
-pub use search::{
-    Clock, ConstantError, Limits, SearchConstant, SearchInfo, SearchResult, Searcher,
-};
-pub use wdl::WdlModel;
+pub use network::{Network, NetworkError, WdlModel};
+pub use search::{Clock, Limits, SearchInfo, SearchResult, Searcher};
+pub use terms::{Axis, Family, Shape, Term};
 pub use weights::{Value, Weights};
-
-/// An array built on the heap, where `Box::new` would first build it on the stack.
-fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
-    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
-}

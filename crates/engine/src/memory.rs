@@ -30,3 +30,8 @@ pub(crate) fn ask_for_huge_pages<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn ask_for_huge_pages<T>(_: &mut [T]) {}
+
+/// An array built on the heap, where `Box::new` would first build it on the stack.
+pub(crate) fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
+}

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use berolina_io::ContentHash;
 use berolina_io::input::{Input, MAX_SETTINGS_BYTES};
 use berolina_io::toml_text::TomlError;
-use berolina_rules::{Position, Variant};
+use berolina_rules::{Cpu, Position, Rules, Variant};
 use thiserror::Error;
 
-use crate::network::MAGIC;
-use crate::search::Constants;
+use crate::constants::Constants;
+use crate::eval;
+use crate::evaluate::Evaluate;
+use crate::network::{self, MAGIC};
 use crate::{ConstantError, Network, NetworkError, Score, SearchConstant, WdlModel, Weights};
 
 const BUILTIN: &str = "builtin";
@@ -49,7 +51,7 @@ pub enum ModelError {
 ///
 /// let model = Model::load(Path::new("builtin"), Some(&Variant::chess()))?;
 /// assert!(model.fits(&Variant::chess()) && !model.fits(&Variant::berolina()));
-/// let searcher = Searcher::with_model(&model, 16);
+/// let searcher = Searcher::new(&model, 16);
 /// # Ok::<(), berolina_engine::ModelError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +59,7 @@ pub struct Model(Arc<Kind>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::large_enum_variant, reason = "it lives only behind the Arc")]
-pub(crate) enum Kind {
+enum Kind {
     Linear(Weights),
     Network(Network),
 }
@@ -109,7 +111,7 @@ impl Model {
         Network::shipped(variant).map_or_else(|| Weights::builtin(variant).into(), Model::from)
     }
 
-    pub(crate) fn kind(&self) -> &Kind {
+    fn kind(&self) -> &Kind {
         &self.0
     }
 
@@ -162,9 +164,27 @@ impl Model {
 
     /// The static evaluation in centipawns, from White's side.
     pub fn evaluate(&self, position: &Position) -> i32 {
+        self.evaluate_all(&[*position])[0]
+    }
+
+    /// Like [`evaluate`](Model::evaluate), and much faster for each of many positions, if those
+    /// with the same rules come together.
+    pub fn evaluate_all(&self, positions: &[Position]) -> Vec<i32> {
+        let runs = positions.chunk_by(|a, b| a.rules() == b.rules()).flat_map(|run| {
+            let mut evaluator = self.evaluator(run[0].rules(), Cpu::detect());
+            run.iter().map(move |it| evaluator.evaluate_root(it) * it.turn().pick(1, -1))
+        });
+        runs.collect()
+    }
+
+    pub(crate) fn evaluator(&self, rules: Rules, cpu: Cpu) -> AnyEvaluator {
         match self.kind() {
-            Kind::Linear(weights) => weights.evaluate(position),
-            Kind::Network(network) => network.evaluate(position),
+            Kind::Linear(weights) => {
+                AnyEvaluator::Linear(Box::new(eval::Evaluator::new(weights, rules, cpu)))
+            }
+            Kind::Network(network) => {
+                AnyEvaluator::Network(Box::new(network::Evaluator::new(network, rules, cpu)))
+            }
         }
     }
 
@@ -252,9 +272,26 @@ impl Model {
     }
 
     /// The hash by which runs stored by version 0.1 name linear weights.
-    #[doc(hidden)]
     pub fn release_fingerprint(&self) -> Option<ContentHash> {
         self.linear().map(|weights| ContentHash::of(weights.to_toml()))
+    }
+}
+
+/// One thread's evaluator, of whichever kind the model is.
+pub(crate) enum AnyEvaluator {
+    Linear(Box<eval::Evaluator>),
+    Network(Box<network::Evaluator>),
+}
+
+impl AnyEvaluator {
+    /// The value of a position on no line, in centipawns for the side to move.
+    pub(crate) fn evaluate_root(&mut self, root: &Position) -> i32 {
+        let evaluator: &mut dyn Evaluate = match self {
+            AnyEvaluator::Linear(evaluator) => &mut **evaluator,
+            AnyEvaluator::Network(evaluator) => &mut **evaluator,
+        };
+        evaluator.reset(root);
+        evaluator.compute(root)
     }
 }
 

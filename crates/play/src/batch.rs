@@ -107,7 +107,7 @@ impl<'a, const PLAYERS: usize> Batch<'a, PLAYERS> {
         let model = openings.model().or(players[0].model()).cloned();
         let model = model.unwrap_or_else(|| Model::from(Weights::builtin(variant)));
         let new_searcher = || {
-            let mut searcher = Searcher::with_model(&model, players[0].limit.suitable_hash_mb());
+            let mut searcher = Searcher::new(&model, players[0].limit.suitable_hash_mb());
             searcher.set_tables(&self.tables);
             searcher
         };

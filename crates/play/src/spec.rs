@@ -165,7 +165,7 @@ impl PlayerSpec {
     /// A searcher that plays as a built-in player does, with this table unless it has its own.
     pub fn searcher(&self, hash_mb: usize) -> Option<Searcher> {
         let Kind::Builtin { model, hash_mb: own, threads, .. } = &self.kind else { return None };
-        let mut searcher = Searcher::with_model(model, own.unwrap_or(hash_mb));
+        let mut searcher = Searcher::new(model, own.unwrap_or(hash_mb));
         searcher.set_threads(*threads);
         Some(searcher)
     }

@@ -44,7 +44,7 @@ mod zobrist;
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use color::{ByColor, Color};
-pub use cpu::Cpu;
+pub use cpu::{Cpu, Instructions};
 pub use fen::FenError;
 pub use game::{Game, GameResult, Outcome};
 pub use moves::{MAX_MOVES, Move, MoveList};

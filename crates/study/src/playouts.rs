@@ -124,7 +124,7 @@ impl Playouts<'_> {
         }
 
         let Explorer { model, rule, .. } = explorer;
-        let new_searcher = || Searcher::with_model(model, DRAWING_HASH_MB);
+        let new_searcher = || Searcher::new(model, DRAWING_HASH_MB);
         let play = |searcher: &mut Searcher, index: u64, stop: &AtomicBool| {
             let mut game = line(index as usize - first);
             searcher.clear();

@@ -1,8 +1,8 @@
 //! `berolina bench`.
 
 use anyhow::{Result, anyhow};
-use berolina_engine::network::Simd;
 use berolina_engine::{Bench, Model, Weights, bench, bench_model};
+use berolina_rules::Cpu;
 use serde_json::json;
 
 use crate::console::Console;
@@ -27,14 +27,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = Bench::DEPTH, value_parser = clap::value_parser!(u32).range(1..=100))]
     depth: u32,
 
-    /// The network's vector instructions: portable, avx2 or avx512 [default: the fastest here]
+    /// The network's vector instructions: portable, avx2, avx512 or avx512vnni [default: the fastest here]
     #[arg(long, value_name = "NAME", value_parser = instructions)]
-    simd: Option<Simd>,
+    simd: Option<Cpu>,
 }
 
-fn instructions(name: &str) -> Result<Simd> {
-    Simd::available().find(|simd| simd.to_string() == name).ok_or_else(|| {
-        let names: Vec<String> = Simd::available().map(|simd| simd.to_string()).collect();
+fn instructions(name: &str) -> Result<Cpu> {
+    Cpu::available().find(|simd| simd.to_string() == name).ok_or_else(|| {
+        let names: Vec<String> = Cpu::available().map(|simd| simd.to_string()).collect();
         anyhow!("this processor has {}", names.join(", "))
     })
 }
@@ -50,7 +50,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         && loaded.weights == Model::from(Weights::builtin_0_1(&Default::default()));
     let bench = match is_standard {
         true => bench(),
-        false => bench_model(&loaded.weights, args.depth, args.simd.unwrap_or_else(Simd::detect)),
+        false => bench_model(&loaded.weights, args.depth, args.simd.unwrap_or_else(Cpu::detect)),
     };
     let (nodes, seconds) = (bench.nodes, bench.elapsed.as_secs_f64());
     let nps = (nodes as f64 / seconds) as u64;

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use crate::index::Index;
 use crate::material::in_solving_order;
 use crate::placement::Placement;
-use crate::table::Table;
+use crate::table::{EndingTable, UNPACKED};
 use crate::value::{NONE, Row};
 use crate::{Error, Material, Tables};
 use exits::Solved;
@@ -41,7 +41,7 @@ impl Tables {
             return Err(Error::Men(material.men()));
         }
         by_stages(material.descendants(), |material, earlier| {
-            Ok(solve(material, earlier, control)?)
+            Ok(solve(material, earlier, UNPACKED, control)?)
         })
     }
 }
@@ -49,7 +49,7 @@ impl Tables {
 /// Gathers the tables of some endings. `obtain` is given those of the earlier stages.
 pub(crate) fn by_stages(
     endings: impl IntoIterator<Item = Material>,
-    obtain: impl Fn(Material, &Tables) -> Result<Table, Error> + Sync,
+    obtain: impl Fn(Material, &Tables) -> Result<EndingTable, Error> + Sync,
 ) -> Result<Tables, Error> {
     let endings = in_solving_order(endings.into_iter().map(Material::canonical));
     endings.chunk_by(|a, b| a.stage() == b.stage()).try_fold(Tables::default(), |tables, stage| {
@@ -63,8 +63,9 @@ pub(crate) fn by_stages(
 pub(crate) fn solve(
     material: Material,
     tables: &Tables,
+    compression: i32,
     control: &Control,
-) -> Result<Table, Cancelled> {
+) -> Result<EndingTable, Cancelled> {
     let index = &Index::new(material);
     let mut values = ByColor::from_fn(|_| vec![[NONE; 64]; index.rows()]);
 
@@ -86,7 +87,7 @@ pub(crate) fn solve(
             }
         }
     }
-    Ok(Table::new(index, values))
+    Ok(EndingTable::new(index, values, compression))
 }
 
 /// The sum of the pawns' ranks, each from its own side. Every step of a pawn raises it.

@@ -2,3 +2,4 @@
 
 mod folder;
 mod solving;
+mod three_men;

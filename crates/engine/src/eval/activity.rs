@@ -4,8 +4,8 @@ use berolina_rules::{Bitboard, Color, Position, Role, Square, attacks};
 
 use super::Pawns;
 use super::sink::Sink;
-use super::term::Term;
-use super::terms::{
+use crate::terms::Term;
+use crate::terms::{
     BISHOP_MOBILITY, BISHOP_PAIR, KING_ZONE_ATTACKS, KNIGHT_MOBILITY, OUTPOST, QUEEN_MOBILITY,
     ROOK_FILE, ROOK_MOBILITY,
 };

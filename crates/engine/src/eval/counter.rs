@@ -5,9 +5,9 @@ use berolina_rules::{ByColor, Position, Rules};
 use super::geometry::PawnGeometry;
 use super::scale::{self, FULL_SCALE, Taper};
 use super::sink::Sink;
-use super::terms::{SLOTS, TEMPO};
 use super::{Pawns, count_activity, count_play, count_structure, known, material};
 use crate::Weights;
+use crate::terms::{SLOTS, TEMPO};
 
 pub(super) struct Counter {
     weights: Weights,

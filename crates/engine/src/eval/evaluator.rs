@@ -1,17 +1,17 @@
-//! The search's one seam to the evaluation: reset, push, pop and evaluate.
+//! The linear evaluation along a line of play.
 
 use berolina_rules::{Bitboard, ByColor, Color, Cpu, Move, Position, Rules};
 
 use super::geometry::PawnGeometry;
 use super::sink::{Packed, PackedWeights, Sink};
-use super::terms::TEMPO;
 use super::{Pawns, count_activity, count_play, count_structure, known, material, scale};
 use crate::Weights;
+use crate::evaluate::Evaluate;
 use crate::memory::prefetch;
 use crate::score::{MAX_EVALUATION, MAX_PLY};
+use crate::terms::TEMPO;
 
 const CACHE_ENTRIES: usize = 1 << 13;
-const RECENT_ENTRIES: usize = 1 << 14;
 
 /// The sum of the terms that depend on pawns and kings alone.
 #[derive(Clone, Copy, Default)]
@@ -30,8 +30,6 @@ pub(crate) struct Evaluator {
     weights: Box<PackedWeights>,
     geometry: Box<ByColor<PawnGeometry>>,
     cache: Box<[Structure; CACHE_ENTRIES]>,
-    /// Recent results, each in place of the low 16 bits of its position's hash.
-    recent: Box<[u64; RECENT_ENTRIES]>,
     /// The sum of material and squares for each position on the line.
     line: [Packed; MAX_PLY + 1],
     ply: usize,
@@ -45,53 +43,10 @@ impl Evaluator {
             is_tables: weights.is_tables(),
             weights: Box::new(PackedWeights::new(weights, weights.armies_for(rules))),
             geometry: Box::new(PawnGeometry::of_both(rules)),
-            cache: crate::boxed_array(Structure::default()),
-            recent: crate::boxed_array(0),
+            cache: crate::memory::boxed_array(Structure::default()),
             line: [Packed::default(); MAX_PLY + 1],
             ply: 0,
         }
-    }
-
-    /// Starts a new line at `root`.
-    pub(crate) fn reset(&mut self, root: &Position) {
-        let mut sum = self.weights.sum_from(Packed::default());
-        material::count(root, &mut sum);
-        (self.line[0], self.ply) = (sum.total, 0);
-    }
-
-    /// Extends the line, which ends in `position`, by `mv`.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, position: &Position, mv: Move) {
-        let mut sum = self.weights.sum_from(self.line[self.ply]);
-        material::count_change(position, mv, &mut sum);
-        self.ply += 1;
-        self.line[self.ply] = sum.total;
-    }
-
-    /// Takes back the line's last move.
-    #[inline(always)]
-    pub(crate) fn pop(&mut self) {
-        self.ply -= 1;
-    }
-
-    /// The value of the line's last position, in centipawns for the side to move.
-    ///
-    /// Each iteration meets most of the last one's positions again, so results are kept.
-    #[inline(always)]
-    pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
-        let (hash, place) = (position.hash(), position.hash() as usize % RECENT_ENTRIES);
-        if (self.recent[place] ^ hash) >> 16 != 0 {
-            self.recent[place] = hash & !0xFFFF | u64::from(self.compute(position) as u16);
-        }
-        i32::from(self.recent[place] as i16)
-    }
-
-    /// Like [`evaluate`](Evaluator::evaluate), for a caller that keeps results itself.
-    #[inline(always)]
-    pub(crate) fn compute(&mut self, position: &Position) -> i32 {
-        let for_white =
-            if self.is_tables { self.sum_tables(position) } else { self.in_full(position) };
-        for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
     }
 
     #[inline(never)]
@@ -143,6 +98,34 @@ impl Evaluator {
     }
 }
 
+impl Evaluate for Evaluator {
+    fn reset(&mut self, root: &Position) {
+        let mut sum = self.weights.sum_from(Packed::default());
+        material::count(root, &mut sum);
+        (self.line[0], self.ply) = (sum.total, 0);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, position: &Position, mv: Move) {
+        let mut sum = self.weights.sum_from(self.line[self.ply]);
+        material::count_change(position, mv, &mut sum);
+        self.ply += 1;
+        self.line[self.ply] = sum.total;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, position: &Position) -> i32 {
+        let for_white =
+            if self.is_tables { self.sum_tables(position) } else { self.in_full(position) };
+        for_white.clamp(-MAX_EVALUATION, MAX_EVALUATION) * position.turn().pick(1, -1)
+    }
+}
+
 /// A hash of the pawns and both kings.
 #[inline(always)]
 fn structure_key(position: &Position) -> u64 {
@@ -158,6 +141,6 @@ impl Weights {
     pub fn evaluate(&self, position: &Position) -> i32 {
         let mut evaluator = Evaluator::new(self, position.rules(), Cpu::detect());
         evaluator.reset(position);
-        evaluator.evaluate(position) * position.turn().pick(1, -1)
+        evaluator.compute(position) * position.turn().pick(1, -1)
     }
 }

@@ -4,7 +4,7 @@ use berolina_rules::{Bitboard, ByColor, Color, Position, Role, attacks};
 
 use super::activity::{Attacks, officer_index};
 use super::sink::Sink;
-use super::terms::{CHECKS, KING_ATTACKERS, KING_OPEN_LINES, KING_WEAK_SQUARES};
+use crate::terms::{CHECKS, KING_ATTACKERS, KING_OPEN_LINES, KING_WEAK_SQUARES};
 
 #[inline(always)]
 pub(super) fn count(us: Color, position: &Position, maps: &ByColor<Attacks>, sink: &mut impl Sink) {

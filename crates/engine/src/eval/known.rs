@@ -1,9 +1,8 @@
 //! Endings against a bare king. Every such game is won or drawn whatever the weights say, so the
 //! tuner could learn nothing here; the evaluation instead shows the way to mate.
 
+use berolina_endings::{Tables, Verdict};
 use berolina_rules::{Bitboard, Color, Position, Role, Square};
-
-use crate::endgame::{self, Verdict};
 
 /// Above any lead that the weights give the same material, so the search heads for these endings.
 const WON: i32 = 2000;
@@ -27,7 +26,7 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     if position.count_moves() == 0 && !position.in_check() {
         return Some(0);
     }
-    match endgame::probe(position) {
+    match Tables::probe_three_men(position) {
         Some(Verdict::Draw) => return Some(0),
         Some(Verdict::Win { plies } | Verdict::Loss { plies }) => {
             return Some(WON - i32::from(plies));

@@ -3,8 +3,8 @@
 use berolina_rules::{Color, Move, Position, Role, Square};
 
 use super::sink::Sink;
-use super::term::Slot;
-use super::terms::{MATERIAL, PAWN_SQUARES};
+use crate::terms::Slot;
+use crate::terms::{MATERIAL, PAWN_SQUARES};
 
 #[inline(always)]
 fn piece(sink: &mut impl Sink, color: Color, role: Role, square: Square, count: i32) {

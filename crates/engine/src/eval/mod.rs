@@ -2,7 +2,6 @@
 
 mod activity;
 mod counter;
-mod earners;
 mod evaluator;
 mod geometry;
 mod king_attack;
@@ -13,9 +12,8 @@ mod pawn_shape;
 mod scale;
 mod shelter;
 mod sink;
+mod subjects;
 mod tally;
-mod term;
-pub(crate) mod terms;
 #[cfg(test)]
 mod tests;
 mod threats;
@@ -29,9 +27,9 @@ pub(crate) use evaluator::Evaluator;
 use geometry::PawnGeometry;
 use sink::Sink;
 pub use tally::Tally;
-pub use term::{Axis, Family, Shape, Term};
-pub(crate) use terms::SLOTS;
 pub use trace::{Trace, Tracer};
+
+use crate::terms;
 
 /// What most terms need to know about both sides' pawns.
 struct Pawns<'a> {

@@ -4,11 +4,11 @@ use berolina_rules::{Bitboard, ByColor, Color, Position, Role, Square};
 
 use super::activity::Attacks;
 use super::sink::Sink;
-use super::terms::{
+use super::{Pawns, rank_index};
+use crate::terms::{
     FREE_PATH, RUNNER_ENEMY_KING, RUNNER_OFF_COLOUR, RUNNER_OWN_KING, RUNNER_STEP, STOPPERS,
     UNSTOPPABLE,
 };
-use super::{Pawns, rank_index};
 
 /// Ranks 4 to 7, as White sees them.
 const RUNNER_RANKS: Bitboard = Bitboard(0x00FF_FFFF_FF00_0000);

@@ -3,8 +3,8 @@
 use berolina_rules::{Bitboard, Color, Direction, PawnKind, Position, Role};
 
 use super::sink::Sink;
-use super::terms::{BISHOP_PAWNS, BLOCKED, DOUBLED, ISOLATED, LEVER, PHALANX, SUPPORTED};
 use super::{Pawns, rank_index};
+use crate::terms::{BISHOP_PAWNS, BLOCKED, DOUBLED, ISOLATED, LEVER, PHALANX, SUPPORTED};
 
 /// The terms that depend on pawns alone.
 #[inline(always)]

@@ -4,7 +4,7 @@ use berolina_rules::{Bitboard, Color, Position};
 
 use super::Pawns;
 use super::sink::Sink;
-use super::terms::{KING_FILE, SHELTER, STORM};
+use crate::terms::{KING_FILE, SHELTER, STORM};
 
 #[inline(always)]
 pub(super) fn count(us: Color, position: &Position, pawns: &Pawns<'_>, sink: &mut impl Sink) {

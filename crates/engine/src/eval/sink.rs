@@ -7,8 +7,8 @@ use std::ops::{Add, AddAssign};
 use berolina_rules::{Bitboard, ByColor, Color, Square};
 
 use super::scale::{FULL_PHASE, FULL_SCALE};
-use super::term::Slot;
-use super::terms::SLOTS;
+use crate::terms::SLOTS;
+use crate::terms::Slot;
 use crate::{Value, Weights};
 
 pub(super) trait Sink {

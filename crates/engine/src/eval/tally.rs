@@ -5,9 +5,9 @@ use berolina_rules::{ByColor, Color, Position};
 
 use super::counter::Counter;
 use super::sink::{PADDED_SLOTS, Sink};
-use super::term::Slot;
-use super::terms::SLOTS;
 use crate::Weights;
+use crate::terms::SLOTS;
+use crate::terms::Slot;
 
 /// Loops over whole vectors need no code for the rest.
 const PADDED: usize = SLOTS.next_multiple_of(64);

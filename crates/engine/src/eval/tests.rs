@@ -5,7 +5,9 @@ use proptest::prelude::{ProptestConfig, any};
 use proptest::test_runner::RngSeed;
 use proptest::{collection, prop_assert, prop_assert_eq, proptest};
 
-use super::{Evaluator, SLOTS, Tally, Tracer};
+use super::{Evaluator, Tally, Tracer};
+use crate::evaluate::Evaluate;
+use crate::terms::SLOTS;
 use crate::{Value, Weights};
 
 proptest! {
@@ -37,7 +39,7 @@ proptest! {
             let mut position = variant.start();
             let mut tally = Tally::new(&weights);
             let mut tracer = Tracer::new(&weights);
-            let mut incremental = Evaluator::new(&weights, variant.rules(), Cpu::baseline());
+            let mut incremental = Evaluator::new(&weights, variant.rules(), Cpu::available().next().unwrap());
             incremental.reset(&position);
 
             for (ply, &choice) in choices.iter().enumerate() {
@@ -48,7 +50,7 @@ proptest! {
                 incremental.push(&position, mv);
                 position = position.play(mv);
 
-                let for_white = incremental.evaluate(&position) * position.turn().pick(1, -1);
+                let for_white = incremental.compute(&position) * position.turn().pick(1, -1);
                 if ply % 8 == index % 8 {
                     prop_assert_eq!(weights.evaluate(&position), for_white);
                     prop_assert_eq!(weights.evaluate(&position.mirrored()), -for_white);

@@ -6,7 +6,7 @@ use berolina_rules::{ByColor, Color, Position, Role};
 use super::Pawns;
 use super::activity::{Attacks, officer_index};
 use super::sink::Sink;
-use super::terms::{HANGING, MINOR_THREATS, PAWN_THREATS, ROOK_THREATS, STEP_THREATS};
+use crate::terms::{HANGING, MINOR_THREATS, PAWN_THREATS, ROOK_THREATS, STEP_THREATS};
 
 #[inline(always)]
 pub(super) fn count(

@@ -3,10 +3,10 @@
 use berolina_rules::{Bitboard, ByColor, Color, Cpu, Position};
 
 use super::counter::Counter;
-use super::earners::Earners;
 use super::scale::Taper;
 use super::sink::Sink;
-use super::term::{Slot, Term};
+use super::subjects::Subjects;
+use crate::terms::{Slot, Term};
 use crate::{Value, Weights};
 
 /// A position as the evaluation sees it: linear in the weights.
@@ -91,16 +91,16 @@ impl Tracer {
     /// The men for whom one case of a pawn-structure term counts on `color`'s side. They are pawns
     /// of either colour, or the king.
     #[doc(hidden)]
-    pub fn earners(
+    pub fn subjects(
         &mut self,
         position: &Position,
         color: Color,
         term: Term,
         case: usize,
     ) -> Bitboard {
-        let mut earners = Earners::of(color, term.slots().start + case);
-        self.counter.count(position, &mut earners);
-        earners.men
+        let mut subjects = Subjects::of(color, term.slots().start + case);
+        self.counter.count(position, &mut subjects);
+        subjects.men
     }
 
     #[inline(always)]

@@ -3,8 +3,8 @@
 use berolina_rules::{Bitboard, ByColor, Color, Move, Position, Role};
 
 use super::inputs::{self, input};
-use super::simd::{Arithmetic, Block};
-use super::{Matrix, Network};
+use super::matrix::{Block, Matrix};
+use super::simd::Arithmetic;
 use crate::score::MAX_PLY;
 
 /// The inputs that a move turns on and off, as White sees them.
@@ -45,8 +45,7 @@ pub(super) struct Accumulators {
 }
 
 impl Accumulators {
-    pub(super) fn new(network: &Network, armies: ByColor<usize>) -> Accumulators {
-        let matrix = network.matrix.clone();
+    pub(super) fn new(matrix: Matrix, armies: ByColor<usize>) -> Accumulators {
         let empty = Rebuilt {
             men: ByColor::from_fn(|_| [Bitboard::EMPTY; Role::ALL.len()]),
             sums: matrix.row(matrix.layout.bias_row()).to_vec(),
@@ -58,7 +57,7 @@ impl Accumulators {
         };
         Accumulators {
             armies,
-            line: crate::boxed_array(root),
+            line: crate::memory::boxed_array(root),
             ply: 0,
             sums: ByColor::from_fn(|_| vec![Block::default(); (MAX_PLY + 1) * matrix.width()]),
             rebuilt: ByColor::from_fn(|_| [empty.clone(), empty.clone()]),

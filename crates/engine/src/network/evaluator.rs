@@ -1,52 +1,35 @@
-//! A network behind the search's seam.
+//! A network's evaluation along a line of play.
 
 use berolina_rules::{Cpu, Move, Position, Rules};
 
 use super::accumulators::Accumulators;
-use super::simd::{Arithmetic, Task};
-use super::{ACTIVATION_ONE, CENTIPAWNS_PER_UNIT, Network, OUTPUT_ONE, Simd};
+use super::simd::{Arithmetic, Task, dispatch};
+use super::{ACTIVATION_ONE, CENTIPAWNS_PER_UNIT, Network, OUTPUT_ONE};
 use crate::Weights;
 use crate::eval::{self, known};
+use crate::evaluate::Evaluate;
 use crate::score::MAX_EVALUATION;
-use crate::search::Evaluate;
-
-const RECENT_ENTRIES: usize = 1 << 14;
 
 /// Evaluates the positions along a line of play, for one pair of pawns.
 pub(crate) struct Evaluator {
-    simd: Simd,
+    cpu: Cpu,
     accumulators: Accumulators,
     base: Option<eval::Evaluator>,
-    /// Recent results, each in place of the low 16 bits of its position's hash.
-    recent: Box<[u64; RECENT_ENTRIES]>,
 }
 
 impl Evaluator {
-    pub(crate) fn new(network: &Network, rules: Rules, cpu: Cpu, simd: Simd) -> Evaluator {
+    pub(crate) fn new(network: &Network, rules: Rules, cpu: Cpu) -> Evaluator {
         Evaluator {
-            simd,
-            accumulators: Accumulators::new(network, network.armies_for(rules)),
+            cpu,
+            accumulators: Accumulators::new(network.matrix.clone(), network.armies_for(rules)),
             base: network.base().map(|weights| eval::Evaluator::new(weights, rules, cpu)),
-            recent: crate::boxed_array(0),
         }
-    }
-
-    #[inline(always)]
-    fn compute(&mut self, position: &Position) -> i32 {
-        if let Some(for_white) = known::evaluate(position) {
-            return for_white * position.turn().pick(1, -1);
-        }
-        let one = i64::from(ACTIVATION_ONE).pow(2) * i64::from(OUTPUT_ONE);
-        let sum = self.simd.dispatch(Output(&mut self.accumulators, position));
-        let output = (sum * i64::from(CENTIPAWNS_PER_UNIT) / one) as i32;
-        let base = self.base.as_mut().map_or(0, |base| base.compute(position));
-        (base + output).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }
 
 impl Evaluate for Evaluator {
     fn reset(&mut self, root: &Position) {
-        self.simd.dispatch(Reset(&mut self.accumulators, root));
+        dispatch(self.cpu, Reset(&mut self.accumulators, root));
         if let Some(base) = &mut self.base {
             base.reset(root);
         }
@@ -69,12 +52,15 @@ impl Evaluate for Evaluator {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, position: &Position) -> i32 {
-        let (hash, place) = (position.hash(), position.hash() as usize % RECENT_ENTRIES);
-        if (self.recent[place] ^ hash) >> 16 != 0 {
-            self.recent[place] = hash & !0xFFFF | u64::from(self.compute(position) as u16);
+    fn compute(&mut self, position: &Position) -> i32 {
+        if let Some(for_white) = known::evaluate(position) {
+            return for_white * position.turn().pick(1, -1);
         }
-        i32::from(self.recent[place] as i16)
+        let one = i64::from(ACTIVATION_ONE).pow(2) * i64::from(OUTPUT_ONE);
+        let sum = dispatch(self.cpu, Output(&mut self.accumulators, position));
+        let output = (sum * i64::from(CENTIPAWNS_PER_UNIT) / one) as i32;
+        let base = self.base.as_mut().map_or(0, |base| base.compute(position));
+        (base + output).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }
 
@@ -103,14 +89,13 @@ impl Task for Output<'_> {
 impl Network {
     /// The static evaluation in centipawns, from White's side.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let mut evaluator = Evaluator::new(self, position.rules(), Cpu::detect(), Simd::detect());
+        let mut evaluator = Evaluator::new(self, position.rules(), Cpu::detect());
         evaluator.reset(position);
         evaluator.compute(position) * position.turn().pick(1, -1)
     }
 }
 
 /// What a network's output is added to, for a trainer that has many positions to prepare.
-#[doc(hidden)]
 pub struct Baseline<'a> {
     base: Option<&'a Weights>,
     /// One for each colour order met so far.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use berolina_rules::{Color, Pawn, Variant};
 use serde::{Deserialize, Serialize};
 
-use super::{Network, NetworkError, army_count};
+use super::matrix::army_count;
+use super::{Network, NetworkError};
 use crate::{SearchConstant, WdlModel, Weights};
 
 pub(crate) const MAGIC: &[u8; 8] = b"BEROLNET";
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]

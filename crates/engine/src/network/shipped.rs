@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use berolina_rules::Variant;
+use berolina_rules::{Color, Rules, Variant};
 
 use super::Network;
 
@@ -21,12 +21,28 @@ impl Network {
         FILES.iter().map(|&(name, _)| name)
     }
 
+    /// The shipped network whose pawns are most like `variant`'s, adapted to it.
+    pub fn nearest(variant: &Variant) -> Network {
+        let distance = |shipped: &Variant| {
+            let apart = |ours: Rules| {
+                Color::ALL
+                    .map(|side| ours.pawn(side).distance(variant.rules().pawn(side)))
+                    .iter()
+                    .sum()
+            };
+            u32::min(apart(shipped.rules()), apart(shipped.rules().swapped()))
+        };
+        let shipped = Network::shipped_variants().filter_map(|name| Variant::parse(name, &[]).ok());
+        let nearest = shipped.min_by_key(distance).and_then(|nearest| Network::shipped(&nearest));
+        nearest.expect("some network is shipped").adapted_to(variant)
+    }
+
     /// The shipped network for pawns that move like `variant`'s, in either colour order.
     pub fn shipped(variant: &Variant) -> Option<Network> {
         static READ: [OnceLock<Network>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-        let orders = [variant.rules(), variant.rules().swapped()];
         let index = Network::shipped_variants().position(|name| {
-            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.rules()))
+            Variant::parse(name, &[])
+                .is_ok_and(|shipped| shipped.rules().same_but_for_colours(variant.rules()))
         })?;
         let read = || Network::from_bytes(FILES[index].1).expect("a test reads every shipped file");
         let network = READ[index].get_or_init(read);

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::eval::known;
-use crate::search::Evaluate;
+use crate::evaluate::Evaluate;
 
 fn filled(
     variant: &Variant,
@@ -62,8 +62,8 @@ fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
 /// Wanders up and down a tree as a search does, and evaluates only some of its positions.
 fn wander(network: &Network, root: Position, seed: u64) {
     let values: Vec<i16> = network.values().collect();
-    let new = |simd| Evaluator::new(network, root.rules(), Cpu::detect(), simd);
-    let mut evaluators: Vec<Evaluator> = Simd::available().map(new).collect();
+    let new = |cpu| Evaluator::new(network, root.rules(), cpu);
+    let mut evaluators: Vec<Evaluator> = Cpu::available().map(new).collect();
     evaluators.iter_mut().for_each(|evaluator| evaluator.reset(&root));
     let (mut line, mut random) = (vec![root], Random::new(seed, 1));
     for _ in 0..160 {
@@ -86,7 +86,7 @@ fn wander(network: &Network, root: Position, seed: u64) {
             let last = last.pass().filter(|_| random.below(8) == 0).unwrap_or(last);
             let expected = reference(network, &values, &last);
             for evaluator in &mut evaluators {
-                assert_eq!(evaluator.evaluate(&last), expected, "{}", last.fen());
+                assert_eq!(evaluator.compute(&last), expected, "{}", last.fen());
             }
         }
     }
@@ -134,13 +134,13 @@ fn the_largest_weights_of_the_widest_network_do_not_overflow() {
     let variant = Variant::berolina();
     for (hidden_sign, output_sign) in [(1, 1), (1, -1), (-1, 1)] {
         let sign = |row| if row <= 768 { hidden_sign } else { output_sign };
-        let network = filled(&variant, None, Network::MAX_HIDDEN, |row, limit| sign(row) * limit);
-        for simd in Simd::available() {
-            let mut evaluator = Evaluator::new(&network, variant.rules(), Cpu::detect(), simd);
+        let network = filled(&variant, None, super::MAX_HIDDEN, |row, limit| sign(row) * limit);
+        for cpu in Cpu::available() {
+            let mut evaluator = Evaluator::new(&network, variant.rules(), cpu);
             evaluator.reset(&variant.start());
             // All 2,048 activations are 1 or all are 0, and an overflow would flip either.
             let expected = if hidden_sign > 0 { 25_000 * i32::from(output_sign) } else { 0 };
-            assert_eq!(evaluator.evaluate(&variant.start()), expected, "{simd}");
+            assert_eq!(evaluator.compute(&variant.start()), expected, "{cpu}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use berolina_rules::{Color, Position, Role};
 
-use super::history::Counter;
+use super::history::HistoryEntry;
 
 const KEY_BITS: u32 = 13;
 /// Positions are alike if they share the pawns, White's pieces or Black's pieces.
@@ -11,7 +11,7 @@ const LIKENESSES: usize = 3;
 const LARGEST_BONUS: i32 = 4096;
 
 /// By side to move, likeness and key.
-pub(super) struct Corrections(Box<[[Counter; 1 << KEY_BITS]; 2 * LIKENESSES]>);
+pub(super) struct CorrectionHistory(Box<[[HistoryEntry; 1 << KEY_BITS]; 2 * LIKENESSES]>);
 
 /// Where a position's counters are.
 #[inline(always)]
@@ -30,13 +30,13 @@ fn places(position: &Position) -> [(usize, usize); LIKENESSES] {
     ]
 }
 
-impl Corrections {
-    pub(super) fn new() -> Corrections {
-        Corrections(crate::boxed_array([Counter::default(); 1 << KEY_BITS]))
+impl CorrectionHistory {
+    pub(super) fn new() -> CorrectionHistory {
+        CorrectionHistory(crate::memory::boxed_array([HistoryEntry::default(); 1 << KEY_BITS]))
     }
 
     pub(super) fn clear(&mut self) {
-        self.0.as_flattened_mut().fill(Counter::default());
+        self.0.as_flattened_mut().fill(HistoryEntry::default());
     }
 
     /// The sum of the position's counters.

@@ -4,11 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use berolina_rules::Move;
 
-use super::node::{Expected, Window};
-use super::seam::Evaluate;
+use super::limits::Limits;
+use super::node::{NodeType, Window};
+use super::result::SearchInfo;
 use super::time::Stability;
 use super::worker::Worker;
-use super::{Limits, SearchInfo};
+use crate::evaluate::Evaluate;
 use crate::score::{INFINITE, MAX_PLY, is_mate, published};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
@@ -101,9 +102,10 @@ impl<E: Evaluate> Worker<'_, E> {
 
     /// Searches each move, and brings the best to the front. Returns its score.
     fn search_root(&mut self, moves: &mut [RootMove], depth: u32, mut window: Window) -> i32 {
+        debug_assert!(window.is_valid() && self.ply == 0 && !moves.is_empty());
         let position = self.shared.game.position();
-        let evaluation = self.evaluate(position);
-        let root = self.open_node(position, depth as i32, Expected::Exact, evaluation, None);
+        let static_eval = self.evaluate(position);
+        let root = self.open_node(position, depth as i32, NodeType::Pv, static_eval, None);
         self.root_depth = root.depth;
         let mut best = -INFINITE;
         for index in 0..moves.len() {
@@ -117,9 +119,9 @@ impl<E: Evaluate> Worker<'_, E> {
             }
             best = best.max(score);
             if score > window.alpha {
-                self.extend_best_line(mv);
+                self.update_pv(mv);
                 let found = &mut moves[index];
-                self.frame().best_line[..].clone_into(&mut found.line);
+                self.frame().pv[..].clone_into(&mut found.line);
                 (found.score, found.depth) = (score, depth);
                 moves[..=index].rotate_right(1);
                 window.alpha = score;
@@ -139,12 +141,12 @@ impl<E: Evaluate> Worker<'_, E> {
     fn info(&self, rank: usize, root: &RootMove) -> SearchInfo {
         SearchInfo {
             depth: root.depth,
-            selective_depth: self.deepest_ply as u32,
+            selective_depth: self.seldepth as u32,
             rank,
             score: published(root.score),
             nodes: self.total_nodes(),
             elapsed: self.shared.start.elapsed(),
-            hash_full: self.table.fullness(self.total_nodes()),
+            hash_full: self.tt.hashfull(self.total_nodes()),
             line: if root.line.is_empty() { vec![root.mv] } else { root.line.clone() },
         }
     }

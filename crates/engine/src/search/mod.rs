@@ -1,95 +1,57 @@
 //! The search. [`Searcher`] owns the table and the threads' memory; `deepening.rs` drives the root,
 //! `negamax.rs` the tree and `quiescence.rs` its leaves.
 
-mod constants;
 mod correction;
 mod deepening;
-mod depth;
-mod exchange;
+mod extensions;
 mod history;
 mod limits;
+mod move_list;
+mod move_picker;
 mod negamax;
 mod node;
-mod picker;
 mod pruning;
 mod quiescence;
-mod ranked;
+mod reductions;
+mod result;
 mod scoring;
-mod seam;
+mod see;
 mod solved;
-mod table;
 mod time;
+mod tt;
 mod worker;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use berolina_rules::{Color, Cpu, Game, Move, Position, Rules};
+use berolina_rules::{Cpu, Game, Position, Rules};
 
-pub(crate) use constants::Constants;
-pub use constants::{ConstantError, SearchConstant};
 use deepening::RootMove;
 pub use limits::{Clock, Limits};
-use seam::AnyEvaluator;
-pub(crate) use seam::Evaluate;
-use table::Table;
+use move_picker::MovePicker;
+pub use result::{SearchInfo, SearchResult};
 use time::TimeBudget;
-use worker::{Memory, Shared, Worker};
+use tt::TranspositionTable;
+use worker::{Shared, ThreadData, Worker};
 
-use crate::network::Simd;
+use crate::evaluate::EvalCache;
+use crate::model::AnyEvaluator;
 use crate::score::published;
-use crate::{Model, Score, Tables, Weights, endgame};
-
-/// One line of an iteration.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SearchInfo {
-    /// The iteration that found the line.
-    pub depth: u32,
-    /// The length of the longest line tried so far.
-    pub selective_depth: u32,
-    /// 1 for the best line, 2 for the next, and so on.
-    pub rank: usize,
-    /// The line's score.
-    pub score: Score,
-    /// The moves made so far, by all threads.
-    pub nodes: u64,
-    /// The time so far.
-    pub elapsed: Duration,
-    /// The share of the table that this search has filled, in thousandths.
-    pub hash_full: u32,
-    /// The principal variation; never empty.
-    pub line: Vec<Move>,
-}
-
-/// What a search found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SearchResult {
-    /// The move to play; none only if there is no legal move.
-    pub best_move: Option<Move>,
-    /// Its score.
-    pub score: Score,
-    /// The iteration that found it.
-    pub depth: u32,
-    /// The moves made, by all threads.
-    pub nodes: u64,
-    /// The best lines, as many as [`Searcher::set_multi_pv`] asks for. If a limit cut the last
-    /// iteration short, the later ones come from the iteration before.
-    pub lines: Vec<SearchInfo>,
-}
+use crate::{Model, Score, Tables};
 
 /// Finds good moves. On one thread and without a time limit, the same calls give the same results.
 pub struct Searcher {
     cpu: Cpu,
-    simd: Simd,
     model: Model,
-    /// The pawns that the evaluators and the table are set up for.
+    /// The rules that the evaluators and the table are set up for.
     rules: Rules,
-    table: Table,
+    tt: TranspositionTable,
+    /// The tables that the caller has given.
     tables: Tables,
+    /// Those, and the endings of three men.
+    solved: Tables,
     /// Never empty.
     threads: Vec<SearchThread>,
     multi_pv: usize,
@@ -103,45 +65,37 @@ impl Searcher {
 
     /// A searcher on one thread, with a table of `hash_mb` megabytes, kept within 1 and
     /// [`MAX_HASH_MB`](Self::MAX_HASH_MB).
-    pub fn with_model(model: &Model, hash_mb: usize) -> Searcher {
-        Searcher::on_cpu(model, hash_mb, Cpu::detect(), Simd::detect())
+    pub fn new(model: impl Into<Model>, hash_mb: usize) -> Searcher {
+        Searcher::on_cpu(&model.into(), hash_mb, Cpu::detect())
     }
 
-    /// Like [`with_model`](Searcher::with_model), for linear weights.
-    pub fn new(weights: &Weights, hash_mb: usize) -> Searcher {
-        Searcher::with_model(&weights.into(), hash_mb)
-    }
-
-    pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu, simd: Simd) -> Searcher {
+    pub(crate) fn on_cpu(model: &Model, hash_mb: usize, cpu: Cpu) -> Searcher {
         let rules = model.variant().rules();
-        solve_endings(rules);
         Searcher {
             cpu,
-            simd,
             model: model.clone(),
             rules,
-            table: Table::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
+            tt: TranspositionTable::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
             tables: Tables::default(),
-            threads: vec![SearchThread::new(model, rules, cpu, simd)],
+            solved: Tables::of_three_men(rules),
+            threads: vec![SearchThread::new(model, rules, cpu)],
             multi_pv: 1,
         }
     }
 
     /// Forgets all earlier searches, as between games.
     pub fn clear(&mut self) {
-        self.table.clear();
-        for SearchThread { memory, .. } in &mut self.threads {
-            memory.history.clear();
-            memory.corrections.clear();
+        self.tt.clear();
+        for SearchThread { data, .. } in &mut self.threads {
+            data.history.clear();
+            data.corrections.clear();
         }
     }
 
     /// Sets how many threads search together, kept within 1 and [`MAX_THREADS`](Self::MAX_THREADS).
     pub fn set_threads(&mut self, threads: usize) {
         let threads = threads.clamp(1, Searcher::MAX_THREADS);
-        self.threads.resize_with(threads, || {
-            SearchThread::new(&self.model, self.rules, self.cpu, self.simd)
-        });
+        self.threads.resize_with(threads, || SearchThread::new(&self.model, self.rules, self.cpu));
     }
 
     /// Sets how many best lines a search finds, at least 1.
@@ -153,6 +107,7 @@ impl Searcher {
     /// that it reaches, and mates in the fewest moves once the game is in one.
     pub fn set_tables(&mut self, tables: &Tables) {
         self.tables = tables.clone();
+        self.solved = tables.union(&Tables::of_three_men(self.rules));
     }
 
     /// Searches the game's current position until a limit is met or `stop` is set, and calls
@@ -190,8 +145,8 @@ impl Searcher {
         let limits = &solved::limits(&self.tables, position, limits);
         let shared = &Shared {
             cpu: self.cpu,
-            table: &self.table,
-            tables: &self.tables,
+            tt: &self.tt,
+            tables: &self.solved,
             constants: self.model.constants(),
             game,
             start,
@@ -216,7 +171,7 @@ impl Searcher {
             }
             let nodes = main[0].deepen(shared, true, &mut moves, line_count, limits, &mut |best| {
                 lines = best;
-                lines.iter_mut().for_each(|info| solved::extend(shared.tables, position, info));
+                lines.iter_mut().for_each(|info| solved::extend(&self.tables, position, info));
                 lines.iter().for_each(&mut *report);
             });
             shared.finished.store(true, Relaxed);
@@ -231,30 +186,32 @@ impl Searcher {
     fn prepare_for(&mut self, position: &Position) {
         if self.rules != position.rules() {
             self.rules = position.rules();
-            // Hashes do not include the pawns' kinds.
+            // Hashes do not include the rules.
             self.clear();
             for thread in &mut self.threads {
-                thread.evaluator = AnyEvaluator::new(&self.model, self.rules, self.cpu, self.simd);
+                thread.evaluator = self.model.evaluator(self.rules, self.cpu);
+                thread.data.eval_cache = EvalCache::new();
             }
+            self.set_tables(&self.tables.clone());
         }
-        self.table.grow_older();
+        self.tt.new_search();
     }
 
     /// The moves to choose among, likeliest first, each scored by the static evaluation for now.
     fn root_moves(&mut self, position: &Position, limits: &Limits) -> Vec<RootMove> {
-        let SearchThread { evaluator, memory } = &mut self.threads[0];
+        let SearchThread { evaluator, data } = &mut self.threads[0];
         let score = evaluator.evaluate_root(position);
-        let entry = self.table.probe(position.hash(), 0);
-        let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
-        let mut picker = picker::Picker::new(table_move, None);
+        let entry = self.tt.probe(position.hash(), 0);
+        let tt_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
+        let mut picker = MovePicker::new(tt_move, None);
 
         let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
         std::iter::from_fn(|| {
             picker.next(
                 self.cpu,
                 position,
-                &mut memory.frames[0].lists,
-                &memory.history,
+                &mut data.stack[0].lists,
+                &data.history,
                 Default::default(),
             )
         })
@@ -267,15 +224,12 @@ impl Searcher {
 /// What one thread keeps from search to search.
 struct SearchThread {
     evaluator: AnyEvaluator,
-    memory: Memory,
+    data: ThreadData,
 }
 
 impl SearchThread {
-    fn new(model: &Model, rules: Rules, cpu: Cpu, simd: Simd) -> SearchThread {
-        SearchThread {
-            evaluator: AnyEvaluator::new(model, rules, cpu, simd),
-            memory: Memory::new(),
-        }
+    fn new(model: &Model, rules: Rules, cpu: Cpu) -> SearchThread {
+        SearchThread { evaluator: model.evaluator(rules, cpu), data: ThreadData::new() }
     }
 
     /// [`Worker::deepen`]. This is the one place where the search asks which kind the model is.
@@ -288,23 +242,14 @@ impl SearchThread {
         limits: &Limits,
         report: &mut dyn FnMut(Vec<SearchInfo>),
     ) -> u64 {
-        let memory = &mut self.memory;
+        let data = &mut self.data;
         match &mut self.evaluator {
-            AnyEvaluator::Linear(evaluator) => {
-                Worker::new(shared, &mut **evaluator, memory, is_main)
-                    .deepen(moves, lines, limits, report)
-            }
+            AnyEvaluator::Linear(evaluator) => Worker::new(shared, &mut **evaluator, data, is_main)
+                .deepen(moves, lines, limits, report),
             AnyEvaluator::Network(evaluator) => {
-                Worker::new(shared, &mut **evaluator, memory, is_main)
+                Worker::new(shared, &mut **evaluator, data, is_main)
                     .deepen(moves, lines, limits, report)
             }
         }
-    }
-}
-
-/// Solves the endings that the search probes now, rather than on the clock.
-fn solve_endings(rules: Rules) {
-    for color in Color::ALL {
-        endgame::king_and_pawn(rules.pawn(color));
     }
 }

@@ -1,16 +1,16 @@
 //! Principal variation search below the root. Its shortcuts are in `pruning.rs`, and its choice of
-//! depth for each move in `depth.rs`.
+//! depth for each move in `reductions.rs` and `extensions.rs`.
 
 use arrayvec::ArrayVec;
 use berolina_rules::{Move, Position};
 
-use super::depth::Extension;
-use super::node::{Candidate, Expected, Node, Window};
-use super::picker::Picker;
-use super::pruning::Verdict;
-use super::seam::Evaluate;
-use super::table::{Bound, Entry};
+use super::extensions::Extension;
+use super::move_picker::MovePicker;
+use super::node::{Candidate, Node, NodeType, Window};
+use super::pruning::Pruning;
+use super::tt::{Bound, Entry};
 use super::worker::Worker;
+use crate::evaluate::Evaluate;
 use crate::score::{FIRST_MATE, INFINITE, mated_at};
 
 /// Near the fifty-move limit, a score from another path to the same position cannot be trusted.
@@ -24,7 +24,7 @@ impl<E: Evaluate> Worker<'_, E> {
         position: &Position,
         depth: i32,
         window: Window,
-        expected: Expected,
+        node_type: NodeType,
     ) -> i32 {
         if depth <= 0 {
             return self.quiesce(position, window);
@@ -33,7 +33,7 @@ impl<E: Evaluate> Worker<'_, E> {
             self,
             position,
             #[inline(always)]
-            move |worker, position| worker.search_node(position, depth, window, expected),
+            move |worker, position| worker.search_node(position, depth, window, node_type),
         )
     }
 
@@ -43,9 +43,11 @@ impl<E: Evaluate> Worker<'_, E> {
         position: &Position,
         depth: i32,
         mut window: Window,
-        expected: Expected,
+        node_type: NodeType,
     ) -> i32 {
-        self.table.prefetch(position.hash());
+        debug_assert!(window.is_valid() && depth > 0 && self.ply > 0);
+        debug_assert!(node_type == NodeType::Pv || !window.is_open(), "only PV nodes are open");
+        self.tt.prefetch(position.hash());
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -57,10 +59,10 @@ impl<E: Evaluate> Worker<'_, E> {
         }
 
         // The evaluation comes first, to fill the wait for the table's memory.
-        let evaluation = self.evaluate(position);
-        let entry = self.table.probe(position.hash(), self.ply);
+        let static_eval = self.evaluate(position);
+        let entry = self.tt.probe(position.hash(), self.ply);
         if let Some(entry) = entry
-            && expected != Expected::Exact
+            && node_type != NodeType::Pv
             && entry.depth >= depth
             && entry.bound.decides(entry.score, window.alpha, window.beta)
             && position.halfmove_clock() < TRUSTED_CLOCK
@@ -68,14 +70,14 @@ impl<E: Evaluate> Worker<'_, E> {
             return entry.score;
         }
 
-        let mut node = self.open_node(position, depth, expected, evaluation, entry);
+        let mut node = self.open_node(position, depth, node_type, static_eval, entry);
         if let Some(score) = self.prune_node(&node, entry, window) {
             return score;
         }
-        node.depth -= self.reduction_without_table_move(&node);
-        let extension = match self.test_singularity(&node, entry, window.beta) {
+        node.depth -= self.iir(&node);
+        let extension = match self.singular_extension(&node, entry, window.beta) {
             Extension::Plies(plies) => plies,
-            Extension::Cutoff(score) => return score,
+            Extension::MultiCut(score) => return score,
         };
 
         let (score, best_move) = self.search_moves(&node, window, extension, None);
@@ -86,15 +88,17 @@ impl<E: Evaluate> Worker<'_, E> {
             return if position.in_check() { mated_at(self.ply) } else { 0 };
         }
 
+        debug_assert!(score.abs() < INFINITE);
+        debug_assert_eq!(best_move.is_some(), score > window.alpha);
         let bound = match best_move {
             None => Bound::Upper,
             Some(_) if score >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
-        self.learn_correction(&node, best_move, score, bound);
+        self.update_correction(&node, best_move, score, bound);
         let move_bits = best_move.map_or(0, Move::to_bits);
         let entry = Entry { move_bits, score, depth: node.depth, bound };
-        self.table.store(position.hash(), self.ply, entry);
+        self.tt.store(position.hash(), self.ply, entry);
         score
     }
 
@@ -104,24 +108,24 @@ impl<E: Evaluate> Worker<'_, E> {
         &mut self,
         position: &'p Position,
         depth: i32,
-        expected: Expected,
-        evaluation: i32,
+        node_type: NodeType,
+        static_eval: i32,
         entry: Option<Entry>,
     ) -> Node<'p> {
-        let earlier = |plies| self.earlier_frame(plies).and_then(|frame| frame.evaluation);
+        let earlier = |plies| self.earlier_frame(plies).and_then(|frame| frame.static_eval);
         let improving = !position.in_check()
-            && earlier(2).or_else(|| earlier(4)).is_none_or(|old| evaluation > old);
-        self.frame().evaluation = (!position.in_check()).then_some(evaluation);
-        self.memory.frames[self.ply + 1].killer = None;
-        let table_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
+            && earlier(2).or_else(|| earlier(4)).is_none_or(|old| static_eval > old);
+        self.frame().static_eval = (!position.in_check()).then_some(static_eval);
+        self.data.stack[self.ply + 1].killer = None;
+        let tt_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
         Node {
             position,
             depth,
-            expected,
-            table_move,
-            evaluation,
+            node_type,
+            tt_move,
+            static_eval,
             improving,
-            context: self.context(),
+            previous: self.previous(),
         }
     }
 
@@ -132,14 +136,14 @@ impl<E: Evaluate> Worker<'_, E> {
         &mut self,
         node: &Node<'_>,
         mut window: Window,
-        table_move_extension: i32,
+        tt_move_extension: i32,
         excluded: Option<Move>,
     ) -> (i32, Option<Move>) {
-        let mut picker = Picker::new(node.table_move, self.frame().killer);
+        let mut picker = MovePicker::new(node.tt_move, self.frame().killer);
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut order) = (-INFINITE, None, 0);
 
-        while let Some(mv) = self.next_move(&mut picker, node.position, node.context) {
+        while let Some(mv) = self.next_move(&mut picker, node.position, node.previous) {
             if Some(mv) == excluded {
                 continue;
             }
@@ -148,16 +152,16 @@ impl<E: Evaluate> Worker<'_, E> {
             // Until some move avoids mate, every move must be tried.
             if best > -FIRST_MATE {
                 match self.prune_move(node, candidate, window.alpha) {
-                    Verdict::Search => {}
-                    Verdict::Skip => continue,
-                    Verdict::SkipQuietMoves => {
+                    Pruning::Search => {}
+                    Pruning::Skip => continue,
+                    Pruning::SkipQuietMoves => {
                         picker.skip_quiet_moves();
                         continue;
                     }
                 }
             }
 
-            let extension = if Some(mv) == node.table_move { table_move_extension } else { 0 };
+            let extension = if Some(mv) == node.tt_move { tt_move_extension } else { 0 };
             let score = self.search_move(node, candidate, extension, window);
             if self.stopped {
                 break;
@@ -166,10 +170,10 @@ impl<E: Evaluate> Worker<'_, E> {
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(mv));
                 if node.is_pv() {
-                    self.extend_best_line(mv);
+                    self.update_pv(mv);
                 }
                 if score >= window.beta {
-                    self.learn_from_cutoff(node, candidate, &failed);
+                    self.update_histories(node, candidate, &failed);
                     break;
                 }
             } else {
@@ -181,9 +185,9 @@ impl<E: Evaluate> Worker<'_, E> {
 
     #[inline(always)]
     pub(super) fn candidate(&self, node: &Node<'_>, mv: Move, order: i32) -> Candidate {
-        let (is_quiet, history) = (!node.position.is_noisy(mv), &self.memory.history);
+        let (is_quiet, history) = (!node.position.is_noisy(mv), &self.data.history);
         let history = if is_quiet {
-            history.quiet(node.position.turn(), node.context).of(node.position.mover(mv), mv)
+            history.quiet(node.position.turn(), node.previous).of(node.position.mover(mv), mv)
         } else {
             history.noisy(node.position, mv)
         };
@@ -199,6 +203,7 @@ impl<E: Evaluate> Worker<'_, E> {
         extension: i32,
         window: Window,
     ) -> i32 {
+        debug_assert!((-1..=2).contains(&extension));
         let next = &mut { *node.position };
         self.make(next, candidate.mv);
         let depth =
@@ -206,31 +211,32 @@ impl<E: Evaluate> Worker<'_, E> {
         let scout = Window::above(window.alpha).flipped();
 
         let mut score = INFINITE;
-        let reduced = (depth - self.reduction(node, candidate, next)).max(1);
+        let reduced = (depth - self.lmr(node, candidate, next)).max(1);
         if reduced < depth {
-            score = -self.negamax(next, reduced, scout, Expected::Cutoff);
+            score = -self.negamax(next, reduced, scout, NodeType::Cut);
         }
         if score > window.alpha && (candidate.order > 0 || !node.is_pv()) {
-            score = -self.negamax(next, depth, scout, node.expected.reply());
+            score = -self.negamax(next, depth, scout, node.node_type.reply());
         }
         if score > window.alpha && node.is_pv() {
-            score = -self.negamax(next, depth, window.flipped(), Expected::Exact);
+            score = -self.negamax(next, depth, window.flipped(), NodeType::Pv);
         }
         self.unmake();
         score
     }
 
     /// Rewards the move that caused a cutoff, at the cost of those that failed before it.
-    fn learn_from_cutoff(&mut self, node: &Node<'_>, best: Candidate, failed: &[Move]) {
+    fn update_histories(&mut self, node: &Node<'_>, best: Candidate, failed: &[Move]) {
+        debug_assert!(!failed.contains(&best.mv), "no move is searched twice");
         let (position, constants) = (node.position, self.constants);
         let bonus = (constants.history_per_depth() * node.depth).min(constants.history_most());
         if best.is_quiet {
             self.frame().killer = Some(best.mv);
         }
-        self.memory.history.reward(position, best.mv, node.context, bonus);
+        self.data.history.reward(position, best.mv, node.previous, bonus);
         // A quiet move is not at fault for failing where a capture works.
         for &mv in failed.iter().filter(|&&mv| best.is_quiet || position.is_noisy(mv)) {
-            self.memory.history.reward(position, mv, node.context, -bonus);
+            self.data.history.reward(position, mv, node.previous, -bonus);
         }
     }
 }

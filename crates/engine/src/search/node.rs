@@ -2,7 +2,7 @@
 
 use berolina_rules::{Move, Position};
 
-use super::history::Context;
+use super::history::PreviousMoves;
 use crate::score::INFINITE;
 
 /// The scores that matter: those strictly between alpha and beta.
@@ -27,6 +27,11 @@ impl Window {
         Window { alpha: -self.beta, beta: -self.alpha }
     }
 
+    /// Whether the window holds a score, and lies within their range.
+    pub(super) fn is_valid(self) -> bool {
+        -INFINITE <= self.alpha && self.alpha < self.beta && self.beta <= INFINITE
+    }
+
     /// Whether an exact score is wanted, as on the principal variation.
     #[inline(always)]
     pub(super) fn is_open(self) -> bool {
@@ -36,39 +41,39 @@ impl Window {
 
 /// What the parent expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Expected {
+pub(super) enum NodeType {
     /// It lies on the principal variation.
-    Exact,
+    Pv,
     /// Some move will beat beta.
-    Cutoff,
+    Cut,
     /// No move will beat alpha.
-    FailLow,
+    All,
 }
 
-impl Expected {
+impl NodeType {
     /// What to expect of a child searched with a closed window.
     #[inline(always)]
-    pub(super) fn reply(self) -> Expected {
-        if self == Expected::Cutoff { Expected::FailLow } else { Expected::Cutoff }
+    pub(super) fn reply(self) -> NodeType {
+        if self == NodeType::Cut { NodeType::All } else { NodeType::Cut }
     }
 }
 
 pub(super) struct Node<'a> {
     pub(super) position: &'a Position,
     pub(super) depth: i32,
-    pub(super) expected: Expected,
-    pub(super) table_move: Option<Move>,
+    pub(super) node_type: NodeType,
+    pub(super) tt_move: Option<Move>,
     /// The static evaluation; meaningless in check.
-    pub(super) evaluation: i32,
+    pub(super) static_eval: i32,
     /// Whether the evaluation has risen since this side's last move.
     pub(super) improving: bool,
-    pub(super) context: Context,
+    pub(super) previous: PreviousMoves,
 }
 
 impl Node<'_> {
     #[inline(always)]
     pub(super) fn is_pv(&self) -> bool {
-        self.expected == Expected::Exact
+        self.node_type == NodeType::Pv
     }
 }
 

@@ -2,12 +2,12 @@
 
 use berolina_rules::{Position, Role};
 
-use super::exchange;
+use super::move_picker::checking_squares;
 use super::node::{Candidate, Node, Window};
-use super::picker::checking_squares;
-use super::seam::Evaluate;
-use super::table::Entry;
+use super::see;
+use super::tt::Entry;
 use super::worker::Worker;
+use crate::evaluate::Evaluate;
 use crate::score::is_mate;
 
 /// Beyond this lead the game is decided, and what is left to find is the mate. Margins of material
@@ -15,7 +15,7 @@ use crate::score::is_mate;
 const DECIDED: i32 = 1200;
 
 /// What to do with a move.
-pub(super) enum Verdict {
+pub(super) enum Pruning {
     Search,
     Skip,
     /// Skip it, and every quiet move after it.
@@ -41,7 +41,7 @@ impl<E: Evaluate> Worker<'_, E> {
         if node.is_pv() || node.position.in_check() || is_mate(window.beta) {
             return None;
         }
-        let estimate = entry.map_or(node.evaluation, |entry| entry.refine(node.evaluation));
+        let estimate = entry.map_or(node.static_eval, |entry| entry.refine(node.static_eval));
         if window.beta.abs() < DECIDED {
             if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
                 return Some(score);
@@ -83,12 +83,13 @@ impl<E: Evaluate> Worker<'_, E> {
         let (passed, constants) = (node.position.pass()?, self.constants);
         let reduction = (constants.null_base() + constants.null_per_depth() * node.depth) / 100
             + ((estimate - beta) / constants.null_margin()).min(3);
+        debug_assert!(!node.is_pv() && !is_mate(beta));
         self.descend(node.position, None);
         let score = -self.negamax(
             &passed,
             node.depth - 1 - reduction,
             Window::above(-beta),
-            node.expected.reply(),
+            node.node_type.reply(),
         );
         self.ascend();
         // A mate found after passing is not proven.
@@ -97,18 +98,20 @@ impl<E: Evaluate> Worker<'_, E> {
 
     /// Move-count, futility and exchange pruning.
     #[inline(always)]
-    pub(super) fn prune_move(&self, node: &Node<'_>, candidate: Candidate, alpha: i32) -> Verdict {
+    pub(super) fn prune_move(&self, node: &Node<'_>, candidate: Candidate, alpha: i32) -> Pruning {
+        debug_assert!(candidate.order > 0, "the first move is never pruned");
         let (position, depth, constants) = (node.position, node.depth, self.constants);
         if !has_pieces(position) || alpha >= DECIDED {
-            return Verdict::Search;
+            return Pruning::Search;
         }
         let affordable_loss = if candidate.is_quiet {
             let enough_moves = (constants.move_count_base()
                 + constants.move_count_slope() * depth * depth)
                 / if node.improving { 100 } else { 200 };
-            let reduced = (depth - self.lateness(node, candidate) / 100).max(0);
-            let futility_value =
-                node.evaluation + constants.futility_base() + constants.futility_margin() * reduced;
+            let reduced = (depth - self.base_lmr(node, candidate) / 100).max(0);
+            let futility_value = node.static_eval
+                + constants.futility_base()
+                + constants.futility_margin() * reduced;
             let is_futile = reduced <= constants.futility_depth()
                 && !position.in_check()
                 && futility_value <= alpha;
@@ -116,20 +119,20 @@ impl<E: Evaluate> Worker<'_, E> {
                 // A check is forcing, whatever the evaluation says. The picker offers checks early.
                 let role = position.mover(candidate.mv);
                 if !checking_squares(position)[role as usize].contains(candidate.mv.to()) {
-                    return Verdict::SkipQuietMoves;
+                    return Pruning::SkipQuietMoves;
                 }
             }
             if candidate.history < -constants.history_pruning() * depth {
-                return Verdict::Skip;
+                return Pruning::Skip;
             }
             constants.exchange_quiet() * reduced * reduced
         } else {
             constants.exchange_noisy() * depth
         };
-        if exchange::wins_at_least(self.cpu, position, candidate.mv, -affordable_loss) {
-            Verdict::Search
+        if see::ge(self.cpu, position, candidate.mv, -affordable_loss) {
+            Pruning::Search
         } else {
-            Verdict::Skip
+            Pruning::Skip
         }
     }
 }

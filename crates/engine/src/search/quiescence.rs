@@ -2,12 +2,12 @@
 
 use berolina_rules::{Move, Position};
 
-use super::exchange;
+use super::move_picker::MovePicker;
 use super::node::Window;
-use super::picker::Picker;
-use super::seam::Evaluate;
-use super::table::{Bound, Entry};
+use super::see;
+use super::tt::{Bound, Entry};
 use super::worker::Worker;
+use crate::evaluate::Evaluate;
 use crate::score::{FIRST_MATE, mated_at};
 
 impl<E: Evaluate> Worker<'_, E> {
@@ -24,7 +24,8 @@ impl<E: Evaluate> Worker<'_, E> {
 
     #[inline(always)]
     fn search_captures(&mut self, position: &Position, mut window: Window) -> i32 {
-        self.table.prefetch(position.hash());
+        debug_assert!(window.is_valid());
+        self.tt.prefetch(position.hash());
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -36,7 +37,7 @@ impl<E: Evaluate> Worker<'_, E> {
             return best;
         }
         // Most nodes end above, so the table is asked only now, when its memory has had time to load.
-        if let Some(entry) = self.table.probe(position.hash(), ply) {
+        if let Some(entry) = self.tt.probe(position.hash(), ply) {
             if !window.is_open() && entry.bound.decides(entry.score, window.alpha, window.beta) {
                 return entry.score;
             }
@@ -49,17 +50,17 @@ impl<E: Evaluate> Worker<'_, E> {
         }
         window.alpha = window.alpha.max(best);
 
-        let mut picker = Picker::new(None, None);
-        let context = self.context();
+        let mut picker = MovePicker::new(None, None);
+        let previous = self.previous();
         let mut best_move = None;
         loop {
             if best > -FIRST_MATE {
                 picker.skip_all_but_good_noisy_moves();
             }
-            let Some(mv) = self.next_move(&mut picker, position, context) else { break };
-            let futility_value = standing
-                + exchange::immediate_gain(position, mv)
-                + self.constants.quiescence_margin();
+            let Some(mv) = self.next_move(&mut picker, position, previous) else { break };
+            debug_assert!(in_check || position.is_noisy(mv), "a quiet move only answers check");
+            let futility_value =
+                standing + see::immediate_gain(position, mv) + self.constants.quiescence_margin();
             if !in_check && futility_value <= window.alpha {
                 best = best.max(futility_value);
                 continue;
@@ -83,7 +84,7 @@ impl<E: Evaluate> Worker<'_, E> {
 
         let bound = if best >= window.beta { Bound::Lower } else { Bound::Upper };
         let move_bits = best_move.map_or(0, Move::to_bits);
-        self.table.store(position.hash(), ply, Entry { move_bits, score: best, depth: 0, bound });
+        self.tt.store(position.hash(), ply, Entry { move_bits, score: best, depth: 0, bound });
         best
     }
 }

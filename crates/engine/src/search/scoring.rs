@@ -1,20 +1,19 @@
 //! The scores that a node has before any search: by rule, by solved ending or by evaluation.
 
-use berolina_endings::MAX_MEN;
+use berolina_endings::Verdict;
 use berolina_rules::{Color, Move, Position};
 
 use super::node::Node;
-use super::seam::Evaluate;
-use super::table::Bound;
+use super::tt::Bound;
 use super::worker::Worker;
-use crate::endgame::{self, Verdict};
+use crate::evaluate::Evaluate;
 use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
 
 impl<E: Evaluate> Worker<'_, E> {
     /// Starts a node, and scores it if it is drawn, solved or too deep.
     #[inline(always)]
     pub(super) fn score_without_search(&mut self, position: &Position) -> Option<i32> {
-        self.frame().best_line.clear();
+        self.frame().pv.clear();
         if self.stopped || self.is_drawn(position) {
             return Some(0);
         }
@@ -27,10 +26,7 @@ impl<E: Evaluate> Worker<'_, E> {
     /// The exact score of a solved ending, unless the fifty-move rule might come first.
     #[inline(always)]
     fn solved_score(&self, position: &Position) -> Option<i32> {
-        if position.board().occupied().count() > MAX_MEN {
-            return None;
-        }
-        let verdict = endgame::probe(position).or_else(|| self.shared.tables.probe(position))?;
+        let verdict = self.shared.tables.probe(position)?;
         verdict.is_certain(position.halfmove_clock()).then(|| match verdict {
             Verdict::Win { plies } => -mated_at(self.ply + usize::from(plies)),
             Verdict::Draw => 0,
@@ -44,8 +40,10 @@ impl<E: Evaluate> Worker<'_, E> {
         if position.in_check() {
             return 0;
         }
-        let correction = self.memory.corrections.get(position);
-        let raw_evaluation = self.evaluator.evaluate(position) + tie_break(position);
+        let correction = self.data.corrections.get(position);
+        let raw_evaluation =
+            self.data.eval_cache.evaluate(self.evaluator, position) + tie_break(position);
+        debug_assert!(!is_mate(raw_evaluation), "an evaluation is never a mate");
         // Against a bare king each step towards mate is worth little beside the whole score. Fading
         // would outweigh it.
         if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {
@@ -59,7 +57,7 @@ impl<E: Evaluate> Worker<'_, E> {
 
     /// Learns from a search that proved the evaluation wrong for a reason other than tactics.
     #[inline(always)]
-    pub(super) fn learn_correction(
+    pub(super) fn update_correction(
         &mut self,
         node: &Node<'_>,
         best_move: Option<Move>,
@@ -68,8 +66,8 @@ impl<E: Evaluate> Worker<'_, E> {
     ) {
         let is_tactical =
             node.position.in_check() || best_move.is_some_and(|mv| node.position.is_noisy(mv));
-        if !is_tactical && !is_mate(score) && bound.corrects(score, node.evaluation) {
-            self.memory.corrections.learn(node.position, node.depth, score - node.evaluation);
+        if !is_tactical && !is_mate(score) && bound.corrects(score, node.static_eval) {
+            self.data.corrections.learn(node.position, node.depth, score - node.static_eval);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
+use berolina_endings::{Tables, Verdict};
 use berolina_rules::{Position, Score};
 
 use super::deepening::RootMove;
-use super::{Limits, SearchInfo};
-use crate::Tables;
-use crate::endgame::Verdict;
+use super::limits::Limits;
+use super::result::SearchInfo;
 
 /// Drops the moves that turn a win into a draw, or a draw into a loss. Near the fifty-move limit
 /// the tree trusts no long mate, and a shallow search might otherwise choose one of them.

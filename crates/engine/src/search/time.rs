@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use berolina_rules::Move;
 
-use super::{Clock, Limits};
+use super::limits::{Clock, Limits};
 
 /// The moves that a sudden-death clock is expected to last, at any point of the game.
 const HORIZON: u32 = 24;

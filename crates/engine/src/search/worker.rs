@@ -7,15 +7,15 @@ use std::time::Instant;
 use arrayvec::ArrayVec;
 use berolina_rules::{Cpu, Game, Move, Position};
 
-use super::Constants;
-use super::correction::Corrections;
-use super::history::{Arrival, Context, History};
-use super::picker::Picker;
-use super::ranked::Lists;
-use super::seam::Evaluate;
-use super::table::Table;
+use super::correction::CorrectionHistory;
+use super::history::{History, PieceTo, PreviousMoves};
+use super::move_list::MoveLists;
+use super::move_picker::MovePicker;
 use super::time::TimeBudget;
+use super::tt::TranspositionTable;
 use crate::Tables;
+use crate::constants::Constants;
+use crate::evaluate::{EvalCache, Evaluate};
 use crate::score::MAX_PLY;
 
 /// The clock and the stop flags are read once in this many nodes.
@@ -24,7 +24,7 @@ const POLL_INTERVAL: u64 = 512;
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
     pub(super) cpu: Cpu,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a TranspositionTable,
     pub(super) tables: &'a Tables,
     pub(super) constants: &'a Constants,
     pub(super) game: &'a Game,
@@ -49,33 +49,35 @@ impl Shared<'_> {
 
 /// What a thread remembers about one ply of the current line.
 #[derive(Clone, Default)]
-pub(super) struct Frame {
+pub(super) struct StackEntry {
     /// The move being searched from here; none for a null move.
     pub(super) played: Option<Move>,
-    pub(super) arrival: Arrival,
+    pub(super) piece_to: PieceTo,
     /// The static evaluation; none in check.
-    pub(super) evaluation: Option<i32>,
+    pub(super) static_eval: Option<i32>,
     /// The last quiet move that caused a cutoff at this ply.
     pub(super) killer: Option<Move>,
-    pub(super) best_line: ArrayVec<Move, MAX_PLY>,
-    pub(super) lists: Lists,
+    pub(super) pv: ArrayVec<Move, MAX_PLY>,
+    pub(super) lists: MoveLists,
 }
 
 /// What a thread keeps from one search to the next.
-pub(super) struct Memory {
+pub(super) struct ThreadData {
     pub(super) history: History,
-    pub(super) corrections: Corrections,
-    pub(super) frames: Box<[Frame; MAX_PLY + 2]>,
+    pub(super) corrections: CorrectionHistory,
+    pub(super) eval_cache: EvalCache,
+    pub(super) stack: Box<[StackEntry; MAX_PLY + 2]>,
     /// The hashes of the game's positions and then the line's, up to the current node's parent.
     hashes: Vec<u64>,
 }
 
-impl Memory {
-    pub(super) fn new() -> Memory {
-        Memory {
+impl ThreadData {
+    pub(super) fn new() -> ThreadData {
+        ThreadData {
             history: History::new(),
-            corrections: Corrections::new(),
-            frames: crate::boxed_array(Frame::default()),
+            corrections: CorrectionHistory::new(),
+            eval_cache: EvalCache::new(),
+            stack: crate::memory::boxed_array(StackEntry::default()),
             hashes: Vec::new(),
         }
     }
@@ -84,15 +86,15 @@ impl Memory {
 pub(super) struct Worker<'a, E> {
     pub(super) cpu: Cpu,
     pub(super) shared: &'a Shared<'a>,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a TranspositionTable,
     pub(super) constants: &'a Constants,
     pub(super) evaluator: &'a mut E,
-    pub(super) memory: &'a mut Memory,
+    pub(super) data: &'a mut ThreadData,
     pub(super) is_main: bool,
     pub(super) root_depth: i32,
     /// The distance from the root.
     pub(super) ply: usize,
-    pub(super) deepest_ply: usize,
+    pub(super) seldepth: usize,
     pub(super) nodes: u64,
     pub(super) node_limit: u64,
     /// Once set, every score on the way back to the root is meaningless.
@@ -103,27 +105,27 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     pub(super) fn new(
         shared: &'a Shared<'a>,
         evaluator: &'a mut E,
-        memory: &'a mut Memory,
+        data: &'a mut ThreadData,
         is_main: bool,
     ) -> Self {
         let (root, positions) = (shared.game.position(), shared.game.positions());
         let earlier = &positions[..positions.len() - 1];
         let reversible = &earlier[earlier.len().saturating_sub(root.halfmove_clock() as usize)..];
-        memory.hashes.clear();
-        memory.hashes.extend(reversible.iter().map(Position::hash));
+        data.hashes.clear();
+        data.hashes.extend(reversible.iter().map(Position::hash));
         evaluator.reset(root);
-        memory.frames[..2].iter_mut().for_each(|frame| frame.killer = None);
+        data.stack[..2].iter_mut().for_each(|frame| frame.killer = None);
         Worker {
             cpu: shared.cpu,
             shared,
-            table: shared.table,
+            tt: shared.tt,
             constants: shared.constants,
             evaluator,
-            memory,
+            data,
             is_main,
             root_depth: 0,
             ply: 0,
-            deepest_ply: 0,
+            seldepth: 0,
             nodes: 0,
             node_limit: u64::MAX,
             stopped: false,
@@ -131,32 +133,32 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     }
 
     #[inline(always)]
-    pub(super) fn frame(&mut self) -> &mut Frame {
-        &mut self.memory.frames[self.ply]
+    pub(super) fn frame(&mut self) -> &mut StackEntry {
+        &mut self.data.stack[self.ply]
     }
 
     /// The frame so many plies nearer the root, if there is one.
     #[inline(always)]
-    pub(super) fn earlier_frame(&self, plies: usize) -> Option<&Frame> {
-        self.memory.frames.get(self.ply.wrapping_sub(plies))
+    pub(super) fn earlier_frame(&self, plies: usize) -> Option<&StackEntry> {
+        self.data.stack.get(self.ply.wrapping_sub(plies))
     }
 
     #[inline(always)]
-    pub(super) fn context(&self) -> Context {
-        let arrival =
-            |plies| self.earlier_frame(plies).map(|frame| frame.arrival).unwrap_or_default();
-        [arrival(1), arrival(2)]
+    pub(super) fn previous(&self) -> PreviousMoves {
+        let piece_to =
+            |plies| self.earlier_frame(plies).map(|frame| frame.piece_to).unwrap_or_default();
+        [piece_to(1), piece_to(2)]
     }
 
     #[inline(always)]
     pub(super) fn next_move(
         &mut self,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
         position: &Position,
-        context: Context,
+        previous: PreviousMoves,
     ) -> Option<Move> {
-        let lists = &mut self.memory.frames[self.ply].lists;
-        picker.next(self.cpu, position, lists, &self.memory.history, context)
+        let lists = &mut self.data.stack[self.ply].lists;
+        picker.next(self.cpu, position, lists, &self.data.history, previous)
     }
 
     /// Steps down the tree, on a copy of the node's position. Each call is one node.
@@ -175,6 +177,7 @@ impl<'a, E: Evaluate> Worker<'a, E> {
 
     #[inline(always)]
     fn record_move(&mut self, position: &Position, mv: Move) {
+        debug_assert!(position.board().by_color(position.turn()).contains(mv.from()));
         self.evaluator.push(position, mv);
         self.descend(position, Some(mv));
         self.nodes += 1;
@@ -193,16 +196,18 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     /// The part of making a move that a null move shares.
     #[inline(always)]
     pub(super) fn descend(&mut self, position: &Position, played: Option<Move>) {
+        debug_assert!(self.ply < MAX_PLY, "the stack has room for the line");
         self.frame().played = played;
-        self.frame().arrival = played.map(|mv| Arrival::of(position, mv)).unwrap_or_default();
-        self.memory.hashes.push(position.hash());
+        self.frame().piece_to = played.map(|mv| PieceTo::of(position, mv)).unwrap_or_default();
+        self.data.hashes.push(position.hash());
         self.ply += 1;
-        self.deepest_ply = self.deepest_ply.max(self.ply);
+        self.seldepth = self.seldepth.max(self.ply);
     }
 
     #[inline(always)]
     pub(super) fn ascend(&mut self) {
-        self.memory.hashes.pop();
+        debug_assert!(self.ply > 0, "the root has no parent");
+        self.data.hashes.pop();
         self.ply -= 1;
     }
 
@@ -224,12 +229,12 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     }
 
     /// Makes `mv`, followed by the best line of the next ply, the best line of this one.
-    pub(super) fn extend_best_line(&mut self, mv: Move) {
-        let (here, deeper) = self.memory.frames.split_at_mut(self.ply + 1);
-        let line = &mut here[self.ply].best_line;
+    pub(super) fn update_pv(&mut self, mv: Move) {
+        let (here, deeper) = self.data.stack.split_at_mut(self.ply + 1);
+        let line = &mut here[self.ply].pv;
         line.clear();
         line.push(mv);
-        line.extend(deeper[0].best_line.iter().copied());
+        line.extend(deeper[0].pv.iter().copied());
     }
 
     /// Whether the rules draw the current node, or either side can force them to.
@@ -244,12 +249,12 @@ impl<'a, E: Evaluate> Worker<'a, E> {
 
     /// One repetition inside the tree can be repeated again. Before the root it takes two.
     fn repeats(&self, hash: u64, reversible_plies: usize) -> bool {
-        let hashes = &self.memory.hashes;
+        let hashes = &self.data.hashes;
         let mut seen_before_root = false;
         for distance in (4..=reversible_plies.min(hashes.len())).step_by(2) {
             if hashes[hashes.len() - distance] == hash {
-                let mut frames = (1..=distance).map_while(|plies| self.earlier_frame(plies));
-                if frames.any(|frame| frame.played.is_none()) {
+                let mut stack = (1..=distance).map_while(|plies| self.earlier_frame(plies));
+                if stack.any(|frame| frame.played.is_none()) {
                     return false;
                 }
                 if distance < self.ply || seen_before_root {

@@ -9,31 +9,31 @@ use crate::Weights;
 const VARIANTS: usize = 5;
 
 /// One set of shipped weights: each variant's name and file, parsed on first use.
-struct Edition {
+struct WeightSet {
     files: [(&'static str, &'static str); VARIANTS],
     parsed: [OnceLock<Weights>; VARIANTS],
 }
 
-macro_rules! edition {
+macro_rules! weight_set {
     ($folder:literal) => {
-        edition!($folder, "chess", "berolina", "berolina-plus", "sergeant", "berolina-vs-chess")
+        weight_set!($folder, "chess", "berolina", "berolina-plus", "sergeant", "berolina-vs-chess")
     };
     ($folder:literal, $($name:literal),+) => {
-        Edition {
+        WeightSet {
             files: [$(($name, include_str!(concat!(env!("SHIPPED_WEIGHTS"), $folder, $name, ".toml")))),+],
             parsed: [const { OnceLock::new() }; VARIANTS],
         }
     };
 }
 
-static CURRENT: Edition = edition!("/");
-static VERSION_0_1: Edition = edition!("/0.1/");
+static CURRENT: WeightSet = weight_set!("/");
+static VERSION_0_1: WeightSet = weight_set!("/0.1/");
 
-impl Edition {
+impl WeightSet {
     fn made_for(&self, variant: &Variant) -> Option<&Weights> {
         let serves = |name: &str| {
-            let orders = [variant.rules(), variant.rules().swapped()];
-            Variant::parse(name, &[]).is_ok_and(|shipped| orders.contains(&shipped.rules()))
+            Variant::parse(name, &[])
+                .is_ok_and(|shipped| shipped.rules().same_but_for_colours(variant.rules()))
         };
         let index = self.files.iter().position(|(name, _)| serves(name))?;
         let parse =

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use berolina_rules::{ByColor, Color, Pawn, PawnKind, Rules, Variant};
 
-use crate::eval::{SLOTS, terms};
-use crate::search::Constants;
+use crate::constants::Constants;
+use crate::terms::{self, SLOTS};
 use crate::{ConstantError, SearchConstant, Term};
 
 /// The key in [`Weights::origin`] that says whose values an army has taken.
@@ -166,8 +166,7 @@ impl Weights {
 
     /// Whether the weights were made for pawns that move like these, in either colour order.
     pub fn fits(&self, variant: &Variant) -> bool {
-        let rules = self.variant().rules();
-        variant.rules() == rules || variant.rules() == rules.swapped()
+        self.variant().rules().same_but_for_colours(variant.rules())
     }
 
     /// The weights for another variant: each army takes the values of the closest pawn here.
@@ -206,7 +205,7 @@ impl Weights {
         &self.armies
     }
 
-    /// The army that plays each colour when the pawns are `kinds`.
+    /// The army that plays each colour under these rules.
     pub fn armies_for(&self, rules: Rules) -> ByColor<usize> {
         rules.pawns().map(|kind| self.closest_army(kind))
     }

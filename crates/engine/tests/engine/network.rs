@@ -1,7 +1,8 @@
-use berolina_engine::network::{Layout, Simd};
+use berolina_engine::network::Layout;
 use berolina_engine::{
     Bench, Model, Network, NetworkError, Score, SearchConstant, WdlModel, Weights, bench_model,
 };
+use berolina_rules::Cpu;
 
 use crate::{position, variant};
 
@@ -48,7 +49,7 @@ fn a_damaged_or_foreign_file_is_refused() {
         bytes[place] = byte;
         Network::from_bytes(&with_checksum(bytes)).unwrap_err().to_string()
     };
-    assert_eq!(edited(8, 2), "the network has format 2, and this release reads format 1");
+    assert_eq!(edited(8, 2), "the network has format 2, which needs a newer program");
     assert!(edited(15, 9).contains("header is invalid: it runs past the end"));
     assert!(edited(bytes.len() - 5, 9).contains("its limit is ±128"));
 }
@@ -72,11 +73,10 @@ fn loading_names_the_file_at_fault() {
 #[test]
 fn every_instruction_set_searches_the_same_tree() {
     let model = Model::from(patterned("berolina"));
-    let nodes: Vec<u64> =
-        Simd::available().map(|simd| bench_model(&model, 6, simd).nodes).collect();
+    let nodes: Vec<u64> = Cpu::available().map(|cpu| bench_model(&model, 6, cpu).nodes).collect();
     assert!(nodes.iter().all(|&count| count == nodes[0]), "{nodes:?}");
     let base = Model::from(Weights::material(&variant("berolina")));
-    assert_ne!(bench_model(&base, 6, Simd::detect()).nodes, nodes[0]);
+    assert_ne!(bench_model(&base, 6, Cpu::detect()).nodes, nodes[0]);
 }
 
 #[test]
@@ -124,5 +124,5 @@ fn the_shipped_networks_fit_their_variants_and_their_allowance() {
 #[test]
 fn the_shipped_network_has_its_signature() {
     let model = Model::default_for(&variant("berolina"));
-    assert_eq!(bench_model(&model, Bench::DEPTH, Simd::detect()).nodes, 1_556_780);
+    assert_eq!(bench_model(&model, Bench::DEPTH, Cpu::detect()).nodes, 1_556_780);
 }

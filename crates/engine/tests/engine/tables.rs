@@ -1,10 +1,10 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use berolina_endings::Material;
-use berolina_engine::{Limits, Score, SearchResult, Searcher, Tables, Weights, endgame};
+use berolina_endings::{Material, Verdict};
+use berolina_engine::{Limits, Score, SearchResult, Searcher, Tables, Weights};
 use berolina_io::Control;
-use berolina_rules::{Color, Game, Outcome, Pawn, Position, Variant};
+use berolina_rules::{Color, Game, Outcome, Position, Variant};
 
 use crate::position;
 
@@ -52,20 +52,5 @@ fn a_mate_that_comes_too_late_is_not_announced_and_not_thrown_away() {
     let found = search(&Game::new(late), &Limits::depth(2));
     assert!(matches!(found.score, Score::Centipawns(_)));
     let next = tables.probe(&late.play(found.best_move.unwrap()));
-    assert!(matches!(next, Some(endgame::Verdict::Loss { .. })));
-}
-
-#[test]
-fn the_tables_agree_with_the_built_in_king_and_pawn() {
-    for variant in Pawn::builtin().map(Variant::symmetric) {
-        let (material, tables) = solve("KPvK", &variant);
-        for map in tables.survey(material).unwrap() {
-            for turn in Color::ALL {
-                for king in map.legal(turn) {
-                    let position = Position::from_board(&variant, &map.board(king), turn).unwrap();
-                    assert_eq!(map.verdict(king, turn), endgame::probe(&position));
-                }
-            }
-        }
-    }
+    assert!(matches!(next, Some(Verdict::Loss { .. })));
 }

@@ -1,6 +1,7 @@
 //! The loss of a batch of positions, and its gradient, on all threads.
 
-use berolina_engine::network::{Layout, Simd};
+use berolina_engine::network::Layout;
+use berolina_rules::Cpu;
 use rayon::prelude::*;
 
 use crate::network::dropout::Dropout;
@@ -28,7 +29,7 @@ impl<'a> Shuffled<'a> {
 /// The working memory for a batch, and the results of the last one.
 pub(crate) struct Batch {
     layout: Layout,
-    simd: Simd,
+    cpu: Cpu,
     size: usize,
     parts: Vec<Part>,
     /// The parts that the last batch filled.
@@ -45,14 +46,14 @@ struct Part {
 }
 
 impl Batch {
-    pub(crate) fn new(layout: Layout, size: usize, simd: Simd) -> Batch {
+    pub(crate) fn new(layout: Layout, size: usize, cpu: Cpu) -> Batch {
         let part = |_| Part {
             positions: Vec::new(),
             evaluations: Vec::new(),
             passes: (0..layout.hidden() / COLUMNS).map(|_| Pass::new()).collect(),
             squared_error: 0.0,
         };
-        Batch { layout, simd, size, parts: (0..size.div_ceil(PART)).map(part).collect(), used: 0 }
+        Batch { layout, cpu, size, parts: (0..size.div_ceil(PART)).map(part).collect(), used: 0 }
     }
 
     /// Evaluates the batch that begins at `first`, and returns the sum of its squared errors.
@@ -84,20 +85,20 @@ impl Batch {
         dropout: &Dropout,
         with_gradient: bool,
     ) -> f64 {
-        let (layout, simd, size) = (self.layout, self.simd, self.size as f32);
+        let (layout, cpu, size) = (self.layout, self.cpu, self.size as f32);
         let end = data.samples.len().min(first + self.size);
         self.used = (end - first).div_ceil(PART);
         let parts = &mut self.parts[..self.used];
         parts.par_iter_mut().enumerate().for_each(|(index, part)| {
             let first = first + index * PART;
-            simd.run(
+            cpu.run_wide(
                 #[inline(always)]
                 || part.load(data, first..end.min(first + PART)),
             );
             part.passes.par_iter_mut().zip(weights).enumerate().for_each(
                 |(index, (pass, tile))| {
                     let masks = dropout.masks(first, index);
-                    simd.run(
+                    cpu.run_wide(
                         #[inline(always)]
                         || pass.forward(tile, layout, &part.positions, masks),
                     );
@@ -106,7 +107,7 @@ impl Batch {
             let slopes = part.compare(size, dropout.gain());
             if with_gradient {
                 part.passes.par_iter_mut().zip(weights).for_each(|(pass, tile)| {
-                    simd.run(
+                    cpu.run_wide(
                         #[inline(always)]
                         || pass.backward(tile, layout, &part.positions, &slopes),
                     );

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Simd};
+use berolina_engine::network::CENTIPAWNS_PER_UNIT;
 use berolina_engine::{Model, Network, SearchConstant, WdlModel};
 use berolina_io::{Cancelled, ContentHash, Control, derive_seed, named_seed};
+use berolina_rules::Cpu;
 use serde::{Deserialize, Serialize};
 
 use crate::network::batch::{Batch, Shuffled};
@@ -182,9 +183,9 @@ impl<'a> Descent<'a> {
         data: &'a Dataset,
         control: &'a Control,
     ) -> Self {
-        let (layout, simd) = (trainer.blank.layout(), Simd::detect());
-        let parameters = Parameters::new(layout, start, named_seed(trainer.seed, "neurons"), simd);
-        let batch = Batch::new(layout, trainer.settings.batch, simd);
+        let (layout, cpu) = (trainer.blank.layout(), Cpu::detect());
+        let parameters = Parameters::new(layout, start, named_seed(trainer.seed, "neurons"), cpu);
+        let batch = Batch::new(layout, trainer.settings.batch, cpu);
         Descent { trainer, data, control, parameters, batch }
     }
 

@@ -4,7 +4,6 @@
 //! tile's weights stay in the processor's nearest caches while thousands of positions pass through.
 //! Every sum has a fixed order, so all processors and thread counts give the same bits.
 
-use berolina_engine::Network;
 use berolina_engine::network::Layout;
 use berolina_engine::network::inputs::bucket;
 
@@ -12,7 +11,7 @@ use crate::network::dropout::Masks;
 use crate::network::sample::Features;
 
 /// The columns of a tile.
-pub(crate) const COLUMNS: usize = Network::HIDDEN_STEP;
+pub(crate) const COLUMNS: usize = berolina_engine::network::HIDDEN_STEP;
 /// More than any network has, and a power of two, so that a mask replaces each bounds check.
 const ROWS: usize = 1024;
 

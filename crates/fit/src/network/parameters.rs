@@ -1,8 +1,9 @@
 //! A network in training: its factors in floats, and the optimizer's memory of them.
 
 use berolina_engine::Network;
-use berolina_engine::network::{Layout, Simd};
+use berolina_engine::network::Layout;
 use berolina_io::Random;
+use berolina_rules::Cpu;
 use rayon::prelude::*;
 
 use crate::network::batch::Batch;
@@ -20,7 +21,7 @@ const DECAY_BEYOND_INPUTS: f32 = 0.1;
 
 pub(crate) struct Parameters {
     layout: Layout,
-    simd: Simd,
+    cpu: Cpu,
     factors: Factors,
     states: Vec<State>,
     /// The sums of the factors.
@@ -39,7 +40,7 @@ struct State {
 
 impl Parameters {
     /// The first neurons are those of `start`, and any others are random.
-    pub(crate) fn new(layout: Layout, start: Option<&Network>, seed: u64, simd: Simd) -> Self {
+    pub(crate) fn new(layout: Layout, start: Option<&Network>, seed: u64, cpu: Cpu) -> Self {
         let factors = Factors::new(layout);
         let known: Vec<i16> = start.into_iter().flat_map(Network::values).collect();
         let known_columns = known.len() / layout.rows();
@@ -65,7 +66,7 @@ impl Parameters {
         };
         let states: Vec<State> = (0..layout.hidden() / COLUMNS).map(state).collect();
         let weights = states.iter().map(|_| empty_tile()).collect();
-        let mut parameters = Parameters { layout, simd, factors, states, weights };
+        let mut parameters = Parameters { layout, cpu, factors, states, weights };
         parameters.expand();
         parameters
     }
@@ -81,7 +82,7 @@ impl Parameters {
         let gently = adam.with_share_of_decay(DECAY_BEYOND_INPUTS);
         let tiles = self.states.par_iter_mut().zip(&mut self.weights).enumerate();
         tiles.for_each(|(tile, (state, weights))| {
-            self.simd.run(
+            self.cpu.run_wide(
                 #[inline(always)]
                 || {
                     self.factors.collect(&batch.gradient(tile), &mut state.gradient);

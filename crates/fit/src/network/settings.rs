@@ -1,7 +1,7 @@
 //! What a user may choose about a network and its fit.
 
-use berolina_engine::Network;
 use berolina_engine::network::CENTIPAWNS_PER_UNIT;
+use berolina_engine::network::{HIDDEN_STEP, MAX_HIDDEN};
 use berolina_io::InvalidSetting;
 use serde::{Deserialize, Serialize};
 
@@ -82,8 +82,8 @@ impl Settings {
 
     fn check_values(&self) -> Result<(), InvalidSetting> {
         if let Some(hidden) = self.hidden {
-            let step = Network::HIDDEN_STEP;
-            InvalidSetting::unless_within("hidden", hidden, step..=Network::MAX_HIDDEN)?;
+            let step = HIDDEN_STEP;
+            InvalidSetting::unless_within("hidden", hidden, step..=MAX_HIDDEN)?;
             if !hidden.is_multiple_of(step) {
                 let problem = format!("must be a multiple of {step}, not {hidden}");
                 return Err(InvalidSetting::new("hidden", problem));

@@ -1,10 +1,10 @@
 //! The passes against finite differences, against each other and against the engine.
 
-use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Layout, Simd};
+use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Layout};
 use berolina_engine::{Model, Network};
 use berolina_io::Random;
 use berolina_records::LabelledPosition;
-use berolina_rules::{Position, Variant};
+use berolina_rules::{Cpu, Position, Variant};
 
 use crate::network::batch::{Batch, Shuffled};
 use crate::network::dropout::Dropout;
@@ -48,7 +48,7 @@ fn gradients_match_finite_differences() {
     let tiles: Vec<Vec<Row>> =
         (0..2).map(|_| (0..factors.count()).map(|_| draw()).collect()).collect();
 
-    let (mut batch, dropout) = (Batch::new(layout, 300, Simd::detect()), Dropout::new(0.25, 3));
+    let (mut batch, dropout) = (Batch::new(layout, 300, Cpu::detect()), Dropout::new(0.25, 3));
     let loss = |batch: &mut Batch, mut tiles: Vec<Vec<Row>>| {
         let mut weights: Vec<Box<Tile>> = vec![empty_tile(), empty_tile()];
         for (values, weights) in tiles.iter_mut().zip(&mut weights) {
@@ -78,10 +78,10 @@ fn gradients_match_finite_differences() {
 }
 
 /// Forty steps, of two parts each.
-fn trained(samples: &[Sample], simd: Simd) -> (Parameters, Batch) {
+fn trained(samples: &[Sample], cpu: Cpu) -> (Parameters, Batch) {
     let layout = Layout::new(&armies(), HIDDEN).unwrap();
     let (mut parameters, mut batch) =
-        (Parameters::new(layout, None, 1, simd), Batch::new(layout, 2100, simd));
+        (Parameters::new(layout, None, 1, cpu), Batch::new(layout, 2100, cpu));
     for step in 1..=40 {
         let dropout = Dropout::new(0.2, step);
         batch.differentiate(&parameters.weights, Shuffled::new(samples, step), 0, &dropout);
@@ -93,14 +93,14 @@ fn trained(samples: &[Sample], simd: Simd) -> (Parameters, Batch) {
 #[test]
 fn every_instruction_set_gives_the_same_floats() {
     let (_, samples) = samples(2100);
-    let results: Vec<_> = Simd::available().map(|simd| trained(&samples, simd).0.save()).collect();
+    let results: Vec<_> = Cpu::available().map(|cpu| trained(&samples, cpu).0.save()).collect();
     assert!(results.iter().all(|result| *result == results[0]));
 }
 
 #[test]
 fn the_engines_integers_stay_close_to_the_floats() {
     let (positions, samples) = samples(2100);
-    let (parameters, mut batch) = trained(&samples, Simd::detect());
+    let (parameters, mut batch) = trained(&samples, Cpu::detect());
     let model =
         Model::from(Network::new(&armies(), None, HIDDEN, &parameters.quantized()).unwrap());
     let (mut errors, mut size) = (Vec::new(), 0.0);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_engine::{Model, SearchConstant, Searcher, Weights};
+use berolina_engine::{Model, SearchConstant, Searcher};
 
 use crate::OptionError;
 use crate::names::compact;
@@ -50,13 +50,6 @@ impl SearchOptions {
     /// The number of threads.
     pub fn threads(&self) -> usize {
         self.values.get(THREADS).map_or(1, |&threads| threads as usize)
-    }
-
-    /// Puts the constants that have been set in place of those that `weights` holds.
-    pub fn set_constants(&self, weights: &mut Weights) {
-        for (constant, value) in self.constants() {
-            weights.set_constant(constant, value).expect("`set` checked the range");
-        }
     }
 
     /// The model with the constants that have been set in place of its own.

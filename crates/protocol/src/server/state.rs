@@ -90,7 +90,7 @@ impl State {
             let built = self.built.get_or_insert_with(|| {
                 // Clearing also makes the system commit the table's memory now.
                 self.stale = true;
-                Built { searcher: Searcher::with_model(&model, hash_mb), model, hash_mb }
+                Built { searcher: Searcher::new(&model, hash_mb), model, hash_mb }
             });
             built.searcher.set_threads(self.options.search.threads());
             built.searcher.set_tables(&tables);

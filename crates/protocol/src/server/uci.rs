@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
-use berolina_engine::{Bench, Clock, Limits, SearchInfo, Simd};
-use berolina_rules::{Color, Game, Position, Score};
+use berolina_engine::{Bench, Clock, Limits, SearchInfo};
+use berolina_rules::{Color, Cpu, Game, Position, Score};
 
 use super::inspect::{self, MAX_PERFT_DEPTH, SHORT_PERFT_DEPTH};
 use super::options::EMPTY;
@@ -148,7 +148,7 @@ impl<'a, 'w> Session<'a, 'w> {
     fn bench(&self) -> Result<(), String> {
         let bench = match self.state.options().chosen_model() {
             None => berolina_engine::bench(),
-            Some(model) => berolina_engine::bench_model(&model?, Bench::DEPTH, Simd::detect()),
+            Some(model) => berolina_engine::bench_model(&model?, Bench::DEPTH, Cpu::detect()),
         };
         self.output.say(inspect::signature(bench));
         Ok(())

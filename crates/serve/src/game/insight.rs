@@ -1,7 +1,7 @@
 //! What is known of a position without a search.
 
 use berolina_endings::Verdict;
-use berolina_engine::{Term, Tracer, endgame};
+use berolina_engine::{Tables, Term, Tracer};
 use berolina_rules::{Color, Position};
 use berolina_study::openings::{MoveScore, Summary};
 use serde::Serialize;
@@ -113,8 +113,9 @@ fn explain(site: &Site, GameSoFar { variant, game }: &GameSoFar) -> Explanation 
 }
 
 fn solve(site: &Site, position: &Position) -> Option<SolvedEnding> {
-    let probe =
-        |position: &Position| site.tables.probe(position).or_else(|| endgame::probe(position));
+    let probe = |position: &Position| {
+        site.tables.probe(position).or_else(|| Tables::probe_three_men(position))
+    };
     let solution = Solution::of(probe(position)?, position);
     let mut moves = Vec::new();
     for &mv in position.legal_moves().iter() {

@@ -33,7 +33,7 @@ impl<'a> FolderArena<'a> {
             remove_if_present(job.file(FRESH_FILE))?;
         }
         let fresh = session.playouts(FRESH_FILE, variant, ("Measuring", plan.fresh_games()))?;
-        let searcher = Searcher::with_model(&explorer.model, HASH_MB);
+        let searcher = Searcher::new(&explorer.model, HASH_MB);
         let (nodes_a_move, control) = (plan.replies.nodes, job.control());
         Ok(Self { start, searcher, nodes_a_move, search, fresh, control })
     }

@@ -174,7 +174,7 @@ impl<'a> Training<'a> {
                 InvalidSetting::unless_within(
                     key,
                     plan.fit.hidden.unwrap_or(least),
-                    least..=Network::MAX_HIDDEN,
+                    least..=berolina_engine::network::MAX_HIDDEN,
                 )?;
             }
             (None, None) => {}
@@ -233,7 +233,11 @@ impl<'a> Training<'a> {
         if self.plan.network.is_some() {
             // Until a network is kept, the file holds one that plays as the linear weights do.
             if model.network().is_none() {
-                let blank = Network::zero(&linear.variant(), Some(&linear), Network::HIDDEN_STEP);
+                let blank = Network::zero(
+                    &linear.variant(),
+                    Some(&linear),
+                    berolina_engine::network::HIDDEN_STEP,
+                );
                 model = blank.expect("the smallest size is valid").into();
             }
             job.write(NETWORK_FILE, model.to_bytes())?;

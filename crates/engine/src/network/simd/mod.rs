@@ -3,85 +3,22 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::fmt;
+use berolina_rules::Cpu;
 
-use super::{ACTIVATION_ONE, Network};
+use super::matrix::{ACTIVATION_ONE, Block};
 
-/// The neurons that are processed together: one cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(64))]
-pub(super) struct Block(pub(super) [i16; Network::HIDDEN_STEP]);
-
-/// A set of vector instructions that this processor has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Simd(Level);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
-    Portable,
+/// Runs `task` with the widest arithmetic that `cpu` has.
+#[inline(always)]
+pub(super) fn dispatch<T: Task>(cpu: Cpu, task: T) -> T::Output {
     #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-}
-
-impl Simd {
-    /// Every set that this processor has, slowest first.
-    pub fn available() -> impl Iterator<Item = Simd> {
-        let levels = [
-            Some(Level::Portable),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Level::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Level::Avx512),
-        ];
-        levels.into_iter().flatten().map(Simd)
+    if let Some(avx512) = x86::Avx512::of(cpu) {
+        return avx512.run(task);
+    } else if let Some(avx2) = x86::Avx2::of(cpu) {
+        return avx2.run(task);
     }
-
-    /// The fastest set that this processor has.
-    pub fn detect() -> Simd {
-        Simd::available().last().unwrap_or(Simd(Level::Portable))
-    }
-
-    /// Runs `work`, compiled for these instructions. Only code inlined into it gains.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        struct Closure<F>(F);
-        impl<R, F: FnOnce() -> R> Task for Closure<F> {
-            type Output = R;
-
-            #[inline(always)]
-            fn run(self, _: impl Arithmetic) -> R {
-                self.0()
-            }
-        }
-        self.dispatch(Closure(work))
-    }
-
-    #[inline(always)]
-    pub(super) fn dispatch<T: Task>(self, task: T) -> T::Output {
-        match self.0 {
-            Level::Portable => Portable.run(task),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(avx2) => avx2.run(task),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(avx512) => avx512.run(task),
-        }
-    }
-}
-
-/// `portable`, `avx2` or `avx512`.
-impl fmt::Display for Simd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self.0 {
-            Level::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => "avx512",
-        })
-    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = cpu;
+    Portable.run(task)
 }
 
 /// Work that is compiled once for each [`Arithmetic`].

@@ -5,6 +5,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use berolina_rules::{Cpu, Instructions};
+
 use super::{ACTIVATION_ONE, Arithmetic, Block, Task};
 
 /// Defines the proof type and its arithmetic. The two differ only in the width of their registers.
@@ -20,8 +22,9 @@ macro_rules! instruction_set {
         impl $name {
             const REGISTERS: usize = size_of::<Block>() / size_of::<$register>();
 
-            pub(super) fn detect() -> Option<$name> {
-                ($(is_x86_feature_detected!($feature))&&*).then_some($name(()))
+            #[inline(always)]
+            pub(super) fn of(cpu: Cpu) -> Option<$name> {
+                (cpu.instructions() >= Instructions::$name).then_some($name(()))
             }
 
             #[inline(always)]
@@ -31,7 +34,7 @@ macro_rules! instruction_set {
                 fn enabled<T: Task>(arithmetic: $name, task: T) -> T::Output {
                     task.run(arithmetic)
                 }
-                // SAFETY: only `detect` makes `self`, after finding each feature that is enabled.
+                // SAFETY: only `of` makes `self`, from a proof of each feature that is enabled.
                 unsafe { enabled(self, task) }
             }
 

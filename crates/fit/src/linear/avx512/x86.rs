@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use berolina_rules::{Cpu, Instructions};
 use bytemuck::cast;
 
 use super::{DigitSums, Digits, Vector};
@@ -13,14 +14,7 @@ pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub(crate) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("avx512vnni");
-        present.then_some(Self(()))
+        (Cpu::detect().instructions() == Instructions::Avx512Vnni).then_some(Self(()))
     }
 
     /// Runs `work`, compiled for these instructions. The other methods are fast only within it.

@@ -74,10 +74,10 @@ impl Illustrator {
             .inverted_pawns(inverted[White], inverted[Black]);
         let steps = self.variant.rules().pawn(White).steps(White, board.pieces(White, Role::Pawn));
         let position = self.position(&men, &self.extras[0])?;
-        let earners = self.tracer.earners(&position, White, term, case) & board.occupied();
+        let subjects = self.tracer.subjects(&position, White, term, case) & board.occupied();
         let diagram =
             (steps & !board.occupied()).into_iter().map(Square::index).fold(diagram, Diagram::dot);
-        Some(earners.into_iter().map(Square::index).fold(diagram, Diagram::ring))
+        Some(subjects.into_iter().map(Square::index).fold(diagram, Diagram::ring))
     }
 
     /// A pawn on the d-file, and up to two more men, for which the slot counts for White.

@@ -1,6 +1,6 @@
 //! What the measures need to know about one game.
 
-use berolina_engine::endgame::{self, Verdict};
+use berolina_endings::{Tables, Verdict};
 use berolina_records::{Ending, GameId, GameRecord, is_quiet};
 use berolina_rules::{Bitboard, ByColor, Color, GameResult, Move, Position, Role, Score, Square};
 
@@ -212,5 +212,5 @@ fn lead_changes(game: &GameRecord) -> Option<u32> {
 fn pawn_ending(position: &Position) -> Option<(Color, bool)> {
     let board = position.board();
     let pawn = board.by_role(Role::Pawn).first().filter(|_| board.occupied().count() == 3)?;
-    Some((board.piece_at(pawn)?.color, endgame::probe(position)? != Verdict::Draw))
+    Some((board.piece_at(pawn)?.color, Tables::probe_three_men(position)? != Verdict::Draw))
 }

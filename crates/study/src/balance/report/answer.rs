@@ -1,8 +1,7 @@
 //! What the report opens with: how the pawn moves, the verdict, one picture and a small table.
 
-use berolina_engine::endgame;
 use berolina_report::{Cell, Report, Table};
-use berolina_rules::{Color, Pawn, PawnKind, Variant};
+use berolina_rules::{Color, GameResult, Pawn, PawnKind, Variant};
 
 use super::{balance, number_cell, pawns, text, verdict};
 use crate::Error;
@@ -109,8 +108,8 @@ fn overview(analysis: &Analysis) -> Table {
         });
     }
     row("King and pawn beat king".to_owned(), &|variant| {
-        let census = endgame::king_and_pawn(variant.pawn(Color::White).kind()).census(Color::White);
-        Cell::percent(f64::from(census.white_wins) / f64::from(census.legal), 1)
+        let census = super::endings::king_and_pawn(variant.pawn(Color::White));
+        Cell::percent(census.to_move[Color::White].share(GameResult::WhiteWins), 1)
     });
     table
 }

@@ -1,17 +1,23 @@
 //! King and pawn against king, solved exactly, and how the games played it.
 
-use berolina_engine::endgame;
+use berolina_endings::{Census, Material, Tables};
 use berolina_report::{Cell, HeatMap, Report, Table};
-use berolina_rules::{Color, Pawn};
+use berolina_rules::{Color, GameResult, Pawn, Variant};
 
 use super::{row_of, show};
 use crate::Error;
 use crate::balance::measure::{Analysis, Facts};
 
+pub(super) fn king_and_pawn(pawn: &Pawn) -> Census {
+    let variant = Variant::symmetric(pawn.clone());
+    let census = |ending| Tables::of_three_men(variant.rules()).census(ending);
+    Material::parse("KPvK", &variant).and_then(census).expect("three men are solved")
+}
+
 /// A board map of where the defender holds king and pawn against king: for each square of a white
 /// pawn, the percentage of the kings' placements that are drawn with this side to move.
 fn defence_map(pawn: &Pawn, turn: Color) -> HeatMap {
-    let shares = endgame::king_and_pawn(pawn.kind()).draw_shares(turn);
+    let shares = king_and_pawn(pawn).draw_shares[turn];
     HeatMap::new(
         format!("Drawn: {}, {turn} to move", pawn.name()),
         shares.map(|share| 100.0 * share),
@@ -32,14 +38,15 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     for (pawn, turn) in
         analysis.pawns().into_iter().flat_map(|pawn| Color::ALL.map(|turn| (pawn, turn)))
     {
-        let census = endgame::king_and_pawn(pawn.kind()).census(turn);
+        let census = king_and_pawn(pawn);
+        let counts = census.to_move[turn];
         table.row([
             Cell::text(pawn.name()),
             Cell::text(turn.to_string()),
-            Cell::count(census.legal.into()),
-            Cell::count(census.white_wins.into()),
-            Cell::percent(f64::from(census.white_wins) / f64::from(census.legal), 1),
-            Cell::count(census.longest_mate.into()),
+            Cell::count(counts.legal),
+            Cell::count(counts.white_wins),
+            Cell::percent(counts.share(GameResult::WhiteWins), 1),
+            Cell::count(census.longest_by_turn[turn].into()),
         ]);
         maps.push((
             format!("defence-{}.{}", pawn.name(), turn.pick("white", "black")),

@@ -2,9 +2,9 @@
 
 use berolina_rules::{Bitboard, Cpu, Move, Position, Role, attacks};
 
-use super::exchange;
-use super::history::{Context, History, QuietHistory};
-use super::ranked::{Lists, NoisyMoves, QuietMoves};
+use super::history::{History, PreviousMoves, QuietHistory};
+use super::move_list::{MoveLists, NoisyMoves, QuietMoves};
+use super::see;
 
 /// In history points: moving a piece off a square that a pawn attacks, or the cost of moving onto one.
 const PAWN_ATTACK: i32 = 12_000;
@@ -15,18 +15,18 @@ const GAIN_WEIGHT: i32 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
-    FindNoisy,
+    TtMove,
+    GenerateNoisy,
     GoodNoisy,
     Killer,
-    FindQuiet,
+    GenerateQuiet,
     Quiet,
     BadNoisy,
 }
 
-pub(super) struct Picker {
+pub(super) struct MovePicker {
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
     wants_bad: bool,
@@ -34,14 +34,14 @@ pub(super) struct Picker {
     bad_given: usize,
 }
 
-impl Picker {
+impl MovePicker {
     /// Every legal move.
     #[inline(always)]
-    pub(super) fn new(table_move: Option<Move>, killer: Option<Move>) -> Picker {
-        Picker {
-            stage: Stage::TableMove,
-            table_move,
-            killer: killer.filter(|_| killer != table_move),
+    pub(super) fn new(tt_move: Option<Move>, killer: Option<Move>) -> MovePicker {
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move,
+            killer: killer.filter(|_| killer != tt_move),
             wants_quiet: true,
             wants_bad: true,
             bad_given: 0,
@@ -65,19 +65,19 @@ impl Picker {
         &mut self,
         cpu: Cpu,
         position: &Position,
-        lists: &mut Lists,
+        lists: &mut MoveLists,
         history: &History,
-        context: Context,
+        previous: PreviousMoves,
     ) -> Option<Move> {
         loop {
             match self.stage {
-                Stage::TableMove => {
-                    self.stage = Stage::FindNoisy;
-                    if self.table_move.is_some() {
-                        return self.table_move;
+                Stage::TtMove => {
+                    self.stage = Stage::GenerateNoisy;
+                    if self.tt_move.is_some() {
+                        return self.tt_move;
                     }
                 }
-                Stage::FindNoisy => {
+                Stage::GenerateNoisy => {
                     lists.bad.clear();
                     cpu.run_on(
                         position,
@@ -88,23 +88,23 @@ impl Picker {
                     self.stage = Stage::GoodNoisy;
                 }
                 Stage::GoodNoisy => match lists.noisy.take_best() {
-                    Some(mv) if Some(mv) == self.table_move => {}
+                    Some(mv) if Some(mv) == self.tt_move => {}
                     Some(mv) if is_good(cpu, position, mv) => return Some(mv),
                     Some(mv) => lists.bad.push(mv),
                     None => self.stage = Stage::Killer,
                 },
-                Stage::Killer | Stage::FindQuiet | Stage::Quiet if !self.wants_quiet => {
+                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if !self.wants_quiet => {
                     self.stage = Stage::BadNoisy;
                 }
                 Stage::Killer => {
-                    self.stage = Stage::FindQuiet;
+                    self.stage = Stage::GenerateQuiet;
                     if self.killer.is_some_and(|mv| !position.is_noisy(mv) && position.is_legal(mv))
                     {
                         return self.killer;
                     }
                 }
-                Stage::FindQuiet => {
-                    let history = history.quiet(position.turn(), context);
+                Stage::GenerateQuiet => {
+                    let history = history.quiet(position.turn(), previous);
                     cpu.run_on(
                         position,
                         &mut lists.quiet,
@@ -114,7 +114,7 @@ impl Picker {
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet => match lists.quiet.take_best() {
-                    Some(mv) if Some(mv) == self.table_move || Some(mv) == self.killer => {}
+                    Some(mv) if Some(mv) == self.tt_move || Some(mv) == self.killer => {}
                     Some(mv) => return Some(mv),
                     None => self.stage = Stage::BadNoisy,
                 },
@@ -134,7 +134,7 @@ fn find_noisy(position: &Position, list: &mut NoisyMoves, history: &History) {
     position.for_each_noisy_move(
         #[inline(always)]
         |mover, mv| {
-            let gain = GAIN_WEIGHT * exchange::immediate_gain(position, mv);
+            let gain = GAIN_WEIGHT * see::immediate_gain(position, mv);
             list.push(mv, gain + history.noisy(position, mv) / 4 - mover as i32);
         },
     );
@@ -153,8 +153,8 @@ fn find_quiet(position: &Position, list: &mut QuietMoves, history: QuietHistory<
             let escapes =
                 i32::from(exposed.contains(mv.from())) - i32::from(exposed.contains(mv.to()));
             let checks = checking[mover as usize].contains(mv.to());
-            let merit = history.of(mover, mv) + PAWN_ATTACK * escapes + CHECK * i32::from(checks);
-            list.push(mv, merit);
+            let score = history.of(mover, mv) + PAWN_ATTACK * escapes + CHECK * i32::from(checks);
+            list.push(mv, score);
         },
     );
 }
@@ -162,8 +162,7 @@ fn find_quiet(position: &Position, list: &mut QuietMoves, history: QuietHistory<
 /// Whether a noisy move keeps its material and is no underpromotion.
 #[inline(always)]
 fn is_good(cpu: Cpu, position: &Position, mv: Move) -> bool {
-    mv.promotion().is_none_or(|role| role == Role::Queen)
-        && exchange::wins_at_least(cpu, position, mv, 0)
+    mv.promotion().is_none_or(|role| role == Role::Queen) && see::ge(cpu, position, mv, 0)
 }
 
 /// By role: the squares from which a piece of the side to move would attack the enemy king.

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use berolina_rules::{Position, Score};
 use serde::{Deserialize, Serialize};
 
-use crate::network::inputs::{BUCKETS, bucket};
+use super::inputs::{BUCKETS, bucket};
 
 /// Two logistic curves: a win has the chance `1 / (1 + e^((margin - score) / spread))`, and a loss
 /// the same for `-score`. Both numbers are centipawns, given for 2 to 4 men, 5 to 8, and so on.

@@ -1,11 +1,15 @@
 //! The table of terms. It gives each its name, its place in the weights and its layout in files
 //! and charts. To add one, write its entry here and count it in its family's file.
 
+mod term;
+
 use berolina_rules::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
 
-use super::term::Family::{self, *};
-use super::term::Shape::{self, Board, List, Scalar};
-use super::term::{Axis, Definition, Term};
+use term::Definition;
+use term::Family::*;
+use term::Shape::{Board, List, Scalar};
+pub(crate) use term::Slot;
+pub use term::{Axis, Family, Shape, Term};
 
 const MEN: Axis = Axis::named("piece", &["pawn", "knight", "bishop", "rook", "queen"]);
 const OFFICERS: Axis = Axis::named("piece", &["knight", "bishop", "rook", "queen"]);

@@ -74,11 +74,11 @@ const NUMERALS: &[&str] = &[
 ];
 
 impl Axis {
-    pub(super) const fn named(title: &'static str, labels: &'static [&'static str]) -> Axis {
+    pub(crate) const fn named(title: &'static str, labels: &'static [&'static str]) -> Axis {
         Axis { title, labels }
     }
 
-    pub(super) const fn counted(title: &'static str, first: u8, last: u8) -> Axis {
+    pub(crate) const fn counted(title: &'static str, first: u8, last: u8) -> Axis {
         Axis::named(title, NUMERALS.split_at(last as usize + 1).0.split_at(first as usize).1)
     }
 
@@ -134,17 +134,17 @@ impl Shape {
 }
 
 /// An entry in the table of terms.
-pub(super) struct Definition {
-    pub(super) name: &'static str,
-    pub(super) family: Family,
-    pub(super) shape: Shape,
-    pub(super) description: &'static str,
-    pub(super) once_for_each: Option<Role>,
+pub(crate) struct Definition {
+    pub(crate) name: &'static str,
+    pub(crate) family: Family,
+    pub(crate) shape: Shape,
+    pub(crate) description: &'static str,
+    pub(crate) once_for_each: Option<Role>,
 }
 
 impl Definition {
     /// Declares that every piece with this role counts exactly one of the term's values.
-    pub(super) const fn each(self, role: Role) -> Definition {
+    pub(crate) const fn each(self, role: Role) -> Definition {
         Definition { once_for_each: Some(role), ..self }
     }
 }
@@ -159,7 +159,7 @@ pub struct Term {
 
 impl Term {
     /// The term at this place in a table, whose slots follow those of the entries before it.
-    pub(super) const fn nth(table: &'static [Definition], order: usize) -> Term {
+    pub(crate) const fn nth(table: &'static [Definition], order: usize) -> Term {
         let (mut first_slot, mut earlier) = (0, 0);
         while earlier < order {
             first_slot += table[earlier].shape.size();
@@ -218,14 +218,14 @@ impl Term {
 
     /// The slot of a list's or board's value, or with 0 of a scalar.
     #[inline(always)]
-    pub(super) fn at(self, index: usize) -> Slot {
+    pub(crate) fn at(self, index: usize) -> Slot {
         debug_assert!(index < self.shape().size(), "{self:?} has no value {index}");
         Slot(self.first_slot + index)
     }
 
     /// The slot of a table's value.
     #[inline(always)]
-    pub(super) fn cell(self, row: usize, column: usize) -> Slot {
+    pub(crate) fn cell(self, row: usize, column: usize) -> Slot {
         debug_assert!(column < self.width, "{self:?} has no column {column}");
         self.at(row * self.width + column)
     }
@@ -267,4 +267,4 @@ impl fmt::Debug for Term {
 
 /// The place of one value within an army's weights.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot(pub(super) usize);
+pub(crate) struct Slot(pub(crate) usize);

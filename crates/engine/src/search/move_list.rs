@@ -7,12 +7,12 @@ use berolina_rules::{MAX_MOVES, Move};
 const CAPACITY: usize = MAX_MOVES.next_power_of_two();
 const ABSENT: i32 = i32::MIN;
 
-pub(super) type NoisyMoves = Ranked<8>;
-pub(super) type QuietMoves = Ranked<48>;
+pub(super) type NoisyMoves = ScoredMoves<8>;
+pub(super) type QuietMoves = ScoredMoves<48>;
 
 /// One ply's lists. They outlive the node, so that it need not set them up.
 #[derive(Clone, Default)]
-pub(super) struct Lists {
+pub(super) struct MoveLists {
     pub(super) noisy: NoisyMoves,
     pub(super) quiet: QuietMoves,
     /// The noisy moves that lose material, best first.
@@ -22,20 +22,20 @@ pub(super) struct Lists {
 /// The first `USUAL` places are always compared, which takes a few vector instructions and no branch.
 #[derive(Clone)]
 #[repr(C, align(32))]
-pub(super) struct Ranked<const USUAL: usize> {
-    /// Each move's merit, above its place in the list.
+pub(super) struct ScoredMoves<const USUAL: usize> {
+    /// Each move's score, above its place in the list.
     ranks: [i32; CAPACITY],
     len: usize,
     moves: [Option<Move>; CAPACITY],
 }
 
-impl<const USUAL: usize> Default for Ranked<USUAL> {
+impl<const USUAL: usize> Default for ScoredMoves<USUAL> {
     fn default() -> Self {
-        Ranked { ranks: [ABSENT; CAPACITY], len: 0, moves: [None; CAPACITY] }
+        ScoredMoves { ranks: [ABSENT; CAPACITY], len: 0, moves: [None; CAPACITY] }
     }
 }
 
-impl<const USUAL: usize> Ranked<USUAL> {
+impl<const USUAL: usize> ScoredMoves<USUAL> {
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.ranks[..USUAL].fill(ABSENT);
@@ -43,9 +43,10 @@ impl<const USUAL: usize> Ranked<USUAL> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, mv: Move, merit: i32) {
+    pub(super) fn push(&mut self, mv: Move, score: i32) {
+        debug_assert!(self.len < CAPACITY && score.checked_mul(CAPACITY as i32).is_some());
         let place = self.len % CAPACITY;
-        self.ranks[place] = merit * CAPACITY as i32 + place as i32;
+        self.ranks[place] = score * CAPACITY as i32 + place as i32;
         self.moves[place] = Some(mv);
         self.len += 1;
     }
@@ -81,12 +82,12 @@ mod tests {
     #[test]
     fn a_list_longer_than_usual_still_comes_out_best_first() {
         let position = Position::from_fen(&Variant::berolina(), Position::START_FEN).unwrap();
-        let merit = |mv: &Move| i32::from(mv.to_bits()) * 7919 % 10_007 - 5000;
+        let score = |mv: &Move| i32::from(mv.to_bits()) * 7919 % 10_007 - 5000;
         let (mut list, mut moves) = (NoisyMoves::default(), position.legal_moves().to_vec());
         for length in [30, 3, 9, 0] {
             list.clear();
-            moves[..length].iter().for_each(|mv| list.push(*mv, merit(mv)));
-            moves[..length].sort_by_key(|mv| -merit(mv));
+            moves[..length].iter().for_each(|mv| list.push(*mv, score(mv)));
+            moves[..length].sort_by_key(|mv| -score(mv));
             assert_eq!(
                 std::iter::from_fn(|| list.take_best()).collect::<Vec<_>>(),
                 moves[..length]

@@ -27,7 +27,7 @@ macro_rules! define_constants {
         }),*];
 
         impl Constants {
-            $(#[inline(always)] pub(super) fn $name(&self) -> i32 { self.0[Order::$name as usize] })*
+            $(#[inline(always)] pub(crate) fn $name(&self) -> i32 { self.0[Order::$name as usize] })*
         }
     };
 }

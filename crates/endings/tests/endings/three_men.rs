@@ -1,18 +1,23 @@
+use berolina_endings::{Material, Tables, Verdict};
 use berolina_rules::{Board, Color, Pawn, PawnKind, Piece, Position, Role, Square, Variant};
 
-use super::{Verdict, best_move, king_and_pawn, probe};
+fn probe(position: &Position) -> Option<Verdict> {
+    Tables::probe_three_men(position)
+}
 
 #[test]
 fn the_counts_are_those_of_an_independent_solver() {
     let expected = [
-        (PawnKind::CHESS, (124_960, 163_328), (97_604, 168_024), 28),
-        (PawnKind::BEROLINA, (147_184, 165_326), (118_352, 168_024), 27),
+        (Variant::chess(), (124_960, 163_328), (97_604, 168_024), 28),
+        (Variant::berolina(), (147_184, 165_326), (118_352, 168_024), 27),
     ];
-    for (kind, white_to_move, black_to_move, longest_mate) in expected {
-        let [white, black] = Color::ALL.map(|turn| king_and_pawn(kind).census(turn));
+    for (variant, white_to_move, black_to_move, longest_mate) in expected {
+        let ending = Material::parse("KPvK", &variant).unwrap();
+        let census = Tables::of_three_men(variant.rules()).census(ending).unwrap();
+        let [white, black] = Color::ALL.map(|turn| census.to_move[turn]);
         assert_eq!((white.white_wins, white.legal), white_to_move);
         assert_eq!((black.white_wins, black.legal), black_to_move);
-        assert_eq!(white.longest_mate.max(black.longest_mate), longest_mate);
+        assert_eq!(census.longest_mate(), longest_mate);
     }
 }
 
@@ -26,7 +31,8 @@ fn a_rook_is_chosen_where_a_queen_would_stalemate() {
     // 1. c8=R Ka6 2. Ra8#.
     let position = Position::from_fen(&Variant::chess(), "8/k1P5/2K5/8/8/8/8/8 w - - 0 1").unwrap();
     assert_eq!(probe(&position), Some(Verdict::Win { plies: 3 }));
-    assert_eq!(best_move(&position).unwrap().to_string(), "c7c8r");
+    let best = Tables::of_three_men(position.rules()).best_move(&position);
+    assert_eq!(best.unwrap().to_string(), "c7c8r");
 }
 
 #[test]
@@ -39,9 +45,9 @@ fn other_positions_have_no_verdict() {
 }
 
 /// The verdict that follows from the real move generator and the verdicts one ply on.
-fn verdict_by_lookahead(position: &Position) -> Verdict {
+fn verdict_by_lookahead(tables: &Tables, position: &Position) -> Verdict {
     let moves = position.legal_moves();
-    let replies = moves.iter().map(|&mv| probe(&position.play(mv)).unwrap());
+    let replies = moves.iter().map(|&mv| tables.probe(&position.play(mv)).unwrap());
     match replies.min() {
         None if position.in_check() => Verdict::Loss { plies: 0 },
         None | Some(Verdict::Draw) => Verdict::Draw,
@@ -57,7 +63,7 @@ fn assert_consistent(kind: PawnKind, role: Role, strong: Color, stride: usize) {
         |color| Pawn::new("any", if color == strong { kind } else { PawnKind::CHESS }).unwrap();
     let variant = Variant::new(pawn(Color::White), pawn(Color::Black));
     let men = [(strong, role), (strong, Role::King), (!strong, Role::King)];
-    let mut checked = 0;
+    let (tables, mut checked) = (Tables::of_three_men(variant.rules()), 0);
     for code in (0..1 << 19).step_by(stride) {
         let mut board = Board::EMPTY;
         for (place, (color, role)) in men.into_iter().enumerate() {
@@ -65,8 +71,8 @@ fn assert_consistent(kind: PawnKind, role: Role, strong: Color, stride: usize) {
         }
         if let Ok(position) = Position::from_board(&variant, &board, Color::ALL[code >> 18]) {
             assert_eq!(
-                probe(&position),
-                Some(verdict_by_lookahead(&position)),
+                tables.probe(&position),
+                Some(verdict_by_lookahead(&tables, &position)),
                 "{kind:?} {position:?}"
             );
             checked += 1;

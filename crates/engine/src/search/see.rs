@@ -1,4 +1,4 @@
-//! Static exchange evaluation: what a run of captures on one square wins, least piece first.
+//! Static exchange evaluation (SEE): what a run of captures on one square wins, least piece first.
 
 use berolina_rules::{Bitboard, Color, Cpu, Move, Position, Role, attacks};
 
@@ -18,7 +18,7 @@ fn value(role: Role) -> i32 {
 
 /// Whether `mv` wins at least `threshold` if either side may stop capturing. Pins are ignored.
 #[inline(always)]
-pub(super) fn wins_at_least(cpu: Cpu, position: &Position, mv: Move, threshold: i32) -> bool {
+pub(super) fn ge(cpu: Cpu, position: &Position, mv: Move, threshold: i32) -> bool {
     let mover = mv.promotion().unwrap_or(position.mover(mv));
     // How far the side that has just captured is above what it needs.
     let surplus = immediate_gain(position, mv) - threshold;
@@ -99,8 +99,8 @@ mod tests {
         ] {
             let position = Position::from_fen(&Variant::parse(variant, &[]).unwrap(), fen).unwrap();
             let mv = position.parse_move(mv).unwrap();
-            assert!(wins_at_least(Cpu::detect(), &position, mv, gain), "{variant} {fen}");
-            assert!(!wins_at_least(Cpu::detect(), &position, mv, gain + 1), "{variant} {fen}");
+            assert!(ge(Cpu::detect(), &position, mv, gain), "{variant} {fen}");
+            assert!(!ge(Cpu::detect(), &position, mv, gain + 1), "{variant} {fen}");
         }
     }
 }

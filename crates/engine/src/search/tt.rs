@@ -54,16 +54,17 @@ pub(super) struct Entry {
 impl Entry {
     /// The stored score if it is a better guess than `evaluation`, and otherwise that.
     #[inline(always)]
-    pub(super) fn refine(self, evaluation: i32) -> i32 {
-        if self.bound.corrects(self.score, evaluation) && !is_mate(self.score) {
+    pub(super) fn refine(self, static_eval: i32) -> i32 {
+        if self.bound.corrects(self.score, static_eval) && !is_mate(self.score) {
             self.score
         } else {
-            evaluation
+            static_eval
         }
     }
 
     #[inline(always)]
     fn pack(self, hash: u64, age: u8) -> u64 {
+        debug_assert!(i16::try_from(self.score).is_ok() && (0..255).contains(&self.depth));
         // Depth is stored plus one, so that no entry packs to the 0 of an empty way.
         u64::from(hash as u16)
             | u64::from(self.move_bits) << 16
@@ -96,18 +97,18 @@ impl Entry {
 #[repr(align(32))]
 struct Bucket([AtomicU64; WAYS]);
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Box<[Bucket]>,
     age: u8,
 }
 
-impl Table {
-    pub(super) fn new(megabytes: usize) -> Table {
+impl TranspositionTable {
+    pub(super) fn new(megabytes: usize) -> TranspositionTable {
         let count = (megabytes << 20) / size_of::<Bucket>();
         let mut buckets = Vec::with_capacity(count);
         ask_for_huge_pages(buckets.spare_capacity_mut());
         buckets.resize_with(count, Bucket::default);
-        Table { buckets: buckets.into_boxed_slice(), age: 0 }
+        TranspositionTable { buckets: buckets.into_boxed_slice(), age: 0 }
     }
 
     pub(super) fn clear(&mut self) {
@@ -116,7 +117,7 @@ impl Table {
     }
 
     /// Marks all entries as belonging to an earlier search.
-    pub(super) fn grow_older(&mut self) {
+    pub(super) fn new_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -174,7 +175,7 @@ impl Table {
     }
 
     /// The share of the table that this search has filled with so many nodes, in thousandths.
-    pub(super) fn fullness(&self, nodes: u64) -> u32 {
+    pub(super) fn hashfull(&self, nodes: u64) -> u32 {
         // The sample would be a large part of a tiny search, which cannot have filled a thousandth.
         if nodes < (self.buckets.len() * WAYS / 1000) as u64 {
             return 0;
@@ -192,7 +193,7 @@ mod tests {
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_stored_position() {
-        let table = Table::new(1);
+        let table = TranspositionTable::new(1);
         let entry = |score| Entry { move_bits: 77, score, depth: 9, bound: Bound::Upper };
         table.store(12345, 4, entry(mated_at(10)));
         assert_eq!(table.probe(12345, 1), Some(entry(mated_at(7))));

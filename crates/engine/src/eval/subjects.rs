@@ -3,22 +3,22 @@
 use berolina_rules::{Bitboard, Color, Square};
 
 use super::sink::Sink;
-use super::term::Slot;
+use crate::terms::Slot;
 
-pub(super) struct Earners {
+pub(super) struct Subjects {
     color: Color,
     slot: usize,
     subject: Bitboard,
     pub(super) men: Bitboard,
 }
 
-impl Earners {
-    pub(super) fn of(color: Color, slot: usize) -> Earners {
-        Earners { color, slot, subject: Bitboard::EMPTY, men: Bitboard::EMPTY }
+impl Subjects {
+    pub(super) fn of(color: Color, slot: usize) -> Subjects {
+        Subjects { color, slot, subject: Bitboard::EMPTY, men: Bitboard::EMPTY }
     }
 }
 
-impl Sink for Earners {
+impl Sink for Subjects {
     fn about(&mut self, man: Square) {
         self.subject = Bitboard::of(man);
     }
