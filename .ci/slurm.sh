@@ -33,11 +33,7 @@ queue_is_empty() { [[ -z $(squeue --noheader "$@") ]]; }
 job_is() { [[ $(squeue --noheader --jobs "$1" --format %T) == "$2" ]]; }
 
 start_slurm() {
-    if ! command -v slurmctld slurmd sbatch >/dev/null; then
-        apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-            slurmctld slurmd slurm-client >/dev/null
-    fi
+    "$root/.ci/install" slurm
     # Nothing here is authenticated, and the daemons listen on the address of the host's name.
     local host
     host=$(hostname -s)

@@ -11,6 +11,7 @@ use berolina_engine::Model;
 use berolina_io::InvalidSetting;
 use berolina_io::input::{MAX_SETTINGS_BYTES, is_standard_input, read_text};
 use berolina_io::toml_text::{self, TomlError};
+use berolina_play::PlayerConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
@@ -176,6 +177,24 @@ impl Config<'_> {
     pub(crate) fn weights(&self, source: &Path) -> Result<PathBuf> {
         let is_built_in = Model::is_keyword(source) && !self.resolve(source).is_file();
         if is_built_in { Ok(source.to_owned()) } else { self.input(source) }
+    }
+
+    /// Takes the player at a key, which is a PLAYER's text or a table.
+    pub(crate) fn player(&mut self, key: &'static str) -> Result<Option<PlayerConfig>> {
+        let player = match self.key::<Value>(key)? {
+            None => return Ok(None),
+            Some(Value::String(text)) => PlayerConfig::parse(&text, &self.resolve(""), &[]),
+            Some(_) => Ok(self.key(key)?.unwrap_or_default()),
+        };
+        let player = player.map_err(Into::into).and_then(|player| self.resolve_player(player));
+        player.map(Some).map_err(|error| self.error_at(key, error))
+    }
+
+    /// A player written in the config, with its paths resolved.
+    pub(crate) fn resolve_player(&self, player: PlayerConfig) -> Result<PlayerConfig> {
+        let mut player = player.relative_to(&self.resolve(""))?;
+        player.weights = player.weights.map(|source| self.weights(&source)).transpose()?;
+        Ok(player)
     }
 
     /// An error about the value of a key such as `test.pairs`, with the file and the line.

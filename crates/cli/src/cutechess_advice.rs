@@ -36,19 +36,6 @@ const FLAGS: [(&str, &str); 26] = [
     ("output", "use --json for a result that a program can read"),
 ];
 
-/// Their keys of an engine, and ours.
-const PLAYER_KEYS: [(&str, &str); 9] = [
-    ("proto", "start the player with uci: or xboard:"),
-    ("dir", "use folder=DIR"),
-    ("st", "use move_time=SECONDS"),
-    ("plies", "use depth=N"),
-    ("timemargin", "use the flag --margin SECONDS"),
-    ("restart", "leave it out: an engine is restarted when it fails or asks to be"),
-    ("conf", "put the player in a [[players]] table of --config FILE"),
-    ("initstr", "use option.NAME=VALUE"),
-    ("stderr", "use the flag --log FILE"),
-];
-
 /// Advice on the first word of a refused command line that looks like one of their flags.
 pub(crate) fn on_flags(words: &[String], program: &clap::Command) -> Option<String> {
     let command = words.iter().find_map(|word| program.find_subcommand(word)).unwrap_or(program);
@@ -58,22 +45,13 @@ pub(crate) fn on_flags(words: &[String], program: &clap::Command) -> Option<Stri
     };
     words.iter().find_map(|word| {
         let name = word.strip_prefix('-')?.trim_start_matches('-').split('=').next()?;
-        match (find(&FLAGS, name), is_ours(name)) {
+        match (FLAGS.iter().find(|(theirs, _)| *theirs == name), is_ours(name)) {
             (_, true) if word.starts_with("--") => None,
-            (Some(ours), _) => {
+            (Some((_, ours)), _) => {
                 Some(format!("`{word}` is a flag of fastchess or Cute Chess; here, {ours}"))
             }
             (None, true) => Some(format!("`{word}` takes two dashes here: --{name}")),
             (None, false) => None,
         }
     })
-}
-
-/// Advice on a key of theirs among a player's settings.
-pub(crate) fn on_player_key(key: &str) -> Option<&'static str> {
-    find(&PLAYER_KEYS, key)
-}
-
-fn find(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
-    table.iter().find(|(theirs, _)| *theirs == name).map(|(_, ours)| *ours)
 }

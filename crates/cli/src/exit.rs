@@ -4,6 +4,8 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::{fmt, io};
 
+use berolina_play::PlayerError;
+
 use crate::console::Console;
 use crate::named_files::Clash;
 use crate::signals::INTERRUPTED;
@@ -42,7 +44,10 @@ pub(crate) fn conclude(result: anyhow::Result<()>, resumes: bool, console: &Cons
         return ExitCode::SUCCESS;
     }
     console.note(format_args!("error: {}", describe(&error)));
-    ExitCode::from(if error.is::<Usage>() || error.is::<Clash>() { BAD_USAGE } else { FAILED })
+    let is_bad_usage = error.is::<Usage>()
+        || error.is::<Clash>()
+        || matches!(error.downcast_ref(), Some(PlayerError::Invalid(_)));
+    ExitCode::from(if is_bad_usage { BAD_USAGE } else { FAILED })
 }
 
 /// The error and its causes, without those that its own message already gives.

@@ -25,7 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Everything else is in the crates that these items come from, such as `berolina-rules`.
+//! Everything else is in the crates that these items come from, such as `berolina-rules`. With
+//! `default-features = false`, this one leaves out the two programs and all that only they need.
 
 pub use berolina_engine::{Limits, Model, Searcher, Tables, Weights};
 pub use berolina_io::{Control, Event};

@@ -75,7 +75,7 @@ impl OutsidePlayer {
     ) -> Result<Reply, Failure> {
         let mut engine =
             self.engine.take().expect("a player is asked to move only once it is ready");
-        let answer = engine.think(game, request, stop)?;
+        let answer = engine.go(game, request, stop)?;
         self.engine = Some(engine);
         let mut ply = Ply::new(answer.best);
         ply.score = answer.score;

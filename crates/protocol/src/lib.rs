@@ -23,13 +23,12 @@ mod uci;
 mod xboard;
 
 pub use client::{
-    Answer, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog, Variation,
+    BestMove, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog, Variation,
 };
 pub use offer::{IntegerOption, OptionError};
 pub use server::{CommandError, SearchOptions, Server};
 
-/// Runs every line parser of both protocols over some bytes. For fuzzing; not part of the API.
-#[doc(hidden)]
+/// Runs every line parser of both protocols over some bytes. The fuzz targets call it.
 pub fn parse_everything(mut bytes: &[u8]) {
     use std::hint::black_box;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use berolina_play::PlayerConfig;
 use berolina_play::job::REPORT_FILE;
 use berolina_play::{PlayerSpec, Seconds};
 use berolina_records::Shard;
@@ -17,7 +18,6 @@ use crate::flags::{
     AdjudicationFlags, BookFlag, ForeignWeights, LimitFlags, OpeningFlags, OutFolder, OutsideFlags,
     Seed, SprtFlags, TablesFlag, Threads, VariantFlags, assignment,
 };
-use crate::players::PlayerConfig;
 
 /// Play a match or a tournament between built-in players, UCI engines and XBoard engines
 #[derive(clap::Args)]
@@ -188,12 +188,12 @@ impl Args {
     ) -> Result<Vec<PlayerConfig>> {
         let resolve = |(number, player): (usize, PlayerConfig)| {
             let place = |cause| config.error_at("players", format!("player {number} {cause}"));
-            player.resolved(config).map_err(place)
+            config.resolve_player(player).map_err(place)
         };
         let mut players: Vec<_> = (1..).zip(configured).map(resolve).collect::<Result<_>>()?;
         if !self.players.is_empty() {
             let parse = |text: &String| PlayerConfig::parse(text, Path::new(""), &players);
-            players = self.players.iter().map(parse).collect::<Result<_>>()?;
+            players = self.players.iter().map(parse).collect::<Result<_, _>>()?;
         }
         players.iter_mut().for_each(|player| player.inherit(&self.options, ponder));
         Ok(players)

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use berolina_play::{Limit, PlayerSpec, Seconds};
+use berolina_play::{Limit, PlayerConfig, PlayerSpec, Seconds};
 use berolina_rules::Variant;
 
 use super::{BUILTIN, ForeignWeights, PawnFlags, VariantFlags, WeightsFlag, check_appendable, log};
 use crate::config::{Config, Configurable};
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::players::{PlayerConfig, PlayerFactory};
+use crate::players::PlayerFactory;
 
 #[derive(clap::Args)]
 pub(crate) struct OutsideFlags {
@@ -88,7 +88,7 @@ pub(crate) struct EngineFlag {
 impl Configurable for EngineFlag {
     fn configure(&mut self, config: &mut Config<'_>) -> Result<()> {
         self.outside.configure(config)?;
-        self.configured = PlayerConfig::at_key("engine", config)?;
+        self.configured = config.player("engine")?;
         Ok(())
     }
 }

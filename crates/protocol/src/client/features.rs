@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::stopwatch::Stopwatch;
-use super::{Failure, Link};
+use super::{Connection, Failure};
 use crate::lines::excerpt;
 use crate::offer::{self, Kind, Offer, Value};
 use crate::xboard::{Feature, Reply};
@@ -51,19 +51,22 @@ impl Features {
         done: None,
     };
 
-    pub(super) fn ask(link: &mut Link, cancel: &AtomicBool) -> Result<Features, Failure> {
+    pub(super) fn ask(
+        connection: &mut Connection,
+        cancel: &AtomicBool,
+    ) -> Result<Features, Failure> {
         let mut features = Features::ASSUMED;
-        let (mut watch, limit) = (Stopwatch::start(), link.startup_limit);
+        let (mut watch, limit) = (Stopwatch::start(), connection.startup_limit);
         let mut deadline = limit;
-        link.process.send("protover 2\n");
+        connection.process.send("protover 2\n");
         // Answers wait for the end of the list: an engine that is still writing may not be reading.
         let mut answers = String::new();
         while features.done != Some(true) {
-            let Some(line) = link.process.receive(&mut watch, deadline, cancel)? else {
+            let Some(line) = connection.process.receive(&mut watch, deadline, cancel)? else {
                 if deadline < limit {
                     break;
                 }
-                return Err(link.slow_to_start("feature done=1"));
+                return Err(connection.slow_to_start("feature done=1"));
             };
             if let Reply::Features(list) = Reply::parse(&line.text) {
                 for feature in list {
@@ -76,7 +79,7 @@ impl Features {
                 deadline = if features.done.is_none() { pause.min(limit) } else { limit };
             }
         }
-        link.process.send(&answers);
+        connection.process.send(&answers);
         Ok(features)
     }
 

@@ -50,11 +50,13 @@ pub(super) enum Direction {
 
 /// One process's way into the log, if there is a log.
 #[derive(Clone)]
-pub(super) struct Tap(Option<(TrafficLog, String)>);
+pub(super) struct ProcessLog(Option<(TrafficLog, String)>);
 
-impl Tap {
-    pub(super) fn new(settings: &EngineSettings, process_id: u32) -> Tap {
-        Tap(settings.log.clone().map(|log| (log, format!("{}[{process_id}]", settings.label))))
+impl ProcessLog {
+    pub(super) fn new(settings: &EngineSettings, process_id: u32) -> ProcessLog {
+        ProcessLog(
+            settings.log.clone().map(|log| (log, format!("{}[{process_id}]", settings.label))),
+        )
     }
 
     pub(super) fn record(&self, direction: Direction, lines: &str) {

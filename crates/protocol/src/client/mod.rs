@@ -1,7 +1,7 @@
 //! Driving somebody else's engine.
 
+mod connection;
 mod features;
-mod link;
 mod log;
 mod pipes;
 mod process;
@@ -17,9 +17,9 @@ use std::sync::atomic::AtomicBool;
 
 use berolina_rules::{Game, Position, Variant};
 
-use link::Link;
+use connection::Connection;
 pub use log::TrafficLog;
-pub use request::{Answer, Failure, Request};
+pub use request::{BestMove, Failure, Request};
 pub use settings::{EngineSettings, Protocol};
 pub use variations::Variation;
 
@@ -29,23 +29,26 @@ use crate::offer::{self, IntegerOption, Offer, Value};
 ///
 /// Every call returns within its limit, or soon after `cancel` is raised.
 pub struct Engine {
-    link: Link,
+    connection: Connection,
     dialect: Box<dyn Dialect + Send>,
+    name: Option<String>,
+    offers: Vec<Offer>,
     /// The position of the last search.
     root: Position,
 }
 
+/// What a handshake yields: the client's side of the protocol, and the engine's name and options.
+type Handshake = (Box<dyn Dialect + Send>, Option<String>, Vec<Offer>);
+
 /// What differs between the protocols.
 trait Dialect {
-    fn name(&self) -> Option<&str>;
-
-    fn is_reusable(&self) -> bool;
-
-    fn offers(&self) -> &[Offer];
+    fn is_reusable(&self) -> bool {
+        true
+    }
 
     fn set_option(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         name: &str,
         value: &Value,
         cancel: &AtomicBool,
@@ -53,23 +56,23 @@ trait Dialect {
 
     fn new_game(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         opening: &Game,
         limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure>;
 
-    fn think(
+    fn go(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
-    ) -> Result<Answer, Failure>;
+    ) -> Result<BestMove, Failure>;
 
-    fn ponder(&mut self, _link: &mut Link, _game: &Game, _request: &Request) {}
+    fn ponder(&mut self, _link: &mut Connection, _game: &Game, _request: &Request) {}
 
-    fn end_game(&mut self, link: &mut Link, result: &str);
+    fn end_game(&mut self, connection: &mut Connection, result: &str);
 }
 
 impl Engine {
@@ -82,26 +85,24 @@ impl Engine {
         variant: &Variant,
         cancel: &AtomicBool,
     ) -> Result<Engine, Failure> {
-        let mut link = Link::open(settings)?;
-        let dialect: Result<Box<dyn Dialect + Send>, _> = match settings.protocol {
-            Protocol::Uci => {
-                uci::Uci::greet(&mut link, settings, variant, cancel).map(|d| Box::new(d) as _)
-            }
-            Protocol::Xboard => xboard::Xboard::greet(&mut link, settings, variant, cancel)
-                .map(|d| Box::new(d) as _),
+        let mut connection = Connection::open(settings)?;
+        let handshake = match settings.protocol {
+            Protocol::Uci => uci::handshake(&mut connection, settings, variant, cancel),
+            Protocol::Xboard => xboard::handshake(&mut connection, settings, variant, cancel),
         };
-        link.process.mark_started();
-        match (dialect, link.process.first_complaint()) {
-            (Err(Failure::Exited(status)), Some(complaint)) => {
-                Err(Failure::Exited(format!("{status}; it wrote: {complaint}")))
+        connection.process.mark_started();
+        let (dialect, name, offers) = match (handshake, connection.process.first_error_line()) {
+            (Err(Failure::Exited(status)), Some(line)) => {
+                return Err(Failure::Exited(format!("{status}; it wrote: {line}")));
             }
-            (dialect, _) => Ok(Engine { dialect: dialect?, link, root: variant.start() }),
-        }
+            (handshake, _) => handshake?,
+        };
+        Ok(Engine { connection, dialect, name, offers, root: variant.start() })
     }
 
     /// What the engine calls itself.
     pub fn name(&self) -> Option<&str> {
-        self.dialect.name()
+        self.name.as_deref()
     }
 
     /// Whether this process can play a further game after its first.
@@ -111,7 +112,7 @@ impl Engine {
 
     /// The options that take a whole number, as the engine announced them.
     pub fn integer_options(&self) -> Vec<IntegerOption> {
-        self.dialect.offers().iter().filter_map(Offer::as_integer).collect()
+        self.offers.iter().filter_map(Offer::as_integer).collect()
     }
 
     /// Sets an option between games, and waits until the engine has taken it.
@@ -124,9 +125,8 @@ impl Engine {
         value: &str,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        let offer = offer::find(self.dialect.offers(), name)?;
-        let (name, value) = (offer.name.clone(), offer.read(value)?);
-        self.dialect.set_option(&mut self.link, &name, &value, cancel)
+        let offer = offer::find(&self.offers, name)?;
+        self.dialect.set_option(&mut self.connection, &offer.name, &offer.read(value)?, cancel)
     }
 
     /// Sets up a game and waits until the engine is ready, so that no clock need run meanwhile.
@@ -140,65 +140,66 @@ impl Engine {
         limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        self.dialect.new_game(&mut self.link, opening, limits, cancel)
+        self.dialect.new_game(&mut self.connection, opening, limits, cancel)
     }
 
     /// Asks for a move. `game` must continue the opening and include the engine's earlier moves.
     ///
     /// # Errors
     /// If anything but a legal move in time comes back.
-    pub fn think(
+    pub fn go(
         &mut self,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<BestMove, Failure> {
         self.root = *game.position();
-        self.dialect.think(&mut self.link, game, request, cancel)
+        self.dialect.go(&mut self.connection, game, request, cancel)
     }
 
-    /// Like [`think`](Self::think), and gives `report` the [`lines`](Self::lines) and the nodes so
+    /// Like [`go`](Self::go), and gives `report` the [`lines`](Self::lines) and the nodes so
     /// far whenever the engine has printed something.
     ///
     /// # Errors
-    /// As for `think`.
-    pub fn think_aloud(
+    /// As for `go`.
+    pub fn go_with_info(
         &mut self,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
         mut report: impl FnMut(Vec<Variation>, u64) + Send + 'static,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<BestMove, Failure> {
         let root = *game.position();
-        self.link.listener = Some(Box::new(move |lines, nodes| report(lines.read(&root), nodes)));
-        let answer = self.think(game, request, cancel);
-        self.link.listener = None;
+        self.connection.listener =
+            Some(Box::new(move |lines, nodes| report(lines.read(&root), nodes)));
+        let answer = self.go(game, request, cancel);
+        self.connection.listener = None;
         answer
     }
 
-    /// The lines of the last [`think`](Self::think), best first. An engine reports several when its
+    /// The lines of the last [`go`](Self::go), best first. An engine reports several when its
     /// option `MultiPV` is set.
     pub fn lines(&self) -> Vec<Variation> {
-        self.link.variations.read(&self.root)
+        self.connection.variations.read(&self.root)
     }
 
     /// Lets the engine think on its opponent's time, if [`EngineSettings::ponder`] is set. `game`
     /// ends with the engine's own move, and `request.clock` is its own clock after that move.
     ///
-    /// It does not wait. The next [`think`](Self::think) is timed from the opponent's move.
+    /// It does not wait. The next [`go`](Self::go) is timed from the opponent's move.
     pub fn ponder(&mut self, game: &Game, request: &Request) {
-        self.dialect.ponder(&mut self.link, game, request);
+        self.dialect.ponder(&mut self.connection, game, request);
     }
 
     /// Tells the engine how its game ended.
     pub fn end_game(&mut self, result: Option<berolina_rules::GameResult>) {
         let result = result.map_or_else(|| "*".into(), |result| result.to_string());
-        self.dialect.end_game(&mut self.link, &result);
+        self.dialect.end_game(&mut self.connection, &result);
     }
 
     /// Asks the engine to quit, and kills it if it has not done so in half a second.
     pub fn quit(mut self) {
-        self.link.process.quit();
+        self.connection.process.quit();
     }
 }
 

@@ -12,7 +12,7 @@ const BACKLOG_BYTES: usize = 1 << 22;
 
 /// The lines that an engine has written, each with the moment of its arrival.
 #[derive(Default)]
-pub(super) struct Inbox {
+pub(super) struct OutputQueue {
     queue: Mutex<Queue>,
     changed: Condvar,
 }
@@ -24,14 +24,14 @@ struct Queue {
     closed: bool,
 }
 
-pub(super) enum Mail {
+pub(super) enum Output {
     Line(String, Instant),
     Nothing,
     Closed,
 }
 
-impl Inbox {
-    /// Adds a line, unless the inbox is closed. Only an `urgent` one wakes the referee, which
+impl OutputQueue {
+    /// Adds a line, unless the queue is closed. Only an `urgent` one wakes the referee, which
     /// otherwise finds it later: each wake-up takes a core from an engine.
     pub(super) fn put(&self, text: String, urgent: bool) -> bool {
         let arrival = Instant::now();
@@ -51,7 +51,7 @@ impl Inbox {
     }
 
     /// The oldest line, after waiting at most `patience` for one.
-    pub(super) fn take(&self, patience: Duration) -> Mail {
+    pub(super) fn take(&self, patience: Duration) -> Output {
         let mut queue = self.wait(patience, |queue| !queue.lines.is_empty());
         if queue.is_full() {
             self.changed.notify_all();
@@ -59,10 +59,10 @@ impl Inbox {
         match queue.lines.pop_front() {
             Some((text, arrival)) => {
                 queue.bytes -= footprint(&text);
-                Mail::Line(text, arrival)
+                Output::Line(text, arrival)
             }
-            None if queue.closed => Mail::Closed,
-            None => Mail::Nothing,
+            None if queue.closed => Output::Closed,
+            None => Output::Nothing,
         }
     }
 
@@ -94,14 +94,14 @@ fn footprint(text: &str) -> usize {
 }
 
 /// An engine's input. What the engine is not ready to read is kept for later.
-pub(super) struct Outbox {
+pub(super) struct InputPipe {
     pipe: Box<dyn Write + Send>,
     unsent: Vec<u8>,
 }
 
-impl Outbox {
-    pub(super) fn new(pipe: ChildStdin) -> io::Result<Outbox> {
-        Ok(Outbox { pipe: Box::new(never_blocking(pipe)?), unsent: Vec::new() })
+impl InputPipe {
+    pub(super) fn new(pipe: ChildStdin) -> io::Result<InputPipe> {
+        Ok(InputPipe { pipe: Box::new(never_blocking(pipe)?), unsent: Vec::new() })
     }
 
     pub(super) fn send(&mut self, lines: &str) {
@@ -116,7 +116,7 @@ impl Outbox {
             match self.pipe.write(&self.unsent) {
                 Ok(written @ 1..) => drop(self.unsent.drain(..written)),
                 Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => return false,
-                // A closed pipe shows in the inbox, after whatever the engine said last.
+                // A closed pipe shows in the queue, after whatever the engine said last.
                 _ => self.unsent.clear(),
             }
         }

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::log::{Direction, Tap};
-use super::pipes::{Inbox, Mail, Outbox};
+use super::log::{Direction, ProcessLog};
+use super::pipes::{InputPipe, Output, OutputQueue};
 use super::stopwatch::{Stopwatch, TICK};
 use super::{EngineSettings, Failure, Protocol};
 use crate::lines::{Line, excerpt, read_line};
@@ -27,10 +27,10 @@ pub(super) struct Received {
 
 pub(super) struct Process {
     child: Child,
-    input: Option<Outbox>,
-    output: Arc<Inbox>,
-    first_complaint: Arc<OnceLock<String>>,
-    tap: Tap,
+    input: Option<InputPipe>,
+    output: Arc<OutputQueue>,
+    first_error_line: Arc<OnceLock<String>>,
+    log: ProcessLog,
     role: Role,
     last_seen_running: Instant,
 }
@@ -60,28 +60,28 @@ impl Process {
         let (stdin, stdout, stderr) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let mut process = Process {
-            tap: Tap::new(settings, child.id()),
+            log: ProcessLog::new(settings, child.id()),
             child,
             input: None,
             output: Arc::default(),
-            first_complaint: Arc::default(),
+            first_error_line: Arc::default(),
             role: Role::Unknown,
             last_seen_running: Instant::now(),
         };
-        process.input = stdin.map(Outbox::new).transpose()?;
-        let (inbox, protocol) = (Arc::clone(&process.output), settings.protocol);
+        process.input = stdin.map(InputPipe::new).transpose()?;
+        let (queue, protocol) = (Arc::clone(&process.output), settings.protocol);
         process.listen(stdout, Direction::FromEngine, move |lines| {
             for text in lines {
                 let urgent = !is_progress(protocol, &text);
-                if !inbox.put(text, urgent) {
+                if !queue.put(text, urgent) {
                     break;
                 }
             }
-            inbox.close(Duration::ZERO);
+            queue.close(Duration::ZERO);
         })?;
-        let complaint = Arc::clone(&process.first_complaint);
+        let first_line = Arc::clone(&process.first_error_line);
         process.listen(stderr, Direction::StandardError, move |lines| {
-            lines.for_each(|text| _ = complaint.get_or_init(|| excerpt(&text)));
+            lines.for_each(|text| _ = first_line.get_or_init(|| excerpt(&text)));
         })?;
         Ok(process)
     }
@@ -94,17 +94,17 @@ impl Process {
         read: impl FnOnce(&mut dyn Iterator<Item = String>) + Send + 'static,
     ) -> io::Result<()> {
         let mut pipe = BufReader::new(pipe.ok_or(io::ErrorKind::BrokenPipe)?);
-        let tap = self.tap.clone();
+        let log = self.log.clone();
         let mut lines = std::iter::from_fn(move || read_line(&mut pipe).ok()?)
             .filter_map(Line::into_text)
-            .inspect(move |text| tap.record(direction, text))
+            .inspect(move |text| log.record(direction, text))
             .filter(|text| !text.is_empty());
         thread::Builder::new().spawn(move || read(&mut lines)).map(drop)
     }
 
     /// Sends whole lines, in one write if the engine is reading. It never waits.
     pub(super) fn send(&mut self, lines: &str) {
-        self.tap.record(Direction::ToEngine, lines);
+        self.log.record(Direction::ToEngine, lines);
         if let Some(input) = &mut self.input {
             input.send(lines);
         }
@@ -122,20 +122,20 @@ impl Process {
             if left.is_zero() || self.last_seen_running.elapsed() >= TICK {
                 self.notice_exit();
             }
-            let all_sent = self.input.as_mut().is_none_or(Outbox::flush);
-            let mail = self.output.take(left.min(if all_sent { TICK } else { RETRY }));
+            let all_sent = self.input.as_mut().is_none_or(InputPipe::flush);
+            let output = self.output.take(left.min(if all_sent { TICK } else { RETRY }));
             watch.read();
             if cancel.load(Ordering::Relaxed) {
                 return Err(Failure::Cancelled);
             }
-            match mail {
-                Mail::Line(text, arrival) => {
+            match output {
+                Output::Line(text, arrival) => {
                     let at = watch.showed(arrival);
                     return Ok((at <= limit).then_some(Received { text, at }));
                 }
-                Mail::Nothing if left.is_zero() => return Ok(None),
-                Mail::Nothing => {}
-                Mail::Closed => return Err(self.explain_exit(cancel)),
+                Output::Nothing if left.is_zero() => return Ok(None),
+                Output::Nothing => {}
+                Output::Closed => return Err(self.explain_exit(cancel)),
             }
         }
     }
@@ -165,8 +165,8 @@ impl Process {
     }
 
     /// The first thing that the engine wrote to standard error.
-    pub(super) fn first_complaint(&self) -> Option<&str> {
-        self.first_complaint.get().map(String::as_str)
+    pub(super) fn first_error_line(&self) -> Option<&str> {
+        self.first_error_line.get().map(String::as_str)
     }
 
     /// Asks the engine to quit, and gives it a moment to save its state.

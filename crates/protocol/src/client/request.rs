@@ -28,7 +28,7 @@ pub struct Request {
 /// An engine's legal move, and what it reported while searching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct BestMove {
     /// The move.
     pub best: Move,
     /// The last exact score of its best line, from the engine's side.

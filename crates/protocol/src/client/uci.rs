@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicBool;
 use berolina_rules::{Color, Game, Move, Position, Variant};
 
 use super::{
-    Answer, Dialect, EngineSettings, Failure, Link, Request, chosen_options, lacks_variant,
-    listed_name,
+    BestMove, Connection, Dialect, EngineSettings, Failure, Handshake, Request, chosen_options,
+    lacks_variant, listed_name,
 };
 use crate::lines::excerpt;
 use crate::names;
@@ -17,9 +17,7 @@ use crate::uci::Reply;
 const VARIANT_OPTION: &str = "UCI_Variant";
 const PONDER_OPTION: &str = "Ponder";
 
-pub(super) struct Uci {
-    name: Option<String>,
-    offers: Vec<Offer>,
+struct Uci {
     usual_start: Position,
     /// The `position` command so far, which grows by a move or two at each turn.
     position: String,
@@ -39,43 +37,42 @@ enum State {
     Stopping,
 }
 
-impl Uci {
-    pub(super) fn greet(
-        link: &mut Link,
-        settings: &EngineSettings,
-        variant: &Variant,
-        cancel: &AtomicBool,
-    ) -> Result<Uci, Failure> {
-        let (name, offers) = introduce(link, cancel)?;
-        for (name, value) in chosen_options(settings, &offers)? {
-            link.process.send(&set_option(name, &value));
-        }
-        if settings.ponder {
-            let cause = "cannot ponder: it has no option Ponder";
-            let offer = offer::find(&offers, PONDER_OPTION);
-            let offer = offer.map_err(|_| Failure::Unsupported(cause.into()))?;
-            link.process.send(&set_option(&offer.name, &Value::Flag(true)));
-        }
-        let choice = match choose_variant(variant, &offers) {
-            Some(choice) => choice,
-            None if settings.assume_variant => String::new(),
-            // An option, such as the path of a file of variants, may have lengthened the list.
-            None => choose_variant(variant, &introduce(link, cancel)?.1)
-                .ok_or_else(|| lacks_variant(variant))?,
-        };
-        configure(link, &choice, cancel)?;
-        Ok(Uci {
-            name,
-            offers,
-            usual_start: variant.start(),
-            position: String::new(),
-            moves_in_position: 0,
-            may_ponder: settings.ponder,
-            expected: None,
-            state: State::Idle,
-        })
+pub(super) fn handshake(
+    connection: &mut Connection,
+    settings: &EngineSettings,
+    variant: &Variant,
+    cancel: &AtomicBool,
+) -> Result<Handshake, Failure> {
+    let (name, offers) = identify(connection, cancel)?;
+    for (name, value) in chosen_options(settings, &offers)? {
+        connection.process.send(&set_option(name, &value));
     }
+    if settings.ponder {
+        let cause = "cannot ponder: it has no option Ponder";
+        let offer = offer::find(&offers, PONDER_OPTION);
+        let offer = offer.map_err(|_| Failure::Unsupported(cause.into()))?;
+        connection.process.send(&set_option(&offer.name, &Value::Flag(true)));
+    }
+    let choice = match choose_variant(variant, &offers) {
+        Some(choice) => choice,
+        None if settings.assume_variant => String::new(),
+        // An option, such as the path of a file of variants, may have lengthened the list.
+        None => choose_variant(variant, &identify(connection, cancel)?.1)
+            .ok_or_else(|| lacks_variant(variant))?,
+    };
+    configure(connection, &choice, cancel)?;
+    let uci = Uci {
+        usual_start: variant.start(),
+        position: String::new(),
+        moves_in_position: 0,
+        may_ponder: settings.ponder,
+        expected: None,
+        state: State::Idle,
+    };
+    Ok((Box::new(uci), name, offers))
+}
 
+impl Uci {
     /// Brings the `position` command up to date.
     fn follow(&mut self, game: &Game) {
         for (index, mv) in game.moves().iter().enumerate().skip(self.moves_in_position) {
@@ -84,39 +81,43 @@ impl Uci {
         self.moves_in_position = game.moves().len();
     }
 
-    fn stop_pondering(&mut self, link: &mut Link) {
+    fn stop_pondering(&mut self, connection: &mut Connection) {
         if let State::Pondering(_) = self.state {
-            link.process.send("stop\n");
+            connection.process.send("stop\n");
             self.state = State::Stopping;
         }
     }
 
     /// Ends any pondering, and reads past the move that it yields.
-    fn make_idle(&mut self, link: &mut Link, cancel: &AtomicBool) -> Result<(), Failure> {
-        self.stop_pondering(link);
+    fn make_idle(
+        &mut self,
+        connection: &mut Connection,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
+        self.stop_pondering(connection);
         if std::mem::replace(&mut self.state, State::Idle) == State::Idle {
             return Ok(());
         }
-        link.exchange("", "bestmove after stop", cancel, |line| {
+        connection.exchange("", "bestmove after stop", cancel, |line| {
             Ok(matches!(Reply::parse(line), Reply::BestMove { .. }))
         })
     }
 }
 
 /// Sends options, and waits until the engine has taken them.
-fn configure(link: &mut Link, lines: &str, cancel: &AtomicBool) -> Result<(), Failure> {
-    link.exchange(&format!("{lines}isready\n"), "readyok", cancel, |line| {
+fn configure(connection: &mut Connection, lines: &str, cancel: &AtomicBool) -> Result<(), Failure> {
+    connection.exchange(&format!("{lines}isready\n"), "readyok", cancel, |line| {
         Ok(without_error(line)? == Reply::ReadyOk)
     })
 }
 
 /// Asks for the engine's name and options.
-fn introduce(
-    link: &mut Link,
+fn identify(
+    connection: &mut Connection,
     cancel: &AtomicBool,
 ) -> Result<(Option<String>, Vec<Offer>), Failure> {
     let (mut name, mut offers) = (None, Vec::new());
-    link.exchange("uci\n", "uciok", cancel, |line| {
+    connection.exchange("uci\n", "uciok", cancel, |line| {
         match without_error(line)? {
             Reply::Name(text) => name = Some(excerpt(text)),
             Reply::Option(offer) => offer::add(&mut offers, offer),
@@ -180,55 +181,43 @@ fn limits(request: &Request, mover: Color) -> String {
 }
 
 impl Dialect for Uci {
-    fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    fn is_reusable(&self) -> bool {
-        true
-    }
-
-    fn offers(&self) -> &[Offer] {
-        &self.offers
-    }
-
     fn set_option(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         name: &str,
         value: &Value,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        self.make_idle(link, cancel)?;
-        configure(link, &set_option(name, value), cancel)
+        self.make_idle(connection, cancel)?;
+        configure(connection, &set_option(name, value), cancel)
     }
 
     fn new_game(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         opening: &Game,
         _limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        self.make_idle(link, cancel)?;
+        self.make_idle(connection, cancel)?;
         self.expected = None;
         self.position = match opening.start() {
             start if *start == self.usual_start => "position startpos".into(),
             start => format!("position fen {}", start.fen()),
         };
         self.moves_in_position = 0;
-        link.exchange("ucinewgame\nisready\n", "readyok", cancel, |line| {
+        connection.exchange("ucinewgame\nisready\n", "readyok", cancel, |line| {
             Ok(Reply::parse(line) == Reply::ReadyOk)
         })
     }
 
-    fn think(
+    fn go(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<BestMove, Failure> {
         let unseen = game.moves().get(self.moves_in_position..);
         let hit = matches!(self.state, State::Pondering(guess) if unseen == Some(&[guess]));
         self.follow(game);
@@ -236,25 +225,25 @@ impl Dialect for Uci {
             self.state = State::Idle;
             "ponderhit\n".into()
         } else {
-            self.make_idle(link, cancel)?;
+            self.make_idle(connection, cancel)?;
             format!("{}\ngo{}\n", self.position, limits(request, game.position().turn()))
         };
-        let mut thought = link.ask(&lines, request);
+        let mut search = connection.start_search(&lines, request);
         loop {
-            match Reply::parse(&link.hear(&mut thought, cancel)?) {
+            match Reply::parse(&connection.next_line(&mut search, cancel)?) {
                 Reply::BestMove { best, ponder } => {
-                    let answer = thought.conclude(game, best)?;
+                    let answer = search.best_move(game, best)?;
                     self.expected = ponder
                         .filter(|_| self.may_ponder)
                         .and_then(|text| game.position().play(answer.best).parse_move(text).ok());
                     return Ok(answer);
                 }
                 Reply::Info(info) => {
-                    thought.nodes = info.nodes.unwrap_or(thought.nodes);
+                    search.nodes = info.nodes.unwrap_or(search.nodes);
                     let Some(score) = info.score else { continue };
-                    link.variations.add_ranked(info.rank, score, info.depth, info.moves);
-                    if info.rank == 1 {
-                        (thought.score, thought.depth) = (info.score, info.depth.or(thought.depth));
+                    connection.variations.add_multipv(info.multipv, score, info.depth, info.pv);
+                    if info.multipv == 1 {
+                        (search.score, search.depth) = (info.score, info.depth.or(search.depth));
                     }
                 }
                 _ => {}
@@ -262,7 +251,7 @@ impl Dialect for Uci {
         }
     }
 
-    fn ponder(&mut self, link: &mut Link, game: &Game, request: &Request) {
+    fn ponder(&mut self, connection: &mut Connection, game: &Game, request: &Request) {
         let Some(guess) = self.expected.take().filter(|&mv| game.position().is_legal(mv)) else {
             return;
         };
@@ -272,12 +261,12 @@ impl Dialect for Uci {
         if guessed.outcome().is_none() {
             self.follow(game);
             let limits = limits(request, guessed.position().turn());
-            link.process.send(&format!("{} {guess}\ngo ponder{limits}\n", self.position));
+            connection.process.send(&format!("{} {guess}\ngo ponder{limits}\n", self.position));
             self.state = State::Pondering(guess);
         }
     }
 
-    fn end_game(&mut self, link: &mut Link, _result: &str) {
-        self.stop_pondering(link);
+    fn end_game(&mut self, connection: &mut Connection, _result: &str) {
+        self.stop_pondering(connection);
     }
 }

@@ -22,39 +22,45 @@ pub struct Variation {
 
 #[derive(Default)]
 pub(super) struct Variations {
-    by_rank: BTreeMap<u32, (Score, Option<u32>, String)>,
+    by_multipv: BTreeMap<u32, (Score, Option<u32>, String)>,
     /// Whether the keys only give the order of arrival.
-    unranked: bool,
+    unnumbered: bool,
 }
 
 impl Variations {
-    pub(super) fn add_ranked(&mut self, rank: u32, score: Score, depth: Option<u32>, moves: &str) {
-        if rank <= MAX_LINES {
-            self.by_rank.insert(rank, (score, depth, moves.into()));
+    pub(super) fn add_multipv(
+        &mut self,
+        multipv: u32,
+        score: Score,
+        depth: Option<u32>,
+        moves: &str,
+    ) {
+        if multipv <= MAX_LINES {
+            self.by_multipv.insert(multipv, (score, depth, moves.into()));
         }
     }
 
     /// XBoard does not number its lines, so each one outdates those of lesser depth. An iteration
     /// that is cut short may still follow its best line with shallower ones.
-    pub(super) fn add_unranked(&mut self, score: Score, depth: u32, moves: &str) {
-        self.unranked = true;
-        let kept = std::mem::take(&mut self.by_rank).into_values();
-        self.by_rank = (1..).zip(kept.filter(|(_, kept, _)| *kept >= Some(depth))).collect();
-        self.add_ranked(self.by_rank.len() as u32 + 1, score, Some(depth), moves);
+    pub(super) fn add_thinking(&mut self, score: Score, depth: u32, moves: &str) {
+        self.unnumbered = true;
+        let kept = std::mem::take(&mut self.by_multipv).into_values();
+        self.by_multipv = (1..).zip(kept.filter(|(_, kept, _)| *kept >= Some(depth))).collect();
+        self.add_multipv(self.by_multipv.len() as u32 + 1, score, Some(depth), moves);
     }
 
     /// The lines, best first, and each first move once.
     pub(super) fn read(&self, root: &Position) -> Vec<Variation> {
         let mut lines = Vec::<Variation>::new();
-        for &(score, depth, ref text) in self.by_rank.values() {
+        for &(score, depth, ref text) in self.by_multipv.values() {
             let line = Variation { score, depth, moves: legal_moves(*root, text) };
             match lines.iter_mut().find(|known| known.moves.first() == line.moves.first()) {
-                Some(known) if self.unranked => *known = line,
+                Some(known) if self.unnumbered => *known = line,
                 Some(_) => {}
                 None => lines.push(line),
             }
         }
-        if self.unranked {
+        if self.unnumbered {
             lines.sort_by_key(|line| Reverse((line.depth, line.score.to_centipawns())));
         }
         lines
@@ -83,7 +89,7 @@ mod tests {
         let mut variations = Variations::default();
         let lines = [(30, 4, "d4"), (20, 4, "c4"), (10, 5, "e4"), (20, 4, "c4")];
         for (centipawns, depth, moves) in lines {
-            variations.add_unranked(Score::Centipawns(centipawns), depth, moves);
+            variations.add_thinking(Score::Centipawns(centipawns), depth, moves);
         }
         let lines = variations.read(&Variant::chess().start());
         let firsts: Vec<_> = lines.iter().map(|line| line.moves[0].to_string()).collect();

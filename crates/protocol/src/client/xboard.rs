@@ -8,15 +8,15 @@ use std::time::Duration;
 
 use berolina_rules::{Color, Game, GameResult, Position, Score, Variant};
 
+use super::connection::Search;
 use super::features::Features;
-use super::link::Thought;
 use super::{
-    Answer, Dialect, EngineSettings, Failure, Link, Request, chosen_options, lacks_variant,
-    listed_name,
+    BestMove, Connection, Dialect, EngineSettings, Failure, Handshake, Request, chosen_options,
+    lacks_variant, listed_name,
 };
 use crate::lines::excerpt;
 use crate::names;
-use crate::offer::{Offer, Value};
+use crate::offer::Value;
 use crate::xboard::Reply;
 
 /// How long after claiming a draw an engine has to send the move that brings it about.
@@ -26,7 +26,7 @@ const NO_TIME_LIMIT: Duration = Duration::from_secs(86_400);
 /// How long an engine without `ping` has to object to its settings.
 const TIME_TO_OBJECT: Duration = Duration::from_millis(100);
 
-pub(super) struct Xboard {
+struct Xboard {
     features: Features,
     /// The lines that begin each game.
     new_game: String,
@@ -43,48 +43,55 @@ pub(super) struct Xboard {
     pings: u64,
 }
 
-impl Xboard {
-    pub(super) fn greet(
-        link: &mut Link,
-        settings: &EngineSettings,
-        variant: &Variant,
-        cancel: &AtomicBool,
-    ) -> Result<Xboard, Failure> {
-        link.process.send("xboard\n");
-        let mut features = Features::ask(link, cancel)?;
-        for (name, value) in chosen_options(settings, &features.offers)? {
-            link.process.send(&features.set_option(name, &value));
-        }
-        let own_name = |features: &Features| match &features.variants {
-            Some(listed) => listed_name(variant, listed).map(str::to_owned),
-            None => Some(names::for_xboard(variant)).filter(|_| !settings.assume_variant),
-        };
-        if own_name(&features).is_none() && !settings.assume_variant {
-            // An option, such as the path of a file of variants, may have lengthened the list.
-            features.variants = Features::ask(link, cancel)?.variants;
-        }
-        let choice = match own_name(&features) {
-            Some(name) if !names::is_orthodox(variant) => format!("variant {name}\n"),
-            None if !settings.assume_variant => return Err(lacks_variant(variant)),
-            _ => String::new(),
-        };
-        let pondering = if settings.ponder { "hard" } else { "easy" };
-        let usual_start = variant.start();
-        Ok(Xboard {
-            features,
-            new_game: format!("new\n{choice}force\n{pondering}\npost\n"),
-            usual_start,
-            known: (usual_start, 0),
-            side: None,
-            unconfirmed: false,
-            limits: String::new(),
-            ponders: settings.ponder,
-            pings: 0,
-        })
+pub(super) fn handshake(
+    connection: &mut Connection,
+    settings: &EngineSettings,
+    variant: &Variant,
+    cancel: &AtomicBool,
+) -> Result<Handshake, Failure> {
+    connection.process.send("xboard\n");
+    let mut features = Features::ask(connection, cancel)?;
+    for (name, value) in chosen_options(settings, &features.offers)? {
+        connection.process.send(&features.set_option(name, &value));
     }
+    let own_name = |features: &Features| match &features.variants {
+        Some(listed) => listed_name(variant, listed).map(str::to_owned),
+        None => Some(names::for_xboard(variant)).filter(|_| !settings.assume_variant),
+    };
+    if own_name(&features).is_none() && !settings.assume_variant {
+        // An option, such as the path of a file of variants, may have lengthened the list.
+        features.variants = Features::ask(connection, cancel)?.variants;
+    }
+    let choice = match own_name(&features) {
+        Some(name) if !names::is_orthodox(variant) => format!("variant {name}\n"),
+        None if !settings.assume_variant => return Err(lacks_variant(variant)),
+        _ => String::new(),
+    };
+    let pondering = if settings.ponder { "hard" } else { "easy" };
+    let usual_start = variant.start();
+    let (name, offers) = (features.name.take(), std::mem::take(&mut features.offers));
+    let xboard = Xboard {
+        features,
+        new_game: format!("new\n{choice}force\n{pondering}\npost\n"),
+        usual_start,
+        known: (usual_start, 0),
+        side: None,
+        unconfirmed: false,
+        limits: String::new(),
+        ponders: settings.ponder,
+        pings: 0,
+    };
+    Ok((Box::new(xboard), name, offers))
+}
 
+impl Xboard {
     /// Starts a game on the engine's board and plays it as far as `game` goes, in force mode.
-    fn set_up(&mut self, link: &mut Link, game: &Game, cancel: &AtomicBool) -> Result<(), Failure> {
+    fn set_up(
+        &mut self,
+        connection: &mut Connection,
+        game: &Game,
+        cancel: &AtomicBool,
+    ) -> Result<(), Failure> {
         let start = *game.start();
         let mut lines = self.new_game.clone();
         if start != self.usual_start {
@@ -97,13 +104,13 @@ impl Xboard {
         (self.known, self.side) = ((start, 0), None);
         lines += &self.limits;
         lines += &self.unseen_moves(game);
-        self.configure(link, &lines, cancel)
+        self.configure(connection, &lines, cancel)
     }
 
     /// Sends commands that need no answer, and waits for any objection to them.
     fn configure(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         lines: &str,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
@@ -114,19 +121,24 @@ impl Xboard {
             reply => check(&reply, line).map(|()| reply == Reply::Pong(&number)),
         };
         if self.features.ping {
-            return link.exchange(&format!("{lines}ping {number}\n"), "pong", cancel, is_pong);
+            return connection.exchange(
+                &format!("{lines}ping {number}\n"),
+                "pong",
+                cancel,
+                is_pong,
+            );
         }
-        link.process.send(lines);
-        link.listen(TIME_TO_OBJECT, cancel, is_pong).map(drop)
+        connection.process.send(lines);
+        connection.listen(TIME_TO_OBJECT, cancel, is_pong).map(drop)
     }
 
     fn ask_for_move(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<BestMove, Failure> {
         let turn = game.position().turn();
         let answers_unasked = self.side == Some(turn) && game.moves().len() == self.known.1 + 1;
         self.unconfirmed = !answers_unasked;
@@ -136,9 +148,9 @@ impl Xboard {
             Some(_) => format!("force\n{moves}{clocks}go\n"),
             None => format!("{moves}{clocks}go\n"),
         };
-        let thought = link.ask(&lines, request);
+        let search = connection.start_search(&lines, request);
         let mut claimed_draw = false;
-        match await_move(link, thought, game, self.ponders, &mut claimed_draw, cancel) {
+        match await_move(connection, search, game, self.ponders, &mut claimed_draw, cancel) {
             Ok(answer) if !claimed_draw || draws(game, &answer) => {
                 self.known = (self.known.0.play(answer.best), self.known.1 + 1);
                 Ok(answer)
@@ -239,37 +251,37 @@ fn suggests_a_lost_move(failure: &Failure, game: &Game) -> bool {
 
 /// Reads a search to its end. A draw claim waits in `claimed_draw` for the move that may justify it.
 fn await_move(
-    link: &mut Link,
-    mut thought: Thought,
+    connection: &mut Connection,
+    mut search: Search,
     game: &Game,
     ponders: bool,
     claimed_draw: &mut bool,
     cancel: &AtomicBool,
-) -> Result<Answer, Failure> {
+) -> Result<BestMove, Failure> {
     loop {
-        let line = link.hear(&mut thought, cancel)?;
+        let line = connection.next_line(&mut search, cancel)?;
         match Reply::parse(&line) {
-            Reply::Move(text) => return thought.conclude(game, text),
-            Reply::Thinking { depth, score, nodes, moves } => {
+            Reply::Move(text) => return search.best_move(game, text),
+            Reply::Thinking { depth, score, nodes, pv } => {
                 // A count that starts again shows that the lines so far were of a wrong guess.
-                if ponders && nodes < thought.nodes {
-                    (thought.depth, thought.score) = (None, None);
+                if ponders && nodes < search.nodes {
+                    (search.depth, search.score) = (None, None);
                 }
-                thought.nodes = nodes;
+                search.nodes = nodes;
                 if let Some(score) = score {
-                    link.variations.add_unranked(score, depth, moves);
+                    connection.variations.add_thinking(score, depth, pv);
                 }
                 // Lines of one depth are either improvements or lesser variations, so keep the best.
                 if score.is_some()
                     && (Some(depth), score.map(Score::to_centipawns))
-                        > (thought.depth, thought.score.map(Score::to_centipawns))
+                        > (search.depth, search.score.map(Score::to_centipawns))
                 {
-                    (thought.depth, thought.score) = (Some(depth), score);
+                    (search.depth, search.score) = (Some(depth), score);
                 }
             }
             Reply::Claim(GameResult::Draw) => {
                 *claimed_draw = true;
-                thought.cut_short(CLAIM_GRACE);
+                search.cut_short(CLAIM_GRACE);
             }
             Reply::Claim(result) => return Err(Failure::Claimed(result)),
             Reply::Resign => return Err(Failure::Resigned),
@@ -281,73 +293,65 @@ fn await_move(
     }
 }
 
-fn draws(game: &Game, answer: &Answer) -> bool {
+fn draws(game: &Game, answer: &BestMove) -> bool {
     let mut game = game.clone();
     game.play(answer.best);
     game.outcome().is_some_and(|outcome| outcome.result() == GameResult::Draw)
 }
 
 impl Dialect for Xboard {
-    fn name(&self) -> Option<&str> {
-        self.features.name.as_deref()
-    }
-
     /// Without `ping` there is no telling where one game's output ends. And Fairy-Stockfish can
     /// crash in the next game if it has lost the last move of this one.
     fn is_reusable(&self) -> bool {
         self.features.reuse && self.features.ping && !self.unconfirmed
     }
 
-    fn offers(&self) -> &[Offer] {
-        &self.features.offers
-    }
-
     fn set_option(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         name: &str,
         value: &Value,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
-        self.configure(link, &self.features.set_option(name, value), cancel)
+        self.configure(connection, &self.features.set_option(name, value), cancel)
     }
 
     fn new_game(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         opening: &Game,
         limits: &Request,
         cancel: &AtomicBool,
     ) -> Result<(), Failure> {
         self.limits = self.limits(limits)?;
-        self.set_up(link, opening, cancel)
+        self.set_up(connection, opening, cancel)
     }
 
-    fn think(
+    fn go(
         &mut self,
-        link: &mut Link,
+        connection: &mut Connection,
         game: &Game,
         request: &Request,
         cancel: &AtomicBool,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<BestMove, Failure> {
         let has_moved = self.side.is_some();
-        match self.ask_for_move(link, game, request, cancel) {
+        match self.ask_for_move(connection, game, request, cancel) {
             // Fairy-Stockfish does not make its own move if the search ends before it has finished
             // obeying `go`. An engine is blamed only if it does no better with the game afresh.
             Err(failure)
                 if has_moved && self.features.ping && suggests_a_lost_move(&failure, game) =>
             {
                 // It may be searching the wrong position, and can crash if that is cut off.
-                link.process.send("?\nforce\n");
-                self.set_up(link, game, cancel)?;
-                self.ask_for_move(link, game, request, cancel)
+                connection.process.send("?\nforce\n");
+                self.set_up(connection, game, cancel)?;
+                self.ask_for_move(connection, game, request, cancel)
             }
             outcome => outcome,
         }
     }
 
-    fn end_game(&mut self, link: &mut Link, result: &str) {
+    fn end_game(&mut self, connection: &mut Connection, result: &str) {
         self.side = None;
-        link.process.send(&format!("force\nresult {result} {{game over}}\n"));
+        connection.process.send(&format!("force\nresult {result} {{game over}}\n"));
     }
 }

@@ -31,8 +31,8 @@ pub(crate) struct Info<'a> {
     /// Present only if exact.
     pub(crate) score: Option<Score>,
     /// The line's place among several, from 1.
-    pub(crate) rank: u32,
-    pub(crate) moves: &'a str,
+    pub(crate) multipv: u32,
+    pub(crate) pv: &'a str,
 }
 
 impl Reply<'_> {
@@ -84,7 +84,7 @@ fn parse_offer(description: &str) -> Offer {
 
 impl Info<'_> {
     fn parse(fields: &str) -> Info<'_> {
-        let mut info = Info { rank: 1, ..Info::default() };
+        let mut info = Info { multipv: 1, ..Info::default() };
         let mut score_counts = true;
         let mut words = fields.split_whitespace().peekable();
         while let Some(word) = words.next() {
@@ -96,8 +96,10 @@ impl Info<'_> {
                 "nodes" => info.nodes = number.and_then(|value| value.try_into().ok()),
                 "cp" => info.score = score.map(Score::Centipawns),
                 "mate" => info.score = score.filter(|&moves| moves != 0).map(Score::Mate),
-                "multipv" => info.rank = number.map_or(1, |rank| rank.clamp(1, 1 << 16) as u32),
-                "pv" => info.moves = fields.split_once(" pv ").unwrap_or_default().1,
+                "multipv" => {
+                    info.multipv = number.map_or(1, |multipv| multipv.clamp(1, 1 << 16) as u32)
+                }
+                "pv" => info.pv = fields.split_once(" pv ").unwrap_or_default().1,
                 "lowerbound" | "upperbound" => score_counts = false,
                 "string" => break,
                 _ => {}
@@ -114,7 +116,7 @@ mod tests {
 
     fn score(line: &str) -> Option<Score> {
         match Reply::parse(line) {
-            Reply::Info(info) => info.score.filter(|_| info.rank == 1),
+            Reply::Info(info) => info.score.filter(|_| info.multipv == 1),
             other => panic!("{other:?}"),
         }
     }

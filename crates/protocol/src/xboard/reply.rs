@@ -18,7 +18,7 @@ pub(crate) enum Reply<'a> {
         depth: u32,
         score: Option<Score>,
         nodes: u64,
-        moves: &'a str,
+        pv: &'a str,
     },
     Claim(GameResult),
     /// The engine says that it has given mate.
@@ -131,8 +131,8 @@ fn parse_thinking<'a>(depth: &str, rest: &'a str) -> Option<Reply<'a>> {
         _ => Score::Centipawns(score),
     };
     let score = (!rest.ends_with(['?', '!'])).then_some(score);
-    let moves = (0..3).fold(rest, |rest, _| first_word(rest).1);
-    Some(Reply::Thinking { depth, score, nodes: nodes.try_into().ok()?, moves })
+    let pv = (0..3).fold(rest, |rest, _| first_word(rest).1);
+    Some(Reply::Thinking { depth, score, nodes: nodes.try_into().ok()?, pv })
 }
 
 impl Feature<'_> {
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn thinking_gives_mates_and_drops_bounds() {
-        let thinking = |depth, score, nodes, moves| Reply::Thinking { depth, score, nodes, moves };
+        let thinking = |depth, score, nodes, pv| Reply::Thinking { depth, score, nodes, pv };
         let centipawns = Some(Score::Centipawns(156));
         assert_eq!(
             Reply::parse(" 9 156 1084 48000 Nf3 Nc6"),

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use berolina_engine::Clock;
-use berolina_protocol::{Answer, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog};
+use berolina_protocol::{BestMove, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog};
 use berolina_rules::{Game, GameResult, Score, Variant};
 use tempfile::NamedTempFile;
 
@@ -55,8 +55,8 @@ impl Mock {
     }
 
     /// Has the engine move, and then ponder.
-    fn ask(&mut self, engine: &mut Engine) -> Result<Answer, Failure> {
-        let answer = engine.think(&self.game, &self.request, &NEVER)?;
+    fn ask(&mut self, engine: &mut Engine) -> Result<BestMove, Failure> {
+        let answer = engine.go(&self.game, &self.request, &NEVER)?;
         self.game.play(answer.best);
         engine.ponder(&self.game, &self.request);
         Ok(answer)

@@ -108,7 +108,7 @@ impl<'a> Thinker<'a> {
         request.allowed = time.zip(player.program()).map(|(time, it)| time + it.silence_limit);
         let report = move |lines, nodes| report(&Thought::outside(lines, wanted, nodes));
         let answer = engine.new_game(game, &request, stop);
-        let answer = answer.and_then(|()| engine.think_aloud(game, &request, stop, report));
+        let answer = answer.and_then(|()| engine.go_with_info(game, &request, stop, report));
         let answer = answer.map_err(|failure| Refusal::failed(player.blame(failure)))?;
         let thought = Thought::outside(engine.lines(), wanted, answer.nodes);
         Ok(thought.led_by(answer.best, answer.score, answer.depth))

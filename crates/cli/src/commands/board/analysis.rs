@@ -74,7 +74,7 @@ fn ask(
 
     let mut engine = Engine::start(&settings, variant, cancel)?;
     engine.new_game(game, &request, cancel)?;
-    let answer = engine.think(game, &request, cancel)?;
+    let answer = engine.go(game, &request, cancel)?;
     let lines = engine.lines().into_iter().filter(|line| !line.moves.is_empty());
     let mut lines: Vec<_> =
         lines.map(|it| Line { score: Some(it.score), depth: it.depth, moves: it.moves }).collect();

@@ -5,6 +5,7 @@ mod setup;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use berolina_play::PlayerConfig;
 use berolina_play::job::REPORT_FILE;
 use berolina_records::Shard;
 use berolina_rules::Variant;
@@ -19,7 +20,6 @@ use crate::exit::Usage;
 use crate::flags::{
     BookFlag, EngineFlag, ForeignWeights, OutFolder, PawnFlags, Seed, SkipBad, TablesFlag, Threads,
 };
-use crate::players::PlayerConfig;
 use setup::Subjects;
 
 /// The flags that only matter when the study plays its own games.
@@ -164,7 +164,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let Args { pawns, book, engine, tables, seed, threads, .. } = &mut args;
     config.fill([pawns, book, engine, tables, seed, threads])?;
     let subjects: Subjects = config.take(unchecked)?;
-    let second_engine = PlayerConfig::at_key("second_engine", &mut config)?;
+    let second_engine = config.player("second_engine")?;
     let mut plan = config.finish(Plan::check)?;
     if !args.from.is_empty() {
         warn_of_idle_settings(&args, &config, &["margin", "pawns", "threads"], "--from", console);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use berolina_engine::Model;
-use berolina_play::{Limit, PlayerSpec};
+use berolina_play::{Limit, PlayerConfig, PlayerSpec};
 use berolina_protocol::Failure;
 use berolina_rules::{Color, Game, Pawn, Variant};
 use berolina_study::Error;
@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{BUILTIN, MATERIAL};
-use crate::players::{PlayerConfig, PlayerFactory};
+use crate::players::PlayerFactory;
 
 const NETWORK: &str = "network";
 

@@ -1,19 +1,16 @@
 //! `berolina weights`.
 
 mod diff;
-mod evaluator;
-mod export;
-mod language;
 mod show;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use berolina_engine::{Model, Weights};
+use berolina_fit::export::{self, Language};
 use berolina_rules::Variant;
 use serde_json::json;
 
-use self::export::Format;
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{ForeignWeights, Loaded, VariantFlags};
@@ -70,6 +67,25 @@ enum Action {
     },
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Json,
+    C,
+    Rust,
+    Python,
+}
+
+impl Format {
+    fn language(self) -> Option<Language> {
+        match self {
+            Self::Json => None,
+            Self::C => Some(Language::C),
+            Self::Rust => Some(Language::Rust),
+            Self::Python => Some(Language::Python),
+        }
+    }
+}
+
 /// The flags that say which variant's weights are meant.
 #[derive(clap::Args)]
 pub(super) struct Source {
@@ -108,7 +124,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
                 return console.result(&show::network_json(network), show::network_text(network));
             }
             let weights = loaded.linear()?.weights;
-            console.result(&export::json(&weights), show::text(&weights))
+            console.result(&show::json(&weights), show::text(&weights))
         }
         Action::Diff { a, b, top, source } => {
             // `builtin` and `material` take the variant of the file that they are compared with.
@@ -127,13 +143,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             let Loaded { weights, variant, .. } =
                 source.load_model(&file, None, console)?.linear()?;
             let Some(language) = format.language() else {
-                let json = export::json(&weights);
+                let json = show::json(&weights);
                 return console.result(&json, format!("{json:#}"));
             };
             let text = match evaluator {
-                true => evaluator::source(&weights, &variant, language)
+                true => export::evaluator(&weights, &variant, language)
                     .with_context(|| file.display().to_string())?,
-                false => export::source(&weights, language),
+                false => export::arrays(&weights, language),
             };
             console.result(&json!({ "text": text }), &text)
         }

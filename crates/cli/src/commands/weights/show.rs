@@ -1,8 +1,8 @@
-//! Weights as text, with each term's middlegame and endgame values side by side.
+//! Weights as JSON, and as text with each term's middlegame and endgame values side by side.
 
-use berolina_engine::{Network, Shape, Term, Value, Weights};
+use berolina_engine::{Network, SearchConstant, Shape, Term, Value, Weights};
 use berolina_report::{Cell, Table};
-use serde_json::json;
+use serde_json::{Map, json};
 
 /// A list longer than this runs down the page.
 const LONGEST_ROW: usize = 6;
@@ -22,6 +22,29 @@ pub(super) fn text(weights: &Weights) -> String {
         }
     }
     lines.join("\n")
+}
+
+pub(super) fn json(weights: &Weights) -> serde_json::Value {
+    let armies = weights.armies().iter().enumerate().map(|(army, pawn)| {
+        let terms = weights.terms().map(|term| {
+            let (mg, eg): (Vec<_>, Vec<_>) =
+ weights.values(army, term).iter().map(|value| (value.mg, value.eg)).unzip();
+            let cases: Vec<String> = (0..mg.len()).map(|case| term.case_name(case)).collect();
+            let (family, description) = (term.family().name(), term.description());
+            let entry = json!({ "family": family, "description": description, "cases": cases, "mg": mg, "eg": eg });
+            (term.name().to_owned(), entry)
+        });
+        json!({ "pawn": pawn, "terms": terms.collect::<Map<_, _>>() })
+    });
+    let search = SearchConstant::all()
+        .map(|constant| (constant.name().to_owned(), weights.constant(constant).into()));
+    json!({
+        "variant": weights.variant().to_string(),
+        "evaluator": if weights.is_tables() { "tables" } else { "linear" },
+        "origin": weights.origin(),
+        "armies": armies.collect::<Vec<_>>(),
+        "search": search.collect::<Map<_, _>>(),
+    })
 }
 
 /// A network's values mean nothing one by one, so only its size and origin are shown.

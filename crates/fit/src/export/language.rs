@@ -1,9 +1,13 @@
 //! The little that exports need to know of each programming language.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
+/// A language in which weights can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// C99.
     C,
+    /// Rust.
     Rust,
+    /// Python 3.
     Python,
 }
 

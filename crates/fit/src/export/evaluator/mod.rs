@@ -1,6 +1,5 @@
 //! Tables as one source file, with a function that evaluates a FEN as the engine does.
 
-use anyhow::{Result, bail};
 use berolina_engine::{Family, Term, Value, Weights};
 use berolina_rules::{Color, Role, Variant};
 
@@ -17,6 +16,17 @@ to h1, as in a FEN. Black's pieces look up the mirrored square, `square ^ 56`.
 
 The evaluation is kept within 25000 of zero.";
 
+/// Weights have terms or rules that an exported evaluator would leave out.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "these weights are not tables, so a short evaluator cannot reproduce them. In the way are:{}{}\n  \
+     the endgame scale, and the rules for a bare king\n\
+     `berolina train --config tables` and `berolina tune GAMES --tables` make tables",
+    if .0.is_empty() { "" } else { "\n  the terms " },
+    .0.join(", ")
+)]
+pub struct NotTables(Vec<&'static str>);
+
 /// Takes the middlegame or the endgame half of a value.
 type Half = fn(&Value) -> i16;
 
@@ -29,8 +39,16 @@ enum Array {
 }
 
 /// The source of an evaluator for `variant`, which the weights must fit.
-pub(super) fn source(weights: &Weights, variant: &Variant, language: Language) -> Result<String> {
-    check(weights)?;
+pub fn evaluator(
+    weights: &Weights,
+    variant: &Variant,
+    language: Language,
+) -> Result<String, NotTables> {
+    if !weights.is_tables() {
+        let beyond =
+            Term::all().filter(|&term| !term.family().is_in_tables() && weights.uses(term));
+        return Err(NotTables(beyond.map(Term::name).collect()));
+    }
     let mut about = format!("An evaluation for {variant}, from `berolina weights export`.\n\n");
     about += EXPLANATION;
     if weights.armies().len() > 1 {
@@ -69,23 +87,6 @@ pub(super) fn source(weights: &Weights, variant: &Variant, language: Language) -
     };
     let side = if weights.armies().len() > 1 { "[side]" } else { "" };
     Ok(format!("{text}\n{}", function.replace("@SIDE@", side)))
-}
-
-/// Names all that the function would leave out.
-fn check(weights: &Weights) -> Result<()> {
-    if weights.is_tables() {
-        return Ok(());
-    }
-    let beyond = Term::all().filter(|&term| !term.family().is_in_tables() && weights.uses(term));
-    let terms = match beyond.map(Term::name).collect::<Vec<_>>().join(", ") {
-        names if names.is_empty() => names,
-        names => format!("\n  the terms {names}"),
-    };
-    bail!(
-        "these weights are not tables, so a short evaluator cannot reproduce them. In the way are:\
-         {terms}\n  the endgame scale, and the rules for a bare king\n\
-         `berolina train --config tables` and `berolina tune GAMES --tables` make tables"
-    )
 }
 
 fn array(weights: &Weights, army: usize, family: Family, half: Half) -> Array {

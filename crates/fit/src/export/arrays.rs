@@ -1,57 +1,11 @@
 //! Weights as arrays for another engine.
 
-use berolina_engine::{Axis, SearchConstant, Shape, Term, Weights};
-use serde_json::{Map, Value, json};
+use berolina_engine::{Axis, Shape, Weights};
 
 use super::language::{Bits, Language};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Format {
-    Json,
-    C,
-    Rust,
-    Python,
-}
-
-impl Format {
-    pub(super) fn language(self) -> Option<Language> {
-        match self {
-            Self::Json => None,
-            Self::C => Some(Language::C),
-            Self::Rust => Some(Language::Rust),
-            Self::Python => Some(Language::Python),
-        }
-    }
-}
-
-pub(super) fn json(weights: &Weights) -> Value {
-    let armies = weights.armies().iter().enumerate().map(|(army, pawn)| {
-        let terms = weights.terms().map(|term| {
-            let (mg, eg) = halves(weights, army, term);
-            let cases: Vec<String> = (0..mg.len()).map(|case| term.case_name(case)).collect();
-            let (family, description) = (term.family().name(), term.description());
-            let entry = json!({ "family": family, "description": description, "cases": cases, "mg": mg, "eg": eg });
-            (term.name().to_owned(), entry)
-        });
-        json!({ "pawn": pawn, "terms": terms.collect::<Map<_, _>>() })
-    });
-    let search = SearchConstant::all()
-        .map(|constant| (constant.name().to_owned(), weights.constant(constant).into()));
-    json!({
-        "variant": weights.variant().to_string(),
-        "evaluator": if weights.is_tables() { "tables" } else { "linear" },
-        "origin": weights.origin(),
-        "armies": armies.collect::<Vec<_>>(),
-        "search": search.collect::<Map<_, _>>(),
-    })
-}
-
-fn halves(weights: &Weights, army: usize, term: Term) -> (Vec<i16>, Vec<i16>) {
-    weights.values(army, term).iter().map(|value| (value.mg, value.eg)).unzip()
-}
-
 /// A source file with an array for each term, army and phase.
-pub(super) fn source(weights: &Weights, language: Language) -> String {
+pub fn arrays(weights: &Weights, language: Language) -> String {
     let rest = match weights.is_tables() {
         true => "That is all: `weights export --evaluator` adds a function that does it.",
         false => {
@@ -72,7 +26,8 @@ pub(super) fn source(weights: &Weights, language: Language) -> String {
         for term in weights.terms() {
             text += "\n";
             text += &language.comment(&format!("{}\n{}", term.description(), order(term.shape())));
-            let (mg, eg) = halves(weights, army, term);
+            let (mg, eg): (Vec<_>, Vec<_>) =
+                weights.values(army, term).iter().map(|value| (value.mg, value.eg)).unzip();
             for (phase, values) in [("mg", mg), ("eg", eg)] {
                 let name = [term.name(), owner, phase].into_iter().filter(|part| !part.is_empty());
                 let name = name.collect::<Vec<_>>().join("_").replace('-', "_").to_uppercase();

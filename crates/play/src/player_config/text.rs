@@ -2,23 +2,34 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
 use berolina_engine::Model;
 use berolina_io::input::is_standard_input;
 use berolina_io::toml_text;
-use berolina_protocol::{EngineSettings, Protocol};
+use berolina_protocol::Protocol;
 use serde_aux::serde_introspection::serde_introspect;
 use toml::{Table, Value};
 
 use super::PlayerConfig;
-use crate::cutechess_advice;
-use crate::exit::Usage;
+use super::PlayerError::{self, Invalid, NotFound};
 
 const PREFIXES: [(&str, Protocol); 2] = [("uci:", Protocol::Uci), ("xboard:", Protocol::Xboard)];
 
+/// The keys of an engine in fastchess and Cute Chess, and our way.
+const FOREIGN_KEYS: [(&str, &str); 9] = [
+    ("proto", "start the player with uci: or xboard:"),
+    ("dir", "use folder=DIR"),
+    ("st", "use move_time=SECONDS"),
+    ("plies", "use depth=N"),
+    ("timemargin", "use the flag --margin SECONDS"),
+    ("restart", "leave it out: an engine is restarted when it fails or asks to be"),
+    ("conf", "put the player in a [[players]] table of --config FILE"),
+    ("initstr", "use option.NAME=VALUE"),
+    ("stderr", "use the flag --log FILE"),
+];
+
 impl PlayerConfig {
     /// Reads a PLAYER, whose paths lie in `folder` and which may be the name of one of the `known`.
-    pub(crate) fn parse(text: &str, folder: &Path, known: &[Self]) -> Result<Self> {
+    pub fn parse(text: &str, folder: &Path, known: &[Self]) -> Result<Self, PlayerError> {
         // A name or a path may have commas of its own, so the longest that exists is meant.
         let mut ends = text.match_indices(',').map(|(end, _)| end).chain([text.len()]);
         let existing = |end| Some((Self::existing(&text[..end], folder, known)?, end));
@@ -30,15 +41,14 @@ impl PlayerConfig {
             }
         };
         if player.cmd.as_deref() == Some(Path::new("")) {
-            bail!(Usage::new(format!("`{text}` lacks the engine's path")));
+            return Err(Invalid(format!("`{text}` lacks the engine's path")));
         }
         let settings = settings(&text[end..]);
         for setting in &settings {
-            player = player
-                .with(setting)
-                .map_err(|cause| Usage::new(format!("in `{text}`, {cause}")))?;
+            player =
+                player.with(setting).map_err(|cause| Invalid(format!("in `{text}`, {cause}")))?;
         }
-        player.check().map_err(|cause| Usage::new(format!("the player `{text}` {cause}")))?;
+        player.check().map_err(|cause| Invalid(format!("the player `{text}` {cause}")))?;
         player.typed = settings;
         Ok(player)
     }
@@ -61,9 +71,9 @@ impl PlayerConfig {
         Some(player)
     }
 
-    fn with(mut self, setting: &str) -> Result<Self> {
+    fn with(mut self, setting: &str) -> Result<Self, String> {
         let (key, value) =
-            setting.split_once('=').ok_or_else(|| anyhow!("`{setting}` is not KEY=VALUE"))?;
+            setting.split_once('=').ok_or_else(|| format!("`{setting}` is not KEY=VALUE"))?;
         let key = key.trim();
         if let Some(name) = key.strip_prefix("option.") {
             self.set_option(name, value);
@@ -71,13 +81,13 @@ impl PlayerConfig {
             self.args.push(value.to_owned());
         } else if key == "files" {
             self.files.get_or_insert_default().push(value.into());
-        } else if let Some(advice) = cutechess_advice::on_player_key(key) {
-            bail!("`{key}` is a key of fastchess or Cute Chess; here, {advice}");
+        } else if let Some((_, advice)) = FOREIGN_KEYS.iter().find(|(theirs, _)| *theirs == key) {
+            return Err(format!("`{key}` is a key of fastchess or Cute Chess; here, {advice}"));
         } else if !serde_introspect::<Self>().contains(&key) {
             let valid = [serde_introspect::<Self>(), &["option.NAME", "arg"]].concat();
-            bail!("{}", toml_text::unknown_key(key, &valid));
+            return Err(toml_text::unknown_key(key, &valid));
         } else {
-            let table = Table::try_from(&self)?;
+            let table = Table::try_from(&self).map_err(|error| error.to_string())?;
             let set = |value: Value| {
                 let mut table = table.clone();
                 table.insert(key.to_owned(), value);
@@ -86,24 +96,10 @@ impl PlayerConfig {
             // Nothing is quoted here, so `10` is a number or text as the key requires.
             let literal = value.trim().parse().ok().and_then(|value| set(value).ok());
             let player = literal.map_or_else(|| set(value.into()), Ok);
-            return player.map_err(|error| anyhow!("`{setting}`: {}", error.message()));
+            return player.map_err(|error| format!("`{setting}`: {}", error.message()));
         }
         Ok(self)
     }
-}
-
-/// The PLAYER that starts an engine with these settings.
-pub(crate) fn text_of(engine: &EngineSettings) -> String {
-    let mut parts = vec![format!("{}:{}", engine.protocol, engine.program.display())];
-    parts.extend(engine.folder.iter().map(|folder| format!("folder={}", folder.display())));
-    parts.extend(engine.assume_variant.then(|| "assume_variant=true".into()));
-    parts.extend(engine.args.iter().map(|arg| format!("arg={arg}")));
-    for (place, (name, value)) in engine.options.iter().enumerate() {
-        if !engine.options[place + 1..].iter().any(|(later, _)| later.eq_ignore_ascii_case(name)) {
-            parts.push(format!("option.{name}={value}"));
-        }
-    }
-    parts.join(",")
 }
 
 /// Splits at commas, except where one belongs to the value of an option or an argument.
@@ -120,16 +116,12 @@ fn settings(text: &str) -> Vec<String> {
     settings
 }
 
-fn no_such_player(text: &str) -> anyhow::Error {
-    if text.contains('=') {
-        return Usage::new(format!(
-            "`{text}` is a setting and no player; settings follow their player after commas, as in \
-             uci:./eng,name=new,option.Hash=64"
-        ))
-        .into();
+fn no_such_player(text: &str) -> PlayerError {
+    if !text.contains('=') {
+        return NotFound(text.into());
     }
-    anyhow!(
-        "there is no file {text}; a player is builtin, network, material, a weights or network \
-         file, uci:PATH or xboard:PATH"
-    )
+    Invalid(format!(
+        "`{text}` is a setting and no player; settings follow their player after commas, as in \
+         uci:./eng,name=new,option.Hash=64"
+    ))
 }

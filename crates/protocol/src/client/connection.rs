@@ -8,13 +8,13 @@ use berolina_rules::{Game, Score};
 use super::process::{Process, Received};
 use super::stopwatch::Stopwatch;
 use super::variations::Variations;
-use super::{Answer, EngineSettings, Failure, Request};
+use super::{BestMove, EngineSettings, Failure, Request};
 use crate::lines::excerpt;
 
 /// A move with no time limit may last this many silence limits, however much the engine prints.
 const SILENCES_IN_A_MOVE: u32 = 20;
 
-pub(super) struct Link {
+pub(super) struct Connection {
     pub(super) process: Process,
     pub(super) startup_limit: Duration,
     silence_limit: Duration,
@@ -27,18 +27,18 @@ pub(super) struct Link {
 type Listener = Box<dyn FnMut(&Variations, u64) + Send>;
 
 /// A search in progress, and what the engine has said of it so far.
-pub(super) struct Thought {
+pub(super) struct Search {
     watch: Stopwatch,
-    heard: Duration,
+    last_output: Duration,
     allowed: Option<Duration>,
     pub(super) score: Option<Score>,
     pub(super) depth: Option<u32>,
     pub(super) nodes: u64,
 }
 
-impl Link {
-    pub(super) fn open(settings: &EngineSettings) -> Result<Link, Failure> {
-        Ok(Link {
+impl Connection {
+    pub(super) fn open(settings: &EngineSettings) -> Result<Connection, Failure> {
+        Ok(Connection {
             process: Process::spawn(settings).map_err(Failure::Spawn)?,
             startup_limit: settings.startup_limit,
             silence_limit: settings.silence_limit,
@@ -81,39 +81,39 @@ impl Link {
     }
 
     /// Sends the lines that start a search, and starts its clock.
-    pub(super) fn ask(&mut self, lines: &str, request: &Request) -> Thought {
+    pub(super) fn start_search(&mut self, lines: &str, request: &Request) -> Search {
         let watch = Stopwatch::start();
         self.process.send(lines);
         self.variations = Variations::default();
         let allowed = request.allowed;
-        Thought { watch, heard: Duration::ZERO, allowed, score: None, depth: None, nodes: 0 }
+        Search { watch, last_output: Duration::ZERO, allowed, score: None, depth: None, nodes: 0 }
     }
 
     /// The next line of a search.
-    pub(super) fn hear(
+    pub(super) fn next_line(
         &mut self,
-        thought: &mut Thought,
+        search: &mut Search,
         cancel: &AtomicBool,
     ) -> Result<String, Failure> {
         if let Some(listener) = &mut self.listener {
-            listener(&self.variations, thought.nodes);
+            listener(&self.variations, search.nodes);
         }
         let silent = |awaited, limit| Failure::Silent { awaited, limit };
         let longest = self.silence_limit.saturating_mul(SILENCES_IN_A_MOVE);
-        let next_word = thought.heard.saturating_add(self.silence_limit);
-        let (limit, failure) = match thought.allowed {
+        let next_word = search.last_output.saturating_add(self.silence_limit);
+        let (limit, failure) = match search.allowed {
             Some(allowed) => (allowed, Failure::Late(allowed)),
             None if next_word < longest => (next_word, silent("anything", self.silence_limit)),
             None => (longest, silent("a move", longest)),
         };
-        let line = self.process.receive(&mut thought.watch, limit, cancel)?;
+        let line = self.process.receive(&mut search.watch, limit, cancel)?;
         let Received { text, at } = line.ok_or(failure)?;
-        thought.heard = thought.heard.max(at);
+        search.last_output = search.last_output.max(at);
         Ok(text)
     }
 }
 
-impl Thought {
+impl Search {
     /// Stops waiting `grace` from now, if that is sooner.
     pub(super) fn cut_short(&mut self, grace: Duration) {
         let soon = self.watch.read() + grace;
@@ -121,14 +121,14 @@ impl Thought {
     }
 
     /// Ends the search with the move in the line last heard.
-    pub(super) fn conclude(&self, game: &Game, text: &str) -> Result<Answer, Failure> {
+    pub(super) fn best_move(&self, game: &Game, text: &str) -> Result<BestMove, Failure> {
         let best = game.position().parse_move(text);
-        Ok(Answer {
+        Ok(BestMove {
             best: best.map_err(|_| Failure::IllegalMove(excerpt(text)))?,
             score: self.score,
             depth: self.depth,
             nodes: self.nodes,
-            elapsed: self.heard,
+            elapsed: self.last_output,
         })
     }
 }
