@@ -13,7 +13,7 @@ const GONE = "The server does not answer. Is “berolina serve” still running?
 async function request(path, init) {
   const response = await fetch(`/api/${path}`, init).catch(() => null);
   if (!response) throw new Error(GONE);
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw new Error(await response.text());
   return response;
 }
 

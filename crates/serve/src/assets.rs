@@ -1,63 +1,49 @@
-//! The page's files, built into the program.
+//! Files as responses: the page's own, which are built into the program, and those of runs.
 
+use axum::body::Body;
+use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use berolina_report::replay::shared;
 
-use crate::http::Reply;
+use crate::error::Refusal;
 
-macro_rules! files {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../assets/", $name)))),*]
-    };
+/// A run's report may run the script within it, but may send nothing anywhere.
+const REPORT_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; \
+    style-src 'unsafe-inline'; img-src data:; form-action 'none'; frame-ancestors 'none'";
+
+#[derive(rust_embed::Embed)]
+#[folder = "assets"]
+struct Assets;
+
+pub(crate) fn page_file(name: &str) -> Result<Response, Refusal> {
+    Ok(match name {
+        "" => {
+            let page = include_str!("../assets/index.html");
+            file("index.html", page.replace("<!-- pieces -->", shared::PIECES_SVG))
+        }
+        "shared/board.css" => file(name, shared::BOARD_CSS),
+        "shared/board.js" => file(name, shared::BOARD_JS),
+        "shared/dom.js" => file(name, shared::DOM_JS),
+        "index.html" => return page_file(""),
+        _ => file(name, Assets::get(name).ok_or_else(Refusal::not_found)?.data),
+    })
 }
 
-const OWN: &[(&str, &str)] = files![
-    "icon.svg",
-    "style/base.css",
-    "style/game.css",
-    "style/watch.css",
-    "api.js",
-    "format.js",
-    "main.js",
-    "notice.js",
-    "storage.js",
-    "task.js",
-    "tree.js",
-    "analyse/analyse.js",
-    "analyse/engine.js",
-    "analyse/explorer.js",
-    "analyse/import.js",
-    "analyse/terms.js",
-    "analyse/review.js",
-    "analyse/setup.js",
-    "play/new-game.js",
-    "play/play.js",
-    "watch/jobs.js",
-    "watch/live-boards.js",
-    "watch/match.js",
-    "watch/watch.js",
-    "widgets/board-input.js",
-    "widgets/figures.js",
-    "widgets/game-board.js",
-    "widgets/move-list.js",
-    "widgets/navigation.js",
-    "widgets/pawns.js",
-    "widgets/promotion.js",
-    "widgets/save.js",
-];
+/// A file from a run's folder, which anybody may have written.
+pub(crate) fn run_file(name: &str, content: Vec<u8>) -> Response {
+    ([(CONTENT_SECURITY_POLICY, REPORT_POLICY)], file(name, content)).into_response()
+}
 
-const SHARED: &[(&str, &str)] = &[
-    ("shared/board.css", shared::BOARD_CSS),
-    ("shared/board.js", shared::BOARD_JS),
-    ("shared/dom.js", shared::DOM_JS),
-];
-
-pub(crate) fn find(path: &str) -> Option<Reply> {
-    let wanted = path.strip_prefix('/')?;
-    if wanted.is_empty() {
-        let page =
-            include_str!("../assets/index.html").replace("<!-- pieces -->", shared::PIECES_SVG);
-        return Some(Reply::asset("index.html", page));
-    }
-    let (name, text) = OWN.iter().chain(SHARED).find(|(name, _)| *name == wanted)?;
-    Some(Reply::asset(name, *text))
+fn file(name: &str, content: impl Into<Body>) -> Response {
+    let media_type = match name.rsplit('.').next().unwrap_or_default() {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "svg" => "image/svg+xml",
+        "json" => "application/json",
+        "csv" => "text/csv; charset=utf-8",
+        "pgn" | "epd" | "toml" => "text/plain; charset=utf-8",
+        _ => "application/octet-stream",
+    };
+    ([(CONTENT_TYPE, media_type)], content.into()).into_response()
 }

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 
 /// Why the server cannot run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The port is taken, or may not be used.
     #[error("cannot listen on port {port}: {cause}")]
@@ -50,5 +50,11 @@ impl Refusal {
 
     pub(crate) fn not_found() -> Self {
         Self::new(StatusCode::NOT_FOUND, "there is nothing at this address")
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, self.message).into_response()
     }
 }

@@ -20,12 +20,13 @@
 mod assets;
 mod error;
 mod game;
-mod http;
+mod guard;
 mod routes;
 mod runs;
 mod search;
+mod server;
 mod site;
 
 pub use error::Error;
-pub use http::Server;
+pub use server::Server;
 pub use site::Site;

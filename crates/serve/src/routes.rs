@@ -1,91 +1,102 @@
 //! Every address that the server answers. `assets/types.js` describes the data from the page's side.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{Path, RawQuery, State};
+use axum::http::Uri;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
 use berolina_rules::Position;
-use hyper::body::Bytes;
-use hyper::{Method, Request};
 use percent_encoding::percent_decode_str;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
-use crate::error::Refusal;
+use crate::assets;
+use crate::error::{Error, Refusal};
 use crate::game::{self, GameSoFar};
-use crate::http::{MAX_BODY_BYTES, Reply};
+use crate::guard::MAX_BODY_BYTES;
 use crate::runs::Runs;
 use crate::search::{self, Job, Searches};
-use crate::{Error, Site, assets};
+use crate::site::Site;
 
-#[derive(Debug)]
-pub(crate) struct Routes {
+struct App {
     site: Arc<Site>,
     runs: Runs,
     searches: Searches,
 }
 
-impl Routes {
-    pub(crate) fn new(site: Site) -> Result<Self, Error> {
-        Ok(Self { runs: Runs::new(&site.runs)?, site: site.into(), searches: Searches::default() })
-    }
+type Shared = State<Arc<App>>;
+type Reply = Result<Response, Refusal>;
 
-    pub(crate) fn answer(&self, request: &Request<Bytes>) -> Result<Reply, Refusal> {
-        let path = decoded(request.uri().path());
-        let query = decoded(request.uri().query().unwrap_or_default());
-        match *request.method() {
-            Method::GET => self.get(&path),
-            Method::POST => self.post(&path, &query, request.body()),
-            _ => Err(Refusal::not_found()),
-        }
-    }
-
-    fn get(&self, path: &str) -> Result<Reply, Refusal> {
-        if let Some(id) = path.strip_prefix("/api/runs/") {
-            return Ok(Reply::json(&self.runs.view(id)?));
-        }
-        if let Some(file) = path.strip_prefix("/runs/") {
-            return Ok(Reply::run_file(file, self.runs.read(file)?));
-        }
-        match path {
-            "/api/setup" => Ok(Reply::json(&self.setup())),
-            "/api/searches" => Ok(Reply::json(&json!({ "running": self.searches.running() }))),
-            "/api/runs" => Ok(Reply::json(&self.runs.list())),
-            _ => assets::find(path).ok_or_else(Refusal::not_found),
-        }
-    }
-
-    fn post(&self, path: &str, query: &str, body: &[u8]) -> Result<Reply, Refusal> {
-        let site = &*self.site;
-        Ok(match path {
-            "/api/position" => Reply::json(&game::describe(&parse::<GameSoFar>(body)?.game)),
-            "/api/insight" => Reply::json(&game::insight(site, &self.runs, &parse(body)?)),
-            // The body is the user's file, byte for byte.
-            "/api/import" => Reply::json(&game::import(site, &parse(query.as_bytes())?, body)?),
-            "/api/export" => Reply::json(&json!({ "pgn": game::export(&parse(body)?)? })),
-            "/api/move" => self.search::<search::ChooseMove>(body)?,
-            "/api/analyse" => self.search::<search::Analyse>(body)?,
-            "/api/review" => self.search::<search::Review>(body)?,
-            _ => return Err(Refusal::not_found()),
-        })
-    }
-
-    fn search<J: Job>(&self, body: &[u8]) -> Result<Reply, Refusal> {
-        self.searches.start(parse::<J>(body)?, Arc::clone(&self.site))
-    }
-
-    fn setup(&self) -> Value {
-        json!({
-            "variant": self.site.variant,
-            "pawns": self.site.all_pawns(),
-            "start": Position::START_FEN,
-            "levels": search::LEVELS.map(|level| level.name),
-            "max_bytes": MAX_BODY_BYTES,
-        })
-    }
+pub(crate) fn router(site: Site) -> Result<Router, Error> {
+    let app = App { runs: Runs::new(&site.runs)?, site: site.into(), searches: Searches::new() };
+    let running = |app: &App| Ok(json!({ "running": app.searches.running() }));
+    let router = Router::new()
+        .route("/api/setup", get(|app| reply(app, setup)))
+        .route("/api/position", question(|_, it: GameSoFar| Ok(game::describe(&it.game))))
+        .route("/api/insight", question(|app, it| Ok(game::insight(&app.site, &app.runs, &it))))
+        .route("/api/import", post(import))
+        .route("/api/export", question(|_, tree| Ok(json!({ "pgn": game::export(&tree)? }))))
+        .route("/api/move", post(search::<search::ChooseMove>))
+        .route("/api/analyse", post(search::<search::Analyse>))
+        .route("/api/review", post(search::<search::Review>))
+        .route("/api/searches", get(move |app| reply(app, running)))
+        .route("/api/runs", get(|app| reply(app, |app| Ok(app.runs.list()))))
+        .route("/api/runs/{*id}", get(run))
+        .route("/runs/{*file}", get(run_file))
+        .fallback(get(async |uri: Uri| assets::page_file(uri.path().trim_start_matches('/'))));
+    Ok(router.with_state(Arc::new(app)))
 }
 
-fn decoded(text: &str) -> Cow<'_, str> {
-    percent_decode_str(text).decode_utf8_lossy()
+fn setup(App { site, .. }: &App) -> Result<Value, Refusal> {
+    Ok(json!({
+        "variant": site.variant,
+        "pawns": site.all_pawns(),
+        "start": Position::START_FEN,
+        "levels": search::LEVELS.map(|level| level.name),
+        "max_bytes": MAX_BODY_BYTES,
+    }))
+}
+
+/// The body is the user's file, byte for byte.
+async fn import(app: Shared, RawQuery(query): RawQuery, text: Bytes) -> Reply {
+    let wanted = parse(&Vec::from_iter(percent_decode_str(&query.unwrap_or_default())))?;
+    reply(app, move |app| game::import(&app.site, &wanted, &text)).await
+}
+
+async fn search<J: Job>(app: Shared, body: Bytes) -> Reply {
+    app.searches.start(parse::<J>(&body)?, Arc::clone(&app.site)).await
+}
+
+async fn run(app: Shared, id: Path<String>) -> Reply {
+    reply(app, move |app| app.runs.view(&id)).await
+}
+
+async fn run_file(app: Shared, file: Path<String>) -> Reply {
+    let work = spawn_blocking(move || Ok(assets::run_file(&file, app.runs.read(&file)?)));
+    work.await.map_err(Refusal::failed)?
+}
+
+/// An address that takes JSON and gives JSON.
+fn question<Q: DeserializeOwned + 'static, A: Serialize + 'static>(
+    answer: fn(&App, Q) -> Result<A, Refusal>,
+) -> MethodRouter<Arc<App>> {
+    post(move |app, body: Bytes| reply(app, move |app| answer(app, parse(&body)?)))
+}
+
+/// The work may read files or solve an ending, so it gets a thread of its own.
+async fn reply<A: Serialize>(
+    app: Shared,
+    work: impl FnOnce(&App) -> Result<A, Refusal> + Send + 'static,
+) -> Reply {
+    let json = spawn_blocking(move || serde_json::to_vec(&work(&app)?).map_err(Refusal::failed));
+    let json = json.await.map_err(Refusal::failed)??;
+    Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
 }
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {

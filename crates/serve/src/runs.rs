@@ -7,15 +7,14 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
+use axum::http::StatusCode;
 use berolina_play::job::{LIVE_FILE, LiveState, REPORT_FILE, SUMMARY_FILE};
 use berolina_stats::{EloModel, Sprt};
-use hyper::StatusCode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::Error;
-use crate::error::Refusal;
+use crate::error::{Error, Refusal};
 
 const RUN_FILE: &str = "run.json";
 const MAX_FILE_BYTES: u64 = 128 << 20;

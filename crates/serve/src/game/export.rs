@@ -3,10 +3,10 @@
 use berolina_records::{Ending, GameRecord, Ply, pgn};
 use berolina_rules::{Color, Game, GameResult, Move, Position};
 
+use super::evaluation::Judgement;
+use super::position::{check_length, move_number, read_fen};
 use super::tree::{Branch, GameTree};
-use super::{check_length, move_number, read_fen};
 use crate::error::Refusal;
-use crate::search::Judgement;
 
 const LINE_WIDTH: usize = 79;
 /// As deep as the PGN reader goes.

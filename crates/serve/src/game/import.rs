@@ -6,10 +6,10 @@ use berolina_records::{Ending, Error, ErrorKind, GameRecord, ReadOptions, parse_
 use berolina_rules::{Color, GameResult, Variant};
 use serde::{Deserialize, Serialize};
 
+use super::position::{Step, check_length, unusable};
 use super::tree::{Branch, GameTree};
-use super::{Step, check_length, unusable};
-use crate::Site;
 use crate::error::Refusal;
+use crate::site::Site;
 
 /// What messages call the text.
 const NAME: &str = "PGN";

@@ -6,9 +6,9 @@ use berolina_rules::{Color, Position};
 use berolina_study::openings::{MoveScore, Summary};
 use serde::Serialize;
 
-use super::{GameSoFar, Step};
-use crate::Site;
+use super::position::{GameSoFar, Step};
 use crate::runs::Runs;
+use crate::site::Site;
 
 #[derive(Serialize)]
 pub(crate) struct Insight {

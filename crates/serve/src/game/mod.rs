@@ -1,126 +1,14 @@
 //! The rules, as the page needs them.
 
+mod evaluation;
 mod export;
 mod import;
 mod insight;
+mod position;
 mod tree;
 
-use berolina_rules::{Color, Game, Move, Position, Variant};
-use serde::{Deserialize, Serialize};
-
+pub(crate) use evaluation::{Evaluation, Judgement};
 pub(crate) use export::export;
 pub(crate) use import::import;
 pub(crate) use insight::insight;
-
-/// The most moves in one game, its variations included.
-const MAX_MOVES: usize = 4000;
-
-/// A game up to the position that a request is about, with every move checked.
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "Unchecked")]
-pub(crate) struct GameSoFar {
-    pub(crate) variant: Variant,
-    pub(crate) game: Game,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Unchecked {
-    variant: Variant,
-    fen: String,
-    moves: Vec<String>,
-}
-
-impl TryFrom<Unchecked> for GameSoFar {
-    type Error = String;
-
-    fn try_from(Unchecked { variant, fen, moves }: Unchecked) -> Result<Self, String> {
-        check_length(moves.len())?;
-        let mut game = Game::new(read_fen(&variant, &fen)?);
-        for text in &moves {
-            game.play(game.position().parse_move(text).map_err(|error| error.to_string())?);
-        }
-        Ok(Self { variant, game })
-    }
-}
-
-fn read_fen(variant: &Variant, fen: &str) -> Result<Position, String> {
-    Position::from_fen(variant, fen).map_err(unusable)
-}
-
-fn unusable(cause: impl std::fmt::Display) -> String {
-    format!("this position cannot be used: {cause}")
-}
-
-fn check_length(moves: usize) -> Result<(), String> {
-    if moves > MAX_MOVES {
-        return Err(format!(
-            "the game is past the limit of {MAX_MOVES} plies, variations included"
-        ));
-    }
-    Ok(())
-}
-
-/// A move, with all that the page needs to show it before it asks anything more.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Step {
-    uci: String,
-    san: String,
-    /// The position after the move.
-    fen: String,
-    /// The square of the king that it checks.
-    check: Option<String>,
-}
-
-impl Step {
-    pub(crate) fn new(before: &Position, mv: Move) -> Self {
-        Self { uci: mv.to_string(), san: before.san(mv), ..Self::start(&before.play(mv)) }
-    }
-
-    /// A position that no move led to.
-    fn start(position: &Position) -> Self {
-        let check = position.in_check().then(|| position.king(position.turn()).to_string());
-        Self { fen: position.fen(), check, ..Self::default() }
-    }
-
-    pub(crate) fn line(start: &Position, moves: &[Move]) -> Vec<Self> {
-        let step = |position: &mut Position, &mv| {
-            Some(Self::new(&std::mem::replace(position, position.play(mv)), mv))
-        };
-        moves.iter().scan(*start, step).collect()
-    }
-}
-
-/// What may happen in a position.
-#[derive(Serialize)]
-pub(crate) struct Prospects {
-    here: Step,
-    /// Moves remain after a draw by rule, since a pasted game may play on.
-    legal: Vec<Step>,
-    outcome: Option<Outcome>,
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    result: &'static str,
-    ending: String,
-}
-
-pub(crate) fn describe(game: &Game) -> Prospects {
-    let position = game.position();
-    Prospects {
-        here: Step::start(position),
-        legal: position.legal_moves().iter().map(|&mv| Step::new(position, mv)).collect(),
-        outcome: game.outcome().map(|outcome| Outcome {
-            result: outcome.result().as_str(),
-            ending: berolina_records::Ending::from(outcome).to_string(),
-        }),
-    }
-}
-
-/// `12.` before a move of White's, and `12...` before one of Black's.
-fn move_number(position: &Position) -> String {
-    let dots = if position.turn() == Color::White { "." } else { "..." };
-    format!("{}{dots}", position.fullmove_number())
-}
+pub(crate) use position::{GameSoFar, Step, describe};

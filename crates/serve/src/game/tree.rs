@@ -3,8 +3,8 @@
 use berolina_rules::Variant;
 use serde::{Deserialize, Serialize};
 
-use super::Step;
-use crate::search::Judgement;
+use super::evaluation::Judgement;
+use super::position::Step;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GameTree {

@@ -6,13 +6,11 @@ use berolina_play::Limit;
 use berolina_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use super::evaluation::Evaluation;
-use super::thinker::{Thinker, Thought};
-use super::{Job, check_has_moves};
-use crate::Site;
+use super::engine::{Engine, Findings};
+use super::job::{Feed, Job};
 use crate::error::Refusal;
-use crate::game::{GameSoFar, Step};
-use crate::http::Feed;
+use crate::game::{Evaluation, GameSoFar, Step};
+use crate::site::Site;
 
 const MAX_LINES: usize = 5;
 const MAX_SECONDS: u64 = 600;
@@ -46,22 +44,22 @@ impl Job for Analyse {
             let limits = format!("1 to {MAX_LINES} lines, and 1 to {MAX_SECONDS} seconds");
             return Err(Refusal::invalid(format_args!("the limits of an analysis are {limits}")));
         }
-        check_has_moves(&self.game.game)
+        self.game.check_has_moves()
     }
 
     fn run(self, site: &Site, feed: &Feed) -> Result<(), Refusal> {
         let GameSoFar { variant, game } = &self.game;
-        let mut thinker = Thinker::start(site, variant, self.lines, feed.control.cancel_flag())?;
-        let (engine, position, feed) = (thinker.name().to_owned(), *game.position(), feed.clone());
-        let send = move |thought: &Thought| feed.send(&Analysis::new(&engine, &position, thought));
+        let mut engine = Engine::start(site, variant, self.lines, feed.control.cancel_flag())?;
+        let (name, position, feed) = (engine.name().to_owned(), *game.position(), feed.clone());
+        let send = move |findings: &Findings| feed.send(&Analysis::new(&name, &position, findings));
 
         let (send_so_far, mut shown) = (send.clone(), Vec::new());
         let limit = Limit::move_time(Duration::from_secs(self.seconds));
-        send(&thinker.think(game, limit, move |thought| {
+        send(&engine.search(game, limit, move |findings| {
             // An outside engine prints much that changes no line.
-            if thought.lines != shown {
-                shown.clone_from(&thought.lines);
-                send_so_far(thought);
+            if findings.lines != shown {
+                shown.clone_from(&findings.lines);
+                send_so_far(findings);
             }
         })?);
         Ok(())
@@ -69,7 +67,7 @@ impl Job for Analyse {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(engine: &'a str, position: &Position, Thought { nodes, lines }: &Thought) -> Self {
+    fn new(engine: &'a str, position: &Position, Findings { nodes, lines }: &Findings) -> Self {
         let shown = lines.iter().map(|line| ShownLine {
             evaluation: line.score.map(|score| Evaluation::of_score(score, position.turn())),
             steps: Step::line(position, &line.moves[..line.moves.len().min(PLIES_SHOWN)]),

@@ -6,12 +6,11 @@ use berolina_rules::Score;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::thinker::{Line, Thinker};
-use super::{Job, check_has_moves};
-use crate::Site;
+use super::engine::{Engine, Line};
+use super::job::{Feed, Job};
 use crate::error::Refusal;
 use crate::game::{GameSoFar, Step};
-use crate::http::Feed;
+use crate::site::Site;
 
 /// A shallow search alone still punishes every loose piece. So a weak level also misjudges its
 /// moves, each by a random amount, and plays the one that then seems best.
@@ -52,19 +51,19 @@ impl Job for ChooseMove {
         if !(1..=LEVELS.len()).contains(&self.level) {
             return Err(Refusal::invalid(format_args!("levels go from 1 to {}", LEVELS.len())));
         }
-        check_has_moves(&self.game.game)
+        self.game.check_has_moves()
     }
 
     fn run(self, site: &Site, feed: &Feed) -> Result<(), Refusal> {
         let (GameSoFar { variant, game }, level) = (&self.game, LEVELS[self.level - 1]);
-        let mut thinker =
-            Thinker::start(site, variant, level.candidates, feed.control.cancel_flag())?;
-        let limit = level.depth.map_or(thinker.player.limit(), |depth| {
+        let mut engine =
+            Engine::start(site, variant, level.candidates, feed.control.cancel_flag())?;
+        let limit = level.depth.map_or(engine.player.limit(), |depth| {
             let mut limit = Limit::move_time(Site::MOVE_TIME);
             limit.depth = Some(depth);
             limit
         });
-        let lines = thinker.think(game, limit, |_| {})?.lines;
+        let lines = engine.search(game, limit, |_| {})?.lines;
 
         let mut random = Random::new(self.seed, game.moves().len() as u64);
         let merit = |line: &&Line| {
@@ -75,7 +74,7 @@ impl Job for ChooseMove {
         };
         let chosen = lines.iter().max_by_key(merit).expect("a search gives a line");
         let step = Step::new(game.position(), chosen.moves[0]);
-        feed.send(&json!({ "engine": thinker.name(), "step": step }));
+        feed.send(&json!({ "engine": engine.name(), "step": step }));
         Ok(())
     }
 }

@@ -6,13 +6,11 @@ use berolina_play::Limit;
 use berolina_rules::{Game, Move};
 use serde::{Deserialize, Serialize};
 
-use super::Job;
-use super::evaluation::Evaluation;
-use super::thinker::Thinker;
-use crate::Site;
+use super::engine::Engine;
+use super::job::{Feed, Job};
 use crate::error::Refusal;
-use crate::game::{GameSoFar, Step};
-use crate::http::Feed;
+use crate::game::{Evaluation, GameSoFar, Judgement, Step};
+use crate::site::Site;
 
 const DEPTH: u32 = 12;
 const MOVE_TIME: Duration = Duration::from_millis(200);
@@ -21,34 +19,6 @@ const MOVE_TIME: Duration = Duration::from_millis(200);
 #[serde(deny_unknown_fields)]
 pub(crate) struct Review {
     game: GameSoFar,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Judgement {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-impl Judgement {
-    /// For a move that lost its player this share of the evaluation bar.
-    fn of(loss: f64) -> Option<Self> {
-        match loss {
-            0.15.. => Some(Self::Blunder),
-            0.10.. => Some(Self::Mistake),
-            0.05.. => Some(Self::Inaccuracy),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn mark(self) -> &'static str {
-        match self {
-            Self::Inaccuracy => "?!",
-            Self::Mistake => "?",
-            Self::Blunder => "??",
-        }
-    }
 }
 
 /// The verdict on the position after so many plies, and on the move that led there.
@@ -64,16 +34,16 @@ struct Reviewed {
 impl Job for Review {
     fn run(self, site: &Site, feed: &Feed) -> Result<(), Refusal> {
         let GameSoFar { variant, game: whole } = &self.game;
-        let mut thinker = Thinker::start(site, variant, 1, feed.control.cancel_flag())?;
+        let mut engine = Engine::start(site, variant, 1, feed.control.cancel_flag())?;
         let mut game = Game::new(*whole.start());
-        let (mut before, mut best) = assess(&mut thinker, &game, whole.moves().is_empty())?;
+        let (mut before, mut best) = assess(&mut engine, &game, whole.moves().is_empty())?;
         feed.send(&Reviewed { ply: 0, evaluation: before.clone(), judgement: None, better: None });
 
         for (ply, &played) in (1..).zip(whole.moves()) {
             feed.control.check().map_err(Refusal::failed)?;
             let position = *game.position();
             game.play(played);
-            let (after, reply) = assess(&mut thinker, &game, ply == whole.moves().len())?;
+            let (after, reply) = assess(&mut engine, &game, ply == whole.moves().len())?;
             let loss = before.share(position.turn()) - after.share(position.turn());
             // The engine's own choice is no mistake, even if it then looks worse.
             let judgement = Judgement::of(loss).filter(|_| best != Some(played));
@@ -87,7 +57,7 @@ impl Job for Review {
 
 /// A position's worth and its best move. A draw by rule counts only where the game stopped.
 fn assess(
-    thinker: &mut Thinker<'_>,
+    engine: &mut Engine<'_>,
     game: &Game,
     is_last: bool,
 ) -> Result<(Evaluation, Option<Move>), Refusal> {
@@ -96,21 +66,9 @@ fn assess(
     }
     let mut limit = Limit::move_time(MOVE_TIME);
     limit.depth = Some(DEPTH);
-    let best = &thinker.think(game, limit, |_| {})?.lines[0];
+    let best = &engine.search(game, limit, |_| {})?.lines[0];
     let unscored =
-        || Refusal::failed(format_args!("{} gives no score to review by", thinker.name()));
+        || Refusal::failed(format_args!("{} gives no score to review by", engine.name()));
     let score = best.score.ok_or_else(unscored)?;
     Ok((Evaluation::of_score(score, game.position().turn()), Some(best.moves[0])))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Judgement::{self, *};
-
-    #[test]
-    fn marks_begin_at_five_ten_and_fifteen_hundredths_of_the_bar() {
-        let marks = [-0.3, 0.049, 0.05, 0.099, 0.10, 0.15, 1.0].map(Judgement::of);
-        let [slight, bad, worst] = [Inaccuracy, Mistake, Blunder].map(Some);
-        assert_eq!(marks, [None, None, slight, slight, bad, worst, worst]);
-    }
 }

@@ -15,6 +15,7 @@ fn it_listens_on_loopback_and_answers_only_its_own_names_and_page() {
         "Host: 127.0.0.1:PORT",
         "Host: localhost:PORT",
         "Host: localhost:PORT|Origin: http://localhost:PORT",
+        "Host: LocalHost:PORT|Origin: HTTP://LOCALHOST:PORT",
     ] {
         assert_eq!(status(accepted), 200, "{accepted}");
     }
@@ -71,6 +72,32 @@ fn it_serves_no_file_outside_the_runs_that_it_was_given() {
         &absolute.replace('\\', "/"),
     ] {
         assert_eq!(served.get(path).status, 404, "{path}");
+    }
+}
+
+#[test]
+fn head_gives_the_headers_of_get_and_no_body() {
+    let served = Served::start(&Sandbox::new(), "");
+    for path in ["/", "/main.js", "/api/setup"] {
+        let (head, length) = (served.send("HEAD", path, b""), served.get(path).text().len());
+        assert_eq!(head.status, 200, "{path}");
+        assert!(head.head.contains(&format!("content-length: {length}\n")), "{}", head.head);
+        assert_eq!(head.text(), "");
+    }
+    assert_eq!(served.send("DELETE", "/api/setup", b"").status, 405);
+}
+
+#[test]
+fn headers_may_take_64_kib_and_no_more() {
+    let served = Served::start(&Sandbox::new(), "");
+    let padded = |bytes: usize| {
+        let (host, padding) = (&served.host, "x".repeat(bytes));
+        served
+            .exchange(format!("GET / HTTP/1.0\r\nHost: {host}\r\nX: {padding}\r\n\r\n").as_bytes())
+    };
+    assert_eq!(padded(65_000).status, 200);
+    for bytes in [65_536, 100_000] {
+        padded(bytes).assert_refused(431, &["limit of 65536 bytes"]);
     }
 }
 

@@ -4,30 +4,30 @@ use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Limits, SearchInfo, Searcher};
 use berolina_play::{Limit, PlayerSpec};
-use berolina_protocol::{Engine, EngineSettings, Failure, Request, Variation};
+use berolina_protocol::{Engine as Process, EngineSettings, Failure, Request, Variation};
 use berolina_rules::{Game, Move, Score, Variant};
 
-use crate::Site;
 use crate::error::Refusal;
+use crate::site::Site;
 
 /// Every search makes its own table, and a larger one would delay the first line.
 const HASH_MB: usize = 16;
 
-pub(super) struct Thinker<'a> {
+pub(super) struct Engine<'a> {
     pub(super) player: PlayerSpec,
-    engine: AnyEngine,
+    backend: Backend,
     lines: usize,
     stop: &'a AtomicBool,
 }
 
-enum AnyEngine {
+enum Backend {
     Builtin(Box<Searcher>),
-    Outside(Box<Engine>),
+    Outside(Box<Process>),
 }
 
 /// What a search has found so far.
 #[derive(Clone, Default)]
-pub(super) struct Thought {
+pub(super) struct Findings {
     pub(super) nodes: u64,
     /// The best first.
     pub(super) lines: Vec<Line>,
@@ -42,7 +42,7 @@ pub(super) struct Line {
     pub(super) moves: Vec<Move>,
 }
 
-impl<'a> Thinker<'a> {
+impl<'a> Engine<'a> {
     /// The site's engine for a variant, set to find so many lines if it can.
     pub(super) fn start(
         site: &Site,
@@ -51,67 +51,67 @@ impl<'a> Thinker<'a> {
         stop: &'a AtomicBool,
     ) -> Result<Self, Refusal> {
         let player = site.player_for(variant);
-        let engine = match (player.program(), player.searcher(HASH_MB)) {
+        let backend = match (player.program(), player.searcher(HASH_MB)) {
             (Some(settings), _) => {
                 let engine = start_outside(settings, variant, lines, stop);
-                AnyEngine::Outside(engine.map_err(|it| Refusal::failed(player.blame(it)))?.into())
+                Backend::Outside(engine.map_err(|it| Refusal::failed(player.blame(it)))?.into())
             }
             (None, searcher) => {
                 let mut searcher = searcher.expect("a player without a program is built in");
                 searcher.set_multi_pv(lines);
                 searcher.set_tables(&site.tables);
-                AnyEngine::Builtin(searcher.into())
+                Backend::Builtin(searcher.into())
             }
         };
-        Ok(Self { player, engine, lines, stop })
+        Ok(Self { player, backend, lines, stop })
     }
 
     pub(super) fn name(&self) -> &str {
-        match &self.engine {
-            AnyEngine::Outside(engine) => engine.name().unwrap_or(self.player.name()),
-            AnyEngine::Builtin(_) => self.player.name(),
+        match &self.backend {
+            Backend::Outside(engine) => engine.name().unwrap_or(self.player.name()),
+            Backend::Builtin(_) => self.player.name(),
         }
     }
 
     /// Searches a position that has a legal move. The result has at least one line.
-    pub(super) fn think(
+    pub(super) fn search(
         &mut self,
         game: &Game,
         limit: Limit,
-        mut report: impl FnMut(&Thought) + Send + 'static,
-    ) -> Result<Thought, Refusal> {
-        let Self { player, engine, lines, stop } = self;
+        mut report: impl FnMut(&Findings) + Send + 'static,
+    ) -> Result<Findings, Refusal> {
+        let Self { player, backend, lines, stop } = self;
         let wanted = game.position().legal_moves().len().min(*lines);
-        let engine = match engine {
-            AnyEngine::Outside(engine) => engine,
-            AnyEngine::Builtin(searcher) => {
-                let mut thought = Thought::default();
+        let engine = match backend {
+            Backend::Outside(engine) => engine,
+            Backend::Builtin(searcher) => {
+                let mut findings = Findings::default();
                 let found = searcher.search(game, &Limits::from(limit), stop, &mut |info| {
-                    thought.lines.truncate(info.rank - 1);
-                    thought.lines.push(info.into());
-                    thought.nodes = info.nodes;
+                    findings.lines.truncate(info.rank - 1);
+                    findings.lines.push(info.into());
+                    findings.nodes = info.nodes;
                     if info.rank == wanted {
-                        report(&thought);
+                        report(&findings);
                     }
                 });
                 let best = found.best_move.expect("the position has a legal move");
-                let thought = Thought {
+                let findings = Findings {
                     nodes: found.nodes,
                     lines: found.lines.iter().map(Line::from).collect(),
                 };
-                return Ok(thought.led_by(best, Some(found.score), Some(found.depth)));
+                return Ok(findings.led_by(best, Some(found.score), Some(found.depth)));
             }
         };
 
         let mut request = Request::from(limit);
         let time = limit.move_time.or(limit.clock.map(|clock| clock.base()));
         request.allowed = time.zip(player.program()).map(|(time, it)| time + it.silence_limit);
-        let report = move |lines, nodes| report(&Thought::outside(lines, wanted, nodes));
+        let report = move |lines, nodes| report(&Findings::outside(lines, wanted, nodes));
         let answer = engine.new_game(game, &request, stop);
         let answer = answer.and_then(|()| engine.go_with_info(game, &request, stop, report));
         let answer = answer.map_err(|failure| Refusal::failed(player.blame(failure)))?;
-        let thought = Thought::outside(engine.lines(), wanted, answer.nodes);
-        Ok(thought.led_by(answer.best, answer.score, answer.depth))
+        let findings = Findings::outside(engine.lines(), wanted, answer.nodes);
+        Ok(findings.led_by(answer.best, answer.score, answer.depth))
     }
 }
 
@@ -120,8 +120,8 @@ fn start_outside(
     variant: &Variant,
     lines: usize,
     stop: &AtomicBool,
-) -> Result<Engine, Failure> {
-    let mut engine = Engine::start(settings, variant, stop)?;
+) -> Result<Process, Failure> {
+    let mut engine = Process::start(settings, variant, stop)?;
     let options = engine.integer_options();
     if let Some(option) = options.iter().find(|it| it.name.eq_ignore_ascii_case("MultiPV")) {
         engine.set_option(&option.name, &option.max.min(lines as i64).to_string(), stop)?;
@@ -129,7 +129,7 @@ fn start_outside(
     Ok(engine)
 }
 
-impl Thought {
+impl Findings {
     fn outside(lines: Vec<Variation>, wanted: usize, nodes: u64) -> Self {
         let lines = lines.into_iter().filter(|line| !line.moves.is_empty()).take(wanted);
         let lines =
