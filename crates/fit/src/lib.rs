@@ -1,8 +1,17 @@
 //! Fits evaluations to games and labelled positions.
 //!
-//! A [`corpus`] reads the positions. [`linear`] fits weights to them, and [`network`] fits a network.
+//! A [`Corpus`] reads the positions. [`linear`] fits weights to them, and [`network`] fits a network.
+//! Both lower the squared error between each quiet position's expected score and what followed it.
 
-pub mod corpus;
+mod corpus;
+mod course;
+mod error;
 pub mod export;
 pub mod linear;
+mod logistic;
 pub mod network;
+mod threads;
+
+pub use corpus::Corpus;
+pub use course::Losses;
+pub use error::Error;

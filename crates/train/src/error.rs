@@ -23,10 +23,7 @@ pub enum Error {
     Games(berolina_play::Error),
 
     #[error(transparent)]
-    Tune(berolina_fit::linear::Error),
-
-    #[error(transparent)]
-    Network(berolina_fit::network::Error),
+    Fit(berolina_fit::Error),
 
     #[error(transparent)]
     Model(#[from] berolina_engine::ModelError),
@@ -44,20 +41,11 @@ impl From<berolina_play::Error> for Error {
     }
 }
 
-impl From<berolina_fit::linear::Error> for Error {
-    fn from(error: berolina_fit::linear::Error) -> Self {
+impl From<berolina_fit::Error> for Error {
+    fn from(error: berolina_fit::Error) -> Self {
         match error {
-            berolina_fit::linear::Error::Cancelled { .. } => Cancelled.into(),
-            other => Self::Tune(other),
-        }
-    }
-}
-
-impl From<berolina_fit::network::Error> for Error {
-    fn from(error: berolina_fit::network::Error) -> Self {
-        match error {
-            berolina_fit::network::Error::Cancelled(_) => Cancelled.into(),
-            other => Self::Network(other),
+            berolina_fit::Error::Cancelled { .. } => Cancelled.into(),
+            other => Self::Fit(other),
         }
     }
 }

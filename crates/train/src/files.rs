@@ -4,8 +4,8 @@ use std::path::Path;
 
 use berolina_engine::{Model, Weights};
 use berolina_io::InvalidSetting;
-use berolina_play::job::Job;
 use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
+use berolina_play::job::Job;
 use berolina_rules::Variant;
 use serde::de::DeserializeOwned;
 

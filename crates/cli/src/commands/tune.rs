@@ -8,10 +8,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use berolina_engine::{Term, Weights};
-use berolina_fit::corpus::Corpus;
-use berolina_fit::linear::{DEFAULT_RESAMPLES, Evidence, Fit, Settings, Summary, Tuner, report};
-use berolina_io::{InvalidSetting, write_atomically};
-use berolina_report::{Cell, Page, Table};
+use berolina_fit::Corpus;
+use berolina_fit::linear::{DEFAULT_RESAMPLES, Settings, Tuner, report};
+use berolina_io::write_atomically;
+use berolina_report::{Cell, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -125,19 +125,8 @@ struct SettingFlags {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Plan {
-    tune: Settings,
-}
-
-impl Plan {
-    fn check(&self) -> Result<(), InvalidSetting> {
-        self.tune.check().map_err(|error| match error {
-            berolina_fit::linear::Error::Setting { name, range, value } => {
-                InvalidSetting::new(format!("tune.{name}"), format!("must be {range}, not {value}"))
-            }
-            other => InvalidSetting::new("tune", format!("is wrong: {other}")),
-        })
-    }
+struct Plan<T> {
+    tune: T,
 }
 
 impl Args {
@@ -166,7 +155,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     if args.evaluator.is_network() {
         return network::run(&args, config, console);
     }
-    let settings = config.finish(Plan::check)?.tune;
+    let settings = config.finish(|plan: &Plan<Settings>| plan.tune.check())?.tune;
     args.force.check(&args.out, "toml", console)?;
     args.report.iter().try_for_each(|report| args.force.check(report, "html", console))?;
 
@@ -193,7 +182,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     write_atomically(&args.out, weights.to_toml())?;
     if let Some(path) = &args.report {
         let evidence = tuner.evidence(&data, &fit, DEFAULT_RESAMPLES, control)?;
-        write_atomically(path, page(&fit, &evidence).to_html()?)?;
+        write_atomically(path, report::page(&fit, &evidence).to_html()?)?;
     }
 
     let summary = fit.summary();
@@ -211,7 +200,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         "validation_loss": summary.validation_loss,
         "kept_terms": kept,
     });
-    console.result(&json, describe(&args, facts(summary), load_seconds, fit_seconds))
+    console.result(&json, describe(&args, summary.facts(), load_seconds, fit_seconds))
 }
 
 fn describe(args: &Args, facts: [(&str, String); 5], loading: f64, fitting: f64) -> String {
@@ -239,35 +228,4 @@ fn partial_fit(kept: &[&str], settings: &Settings, start: &Weights) -> String {
          starting values: {}{advice}",
         kept.join(", ")
     )
-}
-
-fn sizes(positions: u64, games: u64) -> String {
-    format!("{positions} positions of {games} game{}", if games == 1 { "" } else { "s" })
-}
-
-fn losses(before_and_after: Option<(f64, f64)>) -> String {
-    before_and_after.map_or("none".into(), |(from, to)| format!("{from:.6} to {to:.6}"))
-}
-
-fn facts(summary: &Summary) -> [(&'static str, String); 5] {
-    [
-        ("Fitted", sizes(summary.positions, summary.games)),
-        ("Held out", sizes(summary.validation_positions, summary.validation_games)),
-        ("K", format!("{:.3}", summary.k)),
-        ("Epochs", format!("{} (kept epoch {})", summary.epochs, summary.best_epoch)),
-        ("Validation loss", losses(summary.start_loss.zip(summary.validation_loss))),
-    ]
-}
-
-fn page(fit: &Fit, evidence: &Evidence) -> Page {
-    let mut page = Page::new(format!("Tuned weights for {}", fit.weights().variant()));
-    let summary = fit.summary();
-    page.answer(report::answer(
-        "The tuned weights",
-        summary.start_loss.zip(summary.validation_loss),
-    ))
-    .chart(report::loss_chart("Loss", summary))
-    .facts(facts(summary));
-    report::explain(&mut page, fit.weights(), Some(evidence));
-    page
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use berolina_engine::search_signature;
-use berolina_io::LiveState;
+use berolina_play::job::LiveState;
 use berolina_records::{GameRecord, GamesReader, GamesWriter};
 use berolina_rules::{Move, Position};
 use serde_json::Value;

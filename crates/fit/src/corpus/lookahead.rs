@@ -5,7 +5,7 @@
 
 use berolina_records::LabelledPosition;
 
-use crate::linear::logistic::Logistic;
+use crate::logistic::Logistic;
 
 /// Scores are averaged as expected results, so that one huge score does not swamp the rest.
 const CURVE: Logistic = Logistic { k: 0.8 };

@@ -8,9 +8,9 @@ use berolina_io::Control;
 use berolina_records::LabelledPosition;
 use berolina_rules::Role;
 
-use super::Split;
+use super::census::key_of;
 use super::viewpoint::ViewpointCheck;
-use crate::linear::Error;
+use crate::Error;
 
 /// A run is cut here, however much it looks like one game.
 const LONGEST_RUN: usize = 500;
@@ -78,7 +78,7 @@ impl Runs {
 
     fn take_run(&mut self) -> Run {
         let is_long = self.run.len() >= SHORTEST_REPEAT;
-        self.repeats += u64::from(is_long && !self.seen.insert(Split::key(&self.run)));
+        self.repeats += u64::from(is_long && !self.seen.insert(key_of(&self.run)));
         let run = self.run.clone();
         self.run.clear();
         run

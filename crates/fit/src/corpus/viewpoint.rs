@@ -9,7 +9,7 @@ use std::path::Path;
 use berolina_records::LabelledPosition;
 use berolina_rules::{ByColor, Color, Role};
 
-use crate::linear::Error;
+use crate::Error;
 
 const PAWNS_WORTH: [i32; 6] = [1, 3, 3, 5, 9, 0];
 

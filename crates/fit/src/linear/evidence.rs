@@ -6,10 +6,12 @@ use berolina_engine::Term;
 use berolina_io::{Cancelled, Control, Random, named_seed};
 use serde::{Deserialize, Serialize};
 
+use crate::linear::data::Dataset;
 use crate::linear::descent::Descent;
+use crate::linear::fit::Fit;
 use crate::linear::problem::Problem;
+use crate::linear::setup::Setup;
 use crate::linear::values::{centre, flatten, slots_of};
-use crate::linear::{Dataset, Fit, Tuner};
 
 /// Enough resamples to know an interval's width to about a seventh.
 pub const DEFAULT_RESAMPLES: u32 = 24;
@@ -66,21 +68,21 @@ impl Evidence {
 }
 
 pub(crate) fn gather(
-    tuner: &Tuner,
+    setup: &Setup,
     data: &Dataset,
     fit: &Fit,
     resamples: u32,
     control: &Control,
 ) -> Result<Evidence, Cancelled> {
     // The fit has already given this problem's warnings.
-    let mut problem = Problem::new(tuner, data, &Control::default());
-    let held_out = data.validation.positions > 0;
+    let mut problem = Problem::new(setup, data, &Control::default());
+    let held_out = data.validation.size.positions > 0;
     let calibration = calibrate(&mut problem, held_out, &flatten(fit.weights()));
 
     let mut spreads = vec![Spread::default(); fit.values.len()];
     for resample in 0..resamples {
         control.progress("Resampling games", u64::from(resample), u64::from(resamples));
-        let mut random = Random::new(named_seed(tuner.seed, "resamples"), u64::from(resample));
+        let mut random = Random::new(named_seed(setup.seed, "resamples"), u64::from(resample));
         let copies: Vec<u8> = (0..=u16::MAX).map(|_| poisson(&mut random)).collect();
         problem.training.resample(&copies);
         let mut descent = Descent::new(fit.values.clone(), &problem.prior, problem.curve, random);
@@ -89,7 +91,7 @@ pub(crate) fn gather(
             (values, _) =
                 descent.epoch(&mut problem.objective, &problem.training, rate, control)?;
         }
-        let centred = centre(tuner, data, &values);
+        let centred = centre(setup, data, &values);
         spreads.iter_mut().zip(centred).for_each(|(spread, value)| spread.add(f64::from(value)));
     }
 
@@ -104,10 +106,10 @@ pub(crate) fn gather(
         }
     };
     let terms = Term::all()
-        .map(|term| (term.name().to_owned(), slots_of(&tuner.start, term).map(support).collect()))
+        .map(|term| (term.name().to_owned(), slots_of(&setup.start, term).map(support).collect()))
         .collect();
     let (games, positions) =
-        (data.training.games, data.training.positions + data.validation.positions);
+        (data.training.size.games, data.training.size.positions + data.validation.size.positions);
     Ok(Evidence { games, positions, resamples, terms, held_out, calibration })
 }
 

@@ -4,10 +4,13 @@ use berolina_engine::Weights;
 use berolina_io::{Cancelled, Control, Random, named_seed};
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Size;
+use crate::course::{Course, Facts, Losses};
+use crate::linear::data::Dataset;
 use crate::linear::descent::Descent;
 use crate::linear::problem::Problem;
+use crate::linear::setup::Setup;
 use crate::linear::values::{centre, flatten, unflatten};
-use crate::linear::{Dataset, Tuner};
 
 /// An epoch that lowers the loss by less than this share of it has brought no gain.
 const LEAST_GAIN: f64 = 1e-5;
@@ -63,25 +66,34 @@ pub struct Summary {
     pub history: Vec<Losses>,
 }
 
-/// The losses of one epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Losses {
-    /// The mean over the epoch's batches.
-    pub training: f64,
-    /// On the held-out games, with the epoch's weights.
-    pub validation: Option<f64>,
+impl Summary {
+    /// The main figures, each with its name.
+    pub fn facts(&self) -> Facts {
+        self.course().facts()
+    }
+
+    pub(crate) fn course(&self) -> Course<'_> {
+        Course {
+            fitted: Size { positions: self.positions, games: self.games },
+            held_out: Size { positions: self.validation_positions, games: self.validation_games },
+            own_fact: ("K", format!("{:.3}", self.k)),
+            history: &self.history,
+            best_epoch: self.best_epoch,
+            losses: self.start_loss.zip(self.validation_loss),
+            first_drawn: 0,
+        }
+    }
 }
 
-pub(crate) fn run(tuner: &Tuner, data: &Dataset, control: &Control) -> Result<Fit, Cancelled> {
+pub(crate) fn run(setup: &Setup, data: &Dataset, control: &Control) -> Result<Fit, Cancelled> {
     let Problem { mut objective, training, validation, curve, prior } =
-        Problem::new(tuner, data, control);
-    let (settings, start) = (&tuner.settings, &prior.anchor);
+        Problem::new(setup, data, control);
+    let (settings, start) = (&setup.settings, &prior.anchor);
     let start_loss = objective.loss(&validation, start, curve);
     let training_loss = objective.loss(&training, start, curve).unwrap_or(0.0);
     let mut history = vec![Losses { training: training_loss, validation: start_loss }];
 
-    let random = Random::new(named_seed(tuner.seed, "batches"), 0);
+    let random = Random::new(named_seed(setup.seed, "batches"), 0);
     let mut descent = Descent::new(start.clone(), &prior, curve, random);
     let (mut values, mut best_loss, mut best_epoch) = (start.clone(), f64::INFINITY, 0);
     let (mut rate, mut stalls) = (settings.learning_rate, 0);
@@ -107,23 +119,21 @@ pub(crate) fn run(tuner: &Tuner, data: &Dataset, control: &Control) -> Result<Fi
         }
     }
 
-    let mut weights = unflatten(&tuner.start, &centre(tuner, data, &values));
+    let mut weights = unflatten(&setup.start, &centre(setup, data, &values));
     let validation_loss = objective.loss(&validation, &flatten(&weights), curve);
-    match (start_loss, validation_loss) {
-        (Some(before), Some(after)) if after > before => control.warn(format!(
+    if let Some((before, after)) = start_loss.zip(validation_loss)
+        && after > before
+    {
+        control.warn(format!(
             "validation loss rose from {before:.6} to {after:.6}: \
              these weights may be worse than those they started from; more games would help"
-        )),
-        (None, _) if settings.validation > 0.0 => {
-            control.warn("the data is a single game, so none is held out for validation");
-        }
-        _ => {}
+        ));
     }
     let summary = Summary {
-        positions: data.training.positions,
-        games: data.training.games,
-        validation_positions: data.validation.positions,
-        validation_games: data.validation.games,
+        positions: data.training.size.positions,
+        games: data.training.size.games,
+        validation_positions: data.validation.size.positions,
+        validation_games: data.validation.size.games,
         epochs: history.len() as u32 - 1,
         best_epoch,
         k: curve.k,
@@ -135,7 +145,7 @@ pub(crate) fn run(tuner: &Tuner, data: &Dataset, control: &Control) -> Result<Fi
         ("games", summary.games.to_string()),
         ("k", summary.k.to_string()),
         ("positions", summary.positions.to_string()),
-        ("seed", tuner.seed.to_string()),
+        ("seed", setup.seed.to_string()),
     ];
     *weights.origin_mut() = origin.map(|(key, value)| (key.to_owned(), value)).into();
     Ok(Fit { weights, summary, values })

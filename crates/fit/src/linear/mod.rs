@@ -24,26 +24,24 @@
 //!
 //! let tempo = Term::by_name("tempo").unwrap();
 //! assert!(fit.weights().values(0, tempo)[0].mg > 30);
-//! # Ok::<(), berolina_fit::linear::Error>(())
+//! # Ok::<(), berolina_fit::Error>(())
 //! ```
 
 mod avx512;
 mod data;
 mod descent;
-mod error;
 mod evidence;
 mod fit;
-pub(crate) mod logistic;
 mod prior;
 mod problem;
 pub mod report;
 mod settings;
+mod setup;
 mod tuner;
 mod values;
 
 pub use data::Dataset;
-pub use error::Error;
 pub use evidence::{DEFAULT_RESAMPLES, Evidence, Support};
-pub use fit::{Fit, Losses, Summary};
+pub use fit::{Fit, Summary};
 pub use settings::Settings;
 pub use tuner::Tuner;

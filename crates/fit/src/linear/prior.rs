@@ -6,10 +6,11 @@
 
 use berolina_engine::{Axis, Shape, Term};
 
+use crate::linear::data::Dataset;
 use crate::linear::data::Usage;
-use crate::linear::logistic::Logistic;
 use crate::linear::settings::Treatment;
-use crate::linear::{Dataset, Tuner};
+use crate::linear::setup::Setup;
+use crate::logistic::Logistic;
 
 /// A kind of [`Contrast`]: its factors, and its strength against the pull of a value's own start.
 /// Held-out loss changes little when any one strength is made four times larger or smaller.
@@ -38,7 +39,7 @@ pub(crate) struct Prior {
 }
 
 impl Prior {
-    pub(crate) fn new(tuner: &Tuner, data: &Dataset, curve: Logistic, anchor: Vec<f32>) -> Self {
+    pub(crate) fn new(setup: &Setup, data: &Dataset, curve: Logistic, anchor: Vec<f32>) -> Self {
         let zeros = || vec![0.0; anchor.len()];
         let (freedom, stiffness, pull) = (zeros(), zeros(), zeros());
         let mut prior = Self { anchor, freedom, stiffness, pull, contrasts: Vec::new() };
@@ -46,9 +47,9 @@ impl Prior {
         // The second derivative of one position's squared error, for a count of one, in a level
         // position halfway to the endgame.
         let curvature = 2.0 * (curve.slope() / 8.0).powi(2);
-        let strength = tuner.settings.prior * curvature / data.training.positions as f64;
-        for &(term, _) in tuner.treatments.iter().filter(|(_, how)| *how == Treatment::Fitted) {
-            for army in 0..tuner.start.armies().len() {
+        let strength = setup.settings.prior * curvature / data.training.size.positions as f64;
+        for term in setup.terms(Treatment::Fitted) {
+            for army in 0..setup.start.armies().len() {
                 let first = army * Term::slot_count() + term.slots().start;
                 prior.add_term(
                     term.shape(),

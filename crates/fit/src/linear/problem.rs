@@ -2,12 +2,12 @@
 
 use berolina_io::Control;
 
-use crate::linear::Tuner;
 use crate::linear::data::{Dataset, Label};
 use crate::linear::descent::{Objective, Sample};
-use crate::linear::logistic::{Logistic, Outcomes};
 use crate::linear::prior::Prior;
+use crate::linear::setup::Setup;
 use crate::linear::values::flatten;
+use crate::logistic::{Logistic, Outcomes};
 
 /// The curve for data that cannot give its own, near what self-play gives.
 const FALLBACK: Logistic = Logistic { k: 1.0 };
@@ -24,24 +24,26 @@ pub(crate) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub(crate) fn new(tuner: &Tuner, data: &'a Dataset, control: &Control) -> Self {
-        let given = tuner.settings.k.map(|k| Logistic { k });
-        let target = blend(data, tuner.settings.score_share as f32, given.unwrap_or(FALLBACK));
+    pub(crate) fn new(setup: &Setup, data: &'a Dataset, control: &Control) -> Self {
+        let given = setup.settings.k.map(|k| Logistic { k });
+        let target = blend(data, setup.settings.score_share as f32, given.unwrap_or(FALLBACK));
         let training = Sample::new(&data.training.blocks, &target);
         let validation = Sample::new(&data.validation.blocks, &target);
 
-        let anchor = flatten(&tuner.start);
+        let anchor = flatten(&setup.start);
         let mut objective = Objective::new(data, rayon::current_num_threads());
         let curve = given.unwrap_or_else(|| {
             let mut outcomes = Outcomes::new();
             objective
                 .each(&training, &anchor, |value, _, target| outcomes.add(value as i32, target));
-            outcomes.fit().filter(|_| data.training.games >= MIN_GAMES_FOR_K).unwrap_or_else(|| {
-                control.warn(format!("the data cannot fix K, so it is {}", FALLBACK.k));
-                FALLBACK
-            })
+            outcomes.fit().filter(|_| data.training.size.games >= MIN_GAMES_FOR_K).unwrap_or_else(
+                || {
+                    control.warn(format!("the data cannot fix K, so it is {}", FALLBACK.k));
+                    FALLBACK
+                },
+            )
         });
-        let prior = Prior::new(tuner, data, curve, anchor);
+        let prior = Prior::new(setup, data, curve, anchor);
         Self { objective, training, validation, curve, prior }
     }
 }
@@ -55,7 +57,7 @@ fn blend(data: &Dataset, share: f32, fallback: Logistic) -> impl Fn(Label) -> f3
             outcomes.add(score, label.result());
         }
     }
-    let curve = outcomes.fit().filter(|_| data.training.games >= MIN_GAMES_FOR_K);
+    let curve = outcomes.fit().filter(|_| data.training.size.games >= MIN_GAMES_FOR_K);
     let expected = curve.unwrap_or(fallback).quick();
     move |label| {
         let result = label.result() as f32;

@@ -1,10 +1,10 @@
 //! What a user may choose about a fit.
 
 use berolina_engine::{Term, Weights};
+use berolina_io::InvalidSetting;
 use serde::{Deserialize, Serialize};
 
-use crate::linear::Error;
-use crate::linear::logistic::K_RANGE;
+use crate::logistic::K_RANGE;
 
 /// How to fit. The defaults suit anything from twenty games to millions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,22 +64,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Fails if a value is out of range or a term is unknown.
-    pub fn check(&self) -> Result<(), Error> {
-        let ranges = [
-            ("epochs", f64::from(self.epochs), 1.0..=1e5, "from 1 to 100,000"),
-            ("learning_rate", self.learning_rate, 1e-3..=100.0, "from 0.001 to 100"),
-            ("score_share", self.score_share, 0.0..=1.0, "from 0 to 1"),
-            ("lookahead", self.lookahead, 0.0..=1.0, "from 0 to 1"),
-            ("prior", self.prior, 0.0..=1e9, "from 0 to 1,000,000,000"),
-            ("k", self.k.unwrap_or(1.0), K_RANGE, "from 0.1 to 10"),
-            ("validation", self.validation, 0.0..=0.5, "from 0 to 0.5"),
-        ];
-        for (name, value, allowed, range) in ranges {
-            if !allowed.contains(&value) {
-                return Err(Error::Setting { name, range, value: value.to_string() });
-            }
-        }
+    /// Fails if a value is out of range or a term is unknown. It names a key of the table `tune`.
+    pub fn check(&self) -> Result<(), InvalidSetting> {
+        InvalidSetting::unless_within("tune.epochs", self.epochs, 1..=100_000)?;
+        InvalidSetting::unless_within("tune.learning_rate", self.learning_rate, 1e-3..=100.0)?;
+        InvalidSetting::unless_within("tune.score_share", self.score_share, 0.0..=1.0)?;
+        InvalidSetting::unless_within("tune.lookahead", self.lookahead, 0.0..=1.0)?;
+        InvalidSetting::unless_within("tune.prior", self.prior, 0.0..=1e9)?;
+        InvalidSetting::unless_within("tune.k", self.k.unwrap_or(1.0), K_RANGE)?;
+        InvalidSetting::unless_within("tune.validation", self.validation, 0.0..=0.5)?;
         self.treatments().map(drop)
     }
 
@@ -89,11 +82,16 @@ impl Settings {
     }
 
     /// What becomes of each term.
-    pub(crate) fn treatments(&self) -> Result<Vec<(Term, Treatment)>, Error> {
-        let (only, freeze, zero) = (named(&self.only)?, named(&self.freeze)?, named(&self.zero)?);
+    pub(crate) fn treatments(&self) -> Result<Vec<(Term, Treatment)>, InvalidSetting> {
+        let only = named("tune.only", &self.only)?;
+        let (freeze, zero) = (named("tune.freeze", &self.freeze)?, named("tune.zero", &self.zero)?);
         let is_absent = |term: Term| self.tables && !term.family().is_in_tables();
         if let Some(term) = only.iter().find(|&&term| is_absent(term)) {
-            return Err(Error::NotInTables { name: term.name() });
+            let problem = format!(
+                "is wrong: tables have only material, squares and tempo, so `{}` cannot be fitted in them",
+                term.name()
+            );
+            return Err(InvalidSetting::new("tune.only", problem));
         }
         let treatment = |term| match term {
             _ if is_absent(term) => Treatment::Zeroed,
@@ -114,7 +112,7 @@ pub(crate) enum Treatment {
 }
 
 /// The terms with any of these names, or in a family that has one.
-fn named(names: &[String]) -> Result<Vec<Term>, Error> {
+fn named(key: &str, names: &[String]) -> Result<Vec<Term>, InvalidSetting> {
     let plain = |name: &str| name.trim().to_lowercase().replace(['-', ' '], "_");
     let names_of = |term: Term| [term.name(), term.family().name()];
     let mut terms = Vec::new();
@@ -127,7 +125,10 @@ fn named(names: &[String]) -> Result<Vec<Term>, Error> {
                 .flat_map(names_of)
                 .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
                 .unwrap_or_default();
-            return Err(Error::UnknownTerm { name: name.clone(), nearest });
+            let problem = format!(
+                "is wrong: `{name}` is no term or family of terms; the nearest is `{nearest}`"
+            );
+            return Err(InvalidSetting::new(key, problem));
         }
     }
     Ok(terms)

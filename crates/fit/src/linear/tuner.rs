@@ -5,20 +5,21 @@ use std::path::Path;
 use berolina_engine::{Term, Weights};
 use berolina_io::Control;
 use berolina_records::{LabelledPosition, ReadOptions};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
-use crate::corpus::{Corpus, TrainingGame};
+use crate::corpus::{Corpus, Games, in_memory};
 use crate::linear::avx512::Avx512;
-use crate::linear::settings::Treatment;
-use crate::linear::{Dataset, Error, Evidence, Fit, Settings, data, evidence, fit};
+use crate::linear::data::{self, Dataset};
+use crate::linear::evidence::{self, Evidence};
+use crate::linear::fit::{self, Fit};
+use crate::linear::settings::{Settings, Treatment};
+use crate::linear::setup::Setup;
+use crate::{Error, threads};
 
 /// Fits weights to data. Its results depend on the seed, but not on the number of threads.
 #[derive(Debug)]
 pub struct Tuner {
-    pub(crate) start: Weights,
-    pub(crate) settings: Settings,
-    pub(crate) treatments: Vec<(Term, Treatment)>,
-    pub(crate) seed: u64,
+    setup: Setup,
     /// If it is present, data is stored as tiles.
     pub(crate) avx512: Option<Avx512>,
     pool: ThreadPool,
@@ -32,19 +33,8 @@ impl Tuner {
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
-        let settings =
-            Settings { tables: settings.tables || start.is_tables(), ..settings.clone() };
-        settings.check()?;
-        let treatments = settings.treatments()?;
-        let mut start = settings.starting_weights(start);
-        for &(term, _) in treatments.iter().filter(|(_, how)| *how == Treatment::Zeroed) {
-            for army in 0..start.armies().len() {
-                start.values_mut(army, term).fill(Default::default());
-            }
-        }
-        let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
-        let pool = pool.map_err(|error| Error::Threads { threads, cause: error.to_string() })?;
-        Ok(Self { start, settings, treatments, seed, avx512: Avx512::detect(), pool })
+        let setup = Setup::new(start, settings, seed)?;
+        Ok(Self { setup, avx512: Avx512::detect(), pool: threads::pool(threads)? })
     }
 
     /// Reads any mixture of record files, PGN and labelled positions. Of games it takes the quiet
@@ -60,7 +50,8 @@ impl Tuner {
 
     /// Like [`read`](Self::read), for files that were opened to learn their variant.
     pub fn read_corpus(&self, corpus: Corpus, control: &Control) -> Result<Dataset, Error> {
-        let games = corpus.games(&self.start.variant(), self.settings.lookahead, control);
+        let games =
+            corpus.games(&self.setup.start.variant(), self.setup.settings.lookahead, control);
         self.build(games, control)
     }
 
@@ -70,24 +61,18 @@ impl Tuner {
         games: impl IntoIterator<Item = Vec<LabelledPosition>, IntoIter: Send>,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let games = games.into_iter().map(|positions| Ok(positions.into()));
-        self.build(games, control)
+        self.build(in_memory(games.into_iter()), control)
     }
 
-    fn build(
-        &self,
-        games: impl Iterator<Item = Result<TrainingGame, Error>> + Send,
-        control: &Control,
-    ) -> Result<Dataset, Error> {
-        let Self { start, settings, avx512, .. } = self;
-        self.pool.install(|| data::build(games, start, settings.validation, *avx512, control))
+    fn build(&self, games: impl Games, control: &Control) -> Result<Dataset, Error> {
+        self.pool.install(|| data::build(games, &self.setup, self.avx512, control))
     }
 
     /// Fits the weights. It warns through `control` if they do worse than the starting weights on
     /// the held-out games.
     pub fn fit(&self, data: &Dataset, control: &Control) -> Result<Fit, Error> {
-        check(data, &self.start)?;
-        Ok(self.pool.install(|| fit::run(self, data, control))?)
+        check(data, &self.setup.start)?;
+        Ok(self.pool.install(|| fit::run(&self.setup, data, control))?)
     }
 
     /// Finds how often each weight counted, its interval, and how well the weights predict.
@@ -100,14 +85,13 @@ impl Tuner {
         resamples: u32,
         control: &Control,
     ) -> Result<Evidence, Error> {
-        check(data, &self.start).and(check(data, fit.weights()))?;
-        Ok(self.pool.install(|| evidence::gather(self, data, fit, resamples, control))?)
+        check(data, &self.setup.start).and(check(data, fit.weights()))?;
+        Ok(self.pool.install(|| evidence::gather(&self.setup, data, fit, resamples, control))?)
     }
 
     /// The terms that are not fitted, and yet count in the result with their starting values.
     pub fn kept_terms(&self) -> Vec<Term> {
-        let frozen = self.treatments.iter().filter(|(_, how)| *how == Treatment::Frozen);
-        frozen.map(|&(term, _)| term).filter(|&term| self.start.uses(term)).collect()
+        self.setup.terms(Treatment::Frozen).filter(|&term| self.setup.start.uses(term)).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use berolina_engine::{Family, Term, Value, Weights};
 use berolina_rules::Role;
 
+use crate::linear::data::Dataset;
 use crate::linear::settings::Treatment;
-use crate::linear::{Dataset, Tuner};
+use crate::linear::setup::Setup;
 
 pub(crate) fn flatten(weights: &Weights) -> Vec<f32> {
     weights.all_values().iter().flat_map(|value| [value.mg, value.eg]).map(f32::from).collect()
@@ -37,17 +38,17 @@ pub(crate) fn material() -> Term {
 /// then what such a piece is worth on average. The evaluation of the data does not change.
 ///
 /// Nothing moves into or out of a term that is not being fitted, or a slot that was never seen.
-pub(crate) fn centre(tuner: &Tuner, data: &Dataset, values: &[f32]) -> Vec<f32> {
+pub(crate) fn centre(setup: &Setup, data: &Dataset, values: &[f32]) -> Vec<f32> {
     let mut values = values.to_vec();
-    let is_fitted = |term| tuner.treatments.contains(&(term, Treatment::Fitted));
-    for term in Term::all().filter(|&term| is_fitted(term)) {
+    let fits_material = setup.terms(Treatment::Fitted).any(|term| term == material());
+    for term in setup.terms(Treatment::Fitted) {
         match term.once_for_each() {
             // Each side has one king, so a constant taken from both armies cancels.
             Some(Role::King) => {
-                take_mean(&mut values, data, slots_of(&tuner.start, term));
+                take_mean(&mut values, data, slots_of(&setup.start, term));
             }
-            Some(role) if is_fitted(material()) => {
-                for army in 0..tuner.start.armies().len() {
+            Some(role) if fits_material => {
+                for army in 0..setup.start.armies().len() {
                     let piece =
                         army * Term::slot_count() + material().slots().start + role as usize;
                     let [mg, eg] = take_mean(&mut values, data, slots_in(army, term));

@@ -7,7 +7,7 @@ use berolina_io::write_atomically;
 use serde::{Deserialize, Serialize};
 
 use crate::network::layers::COLUMNS;
-use crate::network::{Error, Losses};
+use crate::{Error, Losses};
 
 /// Names the format and its version.
 const MAGIC: &[u8] = b"berolina network checkpoint 1\n";

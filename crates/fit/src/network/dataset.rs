@@ -1,16 +1,15 @@
 //! Training data in memory, and its loading.
 
-use crate::corpus::{Split, TrainingGame};
-use crate::linear::Error as DataError;
+use berolina_engine::Weights;
 use berolina_engine::network::Baseline;
-use berolina_engine::{Network, Weights};
 use berolina_io::Control;
-use berolina_records::LabelledPosition;
 use berolina_rules::Variant;
 use rayon::prelude::*;
 
+use crate::Error;
+use crate::corpus::{Census, Games, Size, TrainingGame, key_of, take};
 use crate::network::sample::Sample;
-use crate::network::{Error, Settings};
+use crate::network::setup::Setup;
 
 /// About this many positions are read while as many are packed.
 const POSITIONS_AT_A_TIME: usize = 1 << 17;
@@ -30,7 +29,7 @@ pub struct Dataset {
 #[derive(Default)]
 pub(crate) struct Part {
     pub(crate) samples: Vec<Sample>,
-    pub(crate) games: u64,
+    pub(crate) size: Size,
     /// A hash of the samples, in their order.
     pub(crate) digest: u64,
 }
@@ -44,109 +43,65 @@ struct PackedGame {
 }
 
 impl Dataset {
-    /// The number of positions to fit.
-    pub fn positions(&self) -> u64 {
-        self.training.samples.len() as u64
-    }
-
-    /// The number of positions held out.
-    pub fn validation_positions(&self) -> u64 {
-        self.validation.samples.len() as u64
-    }
-
-    /// Packs the games for networks with the pawns and the base of `network`.
+    /// Packs the games for networks with the pawns and the base of the setup's.
     pub(crate) fn load(
-        mut games: impl Iterator<Item = Result<TrainingGame, DataError>> + Send,
-        network: &Network,
-        settings: &Settings,
+        mut games: impl Games,
+        setup: &Setup,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let (mut training, mut validation) = (Part::default(), Part::default());
-        let (mut split, mut left_out) = (Split::new(settings.validation), 0);
-        let mut read = next_games(&mut games)?;
+        let mut parts: [Part; 2] = Default::default();
+        let mut census = Census::new(setup.settings.validation);
+        let mut read = take(&mut games, POSITIONS_AT_A_TIME)?;
         while !read.is_empty() {
             control.check()?;
             let (next, packed) =
-                rayon::join(|| next_games(&mut games), || pack_all(read, network, settings));
+                rayon::join(|| take(&mut games, POSITIONS_AT_A_TIME), || pack_all(read, setup));
             for game in packed? {
-                left_out += game.left_out as u64;
-                if !game.samples.is_empty() {
-                    let part =
-                        if split.holds_out(game.key) { &mut validation } else { &mut training };
+                if let Some(place) = census.place(game.key, game.samples.len(), game.left_out) {
+                    let part = &mut parts[usize::from(place.held_out)];
                     part.samples.extend(game.samples);
-                    part.games += 1;
                     part.digest = berolina_io::derive_seed(part.digest, game.digest);
                 }
             }
-            let kept = training.samples.len() + validation.samples.len();
-            control.progress("Reading positions", kept as u64 + left_out, 0);
+            census.report_progress(control);
             read = next?;
         }
-        if training.samples.is_empty() {
-            return Err(DataError::NoPositions { left_out }.into());
-        }
-        if left_out > 0 {
-            control.note(format!("Positions left out, being checks or known endings: {left_out}"));
-        }
-        let (variant, base) = (network.variant().clone(), network.base().cloned());
+        let [mut training, mut validation] = parts;
+        [training.size, validation.size] = census.finish(control)?;
+        let (variant, base) = (setup.blank.variant().clone(), setup.blank.base().cloned());
         Ok(Dataset { variant, base, training, validation })
     }
 }
 
 impl std::fmt::Debug for Dataset {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Dataset of {} positions of {}", self.positions(), self.variant)
+        write!(f, "Dataset of {} of {}", self.training.size, self.variant)
     }
-}
-
-fn next_games(
-    games: &mut impl Iterator<Item = Result<TrainingGame, DataError>>,
-) -> Result<Vec<TrainingGame>, DataError> {
-    let (mut read, mut size) = (Vec::new(), 0);
-    while size < POSITIONS_AT_A_TIME
-        && let Some(game) = games.next().transpose()?
-    {
-        size += game.size() + 1;
-        read.push(game);
-    }
-    Ok(read)
 }
 
 /// Reports the first fault in the order of the games, whichever thread finds one first.
-fn pack_all(
-    games: Vec<TrainingGame>,
-    network: &Network,
-    settings: &Settings,
-) -> Result<Vec<PackedGame>, DataError> {
+fn pack_all(games: Vec<TrainingGame>, setup: &Setup) -> Result<Vec<PackedGame>, Error> {
     let packed = games.into_par_iter().with_min_len(GAMES_PER_TASK).map_init(
-        || Baseline::new(network.base()),
-        |baseline, game| pack(&game.positions(), network, baseline, settings.score_share),
+        || Baseline::new(setup.blank.base()),
+        |baseline, game| pack(&game, setup, baseline),
     );
     packed.collect::<Vec<_>>().into_iter().collect()
 }
 
 fn pack(
-    game: &[LabelledPosition],
-    network: &Network,
+    game: &TrainingGame,
+    setup: &Setup,
     baseline: &mut Baseline<'_>,
-    score_share: f64,
-) -> Result<PackedGame, DataError> {
-    let rules = network.variant().rules();
-    let mut samples = Vec::with_capacity(game.len());
-    for labelled @ &LabelledPosition { ref position, result, .. } in game {
-        if !rules.same_but_for_colours(position.rules()) {
-            return Err(DataError::OtherPawns { weights: network.variant().to_string() });
-        }
-        if !(0.0..=1.0).contains(&result) {
-            return Err(DataError::Label { fen: position.fen(), result });
-        }
-        if !position.in_check()
-            && let Some(base) = baseline.evaluate(position)
-        {
-            let armies = network.armies_for(position.rules());
-            samples.push(Sample::new(labelled, armies, base, score_share));
+) -> Result<PackedGame, Error> {
+    let mut lines = Vec::with_capacity(game.size());
+    game.append_to(&mut lines, setup.blank.variant())?;
+    let mut samples = Vec::with_capacity(lines.len());
+    for line in lines.iter().filter(|line| !line.position.in_check()) {
+        if let Some(base) = baseline.evaluate(&line.position) {
+            let armies = setup.blank.armies_for(line.position.rules());
+            samples.push(Sample::new(line, armies, base, setup.settings.score_share));
         }
     }
     let digest = samples.iter().fold(0, |hash, sample| sample.digest(hash));
-    Ok(PackedGame { key: Split::key(game), digest, left_out: game.len() - samples.len(), samples })
+    Ok(PackedGame { key: key_of(&lines), digest, left_out: lines.len() - samples.len(), samples })
 }

@@ -8,14 +8,18 @@ use berolina_io::{Cancelled, ContentHash, Control, derive_seed, named_seed};
 use berolina_rules::Cpu;
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
+use crate::corpus::Size;
+use crate::course::{Course, Facts, Losses};
 use crate::network::batch::{Batch, Shuffled};
 use crate::network::checkpoint::Checkpoint;
+use crate::network::dataset::Dataset;
 use crate::network::dropout::Dropout;
 use crate::network::optimizer::AdamW;
 use crate::network::parameters::Parameters;
 use crate::network::sample::Sample;
+use crate::network::setup::Setup;
 use crate::network::wdl::Outcomes;
-use crate::network::{Dataset, Error, Trainer};
 
 /// The most positions that are evaluated for the starting loss, or for the chances of each result.
 const SURVEYED: usize = 1 << 19;
@@ -65,26 +69,36 @@ impl Summary {
     pub fn validation_loss(&self) -> Option<f64> {
         self.history.get(self.best_epoch as usize)?.validation
     }
-}
 
-/// The losses of one epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Losses {
-    /// The mean over the epoch's batches, with dropout.
-    pub training: f64,
-    /// On the held-out games, at the end of the epoch.
-    pub validation: Option<f64>,
+    /// The main figures, each with its name.
+    pub fn facts(&self) -> Facts {
+        self.course().facts()
+    }
+
+    pub(crate) fn course(&self) -> Course<'_> {
+        // An untrained network's loss is so high that it would flatten the others in a chart.
+        let untrained = matches!(&self.history[..], [start, first, ..]
+            if start.training > 2.0 * first.training);
+        Course {
+            fitted: Size { positions: self.positions, games: self.games },
+            held_out: Size { positions: self.validation_positions, games: self.validation_games },
+            own_fact: ("Hidden neurons", self.hidden.to_string()),
+            history: &self.history,
+            best_epoch: self.best_epoch,
+            losses: self.start_loss().zip(self.validation_loss()),
+            first_drawn: untrained.into(),
+        }
+    }
 }
 
 pub(crate) fn run(
-    trainer: &Trainer,
+    setup: &Setup,
     data: &Dataset,
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Fit, Error> {
-    let mut descent = Descent::new(trainer, trainer.start.network(), data, control);
-    let fit = identity(trainer, data);
+    let mut descent = Descent::new(setup, setup.start.network(), data, control);
+    let fit = identity(setup, data);
     let mut state = match checkpoint.map(|path| Checkpoint::read(path, fit)).transpose()?.flatten()
     {
         Some(state) => {
@@ -100,7 +114,7 @@ pub(crate) fn run(
         }
     };
 
-    for epoch in state.history.len() as u32..=trainer.settings.epochs {
+    for epoch in state.history.len() as u32..=setup.settings.epochs {
         let losses = Losses { training: descent.epoch(epoch)?, validation: descent.validate()? };
         // With no game held out both are none, so the last epoch is kept.
         if losses.validation <= state.history[state.best_epoch as usize].validation {
@@ -114,54 +128,52 @@ pub(crate) fn run(
     }
 
     let summary = Summary {
-        positions: data.positions(),
-        games: data.training.games,
-        validation_positions: data.validation_positions(),
-        validation_games: data.validation.games,
-        hidden: trainer.blank.layout().hidden(),
+        positions: data.training.size.positions,
+        games: data.training.size.games,
+        validation_positions: data.validation.size.positions,
+        validation_games: data.validation.size.games,
+        hidden: setup.blank.layout().hidden(),
         best_epoch: state.best_epoch,
         history: state.history,
     };
     if summary.best_epoch == 0 {
         control.warn("no epoch lowered the validation loss, so the network has learnt nothing; more games would help");
-    } else if summary.validation_games == 0 && trainer.settings.validation > 0.0 {
-        control.warn("the data is a single game, so none is held out for validation");
     }
-    Ok(Fit { network: finish(trainer, data, &state.best_values, control)?, summary })
+    Ok(Fit { network: finish(setup, data, &state.best_values, control)?, summary })
 }
 
 /// A hash of all that decides the result of a fit.
-fn identity(trainer: &Trainer, data: &Dataset) -> u64 {
+fn identity(setup: &Setup, data: &Dataset) -> u64 {
     let digests = (data.training.digest, data.validation.digest);
-    let parts = (trainer.start.fingerprint(), &trainer.settings, trainer.seed, digests);
+    let parts = (setup.start.fingerprint(), &setup.settings, setup.seed, digests);
     ContentHash::of(format!("{parts:?}")).to_u64()
 }
 
 /// The network with these values, its chances of each result, its origin and its search constants.
 fn finish(
-    trainer: &Trainer,
+    setup: &Setup,
     data: &Dataset,
     values: &[i16],
     control: &Control,
 ) -> Result<Model, Cancelled> {
-    let blank = &trainer.blank;
+    let blank = &setup.blank;
     let mut network = Network::new(blank.variant(), blank.base(), blank.layout().hidden(), values)
         .expect("each step keeps the weights within their limits");
-    *network.wdl_mut() = Descent::new(trainer, Some(&network), data, control).chances()?;
+    *network.wdl_mut() = Descent::new(setup, Some(&network), data, control).chances()?;
     // A network that is trained further keeps what it learnt from the earlier games.
-    let earlier = |key: &str| trainer.start.network()?.origin().get(key)?.parse::<u64>().ok();
+    let earlier = |key: &str| setup.start.network()?.origin().get(key)?.parse::<u64>().ok();
     let in_all = |key, count: u64| (key, count.saturating_add(earlier(key).unwrap_or(0)));
     let origin = [
-        ("epochs", trainer.settings.epochs.into()),
-        in_all("games", data.training.games),
-        in_all("positions", data.positions()),
-        ("seed", trainer.seed),
+        ("epochs", setup.settings.epochs.into()),
+        in_all("games", data.training.size.games),
+        in_all("positions", data.training.size.positions),
+        ("seed", setup.seed),
     ];
     network.origin_mut().extend(origin.map(|(key, value)| (key.to_owned(), value.to_string())));
 
     let mut model = Model::from(network);
     for constant in SearchConstant::all() {
-        let value = trainer.start.constant(constant);
+        let value = setup.start.constant(constant);
         model.set_constant(constant, value).expect("a model's constants are within their ranges");
     }
     Ok(model)
@@ -169,7 +181,7 @@ fn finish(
 
 /// A network in training, and its passes over the data.
 struct Descent<'a> {
-    trainer: &'a Trainer,
+    setup: &'a Setup,
     data: &'a Dataset,
     control: &'a Control,
     parameters: Parameters,
@@ -178,21 +190,21 @@ struct Descent<'a> {
 
 impl<'a> Descent<'a> {
     fn new(
-        trainer: &'a Trainer,
+        setup: &'a Setup,
         start: Option<&Network>,
         data: &'a Dataset,
         control: &'a Control,
     ) -> Self {
-        let (layout, cpu) = (trainer.blank.layout(), Cpu::detect());
-        let parameters = Parameters::new(layout, start, named_seed(trainer.seed, "neurons"), cpu);
-        let batch = Batch::new(layout, trainer.settings.batch, cpu);
-        Descent { trainer, data, control, parameters, batch }
+        let (layout, cpu) = (setup.blank.layout(), Cpu::detect());
+        let parameters = Parameters::new(layout, start, named_seed(setup.seed, "neurons"), cpu);
+        let batch = Batch::new(layout, setup.settings.batch, cpu);
+        Descent { setup, data, control, parameters, batch }
     }
 
     /// Takes a step for each batch of the training data, and returns the mean loss.
     fn epoch(&mut self, epoch: u32) -> Result<f64, Cancelled> {
-        let (settings, samples) = (&self.trainer.settings, &self.data.training.samples);
-        let seed = derive_seed(named_seed(self.trainer.seed, "batches"), epoch.into());
+        let (settings, samples) = (&self.setup.settings, &self.data.training.samples);
+        let seed = derive_seed(named_seed(self.setup.seed, "batches"), epoch.into());
         let (shuffled, starts) = (Shuffled::new(samples, seed), self.batch.starts(samples.len()));
         let steps_by = |epochs: u32| starts.len() as u64 * u64::from(epochs);
         let (earlier, total) = (steps_by(epoch - 1), steps_by(settings.epochs));

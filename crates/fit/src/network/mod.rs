@@ -1,7 +1,6 @@
 //! Trains the engine's networks on games and labelled positions, on all cores.
 //!
-//! A [`Trainer`] reads a [`Dataset`] and makes a [`Fit`]. Like the linear tuner, it lowers the
-//! squared error between each quiet position's expected score and what followed it.
+//! A [`Trainer`] reads a [`Dataset`] and makes a [`Fit`].
 //!
 //! ```
 //! use berolina_engine::{Model, Weights};
@@ -19,17 +18,16 @@
 //! let trainer = Trainer::new(&Model::from(Weights::material(&variant)), &settings, 1, 2)?;
 //! let control = Control::default();
 //! let data = trainer.collect(vec![game; 100], &control)?;
-//! let fit = trainer.fit(&data, &control)?;
+//! let fit = trainer.fit(&data, None, &control)?;
 //!
 //! assert!((80..96).contains(&fit.network.evaluate(&variant.start())));
-//! # Ok::<(), berolina_fit::network::Error>(())
+//! # Ok::<(), berolina_fit::Error>(())
 //! ```
 
 mod batch;
 mod checkpoint;
 mod dataset;
 mod dropout;
-mod error;
 mod factors;
 mod fit;
 mod layers;
@@ -38,6 +36,7 @@ mod parameters;
 pub mod report;
 mod sample;
 mod settings;
+mod setup;
 mod shuffle;
 #[cfg(test)]
 mod tests;
@@ -46,8 +45,7 @@ mod wdl;
 mod worth;
 
 pub use dataset::Dataset;
-pub use error::Error;
-pub use fit::{Fit, Losses, Summary};
+pub use fit::{Fit, Summary};
 pub use settings::Settings;
 pub use trainer::Trainer;
 pub use worth::Worth;

@@ -1,24 +1,27 @@
 //! The parts of a report that show a network's fit and what it has learnt.
 
-use berolina_report::{Cell, Chart, HeatMap, Page, Table, XyChart};
+use berolina_engine::{Model, Network, Weights};
+use berolina_report::{Cell, Chart, HeatMap, Page, Table};
 use berolina_rules::{Color, Role, Square, Variant};
 
-use crate::network::{Summary, Worth};
+use crate::network::dataset::Dataset;
+use crate::network::fit::{Fit, Summary};
+use crate::network::worth::Worth;
 
 /// Training and validation loss, epoch by epoch.
 pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
-    // An untrained network's loss is so high that it would flatten the others.
-    let untrained = matches!(&summary.history[..], [start, first, ..]
-        if start.training > 2.0 * first.training);
-    let epochs = || (0..).map(f64::from).zip(&summary.history).skip(untrained.into());
-    let chart = XyChart::new(title, "Epoch", "Mean squared error")
-        .line("training", epochs().map(|(epoch, losses)| (epoch, losses.training)))
-        .vertical(f64::from(summary.best_epoch), "kept");
-    let validation = epochs().filter_map(|(epoch, losses)| Some((epoch, losses.validation?)));
-    match summary.validation_loss() {
-        Some(_) => chart.line("validation (held-out games)", validation).into(),
-        None => chart.into(),
-    }
+    summary.course().chart(title)
+}
+
+/// The whole report of one fit to `data`, which began from `start`.
+pub fn page(fit: &Fit, data: &Dataset, start: &Model) -> Page {
+    let variant = fit.network.variant();
+    let linear = start.linear().or(start.network().and_then(Network::base));
+    let linear = Model::from(linear.cloned().unwrap_or_else(|| Weights::builtin(&variant)));
+    let mut page = fit.summary.course().page(format!("A network for {variant}"), "The network");
+    let [network, linear] = [&fit.network, &linear].map(|model| Worth::measure(model, data));
+    explain(&mut page, &variant, &network, &linear);
+    page
 }
 
 /// Adds a section on the worth of each piece on each square, for a network beside linear weights.

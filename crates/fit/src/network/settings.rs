@@ -62,8 +62,6 @@ impl Settings {
     /// The K of the curve `1 / (1 + 10^(-K·centipawns/400))` that every network is fitted with.
     pub const K: f64 = 400.0 / std::f64::consts::LN_10 / CENTIPAWNS_PER_UNIT as f64;
 
-    pub(crate) const USUAL_HIDDEN: usize = 128;
-
     /// The weight decay for so many positions. AdamW measures decay against the noise of a batch's
     /// gradient, so the same pull needs more of it in larger batches.
     pub(crate) fn decay_for(&self, positions: usize) -> f64 {
@@ -72,11 +70,10 @@ impl Settings {
         self.weight_decay.unwrap_or((DECAY_AT_A_MILLION * scarcity).min(MAX_DECAY))
     }
 
-    /// Fails if a value is out of range. The error names it as a key of `table`, if that is not empty.
+    /// Fails if a value is out of range. The error names it as a key of `table`.
     pub fn check(&self, table: &str) -> Result<(), InvalidSetting> {
-        self.check_values().map_err(|error| match table {
-            "" => error,
-            _ => InvalidSetting::new(format!("{table}.{}", error.key()), error.problem()),
+        self.check_values().map_err(|error| {
+            InvalidSetting::new(format!("{table}.{}", error.key()), error.problem())
         })
     }
 

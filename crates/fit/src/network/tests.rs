@@ -1,10 +1,10 @@
 //! The passes against finite differences, against each other and against the engine.
 
 use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Layout};
-use berolina_engine::{Model, Network};
-use berolina_io::Random;
+use berolina_engine::{Model, Network, Weights};
+use berolina_io::{Control, Random};
 use berolina_records::LabelledPosition;
-use berolina_rules::{Cpu, Position, Variant};
+use berolina_rules::{Cpu, Position, Role, Square, Variant};
 
 use crate::network::batch::{Batch, Shuffled};
 use crate::network::dropout::Dropout;
@@ -13,6 +13,7 @@ use crate::network::layers::{COLUMNS, Row, Tile, empty_tile};
 use crate::network::optimizer::AdamW;
 use crate::network::parameters::Parameters;
 use crate::network::sample::Sample;
+use crate::network::{Settings, Trainer, Worth};
 
 const HIDDEN: usize = 64;
 
@@ -115,4 +116,18 @@ fn the_engines_integers_stay_close_to_the_floats() {
     let (mean, worst) =
         (errors.iter().sum::<f32>() / 300.0, errors.into_iter().fold(0.0, f32::max));
     assert!(size > 20.0 && mean < 4.0 && worst < 20.0, "{mean} and {worst} of {size}");
+}
+
+#[test]
+fn piece_values_alone_are_worth_their_values_on_every_square() {
+    let material = Model::from(Weights::material(&armies()));
+    let game = samples(2000).0.into_iter().map(|at| LabelledPosition::new(at, 0.5, None)).collect();
+    let trainer = Trainer::new(&material, &Settings::default(), 1, 1).unwrap();
+    let worth = Worth::measure(&material, &trainer.collect([game], &Control::default()).unwrap());
+    for (role, value) in Role::ALL.into_iter().zip([100.0, 300.0, 300.0, 500.0, 900.0, 0.0]) {
+        // The linear evaluation scales down an ending with few pawns.
+        assert!((worth.overall(0, role).unwrap() - value).abs() < 5.0, "{role:?}");
+    }
+    assert!(worth.on(0, Role::Pawn, Square::from_name("b2").unwrap()).is_some());
+    assert_eq!(worth.on(0, Role::Pawn, Square::from_name("b1").unwrap()), None);
 }

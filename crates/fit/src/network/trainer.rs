@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use crate::corpus::Corpus;
-use berolina_engine::{Model, Network};
-use berolina_io::{Control, InvalidSetting};
-use berolina_records::{LabelledPosition, ReadOptions};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use berolina_engine::Model;
+use berolina_io::Control;
+use berolina_records::LabelledPosition;
+use rayon::ThreadPool;
 
-use crate::network::{Dataset, Error, Fit, Settings, fit};
+use crate::corpus::{Corpus, in_memory};
+use crate::network::dataset::Dataset;
+use crate::network::fit::{self, Fit};
+use crate::network::settings::Settings;
+use crate::network::setup::Setup;
+use crate::{Error, threads};
 
 /// Fits a network to data. Its results depend on the seed, but not on the number of threads or on
 /// the processor.
 #[derive(Debug)]
 pub struct Trainer {
-    pub(crate) start: Model,
-    /// A network of zeros with the pawns, size and base of the one to be fitted.
-    pub(crate) blank: Network,
-    pub(crate) settings: Settings,
-    pub(crate) seed: u64,
+    setup: Setup,
     pool: ThreadPool,
 }
 
@@ -31,38 +31,14 @@ impl Trainer {
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
-        settings.check("")?;
-        let had = start.network().map(|network| network.layout().hidden());
-        let hidden = settings.hidden.or(had).unwrap_or(Settings::USUAL_HIDDEN);
-        if let Some(had) = had.filter(|&had| had > hidden) {
-            let problem = format!("must be at least the starting network's {had}, not {hidden}");
-            return Err(InvalidSetting::new("hidden", problem).into());
-        }
-        let base = start.network().map_or(start.linear(), Network::base);
-        let blank = Network::zero(&start.variant(), base.filter(|_| !settings.standalone), hidden)
-            .expect("the size has been checked");
-
-        let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
-        let pool = pool
-            .map_err(|error| crate::linear::Error::Threads { threads, cause: error.to_string() })?;
-        Ok(Self { start: start.clone(), blank, settings: settings.clone(), seed, pool })
+        Ok(Self { setup: Setup::new(start, settings, seed)?, pool: threads::pool(threads)? })
     }
 
-    /// Reads any mixture of record files, PGN and labelled positions. Of games it takes the quiet
-    /// positions. Labelled positions need the `options` to name a variant.
-    pub fn read(
-        &self,
-        paths: &[impl AsRef<Path>],
-        options: &ReadOptions,
-        control: &Control,
-    ) -> Result<Dataset, Error> {
-        self.read_corpus(Corpus::open(paths, options)?, control)
-    }
-
-    /// Like [`read`](Self::read), for files that are already open.
-    pub fn read_corpus(&self, corpus: Corpus, control: &Control) -> Result<Dataset, Error> {
-        let games = corpus.games(self.blank.variant(), self.settings.lookahead, control);
-        self.pool.install(|| Dataset::load(games, &self.blank, &self.settings, control))
+    /// Reads the quiet positions of the corpus.
+    pub fn read(&self, corpus: Corpus, control: &Control) -> Result<Dataset, Error> {
+        let Setup { blank, settings, .. } = &self.setup;
+        let games = corpus.games(blank.variant(), settings.lookahead, control);
+        self.pool.install(|| Dataset::load(games, &self.setup, control))
     }
 
     /// Takes games from memory, each as its labelled positions.
@@ -71,35 +47,22 @@ impl Trainer {
         games: impl IntoIterator<Item = Vec<LabelledPosition>, IntoIter: Send>,
         control: &Control,
     ) -> Result<Dataset, Error> {
-        let games = games.into_iter().map(|game| Ok(game.into()));
-        self.pool.install(|| Dataset::load(games, &self.blank, &self.settings, control))
+        let games = in_memory(games.into_iter());
+        self.pool.install(|| Dataset::load(games, &self.setup, control))
     }
 
-    /// Fits the network.
-    pub fn fit(&self, data: &Dataset, control: &Control) -> Result<Fit, Error> {
-        self.run(data, None, control)
-    }
-
-    /// Like [`fit`](Self::fit), but writes a checkpoint after each epoch, and goes on from one that
-    /// it finds. The result is the same. Delete the checkpoint once the network is stored.
-    pub fn fit_with_checkpoint(
-        &self,
-        data: &Dataset,
-        checkpoint: &Path,
-        control: &Control,
-    ) -> Result<Fit, Error> {
-        self.run(data, Some(checkpoint), control)
-    }
-
-    fn run(
+    /// Fits the network. Given a `checkpoint`, it writes that file after each epoch, and goes on from
+    /// one that it finds, to the same result. Delete the file once the network is stored.
+    pub fn fit(
         &self,
         data: &Dataset,
         checkpoint: Option<&Path>,
         control: &Control,
     ) -> Result<Fit, Error> {
-        if data.variant != *self.blank.variant() || data.base.as_ref() != self.blank.base() {
-            return Err(Error::OtherData);
+        let blank = &self.setup.blank;
+        if data.variant != *blank.variant() || data.base.as_ref() != blank.base() {
+            return Err(Error::OtherEvaluation);
         }
-        self.pool.install(|| fit::run(self, data, checkpoint, control))
+        self.pool.install(|| fit::run(&self.setup, data, checkpoint, control))
     }
 }

@@ -5,7 +5,7 @@ use berolina_io::Random;
 use berolina_rules::{Board, Color, Piece, Position, Role, Square};
 use serde::{Deserialize, Serialize};
 
-use crate::network::Dataset;
+use crate::network::dataset::Dataset;
 use crate::network::sample::Sample;
 use crate::network::shuffle::Shuffle;
 
@@ -72,12 +72,12 @@ impl Worth {
     }
 
     /// The worth on one square, as White sees it, if the piece stood there often enough.
-    pub fn on(&self, army: usize, role: Role, square: Square) -> Option<f64> {
+    pub(crate) fn on(&self, army: usize, role: Role, square: Square) -> Option<f64> {
         mean(self.sums.get(place(army, role, square)).into_iter())
     }
 
     /// The worth over all squares, each counted as often as the piece stood on it.
-    pub fn overall(&self, army: usize, role: Role) -> Option<f64> {
+    pub(crate) fn overall(&self, army: usize, role: Role) -> Option<f64> {
         mean(Square::all().filter_map(|square| self.sums.get(place(army, role, square))))
     }
 }

@@ -2,7 +2,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use berolina_engine::Weights;
-use berolina_fit::linear::{Error, Settings, Summary, Tuner};
+use berolina_fit::Error;
+use berolina_fit::linear::{Settings, Summary, Tuner};
 use berolina_io::Random;
 use berolina_records::{Ending, Fault, GameLog, GameRecord, Header, Ply, ReadOptions, pgn};
 use berolina_rules::{Color, GameResult, Variant};

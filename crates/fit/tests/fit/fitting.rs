@@ -1,5 +1,6 @@
 use berolina_engine::{Family, Term, Tracer, Value, Weights};
-use berolina_fit::linear::{Error, Settings, Tuner};
+use berolina_fit::Error;
+use berolina_fit::linear::{Settings, Tuner};
 use berolina_io::{ContentHash, Control};
 use berolina_records::LabelledPosition;
 use berolina_rules::{Color, Variant};
@@ -203,7 +204,7 @@ fn bad_settings_and_data_are_refused_by_name() {
     let message = |settings: Settings| settings.check().unwrap_err().to_string();
     assert!(
         message(settings(|s| s.score_share = f64::NAN))
-            .contains("`score_share` must be from 0 to 1")
+            .contains("`tune.score_share` must be from 0 to 1")
     );
     assert!(
         message(settings(|s| s.only = vec!["phalanks".into()])).contains("nearest is `phalanx`")

@@ -1,10 +1,11 @@
 //! The trainer as its users see it.
 
 use berolina_engine::{Model, SearchConstant, Weights};
-use berolina_fit::network::{Error, Fit, Settings, Trainer, Worth};
+use berolina_fit::Error;
+use berolina_fit::network::{Fit, Settings, Trainer};
 use berolina_io::{Control, Event, Random};
 use berolina_records::LabelledPosition;
-use berolina_rules::{Color, Position, Role, Square, Variant};
+use berolina_rules::{Color, Position, Role, Variant};
 
 fn material() -> Model {
     Weights::material(&Variant::berolina()).into()
@@ -48,7 +49,7 @@ fn settings() -> Settings {
 fn fit(start: &Model, settings: &Settings, seed: u64, threads: usize) -> Fit {
     let (trainer, control) =
         (Trainer::new(start, settings, seed, threads).unwrap(), Control::default());
-    trainer.fit(&trainer.collect(games(600), &control).unwrap(), &control).unwrap()
+    trainer.fit(&trainer.collect(games(600), &control).unwrap(), None, &control).unwrap()
 }
 
 #[test]
@@ -94,24 +95,21 @@ fn an_interrupted_fit_resumes_to_the_same_bytes() {
             flag.cancel();
         }
     });
-    assert!(matches!(
-        trainer.fit_with_checkpoint(&data, &path, &interrupted),
-        Err(Error::Cancelled(_))
-    ));
+    assert!(matches!(trainer.fit(&data, Some(&path), &interrupted), Err(Error::Cancelled(_))));
 
     let other = Trainer::new(&material(), &settings(), 2, 2).unwrap();
-    let error = other.fit_with_checkpoint(&data, &path, &quiet).unwrap_err().to_string();
+    let error = other.fit(&data, Some(&path), &quiet).unwrap_err().to_string();
     assert!(error.contains("fit.checkpoint is the checkpoint of a fit with other"), "{error}");
 
     let late = Control::new(|event| assert!(!matches!(event, Event::Progress { done: 0, .. })));
-    let resumed = trainer.fit_with_checkpoint(&data, &path, &late).unwrap();
-    let whole = trainer.fit(&data, &quiet).unwrap();
+    let resumed = trainer.fit(&data, Some(&path), &late).unwrap();
+    let whole = trainer.fit(&data, None, &quiet).unwrap();
     assert_eq!(resumed.summary, whole.summary);
     assert!(resumed.network.to_bytes() == whole.network.to_bytes());
 
     let bytes = std::fs::read(&path).unwrap();
     std::fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
-    let error = trainer.fit_with_checkpoint(&data, &path, &quiet).unwrap_err().to_string();
+    let error = trainer.fit(&data, Some(&path), &quiet).unwrap_err().to_string();
     assert!(error.contains("fit.checkpoint is damaged"), "{error}");
 }
 
@@ -122,17 +120,4 @@ fn data_of_other_pawns_or_of_nothing_is_refused() {
     let chess = vec![LabelledPosition::new(Variant::chess().start(), 0.5, None)];
     assert!(trainer.collect([chess], &control).unwrap_err().to_string().contains("other pawns"));
     assert!(trainer.collect([], &control).unwrap_err().to_string().contains("no position to fit"));
-}
-
-#[test]
-fn piece_values_alone_are_worth_their_values_on_every_square() {
-    let trainer = Trainer::new(&material(), &settings(), 1, 1).unwrap();
-    let worth =
-        Worth::measure(&material(), &trainer.collect(games(30), &Control::default()).unwrap());
-    for (role, value) in Role::ALL.into_iter().zip([100.0, 300.0, 300.0, 500.0, 900.0, 0.0]) {
-        // The linear evaluation scales down an ending with few pawns.
-        assert!((worth.overall(0, role).unwrap() - value).abs() < 5.0, "{role:?}");
-    }
-    assert!(worth.on(0, Role::Pawn, Square::from_name("b2").unwrap()).is_some());
-    assert_eq!(worth.on(0, Role::Pawn, Square::from_name("b1").unwrap()), None);
 }

@@ -1,5 +1,6 @@
 use berolina_engine::Weights;
-use berolina_fit::linear::{Error, Settings, Tuner};
+use berolina_fit::Error;
+use berolina_fit::linear::{Settings, Tuner};
 use berolina_io::Control;
 use berolina_records::LabelledPosition;
 use berolina_rules::{Position, Variant};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use berolina_engine::{Model, Weights};
+use berolina_fit::Corpus;
 use berolina_fit::linear::{Dataset, Evidence, Fit, Tuner};
 use berolina_fit::network::{Trainer, Worth};
 use berolina_play::job::ModelId;
@@ -139,8 +140,9 @@ impl Steps<'_> {
         };
         let trainer = Trainer::new(start, &settings, training.seed, training.threads)?;
         let (control, checkpoint) = (self.control("network"), self.path(CHECKPOINT_FILE));
-        let data = trainer.read(&self.games(window)?, &ReadOptions::default(), &control)?;
-        let fit = trainer.fit_with_checkpoint(&data, &checkpoint, &control)?;
+        let data =
+            trainer.read(Corpus::open(&self.games(window)?, &ReadOptions::default())?, &control)?;
+        let fit = trainer.fit(&data, Some(&checkpoint), &control)?;
 
         let mut model = fit.network;
         model.origin_mut().extend(self.origin());

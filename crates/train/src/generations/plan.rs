@@ -209,7 +209,7 @@ impl Plan {
             InvalidSetting::unless_within("selfplay.nodes", nodes, 1..=MAX_NODES)?;
         }
         InvalidSetting::unless_within("selfplay.window", selfplay.window, 1..=MAX_GENERATIONS)?;
-        tune.check().map_err(|error| InvalidSetting::new("tune", format!("is wrong: {error}")))?;
+        tune.check()?;
         if let Some(network @ NetworkPlan { first_generation, window, fit, .. }) = network {
             InvalidSetting::unless_within(
                 "network.first_generation",

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use berolina_engine::{Model, Network, Weights};
-use berolina_fit::network::{Dataset, Error, Fit, Settings, Summary, Trainer, Worth, report};
+use berolina_fit::Error;
+use berolina_fit::network::{Settings, Trainer, report};
 use berolina_io::write_atomically;
-use berolina_report::Page;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_aux::serde_introspection::serde_introspect;
 use serde_json::json;
 
-use super::Args;
+use super::{Args, Plan};
 use crate::config::Config;
 use crate::console::Console;
 use crate::exit::Usage;
@@ -59,38 +58,29 @@ pub(super) fn check_flags(args: &Args) -> Result<()> {
     Ok(())
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Plan {
-    tune: Settings,
-}
-
 pub(super) fn run(args: &Args, mut config: Config<'_>, console: &Console) -> Result<()> {
-    let settings = config.finish(|plan: &Plan| plan.tune.check("tune"))?.tune;
+    let settings = config.finish(|plan: &Plan<Settings>| plan.tune.check("tune"))?.tune;
     args.force.check(&args.out, "net", console)?;
     args.report.iter().try_for_each(|report| args.force.check(report, "html", console))?;
     let (corpus, start) = args.open(console)?;
     let (seed, threads) = (args.seed.get(console), args.threads.get()?);
     let trainer =
         Trainer::new(&start.weights, &settings, seed, threads).map_err(|error| match error {
-            Error::Setting(error) => config.blame(&format!("tune.{}", error.key()), error),
+            Error::Setting(error) => config.blame(error.key(), &error),
             other => other.into(),
         })?;
 
     let (began, control) = (Instant::now(), console.control());
-    let data = trainer.read_corpus(corpus, control)?;
+    let data = trainer.read(corpus, control)?;
     let load_seconds = began.elapsed().as_secs_f64();
     // A device or a pipe has no folder of the user's to keep a checkpoint in.
     let checkpoint = (args.out.is_file() || !args.out.exists()).then(|| checkpoint_of(args));
-    let mut fit = match &checkpoint {
-        Some(path) => trainer.fit_with_checkpoint(&data, path, control)?,
-        None => trainer.fit(&data, control)?,
-    };
+    let mut fit = trainer.fit(&data, checkpoint.as_deref(), control)?;
     let fit_seconds = began.elapsed().as_secs_f64() - load_seconds;
 
     fit.network.origin_mut().insert("start".into(), super::start_name(&start.source));
     if let Some(path) = &args.report {
-        write_atomically(path, page(&fit, &data, &start.weights).to_html()?)?;
+        write_atomically(path, report::page(&fit, &data, &start.weights).to_html()?)?;
     }
     write_atomically(&args.out, fit.network.to_bytes())?;
     if let Some(path) = &checkpoint {
@@ -112,36 +102,11 @@ pub(super) fn run(args: &Args, mut config: Config<'_>, console: &Console) -> Res
         "start_loss": summary.start_loss(),
         "validation_loss": summary.validation_loss(),
     });
-    console.result(&json, super::describe(args, facts(summary), load_seconds, fit_seconds))
+    console.result(&json, super::describe(args, summary.facts(), load_seconds, fit_seconds))
 }
 
 fn checkpoint_of(args: &Args) -> PathBuf {
     let mut name = args.out.clone().into_os_string();
     name.push(".checkpoint");
     name.into()
-}
-
-fn facts(summary: &Summary) -> [(&'static str, String); 5] {
-    let losses = summary.start_loss().zip(summary.validation_loss());
-    [
-        ("Fitted", super::sizes(summary.positions, summary.games)),
-        ("Held out", super::sizes(summary.validation_positions, summary.validation_games)),
-        ("Hidden neurons", summary.hidden.to_string()),
-        ("Epochs", format!("{} (kept epoch {})", summary.epochs(), summary.best_epoch)),
-        ("Validation loss", super::losses(losses)),
-    ]
-}
-
-fn page(fit: &Fit, data: &Dataset, start: &Model) -> Page {
-    let variant = fit.network.variant();
-    let linear = start.linear().or(start.network().and_then(Network::base));
-    let linear = Model::from(linear.cloned().unwrap_or_else(|| Weights::builtin(&variant)));
-    let mut page = Page::new(format!("A network for {variant}"));
-    let losses = fit.summary.start_loss().zip(fit.summary.validation_loss());
-    page.answer(berolina_fit::linear::report::answer("The network", losses))
-        .chart(report::loss_chart("Loss", &fit.summary))
-        .facts(facts(&fit.summary));
-    let [network, linear] = [&fit.network, &linear].map(|model| Worth::measure(model, data));
-    report::explain(&mut page, &variant, &network, &linear);
-    page
 }

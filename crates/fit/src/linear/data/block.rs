@@ -6,11 +6,8 @@
 
 use berolina_records::LabelledPosition;
 
-use super::Code;
+use super::codes::{Code, LANES};
 use super::tiles::Tiles;
-
-/// The positions in a block.
-pub(crate) const LANES: usize = 64;
 
 /// A few codes of one position. Loops run over all the groups of a block, and so have no branch
 /// that depends on how many codes a position has.

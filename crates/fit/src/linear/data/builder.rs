@@ -6,12 +6,13 @@ use berolina_engine::Weights;
 use berolina_io::Control;
 use rayon::prelude::*;
 
-use super::tracing::{GameTracer, Place, SiftedGame};
+use super::dataset::{Dataset, Part, Usage};
+use super::tracing::GameTracer;
 use super::writer::{BlockWriter, Encoded};
-use super::{Dataset, Part, Usage};
-use crate::corpus::{Split, TrainingGame};
-use crate::linear::Error;
+use crate::Error;
+use crate::corpus::{Census, Games, TrainingGame, take};
 use crate::linear::avx512::Avx512;
+use crate::linear::setup::Setup;
 
 /// A thread takes games of about this many plies at a time.
 const SHARE_PLIES: usize = 1024;
@@ -24,21 +25,20 @@ const MAX_THREADS: usize = 16;
 
 /// Reads, traces and stores at once, each stage working on a different batch of games.
 pub(crate) fn build(
-    mut games: impl Iterator<Item = Result<TrainingGame, Error>> + Send,
-    weights: &Weights,
-    validation: f64,
+    mut games: impl Games,
+    setup: &Setup,
     avx512: Option<Avx512>,
     control: &Control,
 ) -> Result<Dataset, Error> {
-    let tracers = Tracers::new(weights);
-    let mut census = Census { split: Split::new(validation), parts: Default::default(), seen: 0 };
+    let weights = &setup.start;
+    let (tracers, mut census) = (Tracers::new(weights), Census::new(setup.settings.validation));
     let (slots, columns) = (weights.all_values().len(), OnceLock::new());
     let mut writers = [(); 2].map(|()| BlockWriter::new(avx512, slots, &columns));
     let mut read = next_batch(&mut games)?;
     let (mut traced, mut spent): (Vec<[Encoded; 2]>, Batch) = Default::default();
     while !(read.is_empty() && traced.is_empty()) {
         control.check()?;
-        control.progress("Reading positions", census.seen, 0);
+        census.report_progress(control);
         // The reader frees its own games: other threads would queue for its allocator.
         let read_more = || {
             spent.clear();
@@ -54,15 +54,9 @@ pub(crate) fn build(
         (traced, spent, read) = (next_traced?, read, next_read?);
     }
 
-    let [mut training, mut validation] = census.parts;
-    let left_out = census.seen - training.positions - validation.positions;
-    if training.positions == 0 {
-        return Err(Error::NoPositions { left_out });
-    }
-    if left_out > 0 {
-        control.note(format!("Positions left out, being checks or known endings: {left_out}"));
-    }
-    [training.blocks, validation.blocks] = writers.map(BlockWriter::finish);
+    let ([fitted, held_out], [training, validation]) = (census.finish(control)?, writers);
+    let training = Part { blocks: training.finish(), size: fitted };
+    let validation = Part { blocks: validation.finish(), size: held_out };
     let (variant, is_tables) = (weights.variant(), weights.is_tables());
     let (columns, usage) = (columns.into_inner(), tracers.usage());
     Ok(Dataset { variant, is_tables, columns, training, validation, usage })
@@ -71,43 +65,16 @@ pub(crate) fn build(
 /// Games in shares.
 type Batch = Vec<Vec<TrainingGame>>;
 
-fn next_batch(
-    games: &mut impl Iterator<Item = Result<TrainingGame, Error>>,
-) -> Result<Batch, Error> {
+fn next_batch(games: &mut impl Games) -> Result<Batch, Error> {
     let mut batch = Vec::new();
     while batch.len() < SHARES_PER_THREAD * rayon::current_num_threads().min(MAX_THREADS) {
-        let (mut share, mut size) = (Vec::new(), 0);
-        while size < SHARE_PLIES {
-            let Some(game) = games.next().transpose()? else { break };
-            size += game.size() + 1;
-            share.push(game);
-        }
+        let share = take(games, SHARE_PLIES)?;
         if share.is_empty() {
             break;
         }
         batch.push(share);
     }
     Ok(batch)
-}
-
-/// Gives each game its place, in the order of reading.
-struct Census {
-    split: Split,
-    /// The fitted part and the held-out one, as yet without their blocks.
-    parts: [Part; 2],
-    seen: u64,
-}
-
-impl Census {
-    fn place(&mut self, game: &SiftedGame) -> Option<Place> {
-        let positions = game.positions.len() as u64;
-        self.seen += positions + game.left_out;
-        let held_out = (positions > 0).then(|| self.split.holds_out(game.key))?;
-        let part = &mut self.parts[usize::from(held_out)];
-        let place = Place { held_out, game: part.games + 1, positions_before: part.positions };
-        (part.games, part.positions) = (place.game, part.positions + positions);
-        Some(place)
-    }
 }
 
 /// A tracer for each thread of the pool, so no lock is ever waited for.
@@ -132,7 +99,7 @@ impl Tracers {
         let sifted: Vec<_> = shares.map(|games| self.own().sift(games)).collect();
         let mut sifted = sifted.into_iter().collect::<Result<Vec<_>, _>>()?;
         for game in sifted.iter_mut().flat_map(|share| &mut share.games) {
-            game.place = census.place(game);
+            game.place = census.place(game.key, game.positions.len(), game.left_out);
         }
         Ok(sifted.par_iter().with_max_len(1).map(|share| self.own().trace(share)).collect())
     }

@@ -6,6 +6,9 @@
 /// Stands for one slot of the weights with one count.
 pub(crate) type Code = u16;
 
+/// The positions in a block.
+pub(crate) const LANES: usize = 64;
+
 /// The code that adds nothing, with which positions are padded.
 pub(crate) const BLANK: Code = 0;
 

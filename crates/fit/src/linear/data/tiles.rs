@@ -18,8 +18,7 @@
 
 use std::cmp::Reverse;
 
-use super::codes::{BLANK, COUNTS, decode};
-use super::{Code, LANES};
+use super::codes::{BLANK, COUNTS, Code, LANES, decode};
 use crate::linear::avx512::{Avx512, Vector};
 
 pub(crate) const WINDOW: usize = 64;

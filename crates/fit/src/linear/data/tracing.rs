@@ -6,13 +6,13 @@ use berolina_engine::{Tally, Weights};
 use berolina_records::LabelledPosition;
 use berolina_rules::{Cpu, Variant};
 
-use super::block::GROUP_LEN;
-use super::codes::{BLANK, encode};
+use super::block::{GROUP_LEN, Label, Taper};
+use super::codes::{BLANK, Code, encode};
+use super::dataset::Usage;
 use super::differences::Differences;
 use super::writer::{CHAIN, Encoded, Entry};
-use super::{Code, Label, Taper, Usage};
-use crate::corpus::{Split, TrainingGame};
-use crate::linear::Error;
+use crate::Error;
+use crate::corpus::{Place, TrainingGame, key_of};
 
 /// The occurrences of so many positions fit in sixteen bits.
 const MOST_POSITIONS_SUMMED: u32 = 512;
@@ -27,18 +27,9 @@ pub(super) struct SiftedGame {
     pub(super) key: u64,
     pub(super) positions: Range<usize>,
     /// The checks and known endings.
-    pub(super) left_out: u64,
+    pub(super) left_out: usize,
     /// Given later, to a game that has positions.
     pub(super) place: Option<Place>,
-}
-
-/// Where a game goes.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) held_out: bool,
-    /// Its number in its part of the data, from 1.
-    pub(super) game: u64,
-    pub(super) positions_before: u64,
 }
 
 /// One thread's means of tracing. Each list has an entry for each slot.
@@ -90,27 +81,15 @@ impl GameTracer {
         let mut positions = Vec::with_capacity(games.iter().map(TrainingGame::size).sum());
         let games = games.iter().map(|game| {
             let first = positions.len();
-            game.append_to(&mut positions);
-            positions[first..].iter().try_for_each(|line| self.check(line))?;
-            let key = Split::key(&positions[first..]);
+            game.append_to(&mut positions, &self.variant)?;
+            let key = key_of(&positions[first..]);
             let is_beyond_weights = |line: &mut LabelledPosition| {
                 line.position.in_check() || !self.tally.judges(&line.position)
             };
-            let left_out = positions.extract_if(first.., is_beyond_weights).count() as u64;
+            let left_out = positions.extract_if(first.., is_beyond_weights).count();
             Ok(SiftedGame { key, positions: first..positions.len(), left_out, place: None })
         });
         Ok(Sifted { games: games.collect::<Result<_, Error>>()?, positions })
-    }
-
-    fn check(&self, line: &LabelledPosition) -> Result<(), Error> {
-        let rules = self.variant.rules();
-        if !rules.same_but_for_colours(line.position.rules()) {
-            return Err(Error::OtherPawns { weights: self.variant.to_string() });
-        }
-        if !(0.0..=1.0).contains(&line.result) {
-            return Err(Error::Label { fen: line.position.fen(), result: line.result });
-        }
-        Ok(())
     }
 
     /// The positions to fit, and those held out.

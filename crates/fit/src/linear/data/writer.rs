@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use berolina_io::Random;
 use rayon::prelude::*;
 
-use super::block::GROUP_LEN;
+use super::block::{Block, Counts, GROUP_LEN, Groups, Label, Taper};
+use super::codes::{Code, LANES};
 use super::tiles::{Columns, Tiler};
-use super::{Block, Code, Counts, Groups, LANES, Label, Taper};
 use crate::linear::avx512::Avx512;
 
 /// This many positions in a row stay together, the first of them stored whole. Longer chains would

@@ -11,7 +11,7 @@ use super::code_sums::CodeSums;
 use super::pair::{Pair, pack, unpack};
 use super::tile_sums::TileSums;
 use crate::linear::data::{Block, Counts, Dataset, LANES, Label, Taper};
-use crate::linear::logistic::Logistic;
+use crate::logistic::Logistic;
 
 /// The fixed-point value of one centipawn.
 const CENTIPAWN: f32 = 256.0;

@@ -16,8 +16,8 @@ use self::adam::Adam;
 use self::kernel::{Loss, MAX_BATCH_BLOCKS};
 use self::objective::RUN;
 pub(crate) use self::objective::{Objective, Sample};
-use crate::linear::logistic::Logistic;
 use crate::linear::prior::Prior;
+use crate::logistic::Logistic;
 
 /// An epoch has about this many steps, or more once batches have reached their largest size.
 const STEPS_PER_EPOCH: usize = 32;

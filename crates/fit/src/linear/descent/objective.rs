@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::kernel::{Kernel, Loss, Packed, Targets};
 use super::prefetch::prefetch_all;
 use crate::linear::data::{Block, Dataset, LANES, Label};
-use crate::linear::logistic::Logistic;
+use crate::logistic::Logistic;
 
 /// With fewer blocks than this, waking another thread costs more than it saves.
 const MIN_BLOCKS_PER_THREAD: usize = 32;

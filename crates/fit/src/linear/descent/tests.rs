@@ -8,9 +8,9 @@ use berolina_rules::{Pawn, PawnKind, Position, Variant};
 use super::{Objective, Sample};
 use crate::linear::avx512::Avx512;
 use crate::linear::data::{Dataset, Label};
-use crate::linear::logistic::Logistic;
 use crate::linear::values::flatten;
 use crate::linear::{Settings, Tuner};
+use crate::logistic::Logistic;
 
 fn random_weights(variant: &Variant, random: &mut Random) -> Weights {
     let mut weights = Weights::material(variant);

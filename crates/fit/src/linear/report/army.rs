@@ -4,7 +4,7 @@ use berolina_engine::{Term, Value, Weights};
 use berolina_report::{Cell, Table};
 use berolina_rules::{Pawn, Variant};
 
-use crate::linear::{Evidence, Support};
+use crate::linear::evidence::{Evidence, Support};
 
 #[derive(Clone, Copy)]
 pub(super) enum Phase {

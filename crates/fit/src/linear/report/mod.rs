@@ -9,36 +9,21 @@ use berolina_engine::Weights;
 use berolina_report::{Chart, Page, Point, XyChart};
 
 use self::army::Army;
-#[doc(hidden)]
 pub use self::diagram::Illustrator;
-use crate::linear::{Evidence, Summary};
+use crate::linear::evidence::Evidence;
+use crate::linear::fit::{Fit, Summary};
 
 /// Training and validation loss, epoch by epoch.
 pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
-    let epochs = || (0..).map(f64::from).zip(&summary.history);
-    let chart = XyChart::new(title, "Epoch", "Mean squared error")
-        .line("training", epochs().map(|(epoch, losses)| (epoch, losses.training)))
-        .vertical(f64::from(summary.best_epoch), "kept");
-    let validation = epochs().filter_map(|(epoch, losses)| Some((epoch, losses.validation?)));
-    match summary.validation_loss {
-        Some(_) => chart.line("validation (held-out games)", validation).into(),
-        None => chart.into(),
-    }
+    summary.course().chart(title)
 }
 
-/// What a fit came to, in a sentence, from its loss on held-out games before and after. `what` names
-/// the result, such as "The tuned weights".
-#[doc(hidden)]
-pub fn answer(what: &str, losses: Option<(f64, f64)>) -> String {
-    match losses {
-        Some((before, after)) if after < before => format!(
-            "{what} cut the error on held-out games by {:.1}%. Only a match can show what that is \
-             worth in play.",
-            100.0 * (1.0 - after / before)
-        ),
-        Some(_) => format!("{what} did no better than the start on held-out games."),
-        None => format!("{what} could not be checked, because no game was held out."),
-    }
+/// The whole report of one fit.
+pub fn page(fit: &Fit, evidence: &Evidence) -> Page {
+    let title = format!("Tuned weights for {}", fit.weights().variant());
+    let mut page = fit.summary().course().page(title, "The tuned weights");
+    explain(&mut page, fit.weights(), Some(evidence));
+    page
 }
 
 /// Adds sections on piece values, piece-square tables, pawn structure and the other terms, each

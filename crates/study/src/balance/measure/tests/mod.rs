@@ -86,9 +86,11 @@ fn uniform_first_moves_give_as_many_effective_lines_as_there_are() {
 /// A won game whose moves are given as `e2c4` or, with the mover's score, `e2c4:30`.
 fn facts(variant: &Variant, fen: &str, moves: &str) -> Facts {
     let mut game = GameRecord::new(variant.clone(), Position::from_fen(variant, fen).unwrap());
+    let mut position = *game.start();
     for word in moves.split(' ') {
         let (text, score) = word.split_once(':').unzip();
-        let mut ply = Ply::new(game.final_position().parse_move(text.unwrap_or(word)).unwrap());
+        let mut ply = Ply::new(position.parse_move(text.unwrap_or(word)).unwrap());
+        position.play_in_place(ply.mv);
         ply.score = score.map(|score| Score::Centipawns(score.parse().unwrap()));
         game.push(ply);
     }

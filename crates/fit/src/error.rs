@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use berolina_io::Cancelled;
+use berolina_io::{Cancelled, InvalidSetting};
 
-/// Why weights could not be fitted.
+/// Why weights or a network could not be fitted.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -13,11 +13,11 @@ pub enum Error {
     #[error(transparent)]
     Records(#[from] berolina_records::Error),
 
-    #[error("the tuner's `{name}` must be {range}, not {value}")]
-    Setting { name: &'static str, range: &'static str, value: String },
+    #[error(transparent)]
+    Setting(#[from] InvalidSetting),
 
-    #[error("`{name}` is no term or family of terms; the nearest is `{nearest}`")]
-    UnknownTerm { name: String, nearest: &'static str },
+    #[error(transparent)]
+    File(#[from] berolina_io::Error),
 
     #[error("{}: labelled positions do not say which pawns they have; give --variant", path.display())]
     NoVariant { path: PathBuf },
@@ -35,10 +35,7 @@ pub enum Error {
     )]
     Viewpoint { path: PathBuf, against: u64, of: u64, cause: &'static str },
 
-    #[error("tables have only material, squares and tempo, so `{name}` cannot be fitted in them")]
-    NotInTables { name: &'static str },
-
-    #[error("the data was read for tables and the fit is for all terms, or the reverse")]
+    #[error("the data was read for another kind of evaluation than this fit makes")]
     OtherEvaluation,
 
     #[error("the label of {fen} is {result}, but must be from 0 to 1")]
@@ -50,9 +47,8 @@ pub enum Error {
     })]
     NoPositions { left_out: u64 },
 
-    /// Never returned: any count can be stored.
-    #[error("the data is past the limit of 65,535 different pairs of a weight and its count")]
-    TooManyCounts,
+    #[error("{} is {what}; delete it to start the fit again", path.display())]
+    Checkpoint { path: PathBuf, what: &'static str },
 
     #[error("cannot start {threads} threads: {cause}")]
     Threads { threads: usize, cause: String },
