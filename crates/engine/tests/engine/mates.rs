@@ -20,7 +20,7 @@ fn is_mated_within(position: &Position, moves: i32) -> bool {
 
 #[test]
 fn thirty_mates_in_two_to_four_are_found() {
-    let mut searcher = Searcher::new(&Weights::builtin(&Variant::berolina()), 2);
+    let mut searcher = Searcher::new(Weights::builtin(&Variant::berolina()), 2);
     let rows: Vec<&str> = include_str!("data/mates.tsv").lines().skip(1).collect();
     assert_eq!(rows.len(), 30);
     for (moves, fen) in rows.iter().map(|row| row.split_once('\t').unwrap()) {

@@ -7,7 +7,7 @@ use berolina_rules::{Board, Color, Game, Move, Outcome, Piece, Position, Role, S
 use crate::position;
 
 fn searcher() -> Searcher {
-    Searcher::new(&Weights::builtin(&Variant::berolina()), 2)
+    Searcher::new(Weights::builtin(&Variant::berolina()), 2)
 }
 
 fn search(searcher: &mut Searcher, game: &Game, limits: &Limits) -> SearchResult {

@@ -17,7 +17,7 @@ static ROOK_AND_KNIGHT: LazyLock<(Material, Tables)> =
     LazyLock::new(|| solve("KRvKN", &Variant::chess()));
 
 fn search(game: &Game, limits: &Limits) -> SearchResult {
-    let mut searcher = Searcher::new(&Weights::builtin(&Variant::chess()), 1);
+    let mut searcher = Searcher::new(Weights::builtin(&Variant::chess()), 1);
     searcher.set_tables(&ROOK_AND_KNIGHT.1);
     searcher.search(game, limits, &AtomicBool::new(false), &mut |_| {})
 }

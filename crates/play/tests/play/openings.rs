@@ -60,7 +60,7 @@ fn random_moves_do_not_win_back_the_handicap_of_a_books_line() {
     let pawn_odds = "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
     let book = Book::parse(pawn_odds, "book", &variant).unwrap();
     let openings = Openings::varied(&variant, Some(&book), 1, RandomOpenings::default());
-    let mut searcher = Searcher::new(&Weights::material(&variant), 1);
+    let mut searcher = Searcher::new(Weights::material(&variant), 1);
     let keeps_the_pawn = |&index: &u64| {
         let stop = AtomicBool::new(false);
         let found = searcher.search(&openings.get(index), &Limits::depth(2), &stop, &mut |_| {});

@@ -26,6 +26,7 @@
 
 mod arena;
 mod belief;
+#[expect(clippy::module_inception, reason = "it holds the type of that name")]
 mod handicap;
 mod list;
 mod plan;

@@ -139,7 +139,7 @@ fn openings_are_varied_and_near_best_and_games_are_played_out() {
         .unwrap();
 
     let (mut openings, mut searcher) =
-        (HashSet::new(), Searcher::new(&Weights::material(&variant), 1));
+        (HashSet::new(), Searcher::new(Weights::material(&variant), 1));
     let mut worst_losses = 0;
     for record in games(scratch.path(), "berolina.30") {
         let mut game = Game::new(*record.start());
