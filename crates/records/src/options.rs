@@ -19,6 +19,11 @@ impl ReadOptions {
         Self { variant, ..self }
     }
 
+    /// The variant given to [`with_variant`](Self::with_variant).
+    pub fn variant(&self) -> Option<&Variant> {
+        self.variant.as_ref()
+    }
+
     /// The user's own pawns, for games that name one without defining it.
     #[must_use]
     pub fn with_pawns(self, pawns: &[Pawn]) -> Self {

@@ -90,6 +90,11 @@ impl GameRecord {
         }
     }
 
+    /// The position after the last move.
+    pub fn final_position(&self) -> Position {
+        self.plies.iter().fold(self.start, |position, ply| position.play(ply.mv))
+    }
+
     /// The result, or `None` for a game that belongs in no statistics and gives no labels.
     pub fn result(&self) -> Option<GameResult> {
         self.result

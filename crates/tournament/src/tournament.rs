@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use berolina_engine::Tables;
-use berolina_io::Control;
+use berolina_io::{ContentHash, Control};
 use berolina_play::job::Identity;
 use berolina_play::{OpeningSource, Openings, PlayerSpec, RandomOpenings, Referee, all_cores};
 use berolina_records::{Book, Shard};
@@ -154,6 +154,14 @@ impl Tournament {
             }
         }
         Ok(())
+    }
+
+    /// A hash of all that decides the games, apart from their number.
+    ///
+    /// # Errors
+    /// If the book or a player's file cannot be read.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.prepare(&Control::default())?.fingerprint())
     }
 
     /// Reads the book and the players' files, once for both the fingerprint and the run.

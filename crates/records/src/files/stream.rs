@@ -111,7 +111,7 @@ impl<T> Files<T> {
     }
 
     /// The last item's place among all those of the files, from 1, whichever were left out.
-    pub(crate) fn number(&self) -> u64 {
+    pub fn number(&self) -> u64 {
         self.met
     }
 

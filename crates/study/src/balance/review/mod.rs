@@ -48,6 +48,11 @@ impl Review {
         }
     }
 
+    /// A hash of the settings and of the files' contents.
+    pub fn fingerprint(&self) -> Result<ContentHash, Error> {
+        Ok(self.read(&Control::default())?.fingerprint())
+    }
+
     /// Reads the games and writes the report in `folder`. It refuses a folder that holds a
     /// different one.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
