@@ -13,8 +13,7 @@ use crate::config::ConfigFlag;
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BookFlag, Evaluator, EvaluatorFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags,
-    WeightsFlag,
+    BookFlag, Evaluator, EvaluatorFlag, OutFolder, Seed, Threads, VariantFlags, WeightsFlag,
 };
 
 /// Train weights: play, tune, test, repeat and report
@@ -22,6 +21,7 @@ use crate::flags::{
 #[command(after_help = "Examples:
   berolina train
   berolina train --evaluator network
+  berolina train --weights network --pawn my-pawn.toml
   berolina train --variant sergeant --config long --out runs/sergeant
 
 It starts from piece values alone unless given --weights. The same command resumes a run, and a
@@ -79,12 +79,15 @@ struct SettingFlags {
 }
 
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
+    if args.weights.is_shipped_network() {
+        args.evaluator.evaluator.get_or_insert(Evaluator::Network);
+    }
     let mut config = match args.evaluator.is_network() {
-        true => args.config.or_preset("train-network-quick").load(
-            "train-network",
-            &args.settings,
-            console,
-        )?,
+        true => {
+            let preset = if args.weights.is_shipped_network() { "adapt" } else { "quick" };
+            let flag = args.config.or_preset(&format!("train-network-{preset}"));
+            flag.load("train-network", &args.settings, console)?
+        }
         false => args.config.load("train", &args.settings, console)?,
     };
     let Args { evaluator, variant, weights, book, seed, threads, .. } = &mut args;
@@ -92,7 +95,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut plan = config.finish(Plan::check)?;
     settle_networks(&mut plan, &args, console)?;
 
-    let start = args.weights.load(MATERIAL, args.variant.given()?.as_ref(), console)?;
+    let start = args.weights.load_to_train(args.variant.given()?.as_ref(), console)?;
     let book = args.book.load(&start.variant, console)?;
     let mut training = Training::new(&start.variant, &start.weights, &plan, args.seed.get(console));
     training.weights_file = Some(&start.source);

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use berolina_engine::{Model, Weights};
+use anyhow::{Context, Result, bail, ensure};
+use berolina_engine::{Model, ModelError, Network, Weights};
 use berolina_rules::Variant;
 
 use crate::config::{Config, Configurable};
@@ -14,6 +14,7 @@ use crate::console::Console;
 pub(crate) const BUILTIN: &str = "builtin";
 pub(crate) const BUILTIN_0_1: &str = "builtin-0.1";
 pub(crate) const MATERIAL: &str = "material";
+const NETWORK: &str = "network";
 
 /// Weights or a network, ready to play a variant.
 pub(crate) struct Loaded<T = Model> {
@@ -54,10 +55,27 @@ impl ForeignWeights {
         variant: Option<&Variant>,
         console: &Console,
     ) -> Result<Loaded> {
-        let source = source.as_ref().to_owned();
+        self.load_or_borrow(source.as_ref().to_owned(), variant, self.foreign_weights, console)
+    }
+
+    /// With `borrows`, a variant that has no shipped network gets the nearest.
+    fn load_or_borrow(
+        &self,
+        source: PathBuf,
+        variant: Option<&Variant>,
+        borrows: bool,
+        console: &Console,
+    ) -> Result<Loaded> {
         if Model::is_keyword(&source) {
             let variant = variant.cloned().unwrap_or_default();
-            let weights = Model::load(&source, Some(&variant))?;
+            let weights = match Model::load(&source, Some(&variant)) {
+                Err(ModelError::NotShipped(_)) if borrows => Network::nearest(&variant).into(),
+                Err(ModelError::NotShipped(_)) => bail!(
+                    "no network is built in for {variant}; `berolina train --weights network` \
+                     adapts the nearest, and --foreign-weights borrows it as it is"
+                ),
+                loaded => loaded?,
+            };
             if let Some(borrowed) = weights.borrowing() {
                 console.note(format_args!("No weights are built in for {variant}: {borrowed}"));
             }
@@ -113,6 +131,21 @@ impl Configurable for WeightsFlag {
 impl WeightsFlag {
     pub(crate) fn is_given(&self) -> bool {
         self.weights.is_some()
+    }
+
+    /// Whether the flag names the shipped network.
+    pub(crate) fn is_shipped_network(&self) -> bool {
+        self.weights.as_deref().is_some_and(|it| it == Path::new(NETWORK) && Model::is_keyword(it))
+    }
+
+    /// The start of a training: piece values by default, and for `network` the nearest shipped one.
+    pub(crate) fn load_to_train(
+        &self,
+        variant: Option<&Variant>,
+        console: &Console,
+    ) -> Result<Loaded> {
+        let source = self.weights.clone().unwrap_or(MATERIAL.into());
+        self.foreign.load_or_borrow(source, variant, true, console)
     }
 
     /// Loads what the flag or the config names, or else the command's default.

@@ -80,3 +80,21 @@ fn a_run_that_ends_in_a_network_is_the_same_in_shards() {
     }
     sandbox.fails("train --weights plain/weights.net", &["--evaluator network"]);
 }
+
+#[test]
+fn a_variant_with_no_network_borrows_the_nearest_to_train_or_when_told_to() {
+    let sandbox = Sandbox::new();
+    let start = "--weights network --variant sergeant-vs-chess";
+    sandbox.fails(&format!("board {start}"), &["--foreign-weights", "train --weights network"]);
+    let said = sandbox.run(&format!("board {start} --foreign-weights")).stderr;
+    assert_contains(&said, &["borrows the network"]);
+    sandbox.run(&format!("train {start} --until 0 --out default"));
+    sandbox.assert_same("default/weights.net", "default/shipped.net");
+
+    // The plan's network is narrower than the shipped one, which keeps its own width.
+    let network = "network = { fit = { hidden = 32 }, further = { epochs = 1 } }";
+    sandbox.write("tiny.toml", format!("{}{network}", crate::train::TINY));
+    let summary = sandbox.json(&format!("train {start} --config tiny.toml --generations 1"));
+    let shipped = berolina_engine::Network::nearest(&berolina_rules::Variant::chess());
+    assert_eq!(summary["generations"][0]["network"]["hidden"], shipped.layout().hidden());
+}

@@ -135,7 +135,9 @@ impl Steps<'_> {
         let goes_on = plan.further.is_some() || training.start.network().is_some();
         let continued = parent.network().filter(|_| goes_on);
         let (start, settings, window) = match continued {
-            Some(_) => (parent, plan.further_fit(), self.number - self.parent()),
+            Some(network) => {
+                (parent, plan.further_fit(network.layout().hidden()), self.number - self.parent())
+            }
             None => (&linear_model, plan.fit.clone(), plan.window),
         };
         let trainer = Trainer::new(start, &settings, training.seed, training.threads)?;

@@ -175,11 +175,13 @@ impl Default for FurtherPlan {
 }
 
 impl NetworkPlan {
-    /// The settings of a fit that continues a network.
-    pub(super) fn further_fit(&self) -> berolina_fit::network::Settings {
+    /// The settings of a fit that continues a network of `hidden` neurons. It keeps them all, and
+    /// its linear base too, without which they mean nothing.
+    pub(super) fn further_fit(&self, hidden: usize) -> berolina_fit::network::Settings {
         let (mut fit, further) = (self.fit.clone(), self.further.unwrap_or_default());
         (fit.epochs, fit.learning_rate) = (further.epochs, further.learning_rate);
         fit.weight_decay = further.weight_decay.or(fit.weight_decay);
+        (fit.hidden, fit.standalone) = (fit.hidden.filter(|&wanted| wanted > hidden), false);
         fit
     }
 }
@@ -198,6 +200,24 @@ impl Default for MeasurePlan {
 }
 
 impl Plan {
+    /// A short run that adapts a network to other pawns, with a generation for each number of
+    /// `games`. Start it from [`Network::nearest`](berolina_engine::Network::nearest).
+    pub fn adapting(games: Schedule) -> Self {
+        let mut plan = Self { generations: games.values().count() as u32, ..Self::default() };
+        // A network needs many games more than it needs good ones.
+        (plan.selfplay.games, plan.selfplay.nodes, plan.selfplay.window) = (games, 125.into(), 1);
+        plan.selfplay.resign = Some(ResignRule::new(1000, 2));
+        let mut network = NetworkPlan { first_generation: 1, ..NetworkPlan::default() };
+        (network.fit.dropout, network.fit.validation) = (0.05, 0.05);
+        // So few games are easily learnt by heart, which small steps and a strong pull prevent.
+        network.further =
+            Some(FurtherPlan { epochs: 2, learning_rate: 0.0004, weight_decay: Some(6.0) });
+        plan.network = Some(network);
+        (plan.test.pairs, plan.test.nodes) = (LEAST_TEST_PAIRS, 300);
+        (plan.measure.pairs, plan.measure.nodes, plan.measure.resamples) = (100, 300, 0);
+        plan
+    }
+
     /// Finds the first setting that cannot be used.
     pub fn check(&self) -> Result<(), InvalidSetting> {
         let Self { generations, selfplay, tune, network, test, measure } = self;
@@ -218,7 +238,7 @@ impl Plan {
             )?;
             InvalidSetting::unless_within("network.window", *window, 1..=MAX_GENERATIONS)?;
             fit.check("network.fit")?;
-            network.further_fit().check("network.further")?;
+            network.further_fit(0).check("network.further")?;
         }
         InvalidSetting::unless_within("test.pairs", test.pairs, LEAST_TEST_PAIRS..=MAX_GAMES)?;
         InvalidSetting::unless_within("test.nodes", test.nodes, 1..=MAX_NODES)?;

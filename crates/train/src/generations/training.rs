@@ -169,26 +169,21 @@ impl<'a> Training<'a> {
                 let (key, generations) = ("network.first_generation", self.plan.generations);
                 InvalidSetting::unless_within(key, plan.first_generation, 1..=generations)?;
             }
-            (Some(plan), Some(start)) => {
-                let (least, key) = (start.layout().hidden(), "network.fit.hidden");
-                InvalidSetting::unless_within(
-                    key,
-                    plan.fit.hidden.unwrap_or(least),
-                    least..=berolina_engine::network::MAX_HIDDEN,
-                )?;
-            }
-            (None, None) => {}
+            (Some(_), Some(_)) | (None, None) => {}
         }
         InvalidSetting::unless_within("until", self.until.unwrap_or(0), 0..=self.plan.generations)?;
         Ok(self.identity(&self.plan.spelled_out()))
     }
 
     fn identity(&self, plan: &Plan) -> Identity {
-        Identity::new(JOB, plan)
+        let identity = Identity::new(JOB, plan)
             .extendable(["generations", "selfplay.games", "selfplay.nodes"])
             .with_book(self.book, self.book_file)
             .playing(self.variant, self.seed)
-            .with_model("weights", &self.start, self.weights_file)
+            .with_model("weights", &self.start, self.weights_file);
+        let is_on_loan = self.start.network().and_then(Network::borrowing).is_some()
+            && self.weights_file.is_none_or(Model::is_keyword);
+        if is_on_loan { identity.keeping(&self.start, "shipped") } else { identity }
     }
 
     fn empty_summary(&self) -> Summary {
