@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::{Mutex, PoisonError};
 
+use berolina_records::game_files;
 use clap::ArgMatches;
 use same_file::Handle;
 
@@ -34,11 +35,15 @@ enum Use {
 pub(crate) struct NamedFiles(Mutex<Vec<(PathBuf, Use)>>);
 
 impl NamedFiles {
-    /// Takes note of the inputs on a command line.
+    /// Takes note of the inputs on a command line, and of the games in its folders.
     pub(crate) fn read_arguments(&self, matches: &ArgMatches) -> Result<(), Clash> {
         let ids = matches.ids().map(|id| id.as_str()).filter(|id| !OUTPUT_ARGUMENTS.contains(id));
-        let paths = ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok().flatten());
-        paths.flatten().try_for_each(|path| self.read(path))?;
+        for id in ids {
+            for path in matches.try_get_many::<PathBuf>(id).into_iter().flatten().flatten() {
+                let games = if id == "tables" { None } else { game_files(path).ok() };
+                games.unwrap_or(vec![path.clone()]).iter().try_for_each(|file| self.read(file))?;
+            }
+        }
         matches.subcommand().map_or(Ok(()), |(_, matches)| self.read_arguments(matches))
     }
 

@@ -8,7 +8,9 @@ use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::totals::advance;
-use crate::{GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, pgn};
+use crate::{
+    GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn,
+};
 
 /// What [`convert`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,10 +71,13 @@ pub fn convert(
     }
 }
 
-/// A record file keeps its header. PGN gets one that no run matches.
+/// A record file keeps its header. Games from PGN or several files get one that no run matches.
 fn header_for(games: &GameFiles, variant: &Variant) -> Header {
-    let of_pgn = || Header::new(variant.clone(), 0).with_setting("source", "PGN");
-    games.header().cloned().unwrap_or_else(of_pgn)
+    let from = |source| Header::new(variant.clone(), 0).with_setting("source", source);
+    match games.paths() {
+        [_] => games.header().cloned().unwrap_or_else(|| from("PGN")),
+        _ => from("several files"),
+    }
 }
 
 /// Keeps two variants out of a file that has no place to name one.
@@ -119,7 +124,11 @@ pub fn recover(
     sink: impl Write,
     control: &Control,
 ) -> Result<Recovery> {
-    let reader = GamesReader::open(&input)?;
+    let [input] = &game_files(&input)?[..] else {
+        let cause = "this folder holds several files of games; name the damaged one";
+        return Err(Error::unusable(cause).in_file(input));
+    };
+    let reader = GamesReader::open(input)?;
     let mut writer = GamesWriter::new(sink, reader.header())?;
     let mut recovery = Recovery::default();
     for game in reader {
@@ -134,7 +143,7 @@ pub fn recover(
                     (ErrorKind::HalfWritten, Some(place)) => ("it is half-written", place),
                     _ => return Err(error),
                 };
-                control.warn(format!("{}: left out {place}: {cause}", input.as_ref().display()));
+                control.warn(format!("{}: left out {place}: {cause}", input.display()));
                 recovery.damaged += 1;
                 if keep == Keep::BeforeDamage {
                     break;

@@ -51,7 +51,7 @@ pub use ending::{Ending, Fault};
 pub use epd::{parse_epd, to_epd};
 pub use error::{Error, ErrorKind};
 pub use export::{Export, Exported, Positions, TableFormat};
-pub use files::{DataFiles, Datum, Files, GameFiles, GameSummary, ResultFiles};
+pub use files::{DataFiles, Datum, Files, GameFiles, GameSummary, ResultFiles, game_files};
 pub use identity::{DistinctGames, GameId};
 pub use labels::{LabelReader, LabelledPosition, is_quiet};
 pub use note::Note;

@@ -22,7 +22,7 @@ const MAX_TEXT_BYTES: usize = 64 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  berolina view games.pgn --out games.html")]
 pub(crate) struct Args {
-    /// A .games or PGN file
+    /// A .games or PGN file, or a run's folder
     file: PathBuf,
 
     /// The page to write

@@ -10,6 +10,7 @@ mod engine;
 mod evaluators;
 mod export;
 mod files;
+mod folders;
 mod handicap;
 mod harness;
 mod interruptions;

@@ -5,16 +5,23 @@ use std::path::Path;
 
 use berolina_io::Control;
 
-use super::{GamesReader, GamesWriter, Header, Shard};
+use super::{GamesReader, GamesWriter, Header, Shard, merge_match};
 use crate::error::{Error, Result};
+use crate::files::all_game_files;
 use crate::totals::advance;
 
-/// Writes the bytes that one unsharded run would have written, and returns the number of games.
+/// Writes the games that one unsharded run would have written, and returns their number.
 ///
-/// The shards may come in any order. A shard that is missing, repeated, behind the others or
+/// The shards, or their folders, may come in any order. A shard that is missing, repeated, behind the others or
 /// from another run is refused. After any error, `sink` holds only a part and should be dropped.
-pub fn merge(paths: &[impl AsRef<Path>], sink: impl Write, control: &Control) -> Result<u64> {
-    let (header, mut shards) = open_in_order(paths)?;
+pub fn merge(inputs: &[impl AsRef<Path>], sink: impl Write, control: &Control) -> Result<u64> {
+    let paths = all_game_files(inputs)?;
+    let opened = paths.iter().map(|path| Ok((path.as_path(), GamesReader::open(path)?)));
+    let shards: Vec<OpenShard> = opened.collect::<Result<_>>()?;
+    if !shards.is_empty() && shards.iter().all(|(_, it)| merge_match::is_match(it.header())) {
+        return merge_match::merge(shards, sink, control);
+    }
+    let (header, mut shards) = in_order(shards)?;
     let mut writer = GamesWriter::new(sink, &header)?;
     let mut index = 0;
     loop {
@@ -39,13 +46,9 @@ pub fn merge(paths: &[impl AsRef<Path>], sink: impl Write, control: &Control) ->
     }
 }
 
-type OpenShard<'a> = (&'a Path, GamesReader);
+pub(super) type OpenShard<'a> = (&'a Path, GamesReader);
 
-fn open_in_order(paths: &[impl AsRef<Path>]) -> Result<(Header, Vec<OpenShard<'_>>)> {
-    let mut shards: Vec<OpenShard> = paths
-        .iter()
-        .map(|path| Ok((path.as_ref(), GamesReader::open(path)?)))
-        .collect::<Result<_>>()?;
+fn in_order(mut shards: Vec<OpenShard>) -> Result<(Header, Vec<OpenShard>)> {
     let (first_path, first) =
         shards.first().ok_or_else(|| Error::invalid("there are no files to merge"))?;
     let (first_path, first) = (first_path.display(), first.header().clone());
@@ -101,6 +104,6 @@ fn check_all_ended(shards: &mut [OpenShard], ended: &Path, index: u64) -> Result
     Ok(())
 }
 
-fn mismatch(path: &Path, cause: String) -> Error {
+pub(super) fn mismatch(path: &Path, cause: String) -> Error {
     Error::unusable(cause).in_file(path)
 }

@@ -5,6 +5,7 @@ mod frame;
 mod header;
 mod log;
 mod merge;
+mod merge_match;
 mod reader;
 mod system;
 mod writer;

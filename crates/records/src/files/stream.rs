@@ -6,6 +6,7 @@ use berolina_io::ContentHash;
 use berolina_io::input::{Digest, Input};
 use berolina_rules::Variant;
 
+use super::folder::all_game_files;
 use super::item::{Datum, Item};
 use super::repeats::{Policy, Repeats};
 use super::source::{Source, Stored};
@@ -38,6 +39,8 @@ pub type DataFiles = Files<Datum>;
 pub struct Files<T> {
     options: ReadOptions,
     paths: Vec<PathBuf>,
+    /// Why a folder gave no files, until that has been reported.
+    unlisted: Option<Error>,
     /// What messages call each file that has been opened.
     names: Vec<PathBuf>,
     current: Option<Current>,
@@ -60,11 +63,17 @@ struct Current {
 }
 
 impl<T> Files<T> {
-    /// Each file, pipe or `-` is opened when its turn comes.
-    pub fn new(paths: &[impl AsRef<Path>], options: ReadOptions) -> Self {
+    /// Each file, pipe or `-` is opened when its turn comes. A folder stands for its
+    /// [`game_files`](crate::game_files).
+    pub fn new(inputs: &[impl AsRef<Path>], options: ReadOptions) -> Self {
+        let (paths, unlisted) = match all_game_files(inputs) {
+            Ok(paths) => (paths, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
         Self {
             options,
-            paths: paths.iter().map(|path| path.as_ref().to_owned()).collect(),
+            paths,
+            unlisted,
             names: Vec::new(),
             current: None,
             peeked: None,
@@ -102,6 +111,11 @@ impl<T> Files<T> {
     /// The hash of each file's unpacked content, once a [`hashing`](Self::hashing) stream has ended.
     pub fn content_hashes(&self) -> Vec<ContentHash> {
         self.digests.iter().flatten().map(Digest::so_far).collect()
+    }
+
+    /// The files, with each folder's in its place.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
     }
 
     /// The file that the last item came from, or else the next one.
@@ -204,8 +218,8 @@ impl<T: Item> Iterator for Files<T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
-        if let Some(item) = self.peeked.take() {
-            return Some(Ok(item));
+        if let Some(waiting) = self.peeked.take().map(Ok).or(self.unlisted.take().map(Err)) {
+            return Some(waiting);
         }
         loop {
             let Some(current) = &mut self.current else {

@@ -14,7 +14,7 @@ use crate::flags::{Force, PgnFlags};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A .games or PGN file; several are numbered through
+    /// A .games or PGN file, or a run's folder; several are numbered through
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 

@@ -18,7 +18,7 @@ pub(super) fn run(files: &[PathBuf], pgn: &PgnFlags, console: &Console) -> Resul
         table.row([name, &value.to_string()]);
     };
     add_totals(&totals, &mut row);
-    if let (Some(header), [_]) = (games.header(), files) {
+    if let (Some(header), [_]) = (games.header(), games.paths()) {
         let bytes = games.bytes();
         let each = format!(" ({:.2} a ply)", bytes as f64 / totals.plies as f64);
         row("Bytes", &format!("{bytes}{}", if totals.plies > 0 { &each } else { "" }));

@@ -28,7 +28,7 @@ enum Action {
     /// Check and summarise records or PGN
     #[command(after_help = "Example:\n  berolina records info selfplay.games")]
     Info {
-        /// A .games or PGN file; several are counted together
+        /// A .games or PGN file, or a run's folder; several are counted together
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]
@@ -37,7 +37,7 @@ enum Action {
     /// Convert games to .games or .pgn, or to quiet labelled positions in .epd
     #[command(after_help = "Example:\n  berolina records convert selfplay.games selfplay.pgn")]
     Convert {
-        /// A .games or PGN file
+        /// A .games or PGN file, or a run's folder
         #[arg(value_name = "IN")]
         input: PathBuf,
         /// The file to write; its extension chooses the format
@@ -59,7 +59,7 @@ enum Action {
     /// Join the shards of a run into the file that one whole run writes
     #[command(after_help = "Example:\n  berolina records merge 0.games 1.games --out all.games")]
     Merge {
-        /// Every shard, in any order
+        /// Every shard's file or folder, in any order
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         /// The record file to write

@@ -81,12 +81,13 @@ impl Review {
         let name_file = |identity: Identity, (place, path): (_, &PathBuf)| {
             identity.read_from(&format!("from.{place}"), Some(path))
         };
-        let names = self.files.iter().filter_map(|path| path.file_name());
+        let paths = files.paths();
+        let names = paths.iter().filter_map(|path| path.file_name());
         let names = names.map(|name| name.to_string_lossy().into_owned()).collect();
         let between_rivals = groups.between_rivals;
         let (evidence, apart) = groups.finish();
         Ok(Reading {
-            identity: self.files.iter().enumerate().fold(Identity::new(JOB, &settings), name_file),
+            identity: paths.iter().enumerate().fold(Identity::new(JOB, &settings), name_file),
             analysis: Analysis::new(evidence, self.margin),
             origin: Origin::Files { names, between_rivals, apart },
         })
