@@ -17,6 +17,17 @@ pub enum Error {
     #[error("tables hold endings of 3 to {MAX_MEN} men, kings included, not {0}")]
     Men(usize),
 
+    #[error(
+        "{0} cannot be solved with a pawn that steps sideways or back: the solver relies on each \
+         move of a pawn being final"
+    )]
+    ReturningPawn(Material),
+
+    #[error(
+        "solving endings of {men} men on {threads} threads needs about {megabytes} MB, which the system cannot spare"
+    )]
+    Memory { men: usize, threads: usize, megabytes: usize },
+
     #[error("the table {} is missing; make it with `{command}`", path.display())]
     Missing { path: PathBuf, command: String },
 

@@ -91,10 +91,7 @@ impl Tables {
         variant: &Variant,
         material: Material,
     ) -> Result<Tables, Error> {
-        if material.men() > MAX_MEN {
-            return Err(Error::Men(material.men()));
-        }
-        let folder = Folder::existing(folder.as_ref(), material.men().max(MIN_MEN));
+        let folder = Folder::existing(folder.as_ref(), material.check()?.men().max(MIN_MEN));
         folder.add_to(&Tables::default(), material.descendants(), variant)
     }
 }
@@ -124,6 +121,7 @@ impl Folder<'_> {
         variant: &Variant,
     ) -> Result<Tables, Error> {
         let mut endings = in_solving_order(endings.into_iter().map(Material::canonical));
+        endings.iter().try_for_each(|material| material.check().map(drop))?;
         endings.retain(|&material| tables.find(material).is_none());
         let more = endings.into_iter().map(|material| self.read(material, variant));
         Ok(tables.with(more.collect::<Result<_, _>>()?))

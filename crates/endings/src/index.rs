@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use berolina_rules::{Bitboard, Color, Piece, Role, Square};
+use berolina_rules::{Bitboard, Color, Piece, Role, Rules, Square};
 
 use crate::Material;
 use crate::symmetry::Symmetry;
@@ -54,6 +54,7 @@ impl Domain {
 /// The numbering of one ending's rows.
 pub(crate) struct Index {
     material: Material,
+    rules: Rules,
     men: ArrayVec<Piece, MAX_DIGITS>,
     domains: ArrayVec<&'static Domain, MAX_DIGITS>,
     pawns: usize,
@@ -75,7 +76,18 @@ impl Index {
         let is_twin = |&digit: &usize| men.iter().filter(|&&man| man == men[digit]).count() > 1;
         let twins: Vec<usize> = (0..men.len()).filter(is_twin).collect();
         let twins = twins.first().map_or(0..0, |&first| first..first + twins.len());
-        Index { material, domains: domains.collect(), men, pawns: material.pawns(), twins }
+        Index {
+            material,
+            rules: material.rules(),
+            domains: domains.collect(),
+            men,
+            pawns: material.pawns(),
+            twins,
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules
     }
 
     pub(crate) fn material(&self) -> Material {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use berolina_rules::{Color, Direction, Pawn, PawnKind, Piece, Position, Role, Rules, Variant};
+use berolina_rules::{
+    Change, Color, Direction, Pawn, PawnKind, Piece, Position, Role, Rules, Variant,
+};
 
 use crate::Error;
 
@@ -29,6 +31,7 @@ const ROLES: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, R
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Material {
     armies: [Army; 2],
+    stalemate_wins: bool,
 }
 
 /// One side's men besides its king. The greater army has more men, or else the higher ones.
@@ -80,7 +83,7 @@ impl Material {
     }
 
     pub(crate) fn under(rules: Rules, men: usize) -> Vec<Material> {
-        let mut all = vec![Material::default()];
+        let mut all = vec![Material::new(rules, [])];
         for _ in 2..men.min(MAX_MEN) {
             let larger = all
                 .iter()
@@ -118,10 +121,23 @@ impl Material {
         let mut pawns: Vec<String> =
             stored.armies.iter().filter_map(|army| army.pawn.map(pawn_name)).collect();
         pawns.dedup();
-        if pawns.is_empty() {
-            stored.to_string()
-        } else {
-            format!("{stored}.{}", pawns.join("-vs-"))
+        let pawns = Some(pawns.join("-vs-")).filter(|_| !pawns.is_empty());
+        let change = self.stalemate_wins.then(|| Change::StalemateWins.to_string());
+        [Some(stored.to_string()), pawns, change]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(".")
+    }
+
+    /// Refuses an ending that cannot be solved.
+    pub(crate) fn check(self) -> Result<Material, Error> {
+        match self.men() {
+            men if men > MAX_MEN => Err(Error::Men(men)),
+            _ if self.armies.iter().filter_map(|army| army.pawn).any(PawnKind::can_return) => {
+                Err(Error::ReturningPawn(self))
+            }
+            _ => Ok(self),
         }
     }
 
@@ -129,7 +145,9 @@ impl Material {
     #[inline]
     pub(crate) fn new(rules: Rules, pieces: impl IntoIterator<Item = Piece>) -> Self {
         let others = pieces.into_iter().filter(|piece| piece.role != Role::King);
-        others.fold(Material::default(), |material, piece| material.with(piece, rules))
+        let bare =
+            Material { stalemate_wins: rules.has(Change::StalemateWins), ..Default::default() };
+        others.fold(bare, |material, piece| material.with(piece, rules))
     }
 
     #[inline]
@@ -152,10 +170,11 @@ impl Material {
     /// How each side's pawns move. For a side that has none, any kind will do.
     pub(crate) fn rules(self) -> Rules {
         let [white, black] = self.armies.map(|army| army.pawn.unwrap_or(PawnKind::CHESS));
-        Rules::new(white, black)
+        let change = self.stalemate_wins.then_some(Change::StalemateWins);
+        Rules::new(white, black).with(change).expect("the change is not of the pawns")
     }
 
-    /// A number that tells endings apart by all but their kinds of pawn.
+    /// A number that tells endings apart by their men alone.
     #[inline]
     pub(crate) fn signature(self) -> u64 {
         u64::from(self.armies[0].counts) << 32 | u64::from(self.armies[1].counts)
@@ -163,7 +182,7 @@ impl Material {
 
     #[inline]
     pub(crate) fn swapped(self) -> Material {
-        Material { armies: [self.armies[1], self.armies[0]] }
+        Material { armies: [self.armies[1], self.armies[0]], ..self }
     }
 
     /// Whether this is the order of colours in which a table holds the ending.
@@ -221,14 +240,15 @@ fn every_piece() -> impl Iterator<Item = Piece> + Clone {
 
 /// A built-in pawn's name. Users may give one name to two pawns, so theirs are spelt out.
 fn pawn_name(kind: PawnKind) -> String {
-    if let Some(pawn) = Pawn::builtin().iter().find(|pawn| pawn.kind() == kind) {
-        return pawn.name().to_owned();
+    let changes = kind.changes();
+    if let Some(pawn) = Pawn::builtin().iter().find(|pawn| pawn.kind().with(changes) == Ok(kind)) {
+        return format!("{}{changes}", pawn.name());
     }
     let initials = |directions: Vec<Direction>| -> String {
         directions.iter().flat_map(|direction| direction.to_string().chars().next()).collect()
     };
     format!(
-        "s{}_c{}_d{}{}",
+        "s{}_c{}_d{}{}{changes}",
         initials(kind.step_directions()),
         initials(kind.capture_directions()),
         initials(kind.double_step_directions()),

@@ -23,7 +23,7 @@ impl Placement {
     pub(crate) fn of_row(index: &Index, row: usize) -> Placement {
         let men = index.men().iter().zip(index.squares(row));
         Placement {
-            rules: index.material().rules(),
+            rules: index.rules(),
             men: men.map(|(&piece, square)| Man { piece, square }).collect(),
         }
     }

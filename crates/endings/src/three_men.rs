@@ -14,12 +14,12 @@ use crate::{Material, Tables, Verdict};
 static SOLVED: Mutex<Option<Tables>> = Mutex::new(None);
 
 impl Tables {
-    /// Tables that hold every ending of three men under these rules.
+    /// Tables that hold every ending of three men that can be solved under these rules.
     pub fn of_three_men(rules: Rules) -> Tables {
         let mut solved = SOLVED.lock().unwrap_or_else(PoisonError::into_inner);
         let tables = solved.get_or_insert_default();
         let mut missing = Material::under(rules, 3);
-        missing.retain(|&material| tables.find(material).is_none());
+        missing.retain(|&material| material.check().is_ok() && tables.find(material).is_none());
         if !missing.is_empty() {
             *tables = on_one_thread(|| missing.into_iter().fold(tables.clone(), with_ending));
         }
@@ -28,7 +28,7 @@ impl Tables {
 
     /// Like [`probe`](Tables::probe), in [`of_three_men`](Tables::of_three_men).
     pub fn probe_three_men(position: &Position) -> Option<Verdict> {
-        if position.board().occupied().count() > 3 {
+        if position.board().occupied().count() > 3 || Material::of(position).check().is_err() {
             return None;
         }
         let solved = SOLVED.lock().unwrap_or_else(PoisonError::into_inner).clone();

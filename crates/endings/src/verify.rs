@@ -91,7 +91,8 @@ impl Verifier<'_> {
             is_complete &= reply.is_some();
             best = best.max(reply.map(Verdict::for_mover));
         });
-        let stuck = if position.in_check() { Verdict::Loss { plies: 0 } } else { Verdict::Draw };
+        let stuck =
+            if position.loses_if_stuck() { Verdict::Loss { plies: 0 } } else { Verdict::Draw };
         is_complete.then_some(best.unwrap_or(stuck))
     }
 }

@@ -106,9 +106,12 @@ impl Model {
         }
     }
 
-    /// The strongest shipped model: the network if there is one for `variant`, and else `builtin`.
+    /// The strongest shipped model: the network if there is one for `variant`'s pawns, whatever its
+    /// changes, and else `builtin`.
     pub fn default_for(variant: &Variant) -> Model {
-        Network::shipped(variant).map_or_else(|| Weights::builtin(variant).into(), Model::from)
+        let for_its_pawns = || Some(Network::shipped(&variant.unchanged())?.adapted_to(variant));
+        let network = Network::shipped(variant).or_else(for_its_pawns);
+        network.map_or_else(|| Weights::builtin(variant).into(), Model::from)
     }
 
     fn kind(&self) -> &Kind {
@@ -139,7 +142,7 @@ impl Model {
         }
     }
 
-    /// Whether the model was made for pawns that move like these, in either colour order.
+    /// Whether the model was made for these rules, with the armies in either colour order.
     pub fn fits(&self, variant: &Variant) -> bool {
         let rules = self.variant().rules();
         rules.same_but_for_colours(variant.rules())
@@ -254,7 +257,10 @@ impl Model {
                 [kind.step_directions(), kind.capture_directions(), kind.double_step_directions()];
             bytes.extend(moves.map(|ways| ways.iter().map(|&way| 1 << way as u8).sum::<u8>()));
             bytes.push(kind.takes_en_passant().into());
+            bytes.extend(kind.changes().to_string().bytes());
         }
+        let others = variant.changes().iter().filter(|change| !change.is_of_pawns());
+        bytes.extend(others.flat_map(|change| change.name().bytes()));
         bytes.extend(SearchConstant::all().flat_map(|each| self.constant(each).to_le_bytes()));
         match self.kind() {
             Kind::Linear(weights) => {

@@ -51,7 +51,7 @@ pub use duel::Duel;
 pub use error::Error;
 pub use limit::Limit;
 pub use live_board::{LiveBoard, LiveGame};
-pub use openings::{OpeningRule, OpeningSource, Openings, RandomOpenings, sorted_moves};
+pub use openings::{OpeningRule, OpeningSource, Openings, RandomOpenings, sorted_moves, start_of};
 pub use parallel::all_cores;
 pub use player_config::{PlayerConfig, PlayerError};
 pub use pool::{Introduction, PlayerPool, Side};

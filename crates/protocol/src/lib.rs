@@ -14,7 +14,9 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod betza;
 mod client;
+mod fairy;
 mod lines;
 mod names;
 mod offer;
@@ -25,6 +27,7 @@ mod xboard;
 pub use client::{
     BestMove, Engine, EngineSettings, Failure, Protocol, Request, TrafficLog, Variation,
 };
+pub use fairy::FairyVariant;
 pub use offer::{IntegerOption, OptionError};
 pub use server::{CommandError, SearchOptions, Server};
 

@@ -137,7 +137,7 @@ impl From<Outcome> for Ending {
     fn from(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Checkmate { .. } => Self::Checkmate,
-            Outcome::Stalemate => Self::Stalemate,
+            Outcome::Stalemate | Outcome::StalemateWin { .. } => Self::Stalemate,
             Outcome::Repetition => Self::Repetition,
             Outcome::FiftyMoves => Self::FiftyMoves,
             Outcome::InsufficientMaterial => Self::InsufficientMaterial,

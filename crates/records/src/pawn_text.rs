@@ -1,7 +1,8 @@
 //! A pawn on one line, as record files and PGN tags hold it:
 //! `graz steps=forward,diagonal captures=forward double_steps= takes_en_passant=false`.
+//! A pawn with changes of its own ends in `changes=torpedo,back`.
 
-use berolina_rules::{Color, Direction, Pawn, PawnKind, Variant};
+use berolina_rules::{Changes, Color, Direction, Pawn, PawnKind, Variant};
 
 use crate::error::{Error, Result, quoted};
 
@@ -10,8 +11,9 @@ pub(crate) fn write(pawn: &Pawn) -> String {
         directions.iter().map(Direction::to_string).collect::<Vec<_>>().join(",")
     };
     let kind = pawn.kind();
+    let changes = kind.changes().to_string().replacen('+', " changes=", 1).replace('+', ",");
     format!(
-        "{} steps={} captures={} double_steps={} takes_en_passant={}",
+        "{} steps={} captures={} double_steps={} takes_en_passant={}{changes}",
         pawn.name(),
         list(kind.step_directions()),
         list(kind.capture_directions()),
@@ -33,7 +35,10 @@ pub(crate) fn parse(text: &str) -> Result<Pawn> {
         (list("steps")?, list("captures")?, list("double_steps")?);
     let takes_en_passant =
         value("takes_en_passant").and_then(|text| text.parse().ok()).ok_or_else(malformed)?;
+    let changes: Changes = value("changes").unwrap_or_default().parse().map_err(Error::invalid)?;
     let kind = PawnKind::new(&steps, &captures, &double_steps, takes_en_passant)
+        .map_err(Error::invalid)?
+        .with(changes)
         .map_err(Error::invalid)?;
     match Pawn::builtin().into_iter().find(|pawn| pawn.name() == name && pawn.kind() == kind) {
         Some(builtin) => Ok(builtin),

@@ -194,7 +194,9 @@ impl GameRecord {
 
     /// The FEN of the start, unless it is the usual one.
     pub(crate) fn unusual_start(&self) -> Option<String> {
-        Some(self.start.fen()).filter(|fen| fen != Position::START_FEN)
+        // Other programs expect a FEN with every game of Chess960, and wherever rights are lacking.
+        let is_960 = self.variant.start_count() > 1;
+        Some(self.start.fen()).filter(|fen| is_960 || fen != Position::START_FEN)
     }
 
     /// Refuses a game past the limits, in any format.

@@ -3,7 +3,7 @@
 //! The page knows no rules: for each move it is told which squares change.
 
 use berolina_report::replay::{Game, Move, Replay};
-use berolina_rules::{Board, Color, Outcome, PawnKind, Piece, Score, Square};
+use berolina_rules::{Board, Color, Outcome, Piece, Score, Square};
 
 use crate::{GameRecord, Ply, pgn};
 
@@ -40,7 +40,7 @@ fn plain(game: &GameRecord) -> Game {
         variant: game.variant().to_string(),
         result: pgn::result_text(game.result()).to_owned(),
         ending: format!("{}{colon}{}", game.ending(), game.detail()),
-        inverted: Color::ALL.map(|color| game.variant().pawn(color).kind() != PawnKind::CHESS),
+        inverted: Color::ALL.map(|color| !start.pawn_kind(color).is_orthodox()),
         start: changes(&Board::EMPTY, start.board()),
         first_ply: 2 * (start.fullmove_number() - 1) + start.turn().pick(0, 1),
         opening_plies: game.opening_plies(),

@@ -1,97 +1,99 @@
-//! The four castlings, and the rights to them.
+//! Castling, by the rules of Chess960, of which the orthodox ones are a case.
 
-use crate::{Color, Square};
+use crate::{Bitboard, Change, Color, Move, Position, Role, Square, attacks};
 
-/// One way to castle.
+/// One way to castle: the squares that the king and the rook leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Castling {
-    pub(crate) color: Color,
-    pub(crate) short: bool,
+    pub(crate) king: Square,
+    pub(crate) rook: Square,
 }
 
 impl Castling {
-    /// In the order of FEN.
-    pub(crate) const ALL: [Castling; 4] = [
-        Castling { color: Color::White, short: true },
-        Castling { color: Color::White, short: false },
-        Castling { color: Color::Black, short: true },
-        Castling { color: Color::Black, short: false },
-    ];
-
-    /// The castling in which the king of `color` lands on `king_to`.
+    /// Whether the rook is on the king's side of the board, as the h-file is.
     #[inline(always)]
-    pub(crate) const fn landing_on(color: Color, king_to: Square) -> Castling {
-        Castling { color, short: king_to.file() > 4 }
-    }
-
-    #[inline(always)]
-    const fn square(self, short_file: u8, long_file: u8) -> Square {
-        Square::new(if self.short { short_file } else { long_file }, 0).relative_to(self.color)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn king_from(self) -> Square {
-        self.square(4, 4)
+    pub(crate) const fn is_short(self) -> bool {
+        self.rook.index() > self.king.index()
     }
 
     #[inline(always)]
     pub(crate) const fn king_to(self) -> Square {
-        self.square(6, 2)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn rook_from(self) -> Square {
-        self.square(7, 0)
+        Square::new(if self.is_short() { 6 } else { 2 }, self.king.rank())
     }
 
     #[inline(always)]
     pub(crate) const fn rook_to(self) -> Square {
-        self.square(5, 3)
-    }
-
-    pub(crate) const fn letter(self) -> char {
-        ['K', 'Q', 'k', 'q'][self.index()]
-    }
-
-    #[inline(always)]
-    const fn index(self) -> usize {
-        2 * self.color as usize + !self.short as usize
+        Square::new(if self.is_short() { 5 } else { 3 }, self.king.rank())
     }
 }
 
-/// The castlings whose king and rook have not moved.
+/// The files of the rooks that may still castle: a byte for White, and then one for Black.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct CastlingRights(u8);
-
-/// By square: the rights that survive a move from it or to it.
-static SURVIVING: [u8; 64] = {
-    let mut table = [0b1111; 64];
-    let mut i = 0;
-    while i < 4 {
-        table[Castling::ALL[i].king_from().index()] &= !(1 << i);
-        table[Castling::ALL[i].rook_from().index()] &= !(1 << i);
-        i += 1;
-    }
-    table
-};
+pub(crate) struct CastlingRights(pub(crate) u16);
 
 impl CastlingRights {
+    /// The rights of the rooks on these squares. Only the first and last ranks count.
     #[inline(always)]
-    pub(crate) const fn has(self, castling: Castling) -> bool {
-        self.0 >> castling.index() & 1 != 0
+    pub(crate) const fn of(rooks: Bitboard) -> CastlingRights {
+        CastlingRights((rooks.0 & 0xFF | rooks.0 >> 56 << 8) as u16)
     }
 
-    pub(crate) fn grant(&mut self, castling: Castling) {
-        self.0 |= 1 << castling.index();
+    /// One side's rooks, from the h-file to the a-file.
+    #[inline(always)]
+    pub(crate) fn rooks(self, color: Color) -> impl Iterator<Item = Square> {
+        let mut files = (self.0 >> color.pick(0, 8)) as u8;
+        std::iter::from_fn(move || {
+            let file = files.checked_ilog2()? as u8;
+            files ^= 1 << file;
+            Some(Square::new(file, color.pick(0, 7)))
+        })
     }
 
+    /// The rights after `mover` has made `mv`.
     #[inline(always)]
-    pub(crate) fn after_move(self, from: Square, to: Square) -> CastlingRights {
-        CastlingRights(self.0 & SURVIVING[from.index()] & SURVIVING[to.index()])
+    pub(crate) fn after(self, color: Color, mover: Role, mv: Move) -> CastlingRights {
+        static AT: [u16; 64] = {
+            let (mut table, mut index) = ([0; 64], 0);
+            while index < 64 {
+                table[index] = CastlingRights::of(Bitboard(1 << index)).0;
+                index += 1;
+            }
+            table
+        };
+        let of_king = if mover == Role::King { color.pick(0xFF, 0xFF00) } else { 0 };
+        CastlingRights(self.0 & !(AT[mv.from().index()] | AT[mv.to().index()] | of_king))
+    }
+}
+
+impl Position {
+    /// Visits the legal castlings, the short one first.
+    #[inline(always)]
+    pub(crate) fn for_each_castling(&self, us: Color, mut visit: impl FnMut(Move)) {
+        for rook in self.castling.rooks(us) {
+            let castling = Castling { king: self.king(us), rook };
+            let is_open = !attacks::between(castling.king, rook).meets(self.board().occupied());
+            if is_open && !self.in_check() && self.has_free_passage(castling) {
+                visit(Move::castling(castling, self.rules().has(Change::Chess960)));
+            }
+        }
     }
 
-    #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
-        self.0 as usize & 15
+    /// The first legal castling that passes a test.
+    pub(crate) fn find_castling(&self, test: impl Fn(Move) -> bool) -> Option<Move> {
+        let mut found = None;
+        self.for_each_castling(self.turn(), |mv| found = found.or(test(mv).then_some(mv)));
+        found
+    }
+
+    #[inline(never)]
+    fn has_free_passage(&self, castling: Castling) -> bool {
+        let path = |from, to| attacks::between(from, to) | Bitboard::of(to);
+        let Castling { king, rook } = castling;
+        // The rook may have screened the square on which the king lands.
+        let others = self.board().occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
+        let kings_path = path(king, castling.king_to());
+        let is_safe = |square| self.attackers(!self.turn(), square, others).is_empty();
+        !(kings_path | path(rook, castling.rook_to())).meets(others)
+            && kings_path.into_iter().all(is_safe)
     }
 }

@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use thiserror::Error;
 
-use crate::castling::{Castling, CastlingRights};
+use crate::castling::CastlingRights;
 use crate::position::EnPassant;
-use crate::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
+use crate::{
+    Bitboard, Board, Change, Color, Piece, Position, Role, Square, Variant, castling_field,
+};
 
 const MAX_PIECES: usize = 16;
 
@@ -47,6 +49,14 @@ pub enum FenError {
     /// A castling right lacks its king or rook.
     #[error("the castling right {0} needs a {role} on {2}", role = .1.name())]
     CastlingWithoutPiece(char, Role, Square),
+    /// A castling right of Chess960 lacks its king or rook.
+    #[error(
+        "the castling right {0} needs the king on its first rank, and a rook on that side of it"
+    )]
+    CastlingWithoutPair(char),
+    /// Two rooks on one side of a king may both castle.
+    #[error("{0} has two castling rights on one side of the king")]
+    TwoCastlingsOnOneSide(Color),
     /// No double step explains the en passant field.
     #[error("no double step explains the en passant field {0}")]
     UnexplainedEnPassant(String),
@@ -56,7 +66,8 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN. The two counters may be missing.
+    /// Reads a FEN. The two counters may be missing. Castling rights may be those of X-FEN or
+    /// Shredder-FEN, and are ignored where the rules have no castling.
     pub fn from_fen(variant: &Variant, fen: &str) -> Result<Position, FenError> {
         let fields: Vec<&str> = fen.split_whitespace().take(7).collect();
         let &[board, turn, castling, en_passant, ref counters @ ..] = &fields[..] else {
@@ -71,7 +82,8 @@ impl Position {
             "b" | "B" => Color::Black,
             _ => return Err(malformed("side to move", turn, "w or b")),
         };
-        let mut position = validate(variant, &board, turn, read_castling(castling)?)?;
+        let rooks = castling_field::read(variant, &board, castling)?;
+        let mut position = validate(variant, &board, turn, rooks)?;
         if let Some(right) = read_en_passant(&position, en_passant)? {
             position.offer_en_passant(right);
         }
@@ -82,7 +94,7 @@ impl Position {
 
     /// Checks a board and makes it a position, with no castling or en passant right.
     pub fn from_board(variant: &Variant, board: &Board, turn: Color) -> Result<Position, FenError> {
-        validate(variant, board, turn, CastlingRights::default())
+        validate(variant, board, turn, Bitboard::EMPTY)
     }
 
     /// The FEN, with an en passant field only if the capture is legal.
@@ -96,8 +108,10 @@ impl Position {
     #[doc(hidden)]
     pub fn push_fen_state(&self, fen: &mut String) {
         fen.push_str(self.turn().pick(" w ", " b "));
-        let rights = Castling::ALL.into_iter().filter(|&castling| self.castling.has(castling));
-        fen.extend(rights.map(Castling::letter));
+        for color in Color::ALL {
+            let rooks = self.castling.rooks(color);
+            fen.extend(rooks.map(|rook| castling_field::letter_for(self.board(), color, rook)));
+        }
         fen.push_str(if self.has_castling_rights() { " " } else { "- " });
         let _ = match self.en_passant {
             None => fen.write_char('-'),
@@ -110,7 +124,7 @@ impl Position {
     }
 }
 
-fn malformed(field: &'static str, text: &str, expected: &'static str) -> FenError {
+pub(crate) fn malformed(field: &'static str, text: &str, expected: &'static str) -> FenError {
     FenError::Field(field, text.chars().take(20).collect(), expected)
 }
 
@@ -160,18 +174,6 @@ fn read_board(text: &str) -> Result<Board, FenError> {
     Ok(board)
 }
 
-fn read_castling(text: &str) -> Result<CastlingRights, FenError> {
-    let mut rights = CastlingRights::default();
-    for letter in text.chars().filter(|_| text != "-") {
-        // Shredder-FEN names the rook's file.
-        let place = "KQkqHAha".find(letter);
-        let castling = place.map(|place| Castling::ALL[place % Castling::ALL.len()]);
-        let error = || malformed("castling field", text, "- or letters from KQkq (no Chess960)");
-        rights.grant(castling.ok_or_else(error)?);
-    }
-    Ok(rights)
-}
-
 fn read_counter(field: &'static str, text: Option<&&str>) -> Result<u16, FenError> {
     text.map_or(Ok(0), |text| {
         text.parse().map_err(|_| malformed(field, text, "a whole number from 0 to 65535"))
@@ -182,7 +184,7 @@ pub(crate) fn validate(
     variant: &Variant,
     board: &Board,
     turn: Color,
-    rights: CastlingRights,
+    castling_rooks: Bitboard,
 ) -> Result<Position, FenError> {
     for color in Color::ALL {
         match board.pieces(color, Role::King).count() {
@@ -197,15 +199,17 @@ pub(crate) fn validate(
             return Err(FenError::PawnOnEdgeRank(square));
         }
     }
-    for castling in Castling::ALL.into_iter().filter(|&castling| rights.has(castling)) {
-        for (role, home) in [(Role::King, castling.king_from()), (Role::Rook, castling.rook_from())]
-        {
-            if !board.pieces(castling.color, role).contains(home) {
-                return Err(FenError::CastlingWithoutPiece(castling.letter(), role, home));
-            }
-        }
+    let rules = variant.rules();
+    let rooks = castling_rooks.only_if(!rules.has(Change::NoCastling));
+    for color in Color::ALL {
+        castling_field::check(
+            board,
+            color,
+            rooks & Bitboard::rank(color, 0),
+            rules.has(Change::Chess960),
+        )?;
     }
-    let position = Position::assemble(variant.rules(), board, turn, rights);
+    let position = Position::assemble(rules, board, turn, CastlingRights::of(rooks));
     if position.attackers(turn, position.king(!turn), board.occupied()).any() {
         return Err(FenError::OpponentInCheck(!turn));
     }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Color, Move, Position};
+use crate::{Change, Color, Move, Position};
 
 /// The score of a finished game. It prints as in PGN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +62,14 @@ pub enum Outcome {
     },
     /// The side to move has no move and is not in check.
     Stalemate,
+    /// The same, under rules by which that loses.
+    StalemateWin {
+        /// The side that gave stalemate.
+        winner: Color,
+    },
     /// The position has occurred three times.
     Repetition,
-    /// Fifty moves have passed without a capture or a pawn move.
+    /// The [half-move clock](Position::halfmove_clock) has reached 100.
     FiftyMoves,
     /// See [`Position::is_insufficient_material`].
     InsufficientMaterial,
@@ -74,7 +79,9 @@ impl Outcome {
     /// The score.
     pub const fn result(self) -> GameResult {
         match self {
-            Outcome::Checkmate { winner } => GameResult::win_for(winner),
+            Outcome::Checkmate { winner } | Outcome::StalemateWin { winner } => {
+                GameResult::win_for(winner)
+            }
             _ => GameResult::Draw,
         }
     }
@@ -85,6 +92,9 @@ impl fmt::Display for Outcome {
         f.pad(match self {
             Outcome::Checkmate { winner } => winner.pick("White mates", "Black mates"),
             Outcome::Stalemate => "stalemate",
+            Outcome::StalemateWin { winner } => {
+                winner.pick("White wins by stalemate", "Black wins by stalemate")
+            }
             Outcome::Repetition => "threefold repetition",
             Outcome::FiftyMoves => "fifty-move rule",
             Outcome::InsufficientMaterial => "insufficient material",
@@ -93,10 +103,25 @@ impl fmt::Display for Outcome {
 }
 
 impl Position {
+    /// Whether the side to move would have lost if it had no legal move.
+    #[inline(always)]
+    pub fn loses_if_stuck(&self) -> bool {
+        self.in_check() || self.rules().has(Change::StalemateWins)
+    }
+
+    /// Whether the side to move has lost: it is mated, or stalemated where that loses.
+    #[inline]
+    pub fn is_lost(&self) -> bool {
+        self.loses_if_stuck() && self.count_moves() == 0
+    }
+
     /// How the rules end the game here, repetition aside. Mate outranks the fifty-move rule.
     pub fn outcome(&self) -> Option<Outcome> {
         match (self.count_moves(), self.in_check()) {
             (0, true) => Some(Outcome::Checkmate { winner: !self.turn() }),
+            (0, false) if self.loses_if_stuck() => {
+                Some(Outcome::StalemateWin { winner: !self.turn() })
+            }
             (0, false) => Some(Outcome::Stalemate),
             _ if self.is_insufficient_material() => Some(Outcome::InsufficientMaterial),
             _ if self.halfmove_clock() >= 100 => Some(Outcome::FiftyMoves),

@@ -1,7 +1,8 @@
 //! Positions, legal moves, outcomes, FEN and SAN for chess with any pawn.
 //!
 //! A [`PawnKind`] is data: the directions in which a pawn steps and captures. [`Rules`] hold one
-//! for each side, and a [`Variant`] gives them their names. This crate reads and writes no files.
+//! for each side and any [`Change`]s, and a [`Variant`] gives them their names. This crate reads and
+//! writes no files.
 //!
 //! ```
 //! use berolina_rules::{Game, Variant};
@@ -21,8 +22,12 @@ pub mod attacks;
 mod bitboard;
 mod board;
 mod castling;
+mod castling_field;
+mod change;
+mod chess960;
 mod color;
 mod cpu;
+mod describe;
 mod fen;
 mod game;
 mod move_sets;
@@ -43,6 +48,7 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
+pub use change::{Change, ChangeError, Changes};
 pub use color::{ByColor, Color};
 pub use cpu::{Cpu, Instructions};
 pub use fen::FenError;

@@ -1,10 +1,9 @@
 //! Legal move generation. One generator serves lists, counts and the search's two stages.
 
 use crate::Color::{Black, White};
-use crate::castling::Castling;
 use crate::move_sets::MoveSets;
 use crate::{
-    Bitboard, Color, Direction, Move, MoveList, PawnKind, Position, Role, Square, attacks,
+    Bitboard, Change, Color, Direction, Move, MoveList, PawnKind, Position, Role, Square, attacks,
 };
 
 /// Receives moves a set at a time, so that counting them needs no loop.
@@ -127,12 +126,11 @@ impl Position {
     pub fn is_legal(&self, mv: Move) -> bool {
         let (us, board, from, to) = (self.turn(), self.board(), mv.from(), mv.to());
         let Some(role) = board.role_at(from) else { return false };
+        if mv.is_castling() {
+            return self.find_castling(|legal| legal == mv).is_some();
+        }
         if !board.by_color(us).contains(from) || board.by_color(us).contains(to) {
             return false;
-        }
-        if mv.is_castling() {
-            let castling = Castling::landing_on(us, to);
-            return mv == Move::castling(castling) && self.can_castle(castling);
         }
         if mv.is_en_passant() {
             let right = self.en_passant.filter(|right| right.skipped == to);
@@ -150,7 +148,7 @@ impl Position {
             Role::Pawn => {
                 let (kind, pawn, empty) =
                     (self.pawn_kind(us), Bitboard::of(from), !board.occupied());
-                kind.steps(us, pawn) & empty
+                (kind.steps(us, pawn) | kind.other_steps(us, pawn)) & empty
                     | kind.double_steps(us, pawn, empty)
                     | kind.attacks(us, pawn) & board.by_color(!us)
             }
@@ -173,11 +171,14 @@ impl Position {
         let answers = self.check_answers(us);
         let (ours, targets) = (board.by_color(us), landing & answers);
 
-        // A copy for each colour, and for the usual pawn, turns shifts and directions into constants.
-        const USUAL: PawnKind = PawnKind::BEROLINA;
+        // A copy for each colour, and for the usual pawns, turns shifts and directions into constants.
+        const BEROLINA: PawnKind = PawnKind::BEROLINA;
+        const CHESS: PawnKind = PawnKind::CHESS;
         match (us, self.pawn_kind(us)) {
-            (White, USUAL) => self.pawn_moves(White, USUAL, wanted, answers, sink),
-            (Black, USUAL) => self.pawn_moves(Black, USUAL, wanted, answers, sink),
+            (White, BEROLINA) => self.pawn_moves(White, BEROLINA, wanted, answers, sink),
+            (Black, BEROLINA) => self.pawn_moves(Black, BEROLINA, wanted, answers, sink),
+            (White, CHESS) => self.pawn_moves(White, CHESS, wanted, answers, sink),
+            (Black, CHESS) => self.pawn_moves(Black, CHESS, wanted, answers, sink),
             (White, kind) => self.pawn_moves(White, kind, wanted, answers, sink),
             (Black, kind) => self.pawn_moves(Black, kind, wanted, answers, sink),
         }
@@ -201,8 +202,11 @@ impl Position {
 
         sink.piece_moves(Role::King, self.king(us), self.king_steps(us, landing));
         if wanted.quiet {
-            self.castling_move(Castling { color: us, short: true }, sink);
-            self.castling_move(Castling { color: us, short: false }, sink);
+            self.for_each_castling(
+                us,
+                #[inline(always)]
+                |mv| sink.single(Role::King, mv),
+            );
         }
     }
 
@@ -225,29 +229,11 @@ impl Position {
         moves.along(Direction::Diagonal, -1, us.pick(falling, rising), sink);
         moves.along(Direction::Sideways, 1, rank, sink);
         moves.along(Direction::Sideways, -1, rank, sink);
-    }
-
-    #[inline(always)]
-    fn castling_move(&self, castling: Castling, sink: &mut impl Sink) {
-        if self.can_castle(castling) {
-            sink.single(Role::King, Move::castling(castling));
+        if wanted.quiet && kind.changes().has(Change::Back) {
+            moves.back(Direction::Forward, 0, Bitboard::file(king.file()), sink);
+            moves.back(Direction::Diagonal, 1, us.pick(falling, rising), sink);
+            moves.back(Direction::Diagonal, -1, us.pick(rising, falling), sink);
         }
-    }
-
-    #[inline(always)]
-    fn can_castle(&self, castling: Castling) -> bool {
-        let gap = attacks::between(castling.king_from(), castling.rook_from());
-        self.castling.has(castling)
-            && !gap.meets(self.board().occupied())
-            && !self.in_check()
-            && self.has_safe_passage(castling)
-    }
-
-    #[inline(never)]
-    fn has_safe_passage(&self, castling: Castling) -> bool {
-        let is_safe =
-            |square| self.attackers(!castling.color, square, self.board().occupied()).is_empty();
-        is_safe(castling.rook_to()) && is_safe(castling.king_to())
     }
 
     /// The squares among `landing` that the king can step to in safety.
@@ -295,7 +281,7 @@ impl Position {
     }
 }
 
-/// What the five headings of a side's pawns share.
+/// What the headings of a side's pawns share.
 struct PawnMoves<'a> {
     position: &'a Position,
     us: Color,
@@ -312,33 +298,57 @@ impl PawnMoves<'_> {
         let (us, board, Wanted { noisy, quiet }) = (self.us, self.position.board(), self.wanted);
         let kind = self.kind;
         let advances = direction != Direction::Sideways;
-        let (steps, captures) =
-            (advances && kind.steps.has(direction), kind.captures.has(direction));
+        let steps =
+            if advances { kind.steps.has(direction) } else { kind.changes().has(Change::Sideways) };
+        let captures = kind.captures.has(direction);
         if !(steps || captures && noisy) {
             return;
         }
         let offset = files + if advances { us.pick(8, -8) } else { 0 };
-        let shift = |set: Bitboard| {
-            let set = if advances { set.forward(us) } else { set };
-            match files {
-                0 => set,
-                1 => set.east(),
-                _ => set.west(),
-            }
-        };
+        let shift = |set: Bitboard| eastwards(if advances { set.forward(us) } else { set }, files);
 
-        let ahead = shift(board.pieces(us, Role::Pawn) & (!self.position.pinned() | king_line));
-        let stepped = (ahead & !board.occupied()).only_if(steps);
-        let taken = (ahead & board.by_color(!us)).only_if(captures);
+        let pawns = self.free_along(king_line);
+        let stepped = (shift(pawns) & !board.occupied()).only_if(steps);
+        let taken = (shift(pawns) & board.by_color(!us)).only_if(captures);
         let last_rank = Bitboard::rank(us, 7);
         let targets = stepped.only_if(quiet) | taken.only_if(noisy);
         sink.pawn_moves(offset, targets & self.answers & !last_rank);
         if noisy && advances {
             sink.promotions(offset, (stepped | taken) & self.answers & last_rank);
         }
-        if quiet && advances && kind.double_steps.has(direction) {
-            let twice = shift(stepped & Bitboard::rank(us, 2)) & !board.occupied();
-            sink.pawn_moves(2 * offset, twice & self.answers);
+        if advances && kind.double_steps.has(direction) {
+            let halfway = stepped & kind.double_step_ranks(us).forward(us);
+            let twice = shift(halfway) & !board.occupied() & self.answers;
+            if quiet {
+                sink.pawn_moves(2 * offset, twice & !last_rank);
+            }
+            if noisy && kind.changes().has(Change::Torpedo) {
+                sink.promotions(2 * offset, twice & last_rank);
+            }
         }
+    }
+
+    /// Like [`along`](Self::along), for steps backwards.
+    #[inline(always)]
+    fn back(&self, direction: Direction, files: isize, king_line: Bitboard, sink: &mut impl Sink) {
+        if self.kind.steps.has(direction) {
+            let behind = eastwards(self.free_along(king_line).forward(!self.us), files);
+            let closed = self.position.board().occupied() | Bitboard::rank(self.us, 0);
+            sink.pawn_moves(files + self.us.pick(-8, 8), behind & !closed & self.answers);
+        }
+    }
+
+    #[inline(always)]
+    fn free_along(&self, king_line: Bitboard) -> Bitboard {
+        self.position.board().pieces(self.us, Role::Pawn) & (!self.position.pinned() | king_line)
+    }
+}
+
+#[inline(always)]
+fn eastwards(squares: Bitboard, files: isize) -> Bitboard {
+    match files {
+        0 => squares,
+        1 => squares.east(),
+        _ => squares.west(),
     }
 }

@@ -5,13 +5,15 @@ use std::ops::Deref;
 use arrayvec::ArrayVec;
 
 use crate::castling::Castling;
-use crate::{Color, Role, Square};
+use crate::{Role, Square};
 
 /// No position has more legal moves: a king has 8, and fifteen queens at most 27 each.
 pub const MAX_MOVES: usize = 8 + 15 * 27;
 
 const CASTLING: u16 = 1;
 const EN_PASSANT: u16 = 2;
+/// In Chess960 the king may land on the next square or on its own, so the move names the rook.
+const CASTLING_960: u16 = 3;
 /// Promotions take the flags 4 to 7, from knight to queen.
 const FIRST_PROMOTION: u16 = 4;
 
@@ -48,8 +50,12 @@ impl Move {
     }
 
     #[inline(always)]
-    pub(crate) fn castling(castling: Castling) -> Move {
-        Move::with_flag(castling.king_from(), castling.king_to(), CASTLING)
+    pub(crate) fn castling(castling: Castling, is_960: bool) -> Move {
+        if is_960 {
+            Move::with_flag(castling.king, castling.rook, CASTLING_960)
+        } else {
+            Move::with_flag(castling.king, castling.king_to(), CASTLING)
+        }
     }
 
     /// The move with these bits, legal or not, if any move has them.
@@ -57,7 +63,7 @@ impl Move {
     pub(crate) fn from_bits(bits: u16) -> Option<Move> {
         let square = |shift: u16| Square::from_index(usize::from(bits >> shift));
         let flag = bits >> 12;
-        (flag != 3 && flag < 8).then(|| Move::with_flag(square(0), square(6), flag))
+        (flag < 8).then(|| Move::with_flag(square(0), square(6), flag))
     }
 
     #[inline(always)]
@@ -66,7 +72,8 @@ impl Move {
     }
 
     /// A stable encoding that is never 0. Bits 0-5 are the origin, 6-11 the destination, and
-    /// 12-14 a flag: 0 plain, 1 castling, 2 en passant, 4 to 7 promotion to N, B, R or Q.
+    /// 12-14 a flag: 0 plain, 1 castling, 2 en passant, 3 castling in Chess960, and 4 to 7
+    /// promotion to N, B, R or Q.
     #[inline(always)]
     pub fn to_bits(self) -> u16 {
         self.0.get() & 0x7FFF
@@ -78,10 +85,17 @@ impl Move {
         Square::from_index(usize::from(self.0.get()))
     }
 
-    /// The square on which the piece lands.
+    /// The second square of its coordinates: where the piece lands, but the rook's square for
+    /// castling in Chess960.
     #[inline(always)]
     pub fn to(self) -> Square {
         Square::from_index(usize::from(self.0.get() >> 6))
+    }
+
+    /// The square on which the piece lands; the king's, in castling.
+    #[inline(always)]
+    pub fn landing(self) -> Square {
+        if self.flag() == CASTLING_960 { self.as_castling().king_to() } else { self.to() }
     }
 
     /// What the pawn becomes, if it promotes.
@@ -94,15 +108,32 @@ impl Move {
     /// Whether the move castles.
     #[inline(always)]
     pub fn is_castling(self) -> bool {
-        self.flag() == CASTLING
+        matches!(self.flag(), CASTLING | CASTLING_960)
     }
 
     /// The rook's origin and destination, if the move castles.
     #[inline(always)]
     pub fn castling_rook(self) -> Option<(Square, Square)> {
-        let color = if self.from().rank() == 0 { Color::White } else { Color::Black };
-        let castling = Castling::landing_on(color, self.to());
-        self.is_castling().then(|| (castling.rook_from(), castling.rook_to()))
+        self.is_castling().then(|| self.as_castling()).map(|it| (it.rook, it.rook_to()))
+    }
+
+    /// The squares of a move that castles.
+    #[inline(always)]
+    pub(crate) fn as_castling(self) -> Castling {
+        let (king, to) = (self.from(), self.to());
+        let corner = Square::new(if to.index() > king.index() { 7 } else { 0 }, king.rank());
+        Castling { king, rook: if self.flag() == CASTLING_960 { to } else { corner } }
+    }
+
+    /// `O-O` or `O-O-O`, if the move castles.
+    pub fn castling_san(self) -> Option<&'static str> {
+        self.is_castling().then(|| if self.as_castling().is_short() { "O-O" } else { "O-O-O" })
+    }
+
+    /// Whether the move castles or captures en passant.
+    #[inline(always)]
+    pub(crate) fn is_special(self) -> bool {
+        matches!(self.flag(), CASTLING..=CASTLING_960)
     }
 
     /// Whether the move captures en passant.

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use toml::de::DeTable;
 
-use crate::{Direction, PawnKind, Variant};
+use crate::variant::is_builtin_name;
+use crate::{ChangeError, Changes, Direction, PawnKind};
 
 const MAX_NAME_LENGTH: usize = 32;
 
@@ -32,6 +33,9 @@ pub enum PawnError {
          \"{0}\", so one move would have two meanings"
     )]
     AmbiguousEnPassant(Direction),
+    /// The changes do not suit each other, or the pawn.
+    #[error(transparent)]
+    Change(#[from] ChangeError),
     /// The name has the wrong form.
     #[error("`name` must be 1 to {MAX_NAME_LENGTH} lower-case letters and digits, not {0:?}")]
     Name(String),
@@ -47,6 +51,7 @@ impl PawnError {
             PawnError::NoCaptures => "captures",
             PawnError::DoubleStepWithoutStep(_) => "double_steps",
             PawnError::AmbiguousEnPassant(_) => "takes_en_passant",
+            PawnError::Change(_) => "changes",
             PawnError::Name(_) | PawnError::ReservedName(_) => "name",
         }
     }
@@ -80,7 +85,7 @@ pub struct Pawn {
 impl Pawn {
     /// Names a user's pawn.
     pub fn new(name: &str, kind: PawnKind) -> Result<Pawn, PawnError> {
-        if Variant::parse(name, &[]).is_ok() {
+        if is_builtin_name(name) {
             return Err(PawnError::ReservedName(name.to_owned()));
         }
         let plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
@@ -115,7 +120,7 @@ impl Pawn {
         &self.name
     }
 
-    /// The definition.
+    /// The definition. A variant may change it, so ask its [`Rules`](crate::Rules) how pawns move.
     pub fn kind(&self) -> PawnKind {
         self.kind
     }
@@ -134,11 +139,15 @@ struct PawnFile {
     captures: Vec<Direction>,
     double_steps: Vec<Direction>,
     takes_en_passant: bool,
+    #[serde(default, skip_serializing_if = "Changes::is_empty")]
+    changes: Changes,
 }
 
 impl PawnFile {
     fn kind(&self) -> Result<PawnKind, PawnError> {
-        PawnKind::new(&self.steps, &self.captures, &self.double_steps, self.takes_en_passant)
+        let kind =
+            PawnKind::new(&self.steps, &self.captures, &self.double_steps, self.takes_en_passant)?;
+        Ok(kind.with(self.changes)?)
     }
 }
 
@@ -159,6 +168,7 @@ impl From<Pawn> for PawnFile {
             captures: kind.capture_directions(),
             double_steps: kind.double_step_directions(),
             takes_en_passant: kind.takes_en_passant(),
+            changes: kind.changes(),
         }
     }
 }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bitboard, Color, PawnError, Square};
+use crate::{Bitboard, Change, ChangeError, Changes, Color, PawnError, Square};
 
 /// A way in which a pawn moves, to both left and right where that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,6 +95,8 @@ pub struct PawnKind {
     pub(crate) captures: Directions,
     pub(crate) double_steps: Directions,
     takes_en_passant: bool,
+    /// Only those that make a difference. A single step shows in `double_steps` instead.
+    changes: Changes,
 }
 
 use Direction::{Diagonal, Forward, Sideways};
@@ -122,6 +124,7 @@ impl PawnKind {
             captures: Directions::of(captures),
             double_steps: Directions::of(double_steps),
             takes_en_passant,
+            changes: Changes::NONE,
         }
     }
 
@@ -155,7 +158,41 @@ impl PawnKind {
         }
     }
 
-    /// All 72 valid definitions.
+    /// This pawn with some changes.
+    pub fn with(self, changes: impl IntoIterator<Item = Change>) -> Result<PawnKind, ChangeError> {
+        let changes = self.changes.iter().chain(changes).collect::<Changes>().check()?;
+        if let Some(other) = changes.iter().find(|change| !change.is_of_pawns()) {
+            return Err(ChangeError::NotOfPawns(other));
+        }
+        if changes.has(Change::Sideways) && self.takes_en_passant && self.captures.has(Sideways) {
+            return Err(ChangeError::AmbiguousEnPassant);
+        }
+        let none = Directions::of(&[]);
+        let double_steps = if changes.has(Change::SingleStep) { none } else { self.double_steps };
+        let matters =
+            |it: &Change| double_steps != none || matches!(it, Change::Sideways | Change::Back);
+        Ok(PawnKind { double_steps, changes: changes.iter().filter(matters).collect(), ..self })
+    }
+
+    /// The changes that it has, beyond what its directions say.
+    #[inline(always)]
+    pub const fn changes(self) -> Changes {
+        self.changes
+    }
+
+    /// Whether it steps and captures as the orthodox pawn does, whatever its changes.
+    pub fn is_orthodox(self) -> bool {
+        let ways = |kind: PawnKind| (kind.steps, kind.captures, kind.takes_en_passant);
+        ways(self) == ways(PawnKind::CHESS)
+    }
+
+    /// Whether it can come back to a square that it has left.
+    #[inline(always)]
+    pub const fn can_return(self) -> bool {
+        self.changes.has(Change::Sideways) | self.changes.has(Change::Back)
+    }
+
+    /// All 72 valid definitions that have no changes.
     pub fn all() -> impl Iterator<Item = PawnKind> {
         (0..1024_u16).filter_map(|bits| {
             let set = |shift: u16| Directions((bits >> shift & 7) as u8).list();
@@ -163,7 +200,7 @@ impl PawnKind {
         })
     }
 
-    /// The directions of its moves that capture nothing.
+    /// The directions in which it advances without capturing.
     pub fn step_directions(self) -> Vec<Direction> {
         self.steps.list()
     }
@@ -179,7 +216,7 @@ impl PawnKind {
         self.captures.list()
     }
 
-    /// The directions in which it may step twice from its second rank.
+    /// The directions in which it may step twice.
     pub fn double_step_directions(self) -> Vec<Direction> {
         self.double_steps.list()
     }
@@ -190,10 +227,26 @@ impl PawnKind {
         self.takes_en_passant
     }
 
-    /// The squares one step from any of `pawns`, occupied or not.
+    /// The squares one step ahead of any of `pawns`, occupied or not.
     #[inline(always)]
     pub fn steps(self, color: Color, pawns: Bitboard) -> Bitboard {
         self.steps.reach(color, pawns)
+    }
+
+    /// The squares one step sideways or back from any of `pawns`, occupied or not.
+    #[inline(always)]
+    pub fn other_steps(self, color: Color, pawns: Bitboard) -> Bitboard {
+        let behind = self.steps.reach(!color, pawns) & !Bitboard::rank(color, 0);
+        (pawns.east() | pawns.west()).only_if(self.changes.has(Change::Sideways))
+            | behind.only_if(self.changes.has(Change::Back))
+    }
+
+    /// The squares from which it may step twice.
+    #[inline(always)]
+    pub(crate) fn double_step_ranks(self, color: Color) -> Bitboard {
+        Bitboard::rank(color, 1)
+            | Bitboard::rank(color, 2).only_if(self.changes.has(Change::SemiTorpedo))
+            | (!Bitboard::rank(color, 0)).only_if(self.changes.has(Change::Torpedo))
     }
 
     /// The squares that any of `pawns` attacks.
@@ -217,7 +270,7 @@ impl PawnKind {
     /// The squares that any of `pawns` reaches by a double step through `empty` squares.
     #[inline(always)]
     pub fn double_steps(self, color: Color, pawns: Bitboard, empty: Bitboard) -> Bitboard {
-        let ahead = (pawns & Bitboard::rank(color, 1)).forward(color);
+        let ahead = (pawns & self.double_step_ranks(color)).forward(color);
         let straight = (ahead & empty).only_if(self.double_steps.has(Forward));
         let slanted = ((ahead.east() & empty).east() | (ahead.west() & empty).west())
             .only_if(self.double_steps.has(Diagonal));
@@ -225,7 +278,7 @@ impl PawnKind {
     }
 
     /// How unlike two definitions are, 0 if equal. A difference in steps or forward-going captures
-    /// counts 4, in sideways captures 3, and in a double step or en passant 1.
+    /// counts 4, in sideways captures 3, and in a double step, en passant or a change 1.
     pub fn distance(self, other: PawnKind) -> u32 {
         let differences = |a: Directions, b: Directions| (a.0 ^ b.0).count_ones();
         let sideways = self.captures.has(Sideways) != other.captures.has(Sideways);
@@ -233,5 +286,9 @@ impl PawnKind {
             - u32::from(sideways)
             + differences(self.double_steps, other.double_steps)
             + u32::from(self.takes_en_passant != other.takes_en_passant)
+            + Change::ALL
+                .map(|it| u32::from(self.changes.has(it) != other.changes.has(it)))
+                .iter()
+                .sum::<u32>()
     }
 }

@@ -1,7 +1,9 @@
 use std::fmt;
 
-use crate::castling::{Castling, CastlingRights};
-use crate::{Bitboard, Board, Color, Move, PawnKind, Piece, Role, Rules, Square, attacks, zobrist};
+use crate::castling::CastlingRights;
+use crate::{
+    Bitboard, Board, Change, Color, Move, PawnKind, Piece, Role, Rules, Square, attacks, zobrist,
+};
 
 /// A right to capture en passant. After a diagonal double step, neither square implies the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// The usual starting position, in every variant.
+    /// The usual starting position.
     pub const START_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
     /// Derives the hashes, checks and pins of a board that has both kings.
@@ -120,7 +122,7 @@ impl Position {
         self.pawn_hash
     }
 
-    /// The half-moves since the last capture or pawn move.
+    /// The half-moves since the last capture, or pawn's move that cannot be undone.
     #[inline(always)]
     pub fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock.into()
@@ -151,7 +153,10 @@ impl Position {
     /// What a legal move captures.
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<Role> {
-        if mv.is_en_passant() { Some(Role::Pawn) } else { self.board.role_at(mv.to()) }
+        if mv.is_special() {
+            return mv.is_en_passant().then_some(Role::Pawn);
+        }
+        self.board.role_at(mv.to())
     }
 
     /// Whether a legal move captures or promotes.
@@ -174,11 +179,15 @@ impl Position {
     }
 
     /// Whether only kings remain, with one minor piece or with bishops all on one square colour.
+    /// Where stalemate wins, any man is enough.
     #[inline(always)]
     pub fn is_insufficient_material(&self) -> bool {
         let board = &self.board;
         if (board.by_role(Role::Pawn) | board.straight_sliders()).any() {
             return false;
+        }
+        if self.rules.has(Change::StalemateWins) {
+            return board.occupied() == board.by_role(Role::King);
         }
         let (knights, bishops) = (board.by_role(Role::Knight), board.by_role(Role::Bishop));
         let one_colour = !bishops.meets(Bitboard::DARK) || !bishops.meets(!Bitboard::DARK);
@@ -197,34 +206,53 @@ impl Position {
     /// Like [`play`](Position::play), without the copy.
     #[inline(always)]
     pub fn play_in_place(&mut self, mv: Move) {
-        let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let role = self.mover(mv);
+        let (us, role) = (self.turn, self.mover(mv));
         let old_right = self.hand_over();
+        if mv.is_castling() {
+            self.castle(us, mv);
+        } else {
+            self.move_man(us, role, mv, old_right);
+        }
+        let rights = self.castling.after(us, role, mv);
+        if rights != self.castling {
+            self.hash ^= zobrist::castling(self.castling) ^ zobrist::castling(rights);
+            self.castling = rights;
+        }
+        self.find_checks_and_pins(!us);
+    }
 
+    #[inline(always)]
+    fn move_man(&mut self, us: Color, role: Role, mv: Move, old_right: Option<EnPassant>) {
+        let (from, to) = (mv.from(), mv.to());
         if let Some(victim) = self.board.role_at(to) {
             self.remove(!us, victim, to);
             self.halfmove_clock = 0;
         }
         self.remove(us, role, from);
         self.put(us, mv.promotion().unwrap_or(role), to);
-
-        if role == Role::Pawn {
-            self.halfmove_clock = 0;
-            if from.rank().abs_diff(to.rank()) == 2 {
-                let skipped = Square::from_index((from.index() + to.index()) / 2);
-                self.offer_en_passant(EnPassant { skipped, pawn: to });
-            } else if let Some(right) = old_right.filter(|_| mv.is_en_passant()) {
-                self.remove(!us, Role::Pawn, right.pawn);
-            }
-        } else if let Some((rook_from, rook_to)) = mv.castling_rook() {
-            self.remove(us, Role::Rook, rook_from);
-            self.put(us, Role::Rook, rook_to);
+        if role != Role::Pawn {
+            return;
         }
+        let kind = self.rules.pawn(us);
+        if !(kind.can_return() && can_be_undone(kind, mv)) {
+            self.halfmove_clock = 0;
+        }
+        if from.rank().abs_diff(to.rank()) == 2 && mv.promotion().is_none() {
+            let skipped = Square::from_index((from.index() + to.index()) / 2);
+            self.offer_en_passant(EnPassant { skipped, pawn: to });
+        } else if let Some(right) = old_right.filter(|_| mv.is_en_passant()) {
+            self.remove(!us, Role::Pawn, right.pawn);
+        }
+    }
 
-        let rights = self.castling.after_move(from, to);
-        self.hash ^= zobrist::castling(self.castling) ^ zobrist::castling(rights);
-        self.castling = rights;
-        self.find_checks_and_pins(!us);
+    /// Both men leave before either lands, since each may take the other's square.
+    #[inline(always)]
+    fn castle(&mut self, us: Color, mv: Move) {
+        let castling = mv.as_castling();
+        self.remove(us, Role::King, castling.king);
+        self.remove(us, Role::Rook, castling.rook);
+        self.put(us, Role::King, castling.king_to());
+        self.put(us, Role::Rook, castling.rook_to());
     }
 
     /// The position with the other side to move, as after a null move; none when in check.
@@ -248,10 +276,7 @@ impl Position {
             let piece = self.board.piece_at(square);
             board.set(flip(square), piece.map(|piece| Piece { color: !piece.color, ..piece }));
         }
-        let mut rights = CastlingRights::default();
-        for castling in Castling::ALL.into_iter().filter(|&castling| self.castling.has(castling)) {
-            rights.grant(Castling { color: !castling.color, ..castling });
-        }
+        let rights = CastlingRights(self.castling.0.swap_bytes());
         let mut mirrored = Position::assemble(self.rules.swapped(), &board, !self.turn, rights);
         if let Some(EnPassant { skipped, pawn }) = self.en_passant {
             mirrored.offer_en_passant(EnPassant { skipped: flip(skipped), pawn: flip(pawn) });
@@ -339,6 +364,13 @@ impl Position {
         self.pinned = pinned & board.by_color(us);
         self.checkers = checkers;
     }
+}
+
+/// Whether a pawn that can return could take back this move, were it no plain capture.
+#[inline(always)]
+fn can_be_undone(kind: PawnKind, mv: Move) -> bool {
+    let is_step = mv.promotion().is_none() && !mv.is_en_passant();
+    is_step && (kind.changes().has(Change::Back) || mv.from().rank() == mv.to().rank())
 }
 
 impl fmt::Debug for Position {

@@ -1,4 +1,4 @@
-use crate::{ByColor, Color, PawnKind};
+use crate::{ByColor, Change, ChangeError, Changes, Color, PawnKind};
 
 /// All that sets one game apart from another, without the names that a [`Variant`] gives it.
 ///
@@ -8,6 +8,8 @@ use crate::{ByColor, Color, PawnKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     pawns: ByColor<PawnKind>,
+    /// The changes that are not the pawns' own.
+    changes: Changes,
 }
 
 impl Rules {
@@ -16,7 +18,25 @@ impl Rules {
 
     /// Orthodox chess with these pawns.
     pub const fn new(white: PawnKind, black: PawnKind) -> Rules {
-        Rules { pawns: ByColor::new(white, black) }
+        Rules { pawns: ByColor::new(white, black), changes: Changes::NONE }
+    }
+
+    /// These rules with some changes, each of which applies to both sides.
+    pub fn with(self, changes: impl IntoIterator<Item = Change>) -> Result<Rules, ChangeError> {
+        let (of_pawns, others): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|change| change.is_of_pawns());
+        let pawn = |color| self.pawn(color).with(of_pawns.iter().copied());
+        Ok(Rules {
+            pawns: ByColor::new(pawn(Color::White)?, pawn(Color::Black)?),
+            changes: self.changes.iter().chain(others).collect(),
+        })
+    }
+
+    /// Whether the game has a change that is not [of the pawns](Change::is_of_pawns).
+    #[inline(always)]
+    pub fn has(&self, change: Change) -> bool {
+        debug_assert!(!change.is_of_pawns(), "each army's pawn has its own changes");
+        self.changes.has(change)
     }
 
     /// How one side's pawns move.
@@ -34,7 +54,7 @@ impl Rules {
     /// The rules with the armies' colours exchanged.
     #[must_use]
     pub fn swapped(self) -> Rules {
-        Rules { pawns: self.pawns.swapped() }
+        Rules { pawns: self.pawns.swapped(), ..self }
     }
 
     /// Whether `other` is the same game, with the armies in either colour.

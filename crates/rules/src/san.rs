@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use thiserror::Error;
 
-use crate::castling::Castling;
-use crate::{Move, PawnKind, Position, Role, Square};
+use crate::{Move, Position, Role, Square};
 
 /// Why a move's text is refused. Each case holds that text first.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -64,10 +63,13 @@ impl Pattern {
         text.is_empty().then_some(Pattern { role, from_file, from_rank, captures, to, promotion })
     }
 
+    fn is_coordinates(&self) -> bool {
+        self.role.is_none() && self.from_file.and(self.from_rank).is_some()
+    }
+
     /// Whether `mv` fits, promotion aside.
     fn fits(&self, position: &Position, mv: Move) -> bool {
-        let coordinates = self.role.is_none() && self.from_file.and(self.from_rank).is_some();
-        let role = self.role.unwrap_or(Role::Pawn);
+        let (coordinates, role) = (self.is_coordinates(), self.role.unwrap_or(Role::Pawn));
         mv.to() == self.to
             && self.from_file.is_none_or(|file| file == mv.from().file())
             && self.from_rank.is_none_or(|rank| rank == mv.from().rank())
@@ -87,16 +89,31 @@ impl Pattern {
 }
 
 impl Position {
-    /// Reads a move in coordinates or SAN. Marks such as `+`, `#` and `!?` are ignored.
+    /// Reads a move in coordinates or SAN. Marks such as `+`, `!?` and `e.p.` are ignored. A piece
+    /// may be a figurine, or a small letter where no pawn's move fits: `nf3`.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let quoted = || text.trim().chars().take(24).collect::<String>();
         let marks = ['+', '#', '!', '?', ' '];
-        let bare = text.trim().trim_end_matches(marks).trim_end_matches("e.p.");
-        let bare = bare.trim_end_matches(marks);
+        let bare = text.trim().trim_end_matches(marks);
+        let without_suffix = ["e.p.", "e.p", "ep"].iter().find_map(|it| bare.strip_suffix(it));
+        let bare = without_suffix.unwrap_or(bare).trim_end_matches(marks);
 
+        let as_written = self.read_move(bare, text);
+        let is_unknown = matches!(as_written, Err(MoveError::Syntax(_) | MoveError::Illegal(_)));
+        if !is_unknown || Pattern::parse(bare).is_some_and(|it| it.is_coordinates()) {
+            return as_written;
+        }
+        match self.read_move(&respelled(bare), text) {
+            Err(MoveError::Syntax(_)) => as_written,
+            second => second,
+        }
+    }
+
+    /// Reads `bare`, which is `text` without its marks.
+    fn read_move(&self, bare: &str, text: &str) -> Result<Move, MoveError> {
+        let quoted = || text.trim().chars().take(24).collect::<String>();
         if let Some(short) = read_castling(bare) {
-            let mv = Move::castling(Castling { color: self.turn(), short });
-            return self.is_legal(mv).then_some(mv).ok_or_else(|| MoveError::Illegal(quoted()));
+            let mv = self.find_castling(|mv| mv.as_castling().is_short() == short);
+            return mv.ok_or_else(|| MoveError::Illegal(quoted()));
         }
         let pattern = Pattern::parse(bare).ok_or_else(|| MoveError::Syntax(quoted()))?;
         let mut fitting: Vec<Move> =
@@ -122,8 +139,8 @@ impl Position {
     /// Writes a legal move in SAN. An unorthodox pawn's move has its whole origin: `d5xd6`.
     pub fn san(&self, mv: Move) -> String {
         let mut san = String::with_capacity(8);
-        if mv.is_castling() {
-            san += if Castling::landing_on(self.turn(), mv.to()).short { "O-O" } else { "O-O-O" };
+        if let Some(castling) = mv.castling_san() {
+            san += castling;
         } else {
             let role = self.board().role_at(mv.from()).unwrap_or(Role::Pawn);
             let (file, rank) = self.origin_needed(role, mv);
@@ -141,8 +158,15 @@ impl Position {
         san
     }
 
+    /// Writes a line of legal moves in SAN.
+    pub fn san_line(&self, moves: &[Move]) -> Vec<String> {
+        let write = |now: &mut Position, &mv| Some(std::mem::replace(now, now.play(mv)).san(mv));
+        moves.iter().scan(*self, write).collect()
+    }
+
     fn has_orthodox_pawns(&self) -> bool {
-        self.pawn_kind(self.turn()) == PawnKind::CHESS
+        let kind = self.pawn_kind(self.turn());
+        kind.is_orthodox() && !kind.can_return()
     }
 
     /// Whether SAN gives the origin's file, and whether its rank.
@@ -164,11 +188,23 @@ impl Position {
     }
 }
 
+/// The text with letters for figurines, hyphens for dashes, and a capital for a leading piece.
+fn respelled(text: &str) -> String {
+    let plain = |(place, letter): (usize, char)| match letter {
+        '♔'..='♟' => char::from(b"KQRBNP"[(letter as usize - '♔' as usize) % 6]),
+        '–' | '—' | '−' => '-',
+        '×' => 'x',
+        'k' | 'q' | 'r' | 'b' | 'n' | 'p' if place == 0 => letter.to_ascii_uppercase(),
+        _ => letter,
+    };
+    text.char_indices().map(plain).collect()
+}
+
 /// Whether the text castles short, if it castles at all.
 fn read_castling(text: &str) -> Option<bool> {
     match text {
-        "O-O" | "0-0" | "o-o" | "OO" => Some(true),
-        "O-O-O" | "0-0-0" | "o-o-o" | "OOO" => Some(false),
+        "O-O" | "0-0" | "o-o" | "OO" | "oo" | "00" => Some(true),
+        "O-O-O" | "0-0-0" | "o-o-o" | "OOO" | "ooo" | "000" => Some(false),
         _ => None,
     }
 }

@@ -1,8 +1,7 @@
 //! A position that is being arranged, and may not yet be legal.
 
-use crate::castling::{Castling, CastlingRights};
 use crate::fen::validate;
-use crate::{Bitboard, Board, Color, FenError, Piece, Position, Role, Square, Variant};
+use crate::{Bitboard, Board, Change, Color, FenError, Piece, Position, Role, Square, Variant};
 
 /// The men, the turn and the castling rights, unchecked. Change them freely, and then ask for the
 /// [`position`](Self::position).
@@ -24,16 +23,15 @@ pub struct Setup {
     pub board: Board,
     /// The side to move.
     pub turn: Color,
-    /// The corners whose rooks may still castle. Other squares are ignored.
+    /// The rooks that may still castle. Squares that the rules do not castle from are ignored.
     pub castling_rooks: Bitboard,
 }
 
 impl Setup {
     /// The setup of a position, without its en passant right and its counters.
     pub fn of(position: &Position) -> Setup {
-        let rights = Castling::ALL.into_iter().filter(|&castling| position.castling.has(castling));
-        let castling_rooks = rights
-            .fold(Bitboard::EMPTY, |rooks, castling| rooks | Bitboard::of(castling.rook_from()));
+        let rooks = Color::ALL.into_iter().flat_map(|color| position.castling.rooks(color));
+        let castling_rooks = rooks.collect();
         Setup { board: *position.board(), turn: position.turn(), castling_rooks }
     }
 
@@ -64,12 +62,8 @@ impl Setup {
 
     /// Checks the setup, and makes it the first position of a game of `variant`.
     pub fn position(&self, variant: &Variant) -> Result<Position, FenError> {
-        let mut rights = CastlingRights::default();
-        for castling in Castling::ALL {
-            if self.castling_rooks.contains(castling.rook_from()) {
-                rights.grant(castling);
-            }
-        }
-        validate(variant, &self.board, self.turn, rights)
+        let any_file = Bitboard::ALL.only_if(variant.rules().has(Change::Chess960));
+        let rooks = self.castling_rooks & (any_file | Bitboard::file(0) | Bitboard::file(7));
+        validate(variant, &self.board, self.turn, rooks)
     }
 }

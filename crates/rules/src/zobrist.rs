@@ -1,7 +1,7 @@
 //! The random keys whose exclusive-or is a position's hash.
 
 use crate::castling::CastlingRights;
-use crate::{Color, Role, Square};
+use crate::{Bitboard, Color, Role, Square};
 
 /// The output function of SplitMix64 (Steele, Lea and Flood, 2014) at step `index`.
 pub(crate) const fn scramble(index: u64) -> u64 {
@@ -23,6 +23,7 @@ const fn keys<const N: usize>(family: u64) -> [u64; N] {
 
 static PIECES: [u64; 2 * 6 * 64] = keys(1);
 static CASTLING: [u64; 16] = keys(2);
+static INNER_ROOKS: [u64; 16] = keys(4);
 static EN_PASSANT: [u64; 8 * 8] = keys(3);
 pub(crate) const BLACK_TO_MOVE: u64 = scramble(0);
 
@@ -31,12 +32,18 @@ pub(crate) fn piece(color: Color, role: Role, square: Square) -> u64 {
     PIECES[(color as usize * 6 + role as usize) * 64 + square.index()]
 }
 
-#[inline(always)]
 pub(crate) fn castling(rights: CastlingRights) -> u64 {
-    CASTLING[rights.index()]
+    const CORNERS: [u16; 4] = [7, 0, 15, 8];
+    let has = |bit: u16| rights.0 >> bit & 1;
+    let corners = (0..4).map(|place| has(CORNERS[place]) << place).sum::<u16>();
+    let inner = Bitboard(u64::from(rights.0 & 0x7E7E)).into_iter();
+    inner.fold(CASTLING[usize::from(corners)], |key, bit| key ^ INNER_ROOKS[bit.index()])
 }
 
 #[inline(always)]
 pub(crate) fn en_passant(skipped: Square, pawn: Square) -> u64 {
+    let mover = if pawn.rank() > skipped.rank() { Color::White } else { Color::Black };
+    let ranks_beyond_usual = skipped.relative_to(mover).rank() - 2;
     EN_PASSANT[skipped.file() as usize * 8 + pawn.file() as usize]
+        .rotate_left(ranks_beyond_usual.into())
 }

@@ -16,6 +16,7 @@ mod plot;
 mod preset;
 mod rate;
 mod records;
+mod rules;
 mod selfplay;
 mod serve;
 mod spsa;
@@ -64,6 +65,7 @@ commands! {
     Plot => plot,
     View => view,
     Serve => serve,
+    Rules => rules,
     Board => board,
     Perft => perft,
     Bench => bench,

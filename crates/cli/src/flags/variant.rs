@@ -59,8 +59,9 @@ fn read_pawn(path: &Path) -> Result<Pawn> {
 
 #[derive(clap::Args)]
 pub(crate) struct VariantFlags {
-    /// chess, berolina, berolina-plus, sergeant or WHITE-vs-BLACK [default: that of the input or
-    /// the weights, or else berolina; but chess for PGN]
+    /// chess, berolina, berolina-plus, sergeant or WHITE-vs-BLACK, and then any changes, as in
+    /// berolina+torpedo [default: that of the input or the weights, or else berolina; but chess for
+    /// PGN]
     #[arg(long, value_name = "V")]
     variant: Option<String>,
 
@@ -100,7 +101,9 @@ impl VariantFlags {
             (Some(variant), 0) => Ok(Some(variant.map_err(anyhow::Error::msg)?)),
             (None, 0) => sole_pawn(&pawns),
             // A config may name a pairing such as `graz-vs-chess`, and leave the pawn to the flag.
-            (Some(Ok(variant)), _) if !Variant::builtin().contains(&variant) => Ok(Some(variant)),
+            (Some(Ok(variant)), _) if !Variant::builtin().contains(&variant.unchanged()) => {
+                Ok(Some(variant))
+            }
             (_, flagged) => sole_pawn(&pawns[..flagged]),
         }
     }

@@ -5,6 +5,7 @@ mod board;
 mod book;
 #[cfg(unix)]
 mod browser;
+mod changes;
 mod endgame;
 mod engine;
 mod evaluators;

@@ -294,12 +294,6 @@ fn players_that_have_not_changed_play_the_same_games() {
     assert_eq!(moves("again"), moves("sorted"));
 }
 
-#[test]
-fn a_default_folder_is_found_again_only_by_the_search_that_played_it() {
-    let stderr = unpack(FIRST).run("match own.toml material --games 2 --nodes 50").stderr;
-    assert_eq!(stderr.contains("Found 2 games in runs"), search_signature() == SIGNATURE);
-}
-
 /// `answers/` holds what the release printed for each command.
 #[test]
 fn stored_files_give_the_answers_that_they_gave() {

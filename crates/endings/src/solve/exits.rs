@@ -68,7 +68,7 @@ impl Exits<'_> {
                 return;
             }
             let mut replies = self.solved.row(&next, !self.turn, kings);
-            if let Some(skipped) = skipped.first().filter(|_| is_pawn) {
+            if let Some(skipped) = skipped.first().filter(|_| is_pawn && !promotes) {
                 self.add_en_passant(&mut replies, &next, skipped, to, kings);
             }
             raise(&mut self.best, &replies, kings);

@@ -1,6 +1,6 @@
 //! The generator.
 //!
-//! No pawn steps sideways or back, so a pawn's move never returns to its slice. Slices are solved
+//! Pawns that step sideways or back are refused, so a pawn's move never returns to its slice. Slices are solved
 //! from the most advanced pawns backwards. The moves that leave a slice have known values
 //! (`exits.rs`), and `retrograde.rs` works backwards along the moves that stay within it
 //! (`graph.rs`).
@@ -37,10 +37,7 @@ impl Tables {
     /// # Ok::<(), berolina_endings::Error>(())
     /// ```
     pub fn solve(material: Material, control: &Control) -> Result<Tables, Error> {
-        if material.men() > crate::MAX_MEN {
-            return Err(Error::Men(material.men()));
-        }
-        by_stages(material.descendants(), |material, earlier| {
+        by_stages(material.check()?.descendants(), |material, earlier| {
             Ok(solve(material, earlier, UNPACKED, control)?)
         })
     }
@@ -52,6 +49,7 @@ pub(crate) fn by_stages(
     obtain: impl Fn(Material, &Tables) -> Result<EndingTable, Error> + Sync,
 ) -> Result<Tables, Error> {
     let endings = in_solving_order(endings.into_iter().map(Material::canonical));
+    endings.iter().try_for_each(|material| material.check().map(drop))?;
     endings.chunk_by(|a, b| a.stage() == b.stage()).try_fold(Tables::default(), |tables, stage| {
         let more: Vec<_> = stage.par_iter().map(|&material| obtain(material, &tables)).collect();
         // Collected in order, so that the same fault is named every time.

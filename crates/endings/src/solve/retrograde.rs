@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use berolina_rules::{Bitboard, ByColor, Color};
+use berolina_rules::{Bitboard, ByColor, Change, Color};
 
 use super::exits::Solved;
 use super::graph::Graph;
@@ -107,8 +107,9 @@ impl<'a> Slice<'a> {
     }
 
     fn find_mates(&mut self, index: &Index, rows: Range<usize>, turn: Color) -> Positions {
+        let stalemates = Bitboard::ALL.only_if(index.rules().has(Change::StalemateWins));
         for (row, candidates) in rows.zip(&mut self.candidates) {
-            *candidates = Placement::of_row(index, row).checks(turn);
+            *candidates = Placement::of_row(index, row).checks(turn) | stalemates;
         }
         self.find_losses(turn, 0, &Positions::new())
     }

@@ -128,3 +128,26 @@ fn endings_are_named_and_listed() {
     });
     assert_eq!(names.collect::<std::collections::HashSet<_>>().len(), 72);
 }
+
+#[test]
+fn changed_rules_pass_the_verifier_or_are_refused() {
+    for (name, ending) in [
+        ("berolina+torpedo", "KPvK"),
+        ("chess+single-step", "KPvK"),
+        ("sergeant+semi-torpedo+stalemate-wins", "KvKP"),
+        ("chess+stalemate-wins", "KNvK"),
+        ("chess+sideways", "KRvK"),
+    ] {
+        let variant = Variant::parse(name, &[]).unwrap();
+        let (material, tables) = solve(ending, &variant);
+        assert!(verify(&tables, &variant, material, &Control::default()).unwrap() > 0, "{name}");
+    }
+    let name = |variant, ending| {
+        Material::parse(ending, &Variant::parse(variant, &[]).unwrap()).unwrap().table_name()
+    };
+    assert_eq!(name("berolina+torpedo+960", "KPvK"), "KPvK.berolina+torpedo");
+    assert_eq!(name("berolina+stalemate-wins", "KRvK"), "KRvK.stalemate-wins");
+
+    let returning = Material::parse("KPvK", &Variant::parse("chess+back", &[]).unwrap()).unwrap();
+    assert!(matches!(Tables::solve(returning, &Control::default()), Err(Error::ReturningPawn(_))));
+}

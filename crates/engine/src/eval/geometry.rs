@@ -15,7 +15,7 @@ pub(super) struct Relations {
     pub(super) helpers: Bitboard,
     /// Friends that attack a square this pawn steps to.
     pub(super) phalanx: Bitboard,
-    /// This pawn's reach, without its own square.
+    /// The squares that this pawn gets to by advancing.
     pub(super) ahead: Bitboard,
 }
 
@@ -47,7 +47,7 @@ impl PawnGeometry {
                 stoppers: (flood(theirs, us, reach) | can_attack(theirs, !us, reach)) & !pawn,
                 helpers: can_attack(ours, us, reach) & !pawn,
                 phalanx: ours.attackers(us, ours.steps(us, pawn)) & !pawn,
-                ahead: reach & !pawn,
+                ahead: (0..7).fold(pawn, |ahead, _| ahead | ours.steps(us, ahead)) & !pawn,
             }
         });
         PawnGeometry {
@@ -62,13 +62,21 @@ fn by_square<T>(mut value: impl FnMut(Bitboard) -> T) -> [T; 64] {
     std::array::from_fn(|index| value(Bitboard::of(Square::from_index(index))))
 }
 
-/// `from`, and all that steps towards the promotion rank of `color` lead to.
+/// `from`, and all that the steps of a pawn of `color` lead to.
 fn flood(kind: PawnKind, color: Color, from: Bitboard) -> Bitboard {
-    (0..7).fold(from, |reached, _| reached | kind.steps(color, reached))
+    let mut reached = from;
+    loop {
+        let pawns = reached & !Bitboard::rank(color, 7);
+        let more = reached | kind.steps(color, pawns) | kind.other_steps(color, pawns);
+        if std::mem::replace(&mut reached, more) == more {
+            return reached;
+        }
+    }
 }
 
 /// Solves the race of a pawn against a lone king, from the last rank back. A pawn that chooses
 /// among promotion squares escapes where the orthodox rule of the square says that it does not.
+/// The pawn only advances here, so one that can also step aside escapes at least as often.
 fn solve_races(kind: PawnKind, us: Color) -> [ByColor<Bitboard>; 64] {
     let mut too_late = [ByColor::new(Bitboard::EMPTY, Bitboard::EMPTY); 64];
     for pawn in Square::all().rev().map(|square| square.relative_to(us)) {

@@ -2,7 +2,7 @@
 //! tuner could learn nothing here; the evaluation instead shows the way to mate.
 
 use berolina_endings::{Tables, Verdict};
-use berolina_rules::{Bitboard, Color, Position, Role, Square};
+use berolina_rules::{Bitboard, Change, Color, Position, Role, Square};
 
 /// Above any lead that the weights give the same material, so the search heads for these endings.
 const WON: i32 = 2000;
@@ -23,19 +23,24 @@ pub(crate) fn evaluate(position: &Position) -> Option<i32> {
 #[inline(never)]
 fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     let board = position.board();
-    if position.count_moves() == 0 && !position.in_check() {
+    let stalemate_wins = position.rules().has(Change::StalemateWins);
+    if position.count_moves() == 0 && !position.loses_if_stuck() {
         return Some(0);
     }
     match Tables::probe_three_men(position) {
         Some(Verdict::Draw) => return Some(0),
-        Some(Verdict::Win { plies } | Verdict::Loss { plies }) => {
-            return Some(WON - i32::from(plies));
+        Some(verdict @ (Verdict::Win { plies } | Verdict::Loss { plies })) => {
+            // Where stalemate wins, a bare king can beat a king that its own pawn shuts in.
+            let sign =
+                if verdict.result(position.turn()).winner() == Some(strong) { 1 } else { -1 };
+            return Some(sign * (WON - i32::from(plies)));
         }
         None => {}
     }
     let (bishops, knights) = (board.by_role(Role::Bishop), board.by_role(Role::Knight));
     let bishop_pair = bishops.meets(Bitboard::DARK) && bishops.meets(!Bitboard::DARK);
-    let needs_corner = board.straight_sliders().is_empty() && !bishop_pair;
+    let can_stalemate = stalemate_wins && (bishops | knights).several();
+    let needs_corner = board.straight_sliders().is_empty() && !bishop_pair && !can_stalemate;
     if needs_corner && (bishops.is_empty() || knights.is_empty()) {
         return None;
     }

@@ -34,7 +34,7 @@ pub(super) fn count(position: &Position, sink: &mut impl Sink) {
 /// Reports what `mv` changes in the counts of `position`.
 #[inline(always)]
 pub(super) fn count_change(position: &Position, mv: Move, sink: &mut impl Sink) {
-    let (us, from, to) = (position.turn(), mv.from(), mv.to());
+    let (us, from, to) = (position.turn(), mv.from(), mv.landing());
     let role = position.mover(mv);
     piece(sink, us, role, from, -1);
     piece(sink, us, mv.promotion().unwrap_or(role), to, 1);

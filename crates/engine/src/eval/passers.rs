@@ -68,7 +68,9 @@ pub(super) fn count_runners(
     sink: &mut impl Sink,
 ) {
     let board = position.board();
-    let enemy_pieces = board.by_color(!us) & !pawns.squares[!us] & !board.by_role(Role::King);
+    // A pawn that steps sideways or back can give chase, as a piece does.
+    let left_behind = pawns.squares[!us].only_if(!pawns.rules.pawn(!us).can_return());
+    let enemy_pieces = board.by_color(!us) & !left_behind & !board.by_role(Role::King);
     let bishops = board.pieces(!us, Role::Bishop);
     let lone_bishop = bishops.only_if(!bishops.several());
     let mut unstoppable = false;

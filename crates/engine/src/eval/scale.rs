@@ -4,7 +4,7 @@
 //!
 //! Both depend on the position alone, so the tuner treats them as constants.
 
-use berolina_rules::{Bitboard, Board, ByColor, Color, Position, Role};
+use berolina_rules::{Bitboard, Board, ByColor, Change, Color, Position, Role};
 
 /// The phase with all pieces on the board.
 pub(crate) const FULL_PHASE: i32 = 24;
@@ -61,6 +61,10 @@ pub(super) fn endgame_scale(position: &Position) -> i32 {
         position.turn()
     };
 
+    // These endings are drawn by stalemate, or for want of men to mate with.
+    if position.rules().has(Change::StalemateWins) {
+        return FULL_SCALE;
+    }
     if pawns[strong] == 0 {
         let two_knights = pieces[strong] == 6 && board.pieces(strong, Role::Knight).several();
         let cannot_force_mate = pieces[strong] <= 3 || two_knights;

@@ -1,6 +1,6 @@
 //! The four ways to evaluate must agree, whatever the pawns and the weights.
 
-use berolina_rules::{Cpu, Pawn, PawnKind, Variant};
+use berolina_rules::{Change, Cpu, Pawn, PawnKind, Variant};
 use proptest::prelude::{ProptestConfig, any};
 use proptest::test_runner::RngSeed;
 use proptest::{collection, prop_assert, prop_assert_eq, proptest};
@@ -29,6 +29,8 @@ proptest! {
         for (index, &white) in kinds.iter().enumerate() {
             let black = if index % 4 == 0 { white } else { kinds[(index + shift) % kinds.len()] };
             let variant = Variant::new(Pawn::new("a", white)?, Pawn::new("b", black)?);
+            let change = Change::ALL.get((index + shift) % 9).copied();
+            let variant = variant.with(change).unwrap_or(variant);
             let mut weights = Weights::material(&variant);
             for (value, &(mg, eg)) in weights.all_values_mut().iter_mut().zip(&values) {
                 *value = Value { mg, eg };
@@ -36,7 +38,7 @@ proptest! {
             if index % 3 == 0 {
                 weights = weights.to_tables();
             }
-            let mut position = variant.start();
+            let mut position = variant.drawn_start(choices[0].into());
             let mut tally = Tally::new(&weights);
             let mut tracer = Tracer::new(&weights);
             let mut incremental = Evaluator::new(&weights, variant.rules(), Cpu::available().next().unwrap());

@@ -33,8 +33,11 @@ pub(super) fn count(
     sink.each(us, HANGING.cell(turn, 1), hanging & pieces);
 
     let (kind, empty) = (pawns.rules.pawn(us), !board.occupied());
-    let steps =
-        kind.steps(us, pawns.squares[us]) & empty | kind.double_steps(us, pawns.squares[us], empty);
+    let own = pawns.squares[us];
+    let mut steps = kind.steps(us, own) & empty | kind.double_steps(us, own, empty);
+    if kind.can_return() {
+        steps |= kind.other_steps(us, own) & empty;
+    }
     let safe = !theirs.by(Role::Pawn) & (ours.all | !theirs.all);
     sink.each(us, STEP_THREATS.at(turn), kind.attacks(us, steps & safe) & pieces);
 }

@@ -80,7 +80,7 @@ impl Accumulators {
     pub(super) fn push(&mut self, position: &Position, mv: Move) {
         let (us, role, armies) = (position.turn(), position.mover(mv), self.armies);
         let from = input(armies, us, role, mv.from());
-        let to = input(armies, us, mv.promotion().unwrap_or(role), mv.to());
+        let to = input(armies, us, mv.promotion().unwrap_or(role), mv.landing());
         let change = if let Some(victim) = position.captured(mv) {
             let square = position.en_passant_pawn().filter(|_| mv.is_en_passant());
             let victim = input(armies, !us, victim, square.unwrap_or(mv.to()));
@@ -96,7 +96,7 @@ impl Accumulators {
         let next = &mut self.line[self.ply];
         *next = Ply { change, views, is_current: ByColor::new(false, false) };
         if role == Role::King {
-            next.views[us] = inputs::view(us, mv.to());
+            next.views[us] = inputs::view(us, mv.landing());
         }
     }
 

@@ -2,21 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use berolina_rules::{Color, Pawn, Variant};
+use berolina_rules::{Changes, Color, Pawn};
 use serde::{Deserialize, Serialize};
 
 use super::matrix::army_count;
 use super::{Network, NetworkError};
+use crate::weights::variant_of_armies;
 use crate::{SearchConstant, WdlModel, Weights};
 
 pub(crate) const MAGIC: &[u8; 8] = b"BEROLNET";
-const VERSION: u32 = 1;
+/// The formats without and with rule changes. A file has the first that will do.
+const VERSIONS: [u32; 2] = [1, 2];
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Header {
     hidden: usize,
     pawns: Vec<Pawn>,
+    #[serde(default, skip_serializing_if = "Changes::is_empty")]
+    changes: Changes,
     wdl: WdlModel,
     #[serde(default)]
     origin: BTreeMap<String, String>,
@@ -31,6 +35,7 @@ impl Network {
         let header = Header {
             hidden: self.layout().hidden(),
             pawns: colors.iter().map(|&color| self.variant.pawn(color).clone()).collect(),
+            changes: self.variant.changes(),
             wdl: self.wdl,
             origin: self.origin.clone(),
             search: SearchConstant::all()
@@ -40,7 +45,7 @@ impl Network {
         let header = toml::to_string(&header).expect("the header is plain tables");
 
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(VERSIONS[usize::from(self.variant.is_changed())].to_le_bytes());
         for text in [header, self.base().map(Weights::to_toml).unwrap_or_default()] {
             bytes.extend((text.len() as u32).to_le_bytes());
             bytes.extend(text.as_bytes());
@@ -60,13 +65,7 @@ impl Network {
         let base = base.map(Weights::from_toml).transpose();
         let base = base.map_err(|error| NetworkError::invalid("linear base", error))?;
 
-        let variant = match &header.pawns[..] {
-            [only] => Variant::symmetric(only.clone()),
-            [white, black] if white.kind() != black.kind() => {
-                Variant::new(white.clone(), black.clone())
-            }
-            _ => return Err(invalid_header("it must have one pawn, or two that differ".into())),
-        };
+        let variant = variant_of_armies(&header.pawns, header.changes).map_err(invalid_header)?;
         let (values, []) = rest.as_chunks() else {
             return Err(NetworkError::invalid("matrix", "it ends in half a value"));
         };
@@ -94,7 +93,7 @@ fn checked_contents(bytes: &[u8]) -> Result<&[u8], NetworkError> {
         return Err(NetworkError::Checksum);
     }
     match u32::from_le_bytes(version) {
-        VERSION => Ok(contents),
+        known if VERSIONS.contains(&known) => Ok(contents),
         other => Err(NetworkError::Version(other)),
     }
 }

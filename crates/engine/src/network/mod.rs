@@ -87,10 +87,9 @@ impl Network {
             return Err(NetworkError::invalid("linear base", cause));
         }
         let blocks = values.as_chunks().0.iter().copied().map(Block).collect();
-        let white = variant.pawn(Color::White).clone();
         Ok(Network {
             variant: if variant.is_symmetric() {
-                Variant::symmetric(white)
+                variant.with_army_of(Color::White)
             } else {
                 variant.clone()
             },

@@ -37,7 +37,7 @@ impl Network {
         nearest.expect("some network is shipped").adapted_to(variant)
     }
 
-    /// The shipped network for pawns that move like `variant`'s, in either colour order.
+    /// The shipped network for `variant`'s rules, with the armies in either colour order.
     pub fn shipped(variant: &Variant) -> Option<Network> {
         static READ: [OnceLock<Network>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
         let index = Network::shipped_variants().position(|name| {

@@ -1,7 +1,7 @@
 //! The incremental, vectorized evaluation against a plain one written from `docs/network.md`.
 
 use berolina_io::Random;
-use berolina_rules::{Cpu, Pawn, PawnKind, Position};
+use berolina_rules::{Change, Cpu, Pawn, PawnKind, Position};
 use proptest::prelude::*;
 
 use super::*;
@@ -105,6 +105,20 @@ fn incremental_evaluations_equal_fresh_ones_for_every_pawn() {
         let variant = Variant::symmetric(own_pawn("own", kind));
         let root = Position::from_fen(&variant, EVENTFUL).unwrap();
         wander(&random_network(&variant, None, seed), root, seed);
+    }
+}
+
+#[test]
+fn and_under_every_change() {
+    for (seed, (kind, change)) in (0..).zip(PawnKind::all().zip(Change::ALL.into_iter().cycle())) {
+        let Ok(variant) = Variant::symmetric(own_pawn("own", kind)).with([change]) else {
+            continue;
+        };
+        let network = random_network(&variant, Some(&Weights::builtin(&variant)), seed);
+        // In Chess960 a king may castle across the middle, onto its rook, or without moving.
+        let shuffled = "1r4kr/2pp1pp1/8/2P1P1P1/1p1p1p2/8/1PPPP2P/RK3R2 w KQkq - 0 1";
+        let fen = if change == Change::Chess960 { shuffled } else { EVENTFUL };
+        wander(&network, Position::from_fen(&variant, fen).unwrap(), seed);
     }
 }
 

@@ -136,7 +136,8 @@ impl Searcher {
         self.prepare_for(position);
         let mut moves = self.root_moves(position, limits);
         if moves.is_empty() {
-            let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+            let score =
+                if position.loses_if_stuck() { Score::Mate(0) } else { Score::Centipawns(0) };
             return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines: Vec::new() };
         }
         if self.multi_pv == 1 {

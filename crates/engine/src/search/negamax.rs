@@ -85,7 +85,7 @@ impl<E: Evaluate> Worker<'_, E> {
             return 0;
         }
         if score == -INFINITE {
-            return if position.in_check() { mated_at(self.ply) } else { 0 };
+            return if position.loses_if_stuck() { mated_at(self.ply) } else { 0 };
         }
 
         debug_assert!(score.abs() < INFINITE);

@@ -242,7 +242,7 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     pub(super) fn is_drawn(&self, position: &Position) -> bool {
         let clock = position.halfmove_clock() as usize;
         if clock >= 100 {
-            return !position.in_check() || !position.legal_moves().is_empty();
+            return !position.is_lost();
         }
         clock >= 4 && self.repeats(position.hash(), clock) || position.is_insufficient_material()
     }

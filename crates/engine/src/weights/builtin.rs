@@ -45,6 +45,9 @@ impl WeightSet {
         if let Some(weights) = self.made_for(variant) {
             return weights.adapted_to(variant);
         }
+        if let Some(weights) = self.made_for(&variant.unchanged()) {
+            return weights.adapted_to(variant);
+        }
         Weights::borrowed(variant, |kind| {
             let closest = Pawn::builtin().into_iter().min_by_key(|pawn| pawn.kind().distance(kind));
             let weights = closest.and_then(|pawn| self.made_for(&Variant::symmetric(pawn)));

@@ -6,7 +6,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use berolina_rules::{ByColor, Color, Pawn, PawnKind, Rules, Variant};
+use berolina_rules::{ByColor, Changes, Color, Pawn, PawnKind, Rules, Variant};
 
 use crate::constants::Constants;
 use crate::terms::{self, SLOTS};
@@ -36,9 +36,10 @@ impl Kind {
         }
     }
 
-    /// The file's `format`: the first that has this kind, so that older programs read all they can.
-    fn format(self) -> i64 {
+    /// The file's `format`: the first that will do, so that older programs read all they can.
+    fn format(self, has_changes: bool) -> i64 {
         match self {
+            _ if has_changes => 3,
             Kind::Linear => 1,
             Kind::Tables => 2,
         }
@@ -71,6 +72,7 @@ pub struct Value {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     kind: Kind,
+    variant: Variant,
     armies: Vec<Pawn>,
     values: Vec<Value>,
     constants: Constants,
@@ -93,6 +95,7 @@ impl Weights {
         let count = if variant.is_symmetric() { 1 } else { 2 };
         Weights {
             kind: Kind::Linear,
+            variant: if count == 1 { variant.with_army_of(Color::White) } else { variant.clone() },
             armies: Color::ALL[..count].iter().map(|&color| variant.pawn(color).clone()).collect(),
             values: vec![Value::default(); count * SLOTS],
             constants: Constants::default(),
@@ -161,12 +164,12 @@ impl Weights {
 
     /// The variant that the weights were made for.
     pub fn variant(&self) -> Variant {
-        Variant::new(self.armies[0].clone(), self.armies[self.armies.len() - 1].clone())
+        self.variant.clone()
     }
 
-    /// Whether the weights were made for pawns that move like these, in either colour order.
+    /// Whether the weights were made for these rules, with the armies in either colour order.
     pub fn fits(&self, variant: &Variant) -> bool {
-        self.variant().rules().same_but_for_colours(variant.rules())
+        self.variant.rules().same_but_for_colours(variant.rules())
     }
 
     /// The weights for another variant: each army takes the values of the closest pawn here.
@@ -180,7 +183,7 @@ impl Weights {
         let mut weights = Weights::zero(variant);
         let mut loans = Vec::new();
         for (army, pawn) in weights.armies.iter().enumerate().rev() {
-            let (source, from) = lender(pawn.kind());
+            let (source, from) = lender(variant.rules().pawn(Color::ALL[army]));
             weights.values[army * SLOTS..][..SLOTS].copy_from_slice(source.army_values(from));
             if !source.fits(variant) {
                 let (name, lent) = (pawn.name(), source.armies[from].name());
@@ -212,7 +215,7 @@ impl Weights {
 
     fn closest_army(&self, kind: PawnKind) -> usize {
         (0..self.armies.len())
-            .min_by_key(|&army| self.armies[army].kind().distance(kind))
+            .min_by_key(|&army| self.variant.rules().pawn(Color::ALL[army]).distance(kind))
             .unwrap_or(0)
     }
 
@@ -271,6 +274,15 @@ impl Weights {
     pub fn origin_mut(&mut self) -> &mut BTreeMap<String, String> {
         &mut self.origin
     }
+}
+
+/// The variant of a file that lists a pawn for each army.
+pub(crate) fn variant_of_armies(pawns: &[Pawn], changes: Changes) -> Result<Variant, String> {
+    let wrong_count = || "there must be one army, or two whose pawns differ".to_owned();
+    let ([white @ black] | [white, black]) = pawns else { return Err(wrong_count()) };
+    let variant = Variant::new(white.clone(), black.clone()).with(changes);
+    let variant = variant.map_err(|error| error.to_string())?;
+    (variant.is_symmetric() == (pawns.len() == 1)).then_some(variant).ok_or_else(wrong_count)
 }
 
 /// Where the value at `index` in a file lies in the term. Files show a board with rank 8 first.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use berolina_io::toml_text::{self, TomlError};
-use berolina_rules::{Pawn, Variant};
+use berolina_rules::{Changes, Pawn};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Kind, file_order};
+use super::{Kind, file_order, variant_of_armies};
 use crate::{SearchConstant, Term, Value, Weights};
 
 /// Read on its own first, so that a newer file is named as such and not by its first strange key.
@@ -25,6 +25,8 @@ struct File {
     _format: i64,
     #[serde(rename = "evaluator")]
     _evaluator: String,
+    #[serde(default)]
+    changes: Changes,
     #[serde(default)]
     origin: BTreeMap<String, String>,
     #[serde(default)]
@@ -55,16 +57,9 @@ impl Weights {
         let kind = kind_in_header(text)?;
         let file: File = toml_text::parse(text)?;
 
-        let variant = match &file.army[..] {
-            [only] => Variant::symmetric(only.pawn.clone()),
-            [white, black] if white.pawn.kind() != black.pawn.kind() => {
-                Variant::new(white.pawn.clone(), black.pawn.clone())
-            }
-            _ => {
-                let message = "a weights file has one army, or two whose pawns differ";
-                return Err(TomlError::at_key(text, &["army"], message));
-            }
-        };
+        let pawns: Vec<Pawn> = file.army.iter().map(|army| army.pawn.clone()).collect();
+        let variant = variant_of_armies(&pawns, file.changes)
+            .map_err(|cause| TomlError::at_key(text, &["army"], cause))?;
         let mut weights = Weights { kind, origin: file.origin, ..Weights::zero(&variant) };
 
         for (name, &value) in &file.search {
@@ -114,19 +109,20 @@ fn kind_in_header(text: &str) -> Result<Kind, TomlError> {
         return Err(fault("format", "this is not a weights file: it has no `format` key".into()));
     };
     let named = Kind::ALL.into_iter().find(|kind| header.evaluator.as_deref() == Some(kind.name()));
+    let has_format = |kind: Kind| [false, true].map(|it| kind.format(it)).contains(&format);
     match named {
-        Some(kind) if kind.format() == format => Ok(kind),
-        _ if Kind::ALL.iter().any(|kind| kind.format() == format) => {
+        Some(kind) if has_format(kind) => Ok(kind),
+        _ if Kind::ALL.into_iter().any(has_format) => {
             let known =
-                Kind::ALL.map(|kind| format!("{:?} in format {}", kind.name(), kind.format()));
+                Kind::ALL.map(|kind| format!("{:?} in format {}", kind.name(), kind.format(false)));
             let key = if named.is_some() { "format" } else { "evaluator" };
-            let rule = format!("`evaluator` must be {}", known.join(", or "));
+            let rule =
+                format!("`evaluator` must be {}, or either in format 3", known.join(", or "));
             Err(fault(key, format!("the file has format {format}; {rule}")))
         }
-        _ => Err(fault(
-            "format",
-            format!("the file has format {format}; this release reads 1 and 2"),
-        )),
+        _ => {
+            Err(fault("format", format!("the file has format {format}; this release reads 1 to 3")))
+        }
     }
 }
 

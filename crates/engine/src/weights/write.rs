@@ -23,7 +23,12 @@ impl Display for File<'_> {
             weights.variant()
         )?;
         writeln!(f, "# eg with none. Each army sees the board from its own side, as White does.")?;
-        writeln!(f, "format = {}\nevaluator = {:?}", weights.kind.format(), weights.kind.name())?;
+        let format = weights.kind.format(weights.variant.is_changed());
+        writeln!(f, "format = {format}\nevaluator = {:?}", weights.kind.name())?;
+        let changes: Vec<_> = weights.variant.changes().iter().map(|it| it.name()).collect();
+        if !changes.is_empty() {
+            writeln!(f, "changes = {changes:?}")?;
+        }
 
         write!(f, "\n[origin]\n{}", toml::to_string(weights.origin()).map_err(|_| fmt::Error)?)?;
         writeln!(f, "\n[search]")?;

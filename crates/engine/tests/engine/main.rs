@@ -1,5 +1,6 @@
 //! The engine against hand-worked positions, plain solvers and its own invariants.
 
+mod changes;
 mod mates;
 mod model;
 mod network;

@@ -49,7 +49,7 @@ fn a_damaged_or_foreign_file_is_refused() {
         bytes[place] = byte;
         Network::from_bytes(&with_checksum(bytes)).unwrap_err().to_string()
     };
-    assert_eq!(edited(8, 2), "the network has format 2, which needs a newer program");
+    assert_eq!(edited(8, 3), "the network has format 3, which needs a newer program");
     assert!(edited(15, 9).contains("header is invalid: it runs past the end"));
     assert!(edited(bytes.len() - 5, 9).contains("its limit is ±128"));
 }
@@ -101,6 +101,16 @@ fn a_file_of_version_1_evaluates_as_the_manual_says() {
     ] {
         assert_eq!(model.evaluate(&position("berolina", fen)), for_white);
     }
+}
+
+#[test]
+fn a_file_of_version_2_names_its_rule_changes() {
+    let model = Model::from(Network::from_bytes(include_bytes!("data/network-2.net")).unwrap());
+    assert!(model.fits(&variant("berolina+torpedo+960")) && !model.fits(&variant("berolina")));
+    let fen = "4n3/1p1k2p1/3b2p1/rP1NP3/3B4/pR5P/1P5P/2R3K1 b - - 4 27";
+    assert_eq!(model.evaluate(&position("berolina+torpedo+960", fen)), 5);
+    assert_eq!(model.to_bytes()[8], 2);
+    assert_eq!(Model::from(Network::from_bytes(&model.to_bytes()).unwrap()), model);
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn tables_are_stored_in_the_second_format_with_their_own_terms_alone() {
     for (old, new, cause) in [
         ("terms.tempo", "terms.isolated", "not `isolated`"),
         ("format = 2", "format = 1", "\"tables\" in format 2"),
-        ("format = 2", "format = 3", "has format 3"),
+        ("format = 2", "format = 4", "has format 4"),
     ] {
         let error = Weights::from_toml(&TABLES.replacen(old, new, 1)).unwrap_err();
         assert!(error.to_string().contains(cause), "{new}: {error}");
@@ -121,4 +121,14 @@ fn a_file_that_lacks_terms_says_which() {
     let cut = &whole[..whole.rfind("[army.terms.bishop_pair]").unwrap()];
     let caution = Weights::from_toml(cut).unwrap().caution().unwrap();
     assert_eq!(caution, "it lacks 2 of 42 terms, which count as zero: bishop_pair, tempo");
+}
+
+#[test]
+fn a_file_of_format_3_names_its_rule_changes() {
+    let weights = Weights::from_toml(include_str!("data/weights-3.toml")).unwrap();
+    assert_eq!(weights.variant().to_string(), "crab+stalemate-wins");
+    assert!(weights.fits(&variant("berolina+sideways+stalemate-wins")));
+    assert!(!weights.fits(&variant("berolina+sideways")) && !weights.fits(&variant("berolina")));
+    assert!(weights.to_toml().contains("format = 3"));
+    assert_eq!(Weights::from_toml(&weights.to_toml()).unwrap(), weights);
 }

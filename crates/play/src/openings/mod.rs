@@ -19,7 +19,7 @@ use crate::parallel::run_in_order;
 use book::Lines;
 pub use near_best::{OpeningRule, sorted_moves};
 use random::RandomMoves;
-pub use random::RandomOpenings;
+pub use random::{RandomOpenings, start_of};
 
 /// Gives each game of a [`SelfPlay`](crate::SelfPlay), or pair of a [`Duel`](crate::Duel), its opening.
 pub trait OpeningSource: Sync {
@@ -90,7 +90,8 @@ impl Openings {
     /// How many openings come before they repeat, unless they never do.
     pub fn count(&self) -> Option<usize> {
         let endless = self.random.as_ref().is_some_and(|random| random.settings.plies > 0);
-        (!endless).then_some(self.book.as_ref().map_or(1, |lines| lines.book.len()))
+        let starts = self.random.as_ref().map_or(1, |random| random.variant.start_count() as usize);
+        (!endless).then_some(self.book.as_ref().map_or(starts, |lines| lines.book.len()))
     }
 
     /// The opening with this index.
@@ -127,7 +128,9 @@ impl Openings {
     /// The opening, and whether it is as balanced as was asked.
     fn get_rated(&self, index: u64) -> (Game, bool) {
         match (&self.book, &self.random) {
-            (None, Some(random)) => random.extend(Game::new(random.start), index),
+            (None, Some(random)) => {
+                random.extend(Game::new(start_of(&random.variant, random.seed, index)), index)
+            }
             (Some(lines), Some(random)) if index >= lines.book.len() as u64 => {
                 random.extend(lines.get(index).game(), index)
             }
@@ -143,7 +146,10 @@ impl OpeningSource for Openings {
     }
 
     fn hardest(&self) -> Option<Game> {
-        Some(self.book.as_ref()?.book.first_set_up()?.game())
+        match (&self.book, &self.random) {
+            (Some(lines), _) => Some(lines.book.first_set_up()?.game()),
+            (None, random) => Some(Game::new(random.as_ref()?.variant.drawn_start(0))),
+        }
     }
 
     fn file(&self) -> Option<&Path> {

@@ -28,9 +28,18 @@ impl Default for RandomOpenings {
     }
 }
 
+/// The starting position of the opening with this index. Under `+960` the seed shuffles the arrays,
+/// so that each has its turn before any comes again.
+pub fn start_of(variant: &Variant, seed: u64, index: u64) -> Position {
+    let mut numbers: Vec<u64> = (0..variant.start_count()).collect();
+    Random::new(named_seed(seed, "starts"), 0).shuffle(&mut numbers);
+    variant.drawn_start(numbers[(index % variant.start_count()) as usize])
+}
+
 /// Adds random moves to a game, and tries again if they give material away.
 pub(super) struct RandomMoves {
-    pub(super) start: Position,
+    pub(super) variant: Variant,
+    usual_start: Position,
     pub(super) seed: u64,
     pub(super) settings: RandomOpenings,
     /// Piece values alone judge openings, so that they favour no player's weights.
@@ -44,8 +53,9 @@ impl RandomMoves {
     const NODES: u64 = 300;
 
     pub(super) fn new(variant: &Variant, seed: u64, settings: RandomOpenings) -> Self {
-        let (start, material) = (variant.start(), Weights::material(variant));
-        Self { start, seed, settings, material, idle_searchers: Mutex::default() }
+        let (usual_start, material) = (variant.start(), Weights::material(variant));
+        let (variant, idle_searchers) = (variant.clone(), Mutex::default());
+        Self { variant, usual_start, seed, settings, material, idle_searchers }
     }
 
     pub(super) fn extend(&self, line: Game, index: u64) -> (Game, bool) {
@@ -54,7 +64,7 @@ impl RandomMoves {
         let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 1));
         searcher.clear();
         let mut own_lead = 0;
-        if *line.position() != self.start {
+        if *line.position() != self.usual_start {
             own_lead = whites_lead(&mut searcher, &line);
             searcher.clear();
         }

@@ -1,9 +1,14 @@
 //! Whether a fallen flag loses. By FIDE's article 6.9 it draws if the opponent could never mate.
 
-use berolina_rules::{Board, Color, Role};
+use berolina_rules::{Change, Color, Position, Role};
 
-/// Whether the men on the board allow `side` to mate, with all the help that the other can give.
-pub(crate) fn could_ever_mate(board: &Board, side: Color) -> bool {
+/// Whether the men on the board allow `side` to win, with all the help that the other can give.
+pub(crate) fn could_ever_mate(position: &Position, side: Color) -> bool {
+    let board = position.board();
+    if position.rules().has(Change::StalemateWins) {
+        // Any man can give stalemate, and so can a bare king with the help of the other's pawn.
+        return board.by_color(side).several() || board.pieces(!side, Role::Pawn).any();
+    }
     let own = |role| board.pieces(side, role).count();
     let theirs = |roles: &[Role]| roles.iter().any(|&role| board.pieces(!side, role).any());
     if own(Role::Pawn) + own(Role::Rook) + own(Role::Queen) > 0 {

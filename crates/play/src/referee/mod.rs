@@ -219,8 +219,7 @@ impl<'a> GameInPlay<'a> {
         if !detail.is_empty() {
             self.record.set_detail(&detail);
         }
-        let drawn =
-            fault == Fault::Time && !could_ever_mate(self.game.position().board(), !culprit);
+        let drawn = fault == Fault::Time && !could_ever_mate(self.game.position(), !culprit);
         let result = if drawn { GameResult::Draw } else { GameResult::win_for(!culprit) };
         (Some(result), Ending::Fault(culprit, fault))
     }

@@ -6,6 +6,7 @@ mod log;
 mod pipes;
 mod process;
 mod request;
+mod selection;
 mod settings;
 mod stopwatch;
 mod uci;
@@ -223,17 +224,4 @@ fn chosen_options<'a>(
         Ok((offer.name.as_str(), offer.read(value)?))
     };
     optional.chain(&settings.options).map(read).collect()
-}
-
-/// The engine's own spelling of a variant, among the names that it lists.
-fn listed_name<'a>(variant: &Variant, names: &'a [String]) -> Option<&'a str> {
-    let wanted = crate::names::compact(&variant.to_string());
-    let exact = names.iter().find(|name| **name == variant.to_string());
-    exact.or_else(|| names.iter().find(|name| crate::names::compact(name) == wanted)).map(|n| &**n)
-}
-
-fn lacks_variant(variant: &Variant) -> Failure {
-    Failure::Unsupported(format!(
-        "does not offer the variant {variant}; if it plays that unasked, set assume_variant=true"
-    ))
 }

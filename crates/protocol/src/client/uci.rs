@@ -5,12 +5,11 @@ use std::sync::atomic::AtomicBool;
 
 use berolina_rules::{Color, Game, Move, Position, Variant};
 
+use super::selection::{Selection, lacks_variant};
 use super::{
     BestMove, Connection, Dialect, EngineSettings, Failure, Handshake, Request, chosen_options,
-    lacks_variant, listed_name,
 };
 use crate::lines::excerpt;
-use crate::names;
 use crate::offer::{self, Kind, Offer, Value};
 use crate::uci::Reply;
 
@@ -18,6 +17,7 @@ const VARIANT_OPTION: &str = "UCI_Variant";
 const PONDER_OPTION: &str = "Ponder";
 
 struct Uci {
+    selection: Selection,
     usual_start: Position,
     /// The `position` command so far, which grows by a move or two at each turn.
     position: String,
@@ -53,15 +53,19 @@ pub(super) fn handshake(
         let offer = offer.map_err(|_| Failure::Unsupported(cause.into()))?;
         connection.process.send(&set_option(&offer.name, &Value::Flag(true)));
     }
-    let choice = match choose_variant(variant, &offers) {
-        Some(choice) => choice,
-        None if settings.assume_variant => String::new(),
+    let selection = match select(variant, &offers, settings) {
+        Ok(selection) if !selection.is_taught() => selection,
         // An option, such as the path of a file of variants, may have lengthened the list.
-        None => choose_variant(variant, &identify(connection, cancel)?.1)
-            .ok_or_else(|| lacks_variant(variant))?,
+        _ => select(variant, &identify(connection, cancel)?.1, settings)?,
     };
-    configure(connection, &choice, cancel)?;
+    let mut lines: String =
+        selection.options.iter().map(|(name, it)| set_option(name, it)).collect();
+    if let (Some(name), Ok(offer)) = (&selection.name, offer::find(&offers, VARIANT_OPTION)) {
+        lines += &set_option(&offer.name, &Value::Text(name.clone()));
+    }
+    configure(connection, &lines, cancel)?;
     let uci = Uci {
+        selection,
         usual_start: variant.start(),
         position: String::new(),
         moves_in_position: 0,
@@ -136,14 +140,17 @@ fn without_error(line: &str) -> Result<Reply<'_>, Failure> {
     }
 }
 
-/// The lines that select the variant, if the engine has it.
-fn choose_variant(variant: &Variant, offers: &[Offer]) -> Option<String> {
-    match offer::find(offers, VARIANT_OPTION) {
-        Ok(Offer { kind: Kind::Combo(names), name, .. }) => {
-            Some(set_option(name, &Value::Text(listed_name(variant, names)?.into())))
-        }
-        _ => names::is_orthodox(variant).then(String::new),
-    }
+fn select(
+    variant: &Variant,
+    offers: &[Offer],
+    settings: &EngineSettings,
+) -> Result<Selection, Failure> {
+    let listed = match offer::find(offers, VARIANT_OPTION) {
+        Ok(Offer { kind: Kind::Combo(names), .. }) => names,
+        _ => &vec!["chess".to_owned()],
+    };
+    let found = Selection::find(variant, listed, offers, settings)?;
+    found.or(settings.assume_variant.then(Selection::default)).ok_or_else(|| lacks_variant(variant))
 }
 
 fn set_option(name: &str, value: &Value) -> String {
@@ -203,7 +210,7 @@ impl Dialect for Uci {
         self.expected = None;
         self.position = match opening.start() {
             start if *start == self.usual_start => "position startpos".into(),
-            start => format!("position fen {}", start.fen()),
+            start => format!("position fen {}", self.selection.fen(start)),
         };
         self.moves_in_position = 0;
         connection.exchange("ucinewgame\nisready\n", "readyok", cancel, |line| {

@@ -6,18 +6,18 @@ use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use berolina_rules::{Color, Game, GameResult, Position, Score, Variant};
+use berolina_rules::{Change, Color, Game, GameResult, Position, Score, Variant};
 
 use super::connection::Search;
 use super::features::Features;
+use super::selection::{Selection, lacks_variant};
 use super::{
     BestMove, Connection, Dialect, EngineSettings, Failure, Handshake, Request, chosen_options,
-    lacks_variant, listed_name,
 };
 use crate::lines::excerpt;
 use crate::names;
 use crate::offer::Value;
-use crate::xboard::Reply;
+use crate::xboard::{Reply, move_text};
 
 /// How long after claiming a draw an engine has to send the move that brings it about.
 const CLAIM_GRACE: Duration = Duration::from_millis(250);
@@ -28,6 +28,7 @@ const TIME_TO_OBJECT: Duration = Duration::from_millis(100);
 
 struct Xboard {
     features: Features,
+    selection: Selection,
     /// The lines that begin each game.
     new_game: String,
     usual_start: Position,
@@ -54,24 +55,30 @@ pub(super) fn handshake(
     for (name, value) in chosen_options(settings, &features.offers)? {
         connection.process.send(&features.set_option(name, &value));
     }
-    let own_name = |features: &Features| match &features.variants {
-        Some(listed) => listed_name(variant, listed).map(str::to_owned),
-        None => Some(names::for_xboard(variant)).filter(|_| !settings.assume_variant),
+    let select = |features: &Features| match &features.variants {
+        Some(listed) => Selection::find(variant, listed, &features.offers, settings),
+        None if settings.assume_variant => Ok(None),
+        None => Selection::find(variant, &[names::for_xboard(variant)], &[], settings),
     };
-    if own_name(&features).is_none() && !settings.assume_variant {
+    if !settings.assume_variant
+        && !select(&features).is_ok_and(|it| it.is_some_and(|it| !it.is_taught()))
+    {
         // An option, such as the path of a file of variants, may have lengthened the list.
         features.variants = Features::ask(connection, cancel)?.variants;
     }
-    let choice = match own_name(&features) {
-        Some(name) if !names::is_orthodox(variant) => format!("variant {name}\n"),
-        None if !settings.assume_variant => return Err(lacks_variant(variant)),
-        _ => String::new(),
-    };
+    let selection = select(&features)?.or(settings.assume_variant.then(Selection::default));
+    let selection = selection.ok_or_else(|| lacks_variant(variant))?;
+    for (name, value) in &selection.options {
+        connection.process.send(&features.set_option(name, value));
+    }
+    let name = selection.name.as_ref().filter(|name| names::compact(name) != "chess");
+    let choice = name.map(|name| format!("variant {name}\n")).unwrap_or_default();
     let pondering = if settings.ponder { "hard" } else { "easy" };
     let usual_start = variant.start();
     let (name, offers) = (features.name.take(), std::mem::take(&mut features.offers));
     let xboard = Xboard {
         features,
+        selection,
         new_game: format!("new\n{choice}force\n{pondering}\npost\n"),
         usual_start,
         known: (usual_start, 0),
@@ -94,12 +101,12 @@ impl Xboard {
     ) -> Result<(), Failure> {
         let start = *game.start();
         let mut lines = self.new_game.clone();
-        if start != self.usual_start {
+        if start != self.usual_start || start.rules().has(Change::Chess960) {
             if !self.features.setboard {
                 let cause = "cannot set up a position, as it lacks setboard; use a book of moves";
                 return Err(Failure::Unsupported(cause.into()));
             }
-            let _ = writeln!(lines, "setboard {}", start.fen());
+            let _ = writeln!(lines, "setboard {}", self.selection.fen(&start));
         }
         (self.known, self.side) = ((start, 0), None);
         lines += &self.limits;
@@ -168,8 +175,12 @@ impl Xboard {
         let (position, seen) = &mut self.known;
         let mut lines = String::new();
         for &mv in game.moves().iter().skip(*seen) {
-            let text =
-                if self.features.san { position.san(mv).to_string() } else { mv.to_string() };
+            let text = match self.features.san {
+                true => position.san(mv),
+                // Fairy-Stockfish castles as in UCI.
+                false if self.selection.is_taught() => mv.to_string(),
+                false => move_text(mv),
+            };
             let _ = writeln!(lines, "{prefix}{text}");
             *position = position.play(mv);
         }

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use berolina_engine::{Model, Weights};
-use berolina_rules::{Pawn, Variant};
+use berolina_rules::{Change, Changes, Pawn, Variant};
 
 use super::SearchOptions;
 use crate::OptionError;
+use crate::names::{CHESS960, RULE_CHANGES};
 use crate::offer::{Kind, Offer, Value};
 
 pub(super) const VARIANT: &str = "UCI_Variant";
@@ -33,7 +34,11 @@ pub(super) struct Options {
     pub(super) move_overhead: Duration,
     pub(super) ponder: bool,
     pub(super) show_wdl: bool,
+    /// `named`, with the changes that other options add.
     pub(super) variant: Variant,
+    named: Variant,
+    changes: Changes,
+    is_960: bool,
     /// The name last asked for, which a later pawn file may yet explain.
     variant_name: Option<String>,
     /// The folder of solved endings, or nothing.
@@ -55,6 +60,9 @@ impl Default for Options {
             ponder: false,
             show_wdl: false,
             variant: Variant::default(),
+            named: Variant::default(),
+            changes: Changes::default(),
+            is_960: false,
             variant_name: None,
             tables_path: String::new(),
             pawn_files: String::new(),
@@ -74,7 +82,9 @@ impl Options {
         let variants = Kind::Combo(variants.chain(["standard".into()]).collect());
         let overhead = Value::Number(self.move_overhead.as_millis() as i64);
         let own = [
-            (VARIANT, variants, Value::Text(self.variant.to_string())),
+            (VARIANT, variants, Value::Text(self.named.to_string())),
+            (RULE_CHANGES, Kind::Text, Value::Text(self.changes.to_string())),
+            (CHESS960, Kind::Check, Value::Flag(self.is_960)),
             (MULTI_PV, Kind::Spin { min: 1, max: 256 }, Value::Number(self.multi_pv as i64)),
             (MOVE_OVERHEAD, Kind::Spin { min: 0, max: 5000 }, overhead),
             (PONDER, Kind::Check, Value::Flag(self.ponder)),
@@ -113,6 +123,13 @@ impl Options {
             (MOVE_OVERHEAD, Value::Number(ms)) => {
                 self.move_overhead = Duration::from_millis(ms as u64)
             }
+            (RULE_CHANGES, _) => {
+                let changes = text.parse::<Changes>().map_err(|error| refuse(error.to_string()))?;
+                self.combine(self.named.clone(), changes, self.is_960).map_err(refuse)?;
+            }
+            (CHESS960, Value::Flag(flag)) => {
+                self.combine(self.named.clone(), self.changes, flag).map_err(refuse)?;
+            }
             (PONDER, Value::Flag(flag)) => self.ponder = flag,
             (SHOW_WDL, Value::Flag(flag)) => self.show_wdl = flag,
             (FOREIGN_WEIGHTS, Value::Flag(flag)) => self.foreign_weights = flag,
@@ -129,7 +146,14 @@ impl Options {
 
     pub(super) fn choose_variant(&mut self, name: &str) -> Result<(), String> {
         self.variant_name = Some(name.into());
-        self.variant = Variant::parse(name, &self.pawns).map_err(|error| error.to_string())?;
+        let named = Variant::parse(name, &self.pawns).map_err(|error| error.to_string())?;
+        self.combine(named, self.changes, self.is_960)
+    }
+
+    fn combine(&mut self, named: Variant, changes: Changes, is_960: bool) -> Result<(), String> {
+        let all = changes.iter().chain(is_960.then_some(Change::Chess960));
+        self.variant = named.with(all).map_err(|error| error.to_string())?;
+        (self.named, self.changes, self.is_960) = (named, changes, is_960);
         Ok(())
     }
 
@@ -150,9 +174,8 @@ impl Options {
         // Given alone, a pawn is the variant: few GUIs can choose a name that was not in the first list.
         let named =
             self.variant_name.as_ref().and_then(|name| Variant::parse(name, &self.pawns).ok());
-        self.variant =
-            named.or(self.pawns.first().cloned().map(Variant::symmetric)).unwrap_or_default();
-        Ok(())
+        let named = named.or(self.pawns.first().cloned().map(Variant::symmetric));
+        self.combine(named.unwrap_or_default(), self.changes, self.is_960)
     }
 
     /// The model to play with and, if it is not the one asked for, why not.

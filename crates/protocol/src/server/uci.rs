@@ -211,7 +211,7 @@ impl<'a, 'w> Session<'a, 'w> {
             Some(describe_info(info, chances.as_ref().map(|it| it.wdl(&position, info.score))))
         });
         if result.best_move.is_none() {
-            let unit = if position.in_check() { "mate" } else { "cp" };
+            let unit = if position.loses_if_stuck() { "mate" } else { "cp" };
             output.hold(format_args!("info depth 0 score {unit} 0"));
         }
         while !may_answer() && !signal.stop.load(Ordering::SeqCst) {

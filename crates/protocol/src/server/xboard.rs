@@ -16,7 +16,7 @@ use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
 use crate::lines::excerpt;
 use crate::names;
 use crate::offer::{Kind, Offer, Value};
-use crate::xboard::{Command, MATE_BASE, describe_variant};
+use crate::xboard::{Command, MATE_BASE, describe_variant, move_text};
 
 /// Cute Chess sends this before a `setboard` with Black to move, whatever the pawns, and forfeits
 /// an engine that calls it illegal. So the complaint waits to see what follows.
@@ -217,7 +217,8 @@ impl<'a, 'w> Session<'a, 'w> {
 
     fn introduce(&self) {
         let options = self.state.options();
-        let variants: Vec<_> = options.variants().iter().map(names::for_xboard).collect();
+        let mut variants: Vec<_> = options.variants().iter().map(names::for_xboard).collect();
+        variants.push(names::FISCHER_RANDOM.into());
         self.output.hold(format_args!(
             "feature done=0 myname=\"{NAME}\" ping=1 setboard=1 playother=1 usermove=1 analyze=1\n\
              feature memory=1 smp=1 nps=1 colors=0 draw=0 sigint=0 sigterm=0\n\
@@ -226,7 +227,8 @@ impl<'a, 'w> Session<'a, 'w> {
         ));
         for (offer, value) in options.list() {
             // The protocol has commands of its own for these, and no place for the chances.
-            if ![VARIANT, HASH, THREADS, PONDER, SHOW_WDL].contains(&&*offer.name) {
+            if ![VARIANT, names::CHESS960, HASH, THREADS, PONDER, SHOW_WDL].contains(&&*offer.name)
+            {
                 self.output.hold(describe_option(&offer, &value));
             }
         }
@@ -278,7 +280,7 @@ impl<'a, 'w> Session<'a, 'w> {
         };
         self.timing.charge(self.state.game.moves().len(), started.elapsed(), nodes);
         self.state.game.play(best);
-        self.output.say(format_args!("move {best}"));
+        self.output.say(format_args!("move {}", move_text(best)));
         let is_over = self.announce_result();
         self.expected = expected_reply(&result).filter(|_| !is_over);
     }
@@ -306,7 +308,11 @@ fn describe_option(Offer { name, kind, .. }: &Offer, value: &Value) -> String {
         (Kind::Spin { min, max }, Value::Number(number)) => format!("spin {number} {min} {max}"),
         (_, Value::Flag(flag)) => format!("check {}", u8::from(*flag)),
         (_, Value::Text(path)) => {
-            let kind = if name == TABLES_PATH { "path" } else { "file" };
+            let kind = match name.as_str() {
+                TABLES_PATH => "path",
+                names::RULE_CHANGES => "string",
+                _ => "file",
+            };
             format!("{kind} {}", path.replace('"', "'"))
         }
         _ => "button".into(),

@@ -266,3 +266,16 @@ fn solved_endings_are_played_from_their_folder() {
     let lines = gui.ask(&format!("{set}\n{far_from_mate}"), "bestmove");
     assert_eq!((count(&lines, "error"), count(&lines, "score mate")), (0, 1), "{lines:?}");
 }
+
+#[test]
+fn rule_changes_come_from_the_name_or_from_their_options() {
+    let mut gui = Gui::new();
+    gui.send("setoption name RuleChanges value torpedo\nsetoption name UCI_Chess960 value true");
+    gui.send("setoption name UCI_Variant value chess+stalemate-wins");
+    let castled = "position fen k7/8/8/8/8/8/8/6KR w H - 0 1 moves g1h1\nd";
+    assert_eq!(gui.word_after(castled, "Variant:"), "chess+torpedo+stalemate-wins+960");
+    assert_eq!(gui.word_after("", "Fen:"), "k7/8/8/8/8/8/8/5RK1 b - - 1 1");
+    let refusal =
+        gui.word_after("setoption name UCI_Variant value chess+single-step", "info string");
+    assert!(refusal.contains("contradict"), "{refusal}");
+}

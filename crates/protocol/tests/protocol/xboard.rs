@@ -13,7 +13,7 @@ fn variants_are_offered_without_hyphens() {
     let lines = Gui::new().ask("xboard\nprotover 2", "feature done=1");
     let list = lines.iter().find_map(|line| line.strip_prefix("feature variants=")).unwrap();
     let names: Vec<_> = list.trim_matches('"').split(',').collect();
-    assert_eq!(names.len(), 16);
+    assert_eq!(names.len(), 17);
     assert!(!list.contains('-'));
     assert!(
         ["normal", "berolina", "berolinaplus", "sergeantvschess"]

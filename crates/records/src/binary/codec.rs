@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use berolina_rules::{Color, GameResult, Position, Score, Variant};
+use berolina_rules::{Changes, Color, GameResult, Position, Score, Variant};
 use bincode::config::Config;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -220,12 +220,17 @@ fn owned<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(String, St
     pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
+/// Each pawn is followed by the changes, as in the variant's name.
 fn encode_variant(variant: &Variant) -> [String; 2] {
-    Color::ALL.map(|color| pawn_text::write(variant.pawn(color)))
+    Color::ALL
+        .map(|color| format!("{}{}", pawn_text::write(variant.pawn(color)), variant.changes()))
 }
 
 fn decode_variant([white, black]: &[String; 2]) -> Result<Variant> {
-    Ok(Variant::new(pawn_text::parse(white)?, pawn_text::parse(black)?))
+    let [(white, changes), (black, _)] =
+        [white, black].map(|text| text.split_once('+').unwrap_or((text, "")));
+    let plain = Variant::new(pawn_text::parse(white)?, pawn_text::parse(black)?);
+    changes.parse().and_then(|changes: Changes| plain.with(changes)).map_err(Error::invalid)
 }
 
 /// The limit counts numbers at their size in memory, which is more than they take on disk.

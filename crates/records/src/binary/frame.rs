@@ -10,7 +10,8 @@ use crate::error::{Error, Result, past_limit};
 /// The line endings show when a transfer in text mode has changed the file.
 pub(crate) const MAGIC: &[u8] = b"BRLG\r\n\x1A\n";
 
-pub(super) const VERSION: u16 = 1;
+/// Version 1 is the same without rule changes.
+pub(super) const VERSION: u16 = 2;
 
 /// The largest content of a frame, in bytes.
 pub(super) const MAX_CONTENT_BYTES: usize = 1 << 20;

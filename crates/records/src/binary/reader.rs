@@ -120,7 +120,7 @@ fn check_preamble(preamble: &[u8]) -> Result<()> {
     let wrong_type = |cause: &str| Err(Error::wrong_type(cause));
     match preamble.strip_prefix(MAGIC) {
         Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
-            VERSION => Ok(()),
+            1..=VERSION => Ok(()),
             0 => Err(damaged_header("it gives format version 0")),
             newer => Err(Error::unusable(format_args!(
                 "record format version {newer} is newer than this program reads; upgrade it"

@@ -1,11 +1,12 @@
 //! Moves as Fairy-Stockfish writes them. Its PGN reader accepts no other spelling.
 
-use berolina_rules::{Move, PawnKind, Position, Role};
+use berolina_rules::{Move, Position, Role};
 
 /// To Fairy-Stockfish an unorthodox pawn is a piece with the letter P, so `e2c4` is `Pec4`.
 pub(super) fn san(position: &Position, mv: Move) -> String {
     let standard = position.san(mv);
-    if position.mover(mv) != Role::Pawn || position.pawn_kind(position.turn()) == PawnKind::CHESS {
+    let kind = position.pawn_kind(position.turn());
+    if position.mover(mv) != Role::Pawn || kind.is_orthodox() && !kind.can_return() {
         return standard;
     }
     let is_rival = |other: &Move| {

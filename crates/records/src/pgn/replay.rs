@@ -1,6 +1,6 @@
 //! Turns the text of a game into a checked record.
 
-use berolina_rules::{Color, Game, Outcome, Position, Variant};
+use berolina_rules::{Color, Game, Position, Variant};
 
 use super::tags::{UNKNOWN_ROSTER, is_derived, known, pawn_tag, player_tag};
 use super::token::NULL_MOVES;
@@ -118,7 +118,7 @@ impl Entry {
             (_, Some(fault @ Ending::Fault(..))) if own_tag.is_some() => Ok(fault),
             (Some(outcome), _) if outcome.result() == result => Ok(outcome.into()),
             // A draw that needs a claim elsewhere may be played on, but these end any game.
-            (Some(outcome @ (Outcome::Checkmate { .. } | Outcome::Stalemate)), _) => {
+            (Some(outcome), _) if game.position().count_moves() == 0 => {
                 let cause = format!(
                     "game {} has the result {result}, but on the board: {outcome}",
                     self.index + 1

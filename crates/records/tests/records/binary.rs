@@ -17,7 +17,7 @@ fn read(bytes: &[u8]) -> Result<Vec<GameRecord>, Error> {
 }
 
 #[test]
-fn the_first_version_is_read_and_written_byte_for_byte() {
+fn the_first_version_is_read_and_differs_only_in_its_number() {
     let reader = GamesReader::new(VERSION_1, "sample").unwrap();
     let header = Header::new(Variant::berolina(), 7)
         .with_signature(123_456_789)
@@ -32,7 +32,7 @@ fn the_first_version_is_read_and_written_byte_for_byte() {
         pgn.split_whitespace().filter(|word| !is_black_s_number(word)).map(String::from).collect()
     };
     assert_eq!(words(&to_pgn(&games)), words(VERSION_1_PGN));
-    assert_eq!(to_binary(&header, &games), VERSION_1);
+    assert_eq!(to_binary(&header, &games), [&VERSION_1[..8], &[2, 0], &VERSION_1[10..]].concat());
     assert_eq!(to_pgn(&from_pgn(VERSION_1_PGN).unwrap()), to_pgn(&games));
 }
 
@@ -51,8 +51,8 @@ fn other_files_are_named() {
     assert_refused(read(b"\x1F\x8B\x08\0\0\0\0\0\0\0"), &["gzip"]);
     assert_refused(read(b"BRLG\n\x1A\n\x01\0\0\0"), &["text mode"]);
     assert_refused(
-        read(&[&VERSION_1[..8], &[2, 0], &VERSION_1[10..]].concat()),
-        &["version 2", "newer"],
+        read(&[&VERSION_1[..8], &[3, 0], &VERSION_1[10..]].concat()),
+        &["version 3", "newer"],
     );
 }
 
@@ -161,4 +161,19 @@ fn a_tablebase_ending_is_stored_as_an_adjudication_with_its_reason() {
         assert_eq!(read(&bytes).unwrap(), games);
         assert_eq!(from_pgn(to_pgn(&games)).unwrap()[0].ending(), Ending::Tablebase);
     }
+}
+
+#[test]
+fn the_second_version_holds_rule_changes() {
+    let sample = include_bytes!("data/version-2.games");
+    let reader = GamesReader::new(&sample[..], "sample").unwrap();
+    let header = reader.header().clone();
+    assert_eq!(header.variant().to_string(), "crab-vs-chess+stalemate-wins+960");
+    let games: Vec<_> = reader.map(Result::unwrap).collect();
+    let pgn = to_pgn(&games);
+    assert!(
+        pgn.contains("1. O-O Kb8 2. d4e4 *") && pgn.contains("true changes=sideways\"]"),
+        "{pgn}"
+    );
+    assert_eq!(to_binary(&header, &from_pgn(&pgn).unwrap()), sample);
 }

@@ -1,5 +1,6 @@
 //! The rules against reference counts, hand-worked cases and an independent generator.
 
+mod changes;
 mod draws;
 mod notation;
 mod pawns;

@@ -71,12 +71,16 @@ fn every_dialect_is_read_and_one_is_written() {
     for (variant, fen, texts, san) in [
         ("berolina", start, "e2c4 ec4 Pec4 e2-c4 Pe2c4 e2c4# e2c4!?", "e2c4"),
         ("berolina", start, "h3 Ph3 g2h3", "g2h3"),
-        ("berolina", start, "Nf3 g1f3 Ng1-f3", "Nf3"),
+        ("berolina", start, "Nf3 g1f3 Ng1-f3 nf3 ♘f3 Ng1–f3", "Nf3"),
         ("berolina", promotion, "Pxb8=Q+ b7b8q bxb8Q b8=Q b7xb8(Q)", "b7xb8=Q+"),
         ("berolina", promotion, "b7c8b c8=B", "b7c8=B"),
         ("berolina", "1r4k1/8/8/8/8/8/8/R3K2R w KQ -", "0-0 O-O e1g1", "O-O"),
         ("chess", start, "e4 e2e4", "e4"),
-        ("chess", "4k3/8/8/3pP3/8/8/8/4K3 w - d6", "exd6 ed6 exd6e.p.", "exd6"),
+        ("chess", "4k3/8/8/3pP3/8/8/8/4K3 w - d6", "exd6 ed6 exd6e.p. exd6ep exd6ep+ e×d6", "exd6"),
+        ("berolina", "4k3/8/8/8/8/1P6/8/4KB2 w - -", "bc4", "b3c4"),
+        ("berolina", "4k3/8/8/8/8/8/8/4KB2 w - -", "bc4 Bc4", "Bc4"),
+        ("chess+torpedo", "4k3/8/8/8/8/4P3/8/4K3 w - -", "e5 e3e5", "e5"),
+        ("chess+sideways", "4k3/8/8/8/8/4P3/8/4K3 w - -", "d3 e3d3", "e3d3"),
         ("chess", queens, "a4d1", "Qa4d1"),
         ("chess", queens, "d4d1", "Qdd1"),
         ("chess", queens, "a1d1", "Q1d1"),
@@ -97,6 +101,8 @@ fn bad_moves_say_what_is_wrong() {
     assert_eq!(error("berolina", start, "e2e4"), "e2e4 is illegal in this position");
     assert!(error("berolina", start, "Nxf3").contains("illegal"));
     assert!(error("berolina", start, "O-O").contains("illegal"));
+    // Coordinates never become the move of a bishop from the first rank.
+    assert!(error("chess", "4k3/8/8/8/8/8/8/B3K3 w - -", "b1c3").contains("illegal"));
     assert!(error("berolina", start, "é4").contains("not a move"));
     assert!(error("berolina", "7k/1P6/8/8/8/8/8/K7 w - -", "b7a8").contains("promote"));
     assert!(error("chess", "4k3/8/8/3p4/4P3/8/8/4K3 w - -", "d5").contains("illegal"));

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use berolina_rules::{Move, Pawn, PawnKind, Position, Role, Square, Variant, perft};
+use berolina_rules::{Change, Move, Pawn, PawnKind, Position, Role, Square, Variant, perft};
 use proptest::prelude::{ProptestConfig, Strategy, any};
 use proptest::test_runner::RngSeed;
 use proptest::{collection, prop_assert, prop_assert_eq, proptest, sample};
@@ -10,7 +10,11 @@ fn any_variant() -> impl Strategy<Value = Variant> {
         sample::select(PawnKind::all().collect::<Vec<_>>())
             .prop_map(move |kind| Pawn::new(name, kind).unwrap())
     };
-    (pawn("first"), pawn("second")).prop_map(|(white, black)| Variant::new(white, black))
+    let changes = sample::subsequence(Change::ALL.to_vec(), 0..=3);
+    (pawn("first"), pawn("second"), changes)
+        .prop_filter_map("the changes must suit the pawns", |(white, black, changes)| {
+            Variant::new(white, black).with(changes).ok()
+        })
 }
 
 fn choices() -> impl Strategy<Value = Vec<u16>> {
@@ -19,7 +23,7 @@ fn choices() -> impl Strategy<Value = Vec<u16>> {
 
 /// The positions of the game in which each choice picks a move.
 fn playout(variant: &Variant, choices: &[u16]) -> Vec<Position> {
-    let mut positions = vec![variant.start()];
+    let mut positions = vec![variant.drawn_start(choices.first().map_or(0, |&it| it.into()))];
     for &choice in choices {
         let position = positions[positions.len() - 1];
         let moves = position.legal_moves();
@@ -32,6 +36,28 @@ fn playout(variant: &Variant, choices: &[u16]) -> Vec<Position> {
 
 fn names(moves: &[Move]) -> BTreeSet<String> {
     moves.iter().map(Move::to_string).collect()
+}
+
+#[test]
+fn every_pawn_keeps_its_notation_and_hashes_under_every_change() {
+    let mut played = 0;
+    for (kind, change) in PawnKind::all().flat_map(|kind| Change::ALL.map(|it| (kind, it))) {
+        let plain = Variant::symmetric(Pawn::new("own", kind).unwrap());
+        let Ok(variant) = plain.with([change]) else { continue };
+        played += 1;
+        let choices: Vec<u16> =
+            (0..80_u16).map(|ply| (ply + played).wrapping_mul(40_503) >> 3).collect();
+        for pair in playout(&variant, &choices).windows(2) {
+            let [before, after] = [pair[0], pair[1]];
+            assert_eq!(Position::from_fen(&variant, &after.fen()), Ok(after));
+            let mv = *before.legal_moves().iter().find(|&&mv| before.play(mv) == after).unwrap();
+            assert_eq!(before.parse_move(&before.san(mv)), Ok(mv), "{before:?}");
+        }
+    }
+    // Twelve pawns take en passant sideways: four with each single way to step, and four with both.
+    let refused = PawnKind::all().filter(|kind| kind.with([Change::Sideways]).is_err()).count();
+    assert_eq!(usize::from(played), 72 * 8 - refused);
+    assert_eq!(refused, 12);
 }
 
 proptest! {
@@ -98,6 +124,25 @@ quiet.push(mv);
             for moves in [[noisy, quiet].concat(), accepted] {
                 prop_assert_eq!((moves.len(), names(&moves)), (all.len(), names(&all)));
             }
+        }
+    }
+
+    #[test]
+    fn chess960_moves_match_cozy_chess(choices in choices()) {
+        for position in playout(&Variant::parse("chess+960", &[])?, &choices) {
+            let fen = position.fen();
+            let mut fields: Vec<&str> = fen.split(' ').collect();
+            // cozy-chess reads only Shredder-FEN.
+            let rooks = berolina_rules::Setup::of(&position).castling_rooks.into_iter();
+            let letter = |rook: Square| char::from(rook.file() + if rook.rank() == 0 { b'A' } else { b'a' });
+            let rights: String = rooks.map(letter).collect();
+            (fields[2], fields[4]) = (if rights.is_empty() { "-" } else { &rights }, "0");
+            let mut expected = BTreeSet::new();
+            cozy_chess::Board::from_fen(&fields.join(" "), true).unwrap().generate_moves(|moves| {
+                expected.extend(moves.into_iter().map(|mv| mv.to_string()));
+                false
+            });
+            prop_assert_eq!(names(&position.legal_moves()), expected);
         }
     }
 
