@@ -24,9 +24,9 @@ pub enum Error {
     ReturningPawn(Material),
 
     #[error(
-        "solving endings of {men} men on {threads} threads needs about {megabytes} MB, which the system cannot spare"
+        "solving these endings on {threads} threads needs about {megabytes} MB, which the system cannot spare"
     )]
-    Memory { men: usize, threads: usize, megabytes: usize },
+    Memory { threads: usize, megabytes: usize },
 
     #[error("the table {} is missing; make it with `{command}`", path.display())]
     Missing { path: PathBuf, command: String },

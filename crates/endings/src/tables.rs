@@ -46,7 +46,8 @@ impl Tables {
         ContentHash::of(lines.concat())
     }
 
-    /// The result of best play, were there no fifty-move rule; see [`Verdict::is_certain`].
+    /// The result of best play, were there no fifty-move rule; see
+    /// [`certain_verdict`](Self::certain_verdict).
     ///
     /// It is `None` if the ending is not among the tables, or if a side may still castle.
     #[inline(always)]
@@ -57,10 +58,21 @@ impl Tables {
         self.look_up(position)
     }
 
-    /// The result of best play, if the tables know it and the fifty-move rule cannot overturn it.
+    /// The verdict under the fifty-move rule, if the tables settle it.
+    #[inline(always)]
+    pub fn certain_verdict(&self, position: &Position) -> Option<Verdict> {
+        let (verdict, board) = (self.probe(position)?, position.board());
+        if verdict.is_certain(position.halfmove_clock()) {
+            return Some(verdict);
+        }
+        // The mate comes too late, and with a lone piece only its loss would restart the count.
+        let has_lone_piece = board.occupied().count() == 3 && board.by_role(Role::Pawn).is_empty();
+        has_lone_piece.then_some(Verdict::Draw)
+    }
+
+    /// The result of the [`certain_verdict`](Self::certain_verdict).
     pub fn adjudicate(&self, position: &Position) -> Option<GameResult> {
-        let verdict = self.probe(position)?;
-        verdict.is_certain(position.halfmove_clock()).then(|| verdict.result(position.turn()))
+        Some(self.certain_verdict(position)?.result(position.turn()))
     }
 
     /// A move that keeps the verdict: the quickest mate, a draw, or the longest defence.

@@ -8,6 +8,7 @@ mod hash;
 pub mod input;
 mod invalid;
 mod lock;
+mod memory;
 mod random;
 pub mod toml_text;
 
@@ -20,4 +21,5 @@ pub use hash::ContentHash;
 pub use invalid::InvalidSetting;
 #[doc(hidden)]
 pub use lock::Lock;
+pub use memory::has_room;
 pub use random::{Random, derive_seed, named_seed};

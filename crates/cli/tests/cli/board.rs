@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::harness::{Sandbox, assert_contains};
 
 #[test]
@@ -59,4 +61,14 @@ fn perft_counts_alike_on_any_number_of_threads() {
 #[test]
 fn bench_prints_the_signature() {
     assert_eq!(Sandbox::new().json("bench")["nodes"], berolina_engine::search_signature());
+}
+
+#[test]
+fn every_key_of_a_mate_is_listed() {
+    let sandbox = Sandbox::new();
+    let morphy = "board --variant chess --fen 'kbK5/pp6/1P6/8/8/8/8/R7 w - -' --mate";
+    assert_eq!(sandbox.json(&format!("{morphy} 2"))["keys"], json!(["a1a6"]));
+    assert_eq!(sandbox.json(&format!("{morphy} 1"))["keys"], json!([]));
+    assert!(sandbox.run(&format!("{morphy} 2")).stdout.contains("Mate in 2  Ra6 "));
+    sandbox.misused(&format!("{morphy} 0"), &["--mate"]);
 }

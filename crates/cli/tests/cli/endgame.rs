@@ -91,3 +91,15 @@ fn the_atlas_sets_the_pawns_side_by_side() {
     assert_contains(&sandbox.text("atlas.html"), &["76.5%", "89.0%", "sergeant", "in the corner"]);
     sandbox.fails("endgame --atlas atlas.html --tables t", &["--force"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn solving_is_refused_before_the_memory_runs_out() {
+    let sandbox = Sandbox::new();
+    let line = "ulimit -v 200000; exec \"$0\" endgame --men 4 --tables tables --threads 1";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_berolina")]).current_dir(sandbox.path(""));
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot spare"), "{output:?}");
+}

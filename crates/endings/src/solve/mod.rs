@@ -11,7 +11,7 @@ mod retrograde;
 
 use std::cmp::Reverse;
 
-use berolina_io::{Cancelled, Control};
+use berolina_io::{Cancelled, Control, has_room};
 use berolina_rules::{ByColor, Color, Role};
 use rayon::prelude::*;
 
@@ -50,11 +50,22 @@ pub(crate) fn by_stages(
 ) -> Result<Tables, Error> {
     let endings = in_solving_order(endings.into_iter().map(Material::canonical));
     endings.iter().try_for_each(|material| material.check().map(drop))?;
+    if endings.iter().any(|material| material.men() == crate::MAX_MEN) {
+        check_room()?;
+    }
     endings.chunk_by(|a, b| a.stage() == b.stage()).try_fold(Tables::default(), |tables, stage| {
         let more: Vec<_> = stage.par_iter().map(|&material| obtain(material, &tables)).collect();
         // Collected in order, so that the same fault is named every time.
         Ok(tables.with(more.into_iter().collect::<Result<_, _>>()?))
     })
+}
+
+/// Refuses, before the work, what would otherwise abort the process in the middle of it.
+fn check_room() -> Result<(), Error> {
+    // The unpacked tables that later ones read, and for each thread the values of one table.
+    let threads = rayon::current_num_threads();
+    let megabytes = 220 + 40 * threads.min(8);
+    has_room(megabytes << 20, threads).then_some(()).ok_or(Error::Memory { threads, megabytes })
 }
 
 /// Solves an ending, given the tables of all that it leads to.

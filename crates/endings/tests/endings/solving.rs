@@ -94,7 +94,8 @@ fn what_the_tables_cannot_know_is_left_open() {
     let rook = |rest: &str| position(&chess, &format!("6k1/8/8/8/8/8/8/R3K3 w {rest}"));
     assert_eq!(tables.adjudicate(&rook("- - 0 1")), Some(GameResult::WhiteWins));
     assert_eq!(tables.probe(&rook("Q - 0 1")), None);
-    assert_eq!(tables.adjudicate(&rook("- - 97 90")), None);
+    assert_eq!(tables.adjudicate(&rook("- - 97 90")), Some(GameResult::Draw));
+    assert_eq!(tables.adjudicate(&position(&chess, "7k/8/8/P7/8/8/8/K7 w - - 99 90")), None);
 
     let mate_in_one = position(&chess, "7k/8/6K1/8/8/8/8/R7 w - - 99 90");
     assert_eq!(tables.adjudicate(&mate_in_one), Some(GameResult::WhiteWins));

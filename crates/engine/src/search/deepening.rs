@@ -1,8 +1,9 @@
 //! Iterative deepening at the root, for one best line or several.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
-use berolina_rules::Move;
+use berolina_rules::{Move, Score};
 
 use super::limits::Limits;
 use super::node::{NodeType, Window};
@@ -10,11 +11,17 @@ use super::result::SearchInfo;
 use super::time::Stability;
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
-use crate::score::{INFINITE, MAX_PLY, is_mate, published};
+use crate::mate::MateSolver;
+use crate::score::{INFINITE, MAX_PLY, is_mate, mated_at, published};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
 /// The first iteration may use this many nodes whatever the limit, so that a move has a score.
 const FIRST_ITERATION_NODES: u64 = 20_000;
+/// From so many nodes on, the exact solver looks for short mates, with one of its much quicker
+/// nodes for every few of the search's.
+const SOLVER_FROM_NODES: u64 = 32_000;
+const NODES_PER_SOLVER_NODE: u64 = 8;
+const SHORT_MATE: u32 = 4;
 
 /// A legal move at the root, and what its latest finished search found.
 #[derive(Clone)]
@@ -46,6 +53,8 @@ impl<E: Evaluate> Worker<'_, E> {
     ) -> u64 {
         let node_limit = limits.nodes.unwrap_or(u64::MAX);
         let mut stability = Stability::default();
+        let (solver_limit, mut solver) = (Cell::new(0), None);
+        let has_had_its_share = |nodes| nodes >= solver_limit.get();
         for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             self.node_limit =
                 if depth == 1 { node_limit.max(FIRST_ITERATION_NODES) } else { node_limit };
@@ -55,6 +64,11 @@ impl<E: Evaluate> Worker<'_, E> {
                     break;
                 }
                 moves[..=settled].sort_by_key(|root| -root.score);
+            }
+            if self.is_main && lines == 1 && self.nodes >= SOLVER_FROM_NODES && !self.must_stop() {
+                let new = || MateSolver::new(self.shared.game, SHORT_MATE, &has_had_its_share);
+                solver_limit.set(self.nodes / NODES_PER_SOLVER_NODE);
+                self.prefer_shorter_mate(solver.get_or_insert_with(new), moves);
             }
             if self.is_main {
                 report((1..=lines).map(|rank| self.info(rank, &moves[rank - 1])).collect());
@@ -71,6 +85,23 @@ impl<E: Evaluate> Worker<'_, E> {
             }
         }
         self.nodes
+    }
+
+    /// Pruning hides the quiet keys and sacrifices of chess problems for many iterations.
+    fn prefer_shorter_mate(&self, solver: &mut MateSolver<'_>, moves: &mut [RootMove]) {
+        let longest = match published(moves[0].score) {
+            Score::Mate(known @ 1..) => SHORT_MATE.min(known.unsigned_abs() - 1),
+            _ => SHORT_MATE,
+        };
+        let (root, mut keys) = (self.shared.game.position(), Vec::new());
+        let candidates: Vec<Move> = moves.iter().map(|it| it.mv).collect();
+        // Any key that it has found when it is interrupted is sound.
+        let _ = solver.find_keys(root, &candidates, longest, &mut keys);
+        let Some(&key) = keys.first() else { return };
+        let index = candidates.iter().position(|&mv| mv == key.mv).expect("a key is a candidate");
+        let (score, depth) = (-mated_at(2 * key.moves as usize - 1), moves[0].depth);
+        moves[index] = RootMove { score, depth, line: vec![key.mv], ..moves[index] };
+        moves[..=index].rotate_right(1);
     }
 
     fn is_time_up(&self, moves: &[RootMove], stability: &Stability) -> bool {
@@ -144,6 +175,7 @@ impl<E: Evaluate> Worker<'_, E> {
             selective_depth: self.seldepth as u32,
             rank,
             score: published(root.score),
+            is_certain_draw: false,
             nodes: self.total_nodes(),
             elapsed: self.shared.start.elapsed(),
             hash_full: self.tt.hashfull(self.total_nodes()),

@@ -29,6 +29,9 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The last iteration, in plies.
     pub depth: Option<u32>,
+    /// Prove a mate in at most so many moves, or that there is none, and find every key. At most
+    /// [`MAX_MATE`](Self::MAX_MATE).
+    pub mate: Option<u32>,
     /// The time for this move.
     pub move_time: Option<Duration>,
     /// A clock, from which the search budgets its own time.
@@ -40,6 +43,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The longest mate that can be sought, in moves.
+    pub const MAX_MATE: u32 = crate::mate::MAX_MATE_MOVES;
+
     /// A limit on nodes alone.
     pub fn nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }

@@ -6,6 +6,7 @@ mod deepening;
 mod extensions;
 mod history;
 mod limits;
+mod mates;
 mod move_list;
 mod move_picker;
 mod negamax;
@@ -134,14 +135,18 @@ impl Searcher {
     ) -> SearchResult {
         let (start, position) = (Instant::now(), game.position());
         self.prepare_for(position);
+        if let Some(moves) = limits.mate {
+            return self.search_for_mate(game, moves, limits, stop, report);
+        }
         let mut moves = self.root_moves(position, limits);
         if moves.is_empty() {
             let score =
                 if position.loses_if_stuck() { Score::Mate(0) } else { Score::Centipawns(0) };
-            return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines: Vec::new() };
+            let lines = Vec::new();
+            return SearchResult { best_move: None, score, depth: 0, nodes: 0, lines, keys: None };
         }
         if self.multi_pv == 1 {
-            solved::keep_best_results(&self.tables, position, &mut moves);
+            solved::keep_best_results(&self.solved, position, &mut moves);
         }
         let limits = &solved::limits(&self.tables, position, limits);
         let shared = &Shared {
@@ -171,8 +176,10 @@ impl Searcher {
                 });
             }
             let nodes = main[0].deepen(shared, true, &mut moves, line_count, limits, &mut |best| {
-                lines = best;
-                lines.iter_mut().for_each(|info| solved::extend(&self.tables, position, info));
+                let earlier = std::mem::replace(&mut lines, best);
+                for (place, info) in lines.iter_mut().enumerate() {
+                    solved::complete(&self.solved, game, info, earlier.get(place));
+                }
                 lines.iter().for_each(&mut *report);
             });
             shared.finished.store(true, Relaxed);
@@ -181,7 +188,7 @@ impl Searcher {
 
         let (best, nodes) = (&moves[0], main_nodes + shared.helper_nodes.load(Relaxed));
         let (best_move, score) = (Some(best.mv), published(best.score));
-        SearchResult { best_move, score, depth: best.depth, nodes, lines }
+        SearchResult { best_move, score, depth: best.depth, nodes, lines, keys: None }
     }
 
     fn prepare_for(&mut self, position: &Position) {
@@ -202,7 +209,7 @@ impl Searcher {
     fn root_moves(&mut self, position: &Position, limits: &Limits) -> Vec<RootMove> {
         let SearchThread { evaluator, data } = &mut self.threads[0];
         let score = evaluator.evaluate_root(position);
-        let entry = self.tt.probe(position.hash(), 0);
+        let entry = self.tt.probe(tt::key(position), 0);
         let tt_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
         let mut picker = MovePicker::new(tt_move, None);
 

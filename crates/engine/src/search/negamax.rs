@@ -8,13 +8,10 @@ use super::extensions::Extension;
 use super::move_picker::MovePicker;
 use super::node::{Candidate, Node, NodeType, Window};
 use super::pruning::Pruning;
-use super::tt::{Bound, Entry};
+use super::tt::{self, Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
 use crate::score::{FIRST_MATE, INFINITE, mated_at};
-
-/// Near the fifty-move limit, a score from another path to the same position cannot be trusted.
-const TRUSTED_CLOCK: u32 = 90;
 
 impl<E: Evaluate> Worker<'_, E> {
     /// The score of `position` for the side to move, or a bound on it outside the window.
@@ -47,7 +44,8 @@ impl<E: Evaluate> Worker<'_, E> {
     ) -> i32 {
         debug_assert!(window.is_valid() && depth > 0 && self.ply > 0);
         debug_assert!(node_type == NodeType::Pv || !window.is_open(), "only PV nodes are open");
-        self.tt.prefetch(position.hash());
+        let key = tt::key(position);
+        self.tt.prefetch(key);
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -60,12 +58,11 @@ impl<E: Evaluate> Worker<'_, E> {
 
         // The evaluation comes first, to fill the wait for the table's memory.
         let static_eval = self.evaluate(position);
-        let entry = self.tt.probe(position.hash(), self.ply);
+        let entry = self.tt.probe(key, self.ply);
         if let Some(entry) = entry
             && node_type != NodeType::Pv
             && entry.depth >= depth
             && entry.bound.decides(entry.score, window.alpha, window.beta)
-            && position.halfmove_clock() < TRUSTED_CLOCK
         {
             return entry.score;
         }
@@ -98,7 +95,7 @@ impl<E: Evaluate> Worker<'_, E> {
         self.update_correction(&node, best_move, score, bound);
         let move_bits = best_move.map_or(0, Move::to_bits);
         let entry = Entry { move_bits, score, depth: node.depth, bound };
-        self.tt.store(position.hash(), self.ply, entry);
+        self.tt.store(key, self.ply, entry);
         score
     }
 

@@ -3,7 +3,7 @@
 use berolina_rules::{Position, Role};
 
 use super::move_picker::checking_squares;
-use super::node::{Candidate, Node, Window};
+use super::node::{Candidate, Node, NodeType, Window};
 use super::see;
 use super::tt::Entry;
 use super::worker::Worker;
@@ -13,6 +13,10 @@ use crate::score::is_mate;
 /// Beyond this lead the game is decided, and what is left to find is the mate. Margins of material
 /// say nothing about that, so nothing is pruned by them.
 const DECIDED: i32 = 1200;
+
+const VERIFIED_DEPTH: i32 = 6;
+const ALWAYS_VERIFIED_DEPTH: i32 = 10;
+const FEW_MOVES: usize = 16;
 
 /// What to do with a move.
 pub(super) enum Pruning {
@@ -76,8 +80,9 @@ impl<E: Evaluate> Worker<'_, E> {
     /// If passing still beats beta, a real move will.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, estimate: i32, beta: i32) -> Option<i32> {
-        let after_move = self.earlier_frame(1).is_some_and(|frame| frame.played.is_some());
-        if node.depth < 2 || estimate < beta || !has_pieces(node.position) || !after_move {
+        let may_pass = self.ply >= self.first_null_ply
+            && self.earlier_frame(1).is_some_and(|frame| frame.played.is_some());
+        if node.depth < 2 || estimate < beta || !has_pieces(node.position) || !may_pass {
             return None;
         }
         let (passed, constants) = (node.position.pass()?, self.constants);
@@ -92,8 +97,25 @@ impl<E: Evaluate> Worker<'_, E> {
             node.node_type.reply(),
         );
         self.ascend();
+        let holds = score >= beta && !self.is_zugzwang(node, node.depth - reduction, beta);
         // A mate found after passing is not proven.
-        (score >= beta).then_some(if is_mate(score) { beta } else { score })
+        holds.then_some(if is_mate(score) { beta } else { score })
+    }
+
+    /// Verifies a null move's cutoff by a search of real moves, where a mistake would cost the most:
+    /// deep in the tree's trunk, or with few moves to choose from.
+    #[inline(always)]
+    fn is_zugzwang(&mut self, node: &Node<'_>, depth: i32, beta: i32) -> bool {
+        let is_worth_verifying = node.depth >= ALWAYS_VERIFIED_DEPTH
+            || node.depth >= VERIFIED_DEPTH && node.position.count_moves() <= FEW_MOVES;
+        if !is_worth_verifying || self.first_null_ply > 0 {
+            return false;
+        }
+        let depth = depth.max(2);
+        self.first_null_ply = self.ply + 1 + depth as usize / 2;
+        let score = self.negamax(node.position, depth, Window::above(beta - 1), NodeType::All);
+        self.first_null_ply = 0;
+        score < beta
     }
 
     /// Move-count, futility and exchange pruning.

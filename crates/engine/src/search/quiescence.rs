@@ -5,7 +5,7 @@ use berolina_rules::{Move, Position};
 use super::move_picker::MovePicker;
 use super::node::Window;
 use super::see;
-use super::tt::{Bound, Entry};
+use super::tt::{self, Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
 use crate::score::{FIRST_MATE, mated_at};
@@ -25,7 +25,8 @@ impl<E: Evaluate> Worker<'_, E> {
     #[inline(always)]
     fn search_captures(&mut self, position: &Position, mut window: Window) -> i32 {
         debug_assert!(window.is_valid());
-        self.tt.prefetch(position.hash());
+        let key = tt::key(position);
+        self.tt.prefetch(key);
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -37,7 +38,7 @@ impl<E: Evaluate> Worker<'_, E> {
             return best;
         }
         // Most nodes end above, so the table is asked only now, when its memory has had time to load.
-        if let Some(entry) = self.tt.probe(position.hash(), ply) {
+        if let Some(entry) = self.tt.probe(key, ply) {
             if !window.is_open() && entry.bound.decides(entry.score, window.alpha, window.beta) {
                 return entry.score;
             }
@@ -84,7 +85,7 @@ impl<E: Evaluate> Worker<'_, E> {
 
         let bound = if best >= window.beta { Bound::Lower } else { Bound::Upper };
         let move_bits = best_move.map_or(0, Move::to_bits);
-        self.tt.store(position.hash(), ply, Entry { move_bits, score: best, depth: 0, bound });
+        self.tt.store(key, ply, Entry { move_bits, score: best, depth: 0, bound });
         best
     }
 }

@@ -16,6 +16,8 @@ pub struct SearchInfo {
     pub rank: usize,
     /// The line's score.
     pub score: Score,
+    /// Whether the rules or a solved ending make the line's first move a draw.
+    pub is_certain_draw: bool,
     /// The moves made so far, by all threads.
     pub nodes: u64,
     /// The time so far.
@@ -41,4 +43,7 @@ pub struct SearchResult {
     /// The best lines, as many as [`set_multi_pv`](crate::Searcher::set_multi_pv) asks for. If a limit cut the last
     /// iteration short, the later ones come from the iteration before.
     pub lines: Vec<SearchInfo>,
+    /// Under [`Limits::mate`](crate::Limits::mate), every move that mates so soon, the quickest first.
+    /// It is empty if there is no such mate, and absent if the search ended before it knew them all.
+    pub keys: Option<Vec<Move>>,
 }

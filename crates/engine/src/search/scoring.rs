@@ -26,8 +26,7 @@ impl<E: Evaluate> Worker<'_, E> {
     /// The exact score of a solved ending, unless the fifty-move rule might come first.
     #[inline(always)]
     fn solved_score(&self, position: &Position) -> Option<i32> {
-        let verdict = self.shared.tables.probe(position)?;
-        verdict.is_certain(position.halfmove_clock()).then(|| match verdict {
+        self.shared.tables.certain_verdict(position).map(|verdict| match verdict {
             Verdict::Win { plies } => -mated_at(self.ply + usize::from(plies)),
             Verdict::Draw => 0,
             Verdict::Loss { plies } => mated_at(self.ply + usize::from(plies)),

@@ -7,6 +7,9 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use berolina_rules::Position;
+
+use crate::mate::clock_key;
 use crate::memory::{ask_for_huge_pages, prefetch};
 use crate::score::is_mate;
 
@@ -14,6 +17,16 @@ const WAYS: usize = 4;
 const AGES: u8 = 64;
 /// The worth of a position's earlier entry: less than that of any other.
 const OUTDATED: i32 = -8 * AGES as i32;
+
+/// From this count on, the fifty-move rule is within the search's sight.
+const LATE_CLOCK: u32 = 70;
+
+/// A position's key. Near the fifty-move limit its score depends on the count, so the key does too.
+#[inline(always)]
+pub(super) fn key(position: &Position) -> u64 {
+    let clock = position.halfmove_clock();
+    if clock < LATE_CLOCK { position.hash() } else { position.hash() ^ clock_key(clock) }
+}
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,6 +95,8 @@ pub(super) struct Worker<'a, E> {
     /// The distance from the root.
     pub(super) ply: usize,
     pub(super) seldepth: usize,
+    /// While a null move's cutoff is being verified, no node nearer the root than this may pass.
+    pub(super) first_null_ply: usize,
     pub(super) nodes: u64,
     pub(super) node_limit: u64,
     /// Once set, every score on the way back to the root is meaningless.
@@ -126,6 +128,7 @@ impl<'a, E: Evaluate> Worker<'a, E> {
             root_depth: 0,
             ply: 0,
             seldepth: 0,
+            first_null_ply: 0,
             nodes: 0,
             node_limit: u64::MAX,
             stopped: false,

@@ -1,9 +1,10 @@
 //! The engine's options, which are the same in both protocols.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use berolina_engine::{Model, Weights};
+use berolina_engine::{Model, Network};
 use berolina_rules::{Change, Changes, Pawn, Variant};
 
 use super::SearchOptions;
@@ -17,6 +18,8 @@ pub(super) const SHOW_WDL: &str = "UCI_ShowWDL";
 const MULTI_PV: &str = "MultiPV";
 const MOVE_OVERHEAD: &str = "Move Overhead";
 const WEIGHTS_FILE: &str = "WeightsFile";
+/// The name by which OpenBench and other tools hand an engine its network.
+const EVAL_FILE: &str = "EvalFile";
 const FOREIGN_WEIGHTS: &str = "ForeignWeights";
 pub(super) const TABLES_PATH: &str = "TablesPath";
 const PAWN_FILE: &str = "PawnFile";
@@ -47,8 +50,12 @@ pub(super) struct Options {
     pawns: Vec<Pawn>,
     /// A keyword, unless there is a `loaded` file.
     weights_source: String,
+    /// Which of the two options gave them.
+    weights_option: &'static str,
     loaded: Option<Model>,
     foreign_weights: bool,
+    /// Why the last value of an option that decides the game or the player was refused.
+    refusals: BTreeMap<&'static str, String>,
 }
 
 impl Default for Options {
@@ -68,8 +75,10 @@ impl Default for Options {
             pawn_files: String::new(),
             pawns: Vec::new(),
             weights_source: AUTO.into(),
+            weights_option: WEIGHTS_FILE,
             loaded: None,
             foreign_weights: false,
+            refusals: BTreeMap::new(),
         }
     }
 }
@@ -81,6 +90,11 @@ impl Options {
         // Without `standard` in the list, Cute Chess sends nothing for an orthodox game.
         let variants = Kind::Combo(variants.chain(["standard".into()]).collect());
         let overhead = Value::Number(self.move_overhead.as_millis() as i64);
+        let weights = |option, unset: &str| {
+            Value::Text(
+                if option == self.weights_option { &self.weights_source } else { unset }.into(),
+            )
+        };
         let own = [
             (VARIANT, variants, Value::Text(self.named.to_string())),
             (RULE_CHANGES, Kind::Text, Value::Text(self.changes.to_string())),
@@ -89,13 +103,15 @@ impl Options {
             (MOVE_OVERHEAD, Kind::Spin { min: 0, max: 5000 }, overhead),
             (PONDER, Kind::Check, Value::Flag(self.ponder)),
             (SHOW_WDL, Kind::Check, Value::Flag(self.show_wdl)),
-            (WEIGHTS_FILE, Kind::Text, Value::Text(self.weights_source.clone())),
+            (WEIGHTS_FILE, Kind::Text, weights(WEIGHTS_FILE, AUTO)),
+            (EVAL_FILE, Kind::Text, weights(EVAL_FILE, "")),
             (FOREIGN_WEIGHTS, Kind::Check, Value::Flag(self.foreign_weights)),
             (TABLES_PATH, Kind::Text, Value::Text(self.tables_path.clone())),
             (PAWN_FILE, Kind::Text, Value::Text(self.pawn_files.clone())),
         ];
         let own = own.into_iter().map(|(name, kind, value)| (Offer::new(name, kind), value));
-        own.chain(self.search.list(self.base_model().0)).collect()
+        let model = self.base_model().unwrap_or_else(|_| Model::default_for(&self.variant));
+        own.chain(self.search.list(model)).collect()
     }
 
     /// Every pairing of the built-in pawns and the user's.
@@ -109,10 +125,24 @@ impl Options {
 
     pub(super) fn set(&mut self, name: &str, text: &str) -> Result<(), OptionError> {
         let offers: Vec<_> = self.list().into_iter().map(|(offer, _)| offer).collect();
-        // This is the name by which OpenBench hands an engine its network.
-        let name = if name.eq_ignore_ascii_case("EvalFile") { WEIGHTS_FILE } else { name };
         let offer = super::search_options::find(&offers, name)?;
         let text = if text == EMPTY { "" } else { text };
+        let gives_weights = [WEIGHTS_FILE, EVAL_FILE].contains(&&*offer.name);
+        // A GUI may send every option's default, which must not undo the other of the two.
+        if gives_weights && offer.name != self.weights_option && ["", AUTO].contains(&text) {
+            return Ok(());
+        }
+        let outcome = self.apply(offer, text);
+        let topic = if gives_weights { WEIGHTS_FILE } else { &offer.name };
+        let decisive = [VARIANT, RULE_CHANGES, WEIGHTS_FILE, TABLES_PATH, PAWN_FILE];
+        if let Some(topic) = decisive.into_iter().find(|&it| it == topic) {
+            self.refusals.remove(topic);
+            self.refusals.extend(outcome.as_ref().err().map(|error| (topic, error.to_string())));
+        }
+        outcome
+    }
+
+    fn apply(&mut self, offer: &Offer, text: &str) -> Result<(), OptionError> {
         let refuse = |cause: String| offer.refuse(text, cause);
         // A variant may be spelled in more ways than the list shows.
         if offer.name == VARIANT {
@@ -133,13 +163,14 @@ impl Options {
             (PONDER, Value::Flag(flag)) => self.ponder = flag,
             (SHOW_WDL, Value::Flag(flag)) => self.show_wdl = flag,
             (FOREIGN_WEIGHTS, Value::Flag(flag)) => self.foreign_weights = flag,
-            (WEIGHTS_FILE, _) => self.load_weights(text).map_err(refuse)?,
+            (WEIGHTS_FILE, _) => self.load_weights(WEIGHTS_FILE, text).map_err(refuse)?,
+            (EVAL_FILE, _) => self.load_weights(EVAL_FILE, text).map_err(refuse)?,
             (TABLES_PATH, _) if text.is_empty() || Path::new(text).is_dir() => {
                 self.tables_path = text.into()
             }
             (TABLES_PATH, _) => return Err(refuse("there is no such folder".into())),
             (PAWN_FILE, _) => self.load_pawns(text).map_err(refuse)?,
-            _ => self.search.set(name, text)?,
+            _ => self.search.set(&offer.name, text)?,
         }
         Ok(())
     }
@@ -157,7 +188,8 @@ impl Options {
         Ok(())
     }
 
-    fn load_weights(&mut self, source: &str) -> Result<(), String> {
+    fn load_weights(&mut self, option: &'static str, source: &str) -> Result<(), String> {
+        self.weights_option = option;
         let source = if source.is_empty() { AUTO } else { source };
         let is_file = source != AUTO && !Model::is_keyword(Path::new(source));
         let load = || Model::load(not_our_input(source)?, None).map_err(|error| error.to_string());
@@ -174,14 +206,19 @@ impl Options {
         // Given alone, a pawn is the variant: few GUIs can choose a name that was not in the first list.
         let named =
             self.variant_name.as_ref().and_then(|name| Variant::parse(name, &self.pawns).ok());
+        if named.is_some() {
+            self.refusals.remove(VARIANT);
+        }
         let named = named.or(self.pawns.first().cloned().map(Variant::symmetric));
         self.combine(named.unwrap_or_default(), self.changes, self.is_960)
     }
 
-    /// The model to play with and, if it is not the one asked for, why not.
-    pub(super) fn model(&self) -> (Model, Option<String>) {
-        let (model, complaint) = self.base_model();
-        (self.search.applied_to(model), complaint)
+    /// The model to play with, or why the engine cannot play as it was asked to.
+    pub(super) fn model(&self) -> Result<Model, String> {
+        match self.refusals.values().next() {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(self.search.applied_to(self.base_model()?)),
+        }
     }
 
     /// The model that `WeightsFile` names, for whatever variant it was made, unless that is `auto`.
@@ -191,21 +228,20 @@ impl Options {
         (self.weights_source != AUTO).then(|| model().map_err(|error| error.to_string()))
     }
 
-    fn base_model(&self) -> (Model, Option<String>) {
+    fn base_model(&self) -> Result<Model, String> {
         let Options { variant, weights_source, .. } = self;
-        let complaint = match self.chosen_model() {
-            None => return (Model::default_for(variant), None),
-            Some(Ok(model)) if self.loaded.is_none() || model.fits(variant) => {
-                return (model, None);
-            }
-            Some(Ok(model)) if self.foreign_weights => return (model.adapted_to(variant), None),
-            Some(Ok(model)) => format!(
-                "{weights_source} holds weights for {}, not {variant}, so the built-in ones play; {FOREIGN_WEIGHTS} accepts them",
+        let borrows_network = self.foreign_weights && self.loaded.is_none();
+        match self.chosen_model() {
+            None => Ok(Model::default_for(variant)),
+            Some(Ok(model)) if self.loaded.is_none() || model.fits(variant) => Ok(model),
+            Some(Ok(model)) if self.foreign_weights => Ok(model.adapted_to(variant)),
+            Some(Ok(model)) => Err(format!(
+                "{weights_source} holds weights for {}, not {variant}; {FOREIGN_WEIGHTS} accepts them",
                 model.variant()
-            ),
-            Some(Err(cause)) => format!("{cause}; the built-in weights play"),
-        };
-        (Weights::builtin(variant).into(), Some(complaint))
+            )),
+            Some(Err(_)) if borrows_network => Ok(Network::nearest(variant).into()),
+            Some(Err(cause)) => Err(cause),
+        }
     }
 }
 

@@ -79,24 +79,13 @@ pub(super) fn takes_memory(name: &str) -> bool {
     [HASH, THREADS].map(compact).contains(&compact(name))
 }
 
-/// Asks for the memory of a search without touching it, since any part of it that cannot be had
-/// aborts the process.
 fn can_allocate(hash_mb: usize, threads: usize) -> bool {
-    /// A thread's tables and stack, with room to spare.
-    const THREAD_MB: usize = 6;
-    /// The addresses that glibc reserves for each new thread's heap, up to eight for each core.
-    const ARENA_MB: usize = if cfg!(target_env = "gnu") && cfg!(unix) { 64 } else { 0 };
-
-    let arenas = 8 * std::thread::available_parallelism().map_or(1, usize::from);
-    let helpers =
-        (1..threads).map(|helper| THREAD_MB + if helper <= arenas { ARENA_MB } else { 0 });
-    let reserve = |megabytes: usize| {
-        let mut block = Vec::<u8>::new();
-        block.try_reserve_exact(megabytes.saturating_mul(1 << 20)).map(|()| block)
-    };
-    let blocks: Result<Vec<_>, _> = helpers.chain([hash_mb]).map(reserve).collect();
-    // The compiler may otherwise drop the requests and assume that they were granted.
-    std::hint::black_box(blocks).is_ok()
+    /// A thread's tables, with room to spare.
+    const THREAD_MB: usize = 4;
+    berolina_io::has_room(
+        (hash_mb + THREAD_MB * (threads - 1)).saturating_mul(1 << 20),
+        threads - 1,
+    )
 }
 
 fn offers() -> impl Iterator<Item = Offer> {

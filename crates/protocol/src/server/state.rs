@@ -21,6 +21,8 @@ pub(super) struct State {
     /// The solved endings, with the folder and the variant that they were read for.
     tables: Option<(Tables, String, Variant)>,
     options_changed: bool,
+    /// Why the engine cannot play as the options ask, as of the last `prepare`.
+    refusal: Option<String>,
     /// Whether the searcher remembers an earlier game.
     stale: bool,
 }
@@ -35,7 +37,15 @@ struct Built {
 impl State {
     pub(super) fn new(options: Options) -> State {
         let game = Game::new(options.variant.start());
-        State { options, game, built: None, tables: None, options_changed: true, stale: false }
+        State {
+            options,
+            game,
+            built: None,
+            tables: None,
+            options_changed: true,
+            refusal: None,
+            stale: false,
+        }
     }
 
     pub(super) fn options(&self) -> &Options {
@@ -74,32 +84,32 @@ impl State {
     }
 
     /// Does the slow work that options and new games have left, so call it while no clock runs.
-    /// Returns a complaint for each of the weights and the tables that are not as asked for.
-    pub(super) fn prepare(&mut self) -> Vec<String> {
-        let mut complaints = Vec::new();
+    /// It fails for as long as the rules, the weights or the tables are not those asked for.
+    pub(super) fn prepare(&mut self) -> Result<(), String> {
         if std::mem::take(&mut self.options_changed) {
-            let (model, complaint) = self.options.model();
-            complaints.extend(complaint);
-            let tables = self.tables().unwrap_or_else(|error| {
-                complaints.push(format!("{error}; no tables are used"));
-                Tables::default()
-            });
-            let hash_mb = self.options.search.hash().unwrap_or(DEFAULT_HASH_MB);
-            // Dropped first, so that two large tables never exist at once.
-            self.built.take_if(|built| built.hash_mb != hash_mb || built.model != model);
-            let built = self.built.get_or_insert_with(|| {
-                // Clearing also makes the system commit the table's memory now.
-                self.stale = true;
-                Built { searcher: Searcher::new(&model, hash_mb), model, hash_mb }
-            });
-            built.searcher.set_threads(self.options.search.threads());
-            built.searcher.set_tables(&tables);
-            built.searcher.set_multi_pv(self.options.multi_pv);
+            self.refusal = self.build().err();
         }
         if let Some(built) = self.built.as_mut().filter(|_| std::mem::take(&mut self.stale)) {
             built.searcher.clear();
         }
-        complaints
+        self.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    fn build(&mut self) -> Result<(), String> {
+        let model = self.options.model()?;
+        let tables = self.tables().map_err(|error| error.to_string())?;
+        let hash_mb = self.options.search.hash().unwrap_or(DEFAULT_HASH_MB);
+        // Dropped first, so that two large tables never exist at once.
+        self.built.take_if(|built| built.hash_mb != hash_mb || built.model != model);
+        let built = self.built.get_or_insert_with(|| {
+            // Clearing also makes the system commit the table's memory now.
+            self.stale = true;
+            Built { searcher: Searcher::new(&model, hash_mb), model, hash_mb }
+        });
+        built.searcher.set_threads(self.options.search.threads());
+        built.searcher.set_tables(&tables);
+        built.searcher.set_multi_pv(self.options.multi_pv);
+        Ok(())
     }
 
     /// The tables that the options name, which are read again only if those have changed.
@@ -142,7 +152,8 @@ impl State {
 
     /// Fills the table for the position after `guess`, until it is stopped.
     pub(super) fn think_ahead(&mut self, guess: Move, signal: &Signal, output: &Output<'_>) {
-        if !signal.stop.load(Ordering::SeqCst) && self.game.position().is_legal(guess) {
+        let is_wanted = !signal.stop.load(Ordering::SeqCst) && self.refusal.is_none();
+        if is_wanted && self.game.position().is_legal(guess) {
             self.game.play(guess);
             self.search(Limits::default(), signal, output, |_| None);
             self.game.undo();

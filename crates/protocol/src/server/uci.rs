@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
-use berolina_engine::{Bench, Clock, Limits, SearchInfo};
+use berolina_engine::{Bench, Clock, Limits, SearchInfo, SearchResult};
 use berolina_rules::{Color, Cpu, Game, Position, Score};
 
 use super::inspect::{self, MAX_PERFT_DEPTH, SHORT_PERFT_DEPTH};
@@ -84,7 +84,10 @@ impl<'a, 'w> Session<'a, 'w> {
             Command::Go(go) if go.perft.is_none() && !ends_by_itself(&go) => {
                 return Err("go needs a limit here, since no stop can follow".into());
             }
-            Command::Go(go) => Order::Search(go, Arc::default()),
+            Command::Go(go) => {
+                self.state.prepare()?;
+                Order::Search(go, Arc::default())
+            }
             command => Order::Other(command),
         };
         self.execute(order).map(|()| true)
@@ -125,7 +128,7 @@ impl<'a, 'w> Session<'a, 'w> {
                 self.output.say(inspect::diagram(variant, self.state.game.position()));
             }
             Command::Eval => {
-                self.prepare();
+                self.state.prepare()?;
                 self.output
                     .say(inspect::evaluation(self.state.model(), self.state.game.position()));
             }
@@ -163,7 +166,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn prepare(&mut self) {
-        self.state.prepare().iter().for_each(|complaint| self.complain(complaint));
+        self.state.prepare().unwrap_or_else(|cause| self.complain(&cause));
     }
 
     /// After a bad FEN the game stays as it was, and after an illegal move it stops just before it.
@@ -187,9 +190,31 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     fn search(&mut self, go: Go, signal: Arc<Signal>) {
-        self.prepare();
+        let ready =
+            self.state.prepare().map_err(|cause| self.complain(&format!("no move: {cause}")));
+        let result = ready.ok().map(|()| self.think(&go, &signal));
+
+        let may_answer = || !go.infinite && !signal.pondering.load(Ordering::SeqCst);
+        while !may_answer() && !signal.stop.load(Ordering::SeqCst) {
+            self.output.flush();
+            thread::sleep(Duration::from_millis(1));
+        }
+        // From here on, `isready` must wait its turn behind the commands that follow the move.
+        drop(signal);
+        let reply =
+            result.as_ref().and_then(expected_reply).filter(|_| self.state.options().ponder);
+        match (result.and_then(|result| result.best_move), reply) {
+            (Some(best), Some(reply)) => {
+                self.output.say(format_args!("bestmove {best} ponder {reply}"))
+            }
+            (Some(best), None) => self.output.say(format_args!("bestmove {best}")),
+            (None, _) => self.output.say("bestmove 0000"),
+        }
+    }
+
+    fn think(&mut self, go: &Go, signal: &Signal) -> SearchResult {
         let position = *self.state.game.position();
-        let mut limits = if go.infinite { Limits::default() } else { limits(&go, position.turn()) };
+        let mut limits = if go.infinite { Limits::default() } else { limits(go, position.turn()) };
         for text in &go.search_moves {
             match position.parse_move(text) {
                 Ok(mv) => limits.root_moves.push(mv),
@@ -198,40 +223,39 @@ impl<'a, 'w> Session<'a, 'w> {
         }
         go.complaints.iter().for_each(|complaint| self.complain(complaint));
 
-        let output = self.output;
-        let may_answer = || !go.infinite && !signal.pondering.load(Ordering::SeqCst);
-        let chances = self.state.options().show_wdl.then(|| self.state.model().clone());
-        let result = self.state.search(limits, &signal, output, |info| {
-            if let (Score::Mate(found @ 1..), Some(wanted)) = (info.score, go.mate)
-                && found.unsigned_abs() <= wanted
-                && may_answer()
-            {
-                signal.stop.store(true, Ordering::SeqCst);
-            }
-            Some(describe_info(info, chances.as_ref().map(|it| it.wdl(&position, info.score))))
+        let model = self.state.options().show_wdl.then(|| self.state.model().clone());
+        let result = self.state.search(limits, signal, self.output, |info| {
+            let chances = model.as_ref().map(|model| match info.is_certain_draw {
+                true => [0, 1000, 0],
+                false => model.wdl(&position, info.score),
+            });
+            Some(describe_info(info, chances))
         });
         if result.best_move.is_none() {
-            let unit = if position.loses_if_stuck() { "mate" } else { "cp" };
-            output.hold(format_args!("info depth 0 score {unit} 0"));
+            let (unit, wdl) =
+                if position.loses_if_stuck() { ("mate", "0 0 1000") } else { ("cp", "0 1000 0") };
+            let wdl = model.map(|_| format!(" wdl {wdl}")).unwrap_or_default();
+            self.output.hold(format_args!("info depth 0 score {unit} 0{wdl}"));
         }
-        while !may_answer() && !signal.stop.load(Ordering::SeqCst) {
-            output.flush();
-            thread::sleep(Duration::from_millis(1));
+        if let Some(moves) = go.mate.filter(|_| !go.infinite) {
+            self.output.hold(describe_keys(&result, moves.min(Limits::MAX_MATE)));
         }
-        // From here on, `isready` must wait its turn behind the commands that follow the move.
-        drop(signal);
-        match (result.best_move, expected_reply(&result).filter(|_| self.state.options().ponder)) {
-            (Some(best), Some(reply)) => output.say(format_args!("bestmove {best} ponder {reply}")),
-            (Some(best), None) => output.say(format_args!("bestmove {best}")),
-            (None, _) => output.say("bestmove 0000"),
+        result
+    }
+}
+
+fn describe_keys(result: &SearchResult, moves: u32) -> String {
+    match &result.keys {
+        None => format!("info string not every first move was tried for a mate in {moves}"),
+        Some(keys) if keys.is_empty() => format!("info string no mate in {moves}"),
+        Some(keys) => {
+            keys.iter().fold("info string keys".into(), |line, key| format!("{line} {key}"))
         }
     }
 }
 
 fn ends_by_itself(go: &Go) -> bool {
-    !go.infinite
-        && !go.ponder
-        && (go.mate.is_some() || limits(go, Color::White) != Limits::default())
+    !go.infinite && !go.ponder && limits(go, Color::White) != Limits::default()
 }
 
 fn limits(go: &Go, mover: Color) -> Limits {
@@ -239,6 +263,7 @@ fn limits(go: &Go, mover: Color) -> Limits {
     // With only the opponent's clock given, moving soon is safer than never.
     let remaining = go.time[side].or(go.time[1 - side]);
     let mut limits = Limits::default();
+    limits.mate = go.mate;
     (limits.nodes, limits.depth, limits.move_time) = (go.nodes, go.depth, go.move_time);
     limits.clock = remaining.map(|time| Clock::new(time, go.increment[side], go.moves_to_go));
     limits

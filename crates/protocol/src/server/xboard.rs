@@ -112,8 +112,7 @@ impl Obey<Order> for Session<'_, '_> {
             return;
         }
         if self.analysing {
-            if !analysis.stop.load(Ordering::SeqCst) {
-                self.prepare();
+            if !analysis.stop.load(Ordering::SeqCst) && self.prepare() {
                 self.state.search(Limits::default(), &analysis, self.output, |info| {
                     Some(describe_info(info))
                 });
@@ -259,8 +258,9 @@ impl<'a, 'w> Session<'a, 'w> {
         }
     }
 
-    fn prepare(&mut self) {
-        self.state.prepare().iter().for_each(|complaint| self.complain(complaint));
+    /// Whether the engine can play as it was asked to.
+    fn prepare(&mut self) -> bool {
+        self.state.prepare().map_err(|cause| self.complain(&cause)).is_ok()
     }
 
     fn think(&mut self, signal: &Signal) {
@@ -268,7 +268,9 @@ impl<'a, 'w> Session<'a, 'w> {
             return;
         }
         let started = Instant::now();
-        self.prepare();
+        if !self.prepare() {
+            return self.output.say("resign");
+        }
         let limits = self.timing.limits(self.state.game.moves().len());
         let (post, mut nodes) = (self.post, 0);
         let result = self.state.search(limits, signal, self.output, |info| {

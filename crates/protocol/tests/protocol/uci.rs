@@ -8,7 +8,8 @@ use crate::gui::{GRAZ, Gui, count, is_legal};
 #[test]
 fn it_offers_its_options_and_every_variant() {
     let lines = Gui::new().ask("uci", "uciok");
-    let own = ["Hash", "Threads", "MultiPV", "Move Overhead", "WeightsFile", "PawnFile"];
+    let own =
+        ["Hash", "Threads", "MultiPV", "Move Overhead", "WeightsFile", "EvalFile", "PawnFile"];
     for name in own.into_iter().chain(SearchConstant::all().map(SearchConstant::name)) {
         assert_eq!(count(&lines, &format!("option name {name} type")), 1, "{name}");
     }
@@ -94,6 +95,7 @@ fn bad_commands_are_named_and_survived() {
         let answer = gui.word_after(command, "info string error");
         assert!(answer.contains(complaint), "{answer}");
     }
+    gui.send("setoption name WeightsFile value auto\nsetoption name UCI_Variant value berolina");
     assert!(is_legal(&Variant::berolina(), &["e2c4"], &gui.word_after("go depth 1", "bestmove")));
 }
 
@@ -111,7 +113,7 @@ fn mate_on_the_hundredth_half_move_is_mate() {
         let lines = Gui::new()
             .ask(&format!("position fen 7k/8/6K1/8/8/8/8/R7 w - - 99 90\n{go}"), "bestmove");
         assert_eq!(lines.last().unwrap(), "bestmove a1a8");
-        assert!(lines[lines.len() - 2].contains("score mate 1 "), "{lines:?}");
+        assert!(count(&lines, "score mate 1 ") > 0 && count(&lines, "score cp") == 0, "{lines:?}");
     }
 }
 
@@ -183,6 +185,7 @@ fn weights_of_another_variant_need_consent() {
     let lines = gui
         .ask(&format!("setoption name WeightsFile value {}\nisready", path.display()), "readyok");
     assert_eq!(count(&lines, "holds weights for chess, not berolina"), 1);
+    assert_eq!(gui.word_after("go depth 1", "bestmove"), "0000");
     assert_eq!(
         gui.ask("setoption name ForeignWeights value true\nisready", "readyok"),
         ["readyok"]
@@ -245,6 +248,10 @@ fn chances_are_shown_on_request() {
     assert_eq!(count(&gui.ask(mate, "bestmove"), "wdl"), 0);
     gui.send("setoption name UCI_ShowWDL value true");
     assert!(count(&gui.ask(mate, "bestmove"), "score mate 1 wdl 1000 0 0 nodes") > 0);
+    for drawn in ["8/8/4k3/8/8/3K4/8/8 w - - 0 1", "8/8/4k3/8/8/3K4/8/R7 w - - 90 100"] {
+        let lines = gui.ask(&format!("position fen {drawn}\ngo depth 5"), "bestmove");
+        assert_eq!(count(&lines, "score cp 0 wdl 0 1000 0 "), lines.len() - 1, "{lines:?}");
+    }
 }
 
 #[test]
@@ -252,8 +259,8 @@ fn solved_endings_are_played_from_their_folder() {
     let folder = tempfile::tempdir().unwrap();
     let set = format!("setoption name TablesPath value {}", folder.path().display());
     let mut gui = Gui::new();
-    assert_eq!(count(&gui.ask(&format!("{set}/none\nisready"), "readyok"), "no such folder"), 1);
-    assert_eq!(count(&gui.ask(&format!("{set}\nisready"), "readyok"), "no tables are used"), 1);
+    assert!(count(&gui.ask(&format!("{set}/none\nisready"), "readyok"), "no such folder") > 0);
+    assert_eq!(count(&gui.ask(&format!("{set}\nisready"), "readyok"), "is missing"), 1);
 
     berolina_endings::generate(
         folder.path(),
@@ -278,4 +285,47 @@ fn rule_changes_come_from_the_name_or_from_their_options() {
     let refusal =
         gui.word_after("setoption name UCI_Variant value chess+single-step", "info string");
     assert!(refusal.contains("contradict"), "{refusal}");
+}
+
+#[test]
+fn it_does_not_play_as_anything_but_what_was_asked() {
+    for (name, wrong, right) in [
+        ("WeightsFile", "missing.net", "material"),
+        ("EvalFile", "missing.net", "<empty>"),
+        ("TablesPath", "missing", ""),
+        ("PawnFile", "missing.toml", ""),
+        ("UCI_Variant", "shogi", "berolina"),
+        ("RuleChanges", "drops", "torpedo"),
+    ] {
+        let mut gui = Gui::new();
+        let mut play = |value| {
+            gui.ask(&format!("setoption name {name} value {value}\ngo depth 1"), "bestmove")
+        };
+        let refused = play(wrong);
+        assert_eq!(count(&refused, "error: no move"), 1, "{refused:?}");
+        assert_eq!(refused.last().unwrap(), "bestmove 0000");
+        assert_ne!(play(right).last().unwrap(), "bestmove 0000", "{name}");
+    }
+}
+
+#[test]
+fn the_default_of_one_name_for_the_weights_does_not_undo_the_other() {
+    for (first, second) in
+        [("EvalFile", "WeightsFile value auto"), ("WeightsFile", "EvalFile value <empty>")]
+    {
+        let commands =
+            format!("setoption name {first} value material\nsetoption name {second}\neval");
+        assert!(Gui::new().word_after(&commands, "Evaluation:").ends_with("(linear)"), "{first}");
+    }
+}
+
+#[test]
+fn a_search_for_mate_lists_its_keys_or_says_that_there_is_none() {
+    let mut gui = Gui::new();
+    gui.send("setoption name UCI_Variant value chess\nsetoption name MultiPV value 6");
+    let lines = gui.ask("position fen 1K3R1Q/8/6k1/8/8/8/8/8 w - -\ngo mate 3", "bestmove");
+    assert_eq!(count(&lines, "score mate"), 6);
+    assert_eq!(lines[6].strip_prefix("info string keys ").unwrap().split(' ').count(), 17);
+    let lines = gui.ask("position startpos\ngo mate 2", "bestmove");
+    assert_eq!(count(&lines, "info string no mate in 2"), 1);
 }

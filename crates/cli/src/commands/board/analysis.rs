@@ -110,11 +110,8 @@ impl Analysis {
             };
             let score = score.map_or("No score".to_owned(), |score| for_white(score, start.turn()));
             let at_depth = depth.map(|depth| format!(" at depth {depth}")).unwrap_or_default();
-            let sans = moves.iter().scan(*start, |position, &mv| {
-                Some(std::mem::replace(position, position.play(mv)).san(mv))
-            });
             writeln!(text, "\nSearch   {score}{at_depth}, {nodes} nodes")?;
-            writeln!(text, "Line     {}", sans.collect::<Vec<_>>().join(" "))?;
+            writeln!(text, "Line     {}", start.san_line(moves).join(" "))?;
             lines.push(json!({
                 "centipawns": centipawns,
                 "mate_in": mate_in,

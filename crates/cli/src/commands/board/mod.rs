@@ -1,11 +1,12 @@
 //! `berolina board`.
 
 mod analysis;
+mod mate;
 
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
-use berolina_engine::{Model, Tables, Term, Tracer};
+use berolina_engine::{Limits, Model, Tables, Term, Tracer};
 use berolina_play::{Limit, Seconds};
 use berolina_report::{Cell, Table};
 use berolina_rules::{Game, Move, Position};
@@ -21,7 +22,8 @@ use crate::flags::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   berolina board e2c4 Nf6 --nodes 100000
-  berolina board e2c4 --engine uci:./eng --move-time 2 --multipv 3")]
+  berolina board e2c4 --engine uci:./eng --move-time 2 --multipv 3
+  berolina board --fen '7k/5K1p/8/p7/P5N1/8/8/3n4 w - -' --variant chess --mate 3")]
 pub(crate) struct Args {
     /// Moves to play first, as coordinates or SAN
     #[arg(value_name = "MOVE")]
@@ -38,6 +40,10 @@ pub(crate) struct Args {
     /// Search this long for the best line
     #[arg(long, value_name = "SECONDS", alias = "movetime")]
     move_time: Option<Seconds>,
+
+    /// List every first move that mates in at most N moves, or prove that there is none
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Limits::MAX_MATE.into()))]
+    mate: Option<u32>,
 
     /// How many lines to find
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
@@ -102,6 +108,9 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         explain(position, &model, &mut json, &mut text)?;
     }
 
+    if let Some(moves) = args.mate {
+        mate::describe(&game, moves, console.control(), &mut json, &mut text)?;
+    }
     if outcome.is_none() && searches {
         let count = args.multipv.unwrap_or(1).into();
         let found =
@@ -132,9 +141,10 @@ fn look_up(
     text: &mut String,
 ) -> Result<()> {
     json["tables"] = Value::Null;
-    let Some(verdict) = tables.probe(position) else { return Ok(()) };
+    let certain = tables.certain_verdict(position);
+    let Some(verdict) = certain.or(tables.probe(position)) else { return Ok(()) };
     let (result, best) = (verdict.result(position.turn()), tables.best_move(position));
-    let is_certain = verdict.is_certain(position.halfmove_clock());
+    let is_certain = certain.is_some();
     json["tables"] = json!({
         "result": result.as_str(),
         "mate_in": verdict.mate_in(),
