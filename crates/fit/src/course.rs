@@ -22,6 +22,8 @@ pub(crate) type Facts = [(&'static str, String); 5];
 pub(crate) struct Course<'a> {
     pub(crate) fitted: Size,
     pub(crate) held_out: Size,
+    /// The result, as the subject of a sentence.
+    pub(crate) subject: &'static str,
     /// The one figure that only this kind of fit has.
     pub(crate) own_fact: (&'static str, String),
     pub(crate) history: &'a [Losses],
@@ -57,21 +59,29 @@ impl Course<'_> {
         }
     }
 
-    /// The first screen of a report. `what` names the result, such as "The tuned weights".
-    pub(crate) fn page(&self, title: String, what: &str) -> Page {
+    /// The first screen of a report.
+    pub(crate) fn page(&self, title: String) -> Page {
         let mut page = Page::new(title);
-        page.answer(self.answer(what)).chart(self.chart("Loss")).facts(self.facts());
+        page.answer(self.answer()).chart(self.chart("Loss")).facts(self.facts());
         page
     }
 
-    fn answer(&self, what: &str) -> String {
+    pub(crate) fn answer(&self) -> String {
+        let what = self.subject;
         match self.losses {
             Some((before, after)) if after < before => format!(
                 "{what} cut the error on held-out games by {:.1}%. Only a match can show what that \
                  is worth in play.",
                 100.0 * (1.0 - after / before)
             ),
-            Some(_) => format!("{what} did no better than the start on held-out games."),
+            Some((before, after)) if after > before => format!(
+                "{what} did worse than the start, with {:.1}% more error on held-out games. Keep \
+                 playing with the start.",
+                100.0 * (after / before - 1.0)
+            ),
+            Some(_) => "The fit did no better than its start on held-out games, so the result is \
+                        the start."
+                .to_owned(),
             None => format!("{what} could not be checked, because no game was held out."),
         }
     }

@@ -1,3 +1,4 @@
+use std::collections::TryReserveError;
 use std::path::PathBuf;
 
 use berolina_io::{Cancelled, InvalidSetting};
@@ -50,6 +51,18 @@ pub enum Error {
     #[error("{} is {what}; delete it to start the fit again", path.display())]
     Checkpoint { path: PathBuf, what: &'static str },
 
+    #[error(
+        "there is not enough memory for this fit; give it fewer games or --threads, or for a \
+         network a smaller --hidden or --batch"
+    )]
+    Memory,
+
     #[error("cannot start {threads} threads: {cause}")]
     Threads { threads: usize, cause: String },
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::Memory
+    }
 }

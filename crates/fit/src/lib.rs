@@ -9,8 +9,8 @@ mod error;
 pub mod export;
 pub mod linear;
 mod logistic;
+mod memory;
 pub mod network;
-mod threads;
 
 pub use corpus::Corpus;
 pub use course::Losses;

@@ -5,9 +5,7 @@ use std::path::Path;
 use berolina_engine::{Model, Weights};
 use berolina_io::InvalidSetting;
 use berolina_io::input::{MAX_SETTINGS_BYTES, read_text};
-use berolina_play::job::Job;
 use berolina_rules::Variant;
-use serde::de::DeserializeOwned;
 
 use crate::Error;
 
@@ -38,15 +36,4 @@ pub(crate) fn read_weights(path: &Path) -> Result<Weights, Error> {
 
 pub(crate) fn read_model(path: &Path) -> Result<Model, Error> {
     Ok(Model::load(path, None)?)
-}
-
-/// Reads a file that the run can make again, and so need not be there or be sound.
-pub(crate) fn read_if_sound<T: DeserializeOwned>(
-    job: &Job,
-    name: impl AsRef<Path>,
-) -> Result<Option<T>, Error> {
-    match job.read_json(name) {
-        Err(berolina_io::Error::Damaged { .. }) => Ok(None),
-        other => Ok(other?),
-    }
 }

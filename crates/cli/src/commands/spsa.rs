@@ -112,12 +112,9 @@ fn describe(
         let [start, tuned] = [constant.start, constant.tuned].map(|it| Cell::number(it.into(), 0));
         table.row([Cell::text(&constant.name), start, tuned]);
     }
-    let mut text = table.to_text();
+    let mut text = format!("{}\n{}", summary.answer(), table.to_text());
     if summary.forfeits > 0 {
         text += &format!("Forfeited, and not learnt from: {} games\n", summary.forfeits);
-    }
-    if let Some(gain) = summary.gain {
-        text += &format!("Against the starting constants: {gain}\n");
     }
     text.extend(tuned.program().map(|engine| format!("Player:  {}\n", players::text_of(engine))));
     text.extend(weights.map(|file| format!("Weights: {}\n", file.display())));

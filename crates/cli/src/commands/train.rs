@@ -1,12 +1,12 @@
 //! `berolina train`.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use berolina_play::job::REPORT_FILE;
 use berolina_records::Shard;
-use berolina_train::{NETWORK_FILE, Plan, Summary, Training, WEIGHTS_FILE};
+use berolina_train::{Baseline, NETWORK_FILE, Plan, Summary, Training, WEIGHTS_FILE};
 use serde::Serialize;
 
 use crate::config::ConfigFlag;
@@ -21,7 +21,7 @@ use crate::flags::{
 #[command(after_help = "Examples:
   berolina train
   berolina train --evaluator network
-  berolina train --weights network --pawn my-pawn.toml
+  berolina train --weights network --pawn my-pawn.toml --time 8h
   berolina train --variant sergeant --config long --out runs/sergeant
 
 It starts from piece values alone unless given --weights. The same command resumes a run, and a
@@ -33,6 +33,10 @@ pub(crate) struct Args {
     settings: SettingFlags,
     #[command(flatten)]
     evaluator: EvaluatorFlag,
+
+    /// Plan the generations to end within this time, such as 90s, 20m or 8h
+    #[arg(long, value_parser = parse_time, conflicts_with_all = ["generations", "games", "until"])]
+    time: Option<Duration>,
 
     /// Pause after this generation; 0 only sets the run up
     #[arg(long, value_name = "G")]
@@ -54,6 +58,15 @@ pub(crate) struct Args {
     threads: Threads,
     #[command(flatten)]
     config: ConfigFlag,
+}
+
+/// From this many seconds of one core on, `--time` plans with the long presets.
+const LONG_RUN: u64 = 2 * 3600;
+
+fn parse_time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(text)?;
+    ensure!((5..=365 * 24 * 3600).contains(&time.as_secs()), "it must be from 5s to 365d");
+    Ok(time)
 }
 
 #[derive(clap::Args, Serialize)]
@@ -82,14 +95,17 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     if args.weights.is_shipped_network() {
         args.evaluator.evaluator.get_or_insert(Evaluator::Network);
     }
-    let mut config = match args.evaluator.is_network() {
-        true => {
-            let preset = if args.weights.is_shipped_network() { "adapt" } else { "quick" };
-            let flag = args.config.or_preset(&format!("train-network-{preset}"));
-            flag.load("train-network", &args.settings, console)?
-        }
-        false => args.config.load("train", &args.settings, console)?,
+    let cores = args.threads.get()? as u64;
+    let is_long = args.time.is_some_and(|time| time.as_secs() * cores >= LONG_RUN);
+    let command = if args.evaluator.is_network() { "train-network" } else { "train" };
+    let preset = match is_long {
+        _ if args.weights.is_shipped_network() && args.evaluator.is_network() => Some("adapt"),
+        true => Some("long"),
+        false => args.evaluator.is_network().then_some("quick"),
     };
+    let preset = preset.map(|name| args.config.or_preset(&format!("{command}-{name}")));
+    let mut config =
+        preset.as_ref().unwrap_or(&args.config).load(command, &args.settings, console)?;
     let Args { evaluator, variant, weights, book, seed, threads, .. } = &mut args;
     config.fill([evaluator, variant, weights, book, seed, threads])?;
     let mut plan = config.finish(Plan::check)?;
@@ -101,8 +117,9 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     training.weights_file = Some(&start.source);
     (training.book, training.book_file) = (book.as_ref(), args.book.path());
     (training.threads, training.until) = (args.threads.get()?, args.until);
-    let folder =
-        args.out.get(&format!("train-{}", start.variant), training.fingerprint(), console)?;
+    let name =
+        format!("train-{}{}", start.variant, if args.time.is_some() { "-timed" } else { "" });
+    let folder = args.out.get(&name, training.fingerprint(), console)?;
     let network = plan.network.is_some().then(|| folder.join(NETWORK_FILE));
 
     if let Some((shard, generation)) = args.shard.zip(args.until) {
@@ -110,9 +127,12 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         let summary = training.play_shard(&folder, generation, shard, console.control())?;
         return super::selfplay::report(&summary, started.elapsed().as_secs_f64(), console);
     }
-    let trained = training.run(&folder, console.control())?;
+    let trained = match args.time {
+        Some(time) => training.run_for(time, &folder, console.control())?,
+        None => training.run(&folder, console.control())?,
+    };
     let network = network.map(|path| format!("\nNetwork: {}", path.display())).unwrap_or_default();
-    console.result(trained.summary(), describe(trained.summary(), &folder) + &network)
+    console.result(trained.summary(), describe(trained.summary(), &plan, &folder) + &network)
 }
 
 /// Makes the plan end in a network if `--evaluator` asks for one, however few its generations.
@@ -139,11 +159,16 @@ fn settle_networks(plan: &mut Plan, args: &Args, console: &Console) -> Result<()
     Ok(())
 }
 
-fn describe(summary: &Summary, folder: &Path) -> String {
+fn describe(summary: &Summary, plan: &Plan, folder: &Path) -> String {
+    let is_a_sum = plan.measure.against == Baseline::Previous
+        && summary.generations.iter().filter(|result| result.kept).count() > 1;
     let Summary { variant, planned_generations, best_generation, strength, .. } = summary;
     let verdict = match best_generation {
         0 => "no candidate has been kept".to_owned(),
-        _ => format!("{strength} over the starting weights"),
+        _ => format!(
+            "{strength} over the starting weights{}",
+            if is_a_sum { ", as the sum of each generation's gain" } else { "" }
+        ),
     };
     format!(
         "Trained {variant} for {} of {planned_generations} generations: {verdict}\n\

@@ -198,9 +198,15 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         "fit_seconds": fit_seconds,
         "start_loss": summary.start_loss,
         "validation_loss": summary.validation_loss,
+        "improved": is_gain(summary.start_loss, summary.validation_loss),
         "kept_terms": kept,
     });
-    console.result(&json, describe(&args, summary.facts(), load_seconds, fit_seconds))
+    let figures = describe(&args, summary.facts(), load_seconds, fit_seconds);
+    console.result(&json, format_args!("{}\n{figures}", summary.answer()))
+}
+
+fn is_gain(before: Option<f64>, after: Option<f64>) -> Option<bool> {
+    Some(after? < before?)
 }
 
 fn describe(args: &Args, facts: [(&str, String); 5], loading: f64, fitting: f64) -> String {

@@ -98,3 +98,20 @@ fn a_variant_with_no_network_borrows_the_nearest_to_train_or_when_told_to() {
     let shipped = berolina_engine::Network::nearest(&berolina_rules::Variant::chess());
     assert_eq!(summary["generations"][0]["network"]["hidden"], shipped.layout().hidden());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_fit_that_the_memory_cannot_hold_is_refused() {
+    let sandbox = with_games();
+    for flags in ["--evaluator network --hidden 1024 --batch 131072", "--threads 200"] {
+        let line = format!("ulimit -v 500000; \"$0\" tune a.games {flags} --out result");
+        let mut shell = std::process::Command::new("sh");
+        let output = shell
+            .args(["-c", &line, env!("CARGO_BIN_EXE_berolina")])
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap();
+        assert_contains(&String::from_utf8_lossy(&output.stderr), &["not enough memory"]);
+        assert_eq!(output.status.code(), Some(1));
+    }
+}

@@ -22,8 +22,30 @@ fn an_extended_run_is_a_longer_one_and_changes_only_constants() {
     let tuned = Weights::from_toml(&sandbox.text("long/weights.toml")).unwrap();
     assert_eq!(tuned.all_values(), Weights::material(&Variant::berolina()).all_values());
     for (constant, entry) in SearchConstant::all().zip(summary["constants"].as_array().unwrap()) {
-        assert_eq!(entry["tuned"], tuned.constant(constant));
+        assert_eq!(
+            entry[if summary["kept"] == true { "tuned" } else { "start" }],
+            tuned.constant(constant)
+        );
         assert_contains(&sandbox.text("long/report.html"), &[constant.name()]);
+    }
+}
+
+#[test]
+fn constants_that_measure_worse_are_not_the_result() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.toml", TINY);
+    let line = |seed| format!("spsa --config tiny.toml --games 4 --seed {seed} --out run{seed}");
+    let is_worse = |&seed: &u32| {
+        let summary = sandbox.json(&line(seed));
+        let is_worse = summary["elo"].as_f64().unwrap() < 0.0;
+        assert_eq!(summary["kept"], !is_worse);
+        is_worse
+    };
+    let seed = (1..30).find(is_worse).expect("four games are often lost by chance");
+    let result = Weights::from_toml(&sandbox.text(&format!("run{seed}/weights.toml"))).unwrap();
+    assert_eq!(result, Weights::material(&Variant::berolina()));
+    for said in [sandbox.run(&line(seed)).stdout, sandbox.text(&format!("run{seed}/report.html"))] {
+        assert_contains(&said, &["did worse, so the starting ones are kept"]);
     }
 }
 

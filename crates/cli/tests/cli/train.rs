@@ -152,3 +152,42 @@ fn a_note_in_a_weights_file_is_no_part_of_any_run() {
         }
     }
 }
+
+#[test]
+fn figures_from_another_generation_or_run_are_made_again() {
+    let sandbox = Sandbox::new();
+    let network = "network = { first_generation = 1, fit = { hidden = 32, epochs = 1 } }";
+    sandbox.write("tiny.toml", format!("{TINY}{network}"));
+    let train = "train --config tiny.toml --games 150 --out";
+    for run in ["run", "other --seed 2"] {
+        assert_ne!(sandbox.json(&format!("{train} {run}"))["best_generation"], 0);
+    }
+    let contents = || sandbox.files("run").into_iter().map(|file| std::fs::read(file).unwrap());
+    let sound: Vec<_> = contents().collect();
+    for name in ["network-fit.json", "fit.json", "result.json", "candidate.net", "../evidence.json"]
+    {
+        let [own, foreign] = ["run", "other"].map(|run| format!("{run}/generation-001/{name}"));
+        sandbox.write(&format!("run/generation-002/{name}"), sandbox.bytes(&own));
+        sandbox.write(&own, sandbox.bytes(&foreign));
+        sandbox.run(&format!("{train} run"));
+        assert!(contents().eq(sound.iter().cloned()), "{name}");
+    }
+}
+
+#[test]
+fn a_timed_run_is_an_ordinary_one_of_the_generations_that_it_chose() {
+    let sandbox = sandbox();
+    let said = sandbox.run("train --config tiny.toml --time 5s --threads 1 --out timed").stderr;
+    assert_contains(&said, &["the time allows about"]);
+    let run: serde_json::Value = serde_json::from_str(&sandbox.text("timed/run.json")).unwrap();
+    let games = &run["settings"]["selfplay"]["games"];
+    sandbox.write("same.toml", TINY.replace("[30, 20]", &games.to_string()));
+    let train =
+        format!("train --config same.toml --generations {}", run["settings"]["generations"]);
+    assert_eq!(
+        sandbox.json(&format!("{train} --out timed")),
+        sandbox.json(&format!("{train} --out plain"))
+    );
+    sandbox.misused("train --time 20", &["unit"]);
+    sandbox.misused("train --time 20m --games 5", &["--games"]);
+}

@@ -1,13 +1,15 @@
 //! Reads files of games and labelled positions, and leaves out the games that cannot teach.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use berolina_io::Control;
 use berolina_records::{DataFiles, Datum, Ending, ErrorKind, GameRecord, ReadOptions};
 use berolina_rules::Variant;
 
+use super::file::OpenFile;
 use super::game::{Games, TrainingGame};
-use super::runs::Runs;
+use super::repeats::Repeats;
 use crate::Error;
 
 /// Files or pipes of games and labelled positions, ready to be read once.
@@ -43,8 +45,10 @@ impl Corpus {
             variant: variant.clone(),
             lookahead,
             control,
-            runs: Runs::new(self.side_to_move),
-            waiting: None,
+            side_to_move: self.side_to_move,
+            file: None,
+            repeats: Repeats::default(),
+            ready: VecDeque::new(),
             left_out: [0; 3],
         };
         std::iter::from_fn(move || reader.next().transpose()).fuse()
@@ -75,39 +79,52 @@ struct Reader<'a> {
     variant: Variant,
     lookahead: f64,
     control: &'a Control,
-    runs: Runs,
-    /// The game that ended a run of labelled positions.
-    waiting: Option<TrainingGame>,
+    side_to_move: bool,
+    file: Option<Box<OpenFile>>,
+    repeats: Repeats,
+    ready: VecDeque<TrainingGame>,
     left_out: [u64; 3],
 }
 
 impl Reader<'_> {
     fn next(&mut self) -> Result<Option<TrainingGame>, Error> {
-        while self.waiting.is_none() {
-            let run = match self.files.next().transpose().map_err(unreadable)? {
-                Some(Datum::Position(line)) => self.runs.push(
-                    line,
-                    self.files.path().unwrap_or(Path::new("")),
-                    self.control,
-                )?,
-                Some(Datum::Game(game)) => {
-                    self.waiting = Some(self.admit(game)?);
-                    self.runs.end_file(self.control)?
-                }
-                None => {
-                    self.report();
-                    return Ok(self.runs.end_file(self.control)?.map(TrainingGame::Labelled));
-                }
+        while self.ready.is_empty() {
+            self.control.check()?;
+            let Some(datum) = self.files.next().transpose().map_err(unreadable)? else {
+                self.end_file()?;
+                self.report();
+                break;
             };
-            if let Some(run) = run {
-                return Ok(Some(TrainingGame::Labelled(run)));
+            let mut file = self.current_file()?;
+            match datum {
+                Datum::Position(line) => file.add_line(line, &mut self.repeats)?,
+                Datum::Game(game) if self.admits(&game)? => file.add_game(game),
+                Datum::Game(_) => {}
             }
+            file.release(&mut self.ready);
+            self.file = Some(file);
         }
-        Ok(self.waiting.take())
+        Ok(self.ready.pop_front())
     }
 
-    /// A game that is left out has no positions.
-    fn admit(&mut self, game: GameRecord) -> Result<TrainingGame, Error> {
+    /// Takes out the file that the last item came from.
+    fn current_file(&mut self) -> Result<Box<OpenFile>, Error> {
+        let path = self.files.path().unwrap_or(Path::new(""));
+        if let Some(file) = self.file.take_if(|file| file.path.as_os_str() == path.as_os_str()) {
+            return Ok(file);
+        }
+        let file = OpenFile::new(path.to_owned(), self.lookahead);
+        self.end_file()?;
+        self.repeats.start_file()?;
+        Ok(Box::new(file))
+    }
+
+    fn end_file(&mut self) -> Result<(), Error> {
+        let Some(file) = self.file.take() else { return Ok(()) };
+        file.finish(&mut self.ready, self.side_to_move, self.control)
+    }
+
+    fn admits(&mut self, game: &GameRecord) -> Result<bool, Error> {
         let rules = self.variant.rules();
         if !rules.same_but_for_colours(game.variant().rules()) {
             return Err(Error::OtherVariant {
@@ -116,11 +133,7 @@ impl Reader<'_> {
                 weights: self.variant.to_string(),
             });
         }
-        if let Some(reason) = reason_to_leave_out(&game) {
-            self.left_out[reason] += 1;
-            return Ok(TrainingGame::Labelled(Vec::new()));
-        }
-        Ok(TrainingGame::Played { game: Box::new(game), lookahead: self.lookahead })
+        Ok(reason_to_leave_out(game).inspect(|&reason| self.left_out[reason] += 1).is_none())
     }
 
     fn report(&mut self) {

@@ -8,7 +8,7 @@ use berolina_records::LabelledPosition;
 use crate::logistic::Logistic;
 
 /// Scores are averaged as expected results, so that one huge score does not swamp the rest.
-const CURVE: Logistic = Logistic { k: 0.8 };
+pub(super) const CURVE: Logistic = Logistic { k: 0.8 };
 /// Keeps a certain result at a finite score, about 1,500 centipawns.
 const DOUBT: f64 = 1e-3;
 

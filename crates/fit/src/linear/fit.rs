@@ -29,7 +29,8 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The weights of the epoch that was kept, with their tables centred.
+    /// The weights of the epoch that was kept, with their tables centred, or the starting ones if
+    /// those do better on the held-out games.
     pub fn weights(&self) -> &Weights {
         &self.weights
     }
@@ -54,11 +55,11 @@ pub struct Summary {
     pub validation_games: u64,
     /// The epochs run.
     pub epochs: u32,
-    /// The epoch whose weights were kept.
+    /// The epoch whose weights were kept; 0 is the start.
     pub best_epoch: u32,
     /// The steepness of the curve from centipawns to expected score.
     pub k: f64,
-    /// The starting weights' loss on the held-out games, if there are any.
+    /// The loss of the starting weights as they were given, on the held-out games if there are any.
     pub start_loss: Option<f64>,
     /// The fitted weights' loss on the held-out games.
     pub validation_loss: Option<f64>,
@@ -67,6 +68,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Whether the result is better than the start, in a sentence or two.
+    pub fn answer(&self) -> String {
+        self.course().answer()
+    }
+
     /// The main figures, each with its name.
     pub fn facts(&self) -> Facts {
         self.course().facts()
@@ -76,6 +82,7 @@ impl Summary {
         Course {
             fitted: Size { positions: self.positions, games: self.games },
             held_out: Size { positions: self.validation_positions, games: self.validation_games },
+            subject: "The tuned weights",
             own_fact: ("K", format!("{:.3}", self.k)),
             history: &self.history,
             best_epoch: self.best_epoch,
@@ -86,7 +93,7 @@ impl Summary {
 }
 
 pub(crate) fn run(setup: &Setup, data: &Dataset, control: &Control) -> Result<Fit, Cancelled> {
-    let Problem { mut objective, training, validation, curve, prior } =
+    let Problem { mut objective, training, validation, curve, prior, given_loss } =
         Problem::new(setup, data, control);
     let (settings, start) = (&setup.settings, &prior.anchor);
     let start_loss = objective.loss(&validation, start, curve);
@@ -120,14 +127,17 @@ pub(crate) fn run(setup: &Setup, data: &Dataset, control: &Control) -> Result<Fi
     }
 
     let mut weights = unflatten(&setup.start, &centre(setup, data, &values));
-    let validation_loss = objective.loss(&validation, &flatten(&weights), curve);
+    let mut validation_loss = objective.loss(&validation, &flatten(&weights), curve);
     if let Some((before, after)) = start_loss.zip(validation_loss)
         && after > before
+        && setup.falls_back
     {
         control.warn(format!(
-            "validation loss rose from {before:.6} to {after:.6}: \
-             these weights may be worse than those they started from; more games would help"
+            "validation loss rose from {before:.6} to {after:.6}, so the starting values are \
+             kept; more games would help"
         ));
+        (weights, values) = (setup.start.clone(), start.clone());
+        (validation_loss, best_epoch) = (start_loss, 0);
     }
     let summary = Summary {
         positions: data.training.size.positions,
@@ -137,7 +147,7 @@ pub(crate) fn run(setup: &Setup, data: &Dataset, control: &Control) -> Result<Fi
         epochs: history.len() as u32 - 1,
         best_epoch,
         k: curve.k,
-        start_loss,
+        start_loss: given_loss.or(start_loss),
         validation_loss,
         history,
     };
@@ -147,6 +157,8 @@ pub(crate) fn run(setup: &Setup, data: &Dataset, control: &Control) -> Result<Fi
         ("positions", summary.positions.to_string()),
         ("seed", setup.seed.to_string()),
     ];
-    *weights.origin_mut() = origin.map(|(key, value)| (key.to_owned(), value)).into();
+    if best_epoch > 0 {
+        *weights.origin_mut() = origin.map(|(key, value)| (key.to_owned(), value)).into();
+    }
     Ok(Fit { weights, summary, values })
 }

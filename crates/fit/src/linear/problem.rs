@@ -21,6 +21,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) validation: Sample<'a>,
     pub(crate) curve: Logistic,
     pub(crate) prior: Prior,
+    /// The validation loss of the [given](Setup::given) weights.
+    pub(crate) given_loss: Option<f64>,
 }
 
 impl<'a> Problem<'a> {
@@ -44,7 +46,12 @@ impl<'a> Problem<'a> {
             )
         });
         let prior = Prior::new(setup, data, curve, anchor);
-        Self { objective, training, validation, curve, prior }
+        let errors = data.given.iter().map(|&(evaluation, label)| {
+            (curve.score(evaluation.into()) - f64::from(target(label))).powi(2)
+        });
+        let given_loss = (setup.given.is_some() && !data.given.is_empty())
+            .then(|| errors.sum::<f64>() / data.given.len() as f64);
+        Self { objective, training, validation, curve, prior, given_loss }
     }
 }
 

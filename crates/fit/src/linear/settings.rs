@@ -21,7 +21,7 @@ pub struct Settings {
     /// from the game's result: 0 to 1.
     pub score_share: f64,
     /// How much of a search score is replaced by the scores that followed it in its game: 0 to 1.
-    /// At 0.75 the average reaches about four quiet positions ahead. Labelled files are not affected.
+    /// At 0.75 the average reaches about four quiet positions ahead.
     pub lookahead: f64,
     /// How many games' worth of evidence each starting value has. It also sets how strongly
     /// similar cases, such as neighbouring squares, are made to change alike; 0 turns both off.

@@ -1,6 +1,6 @@
 //! What a fit starts from, apart from its data.
 
-use berolina_engine::{Term, Weights};
+use berolina_engine::{Model, Term, Weights};
 use berolina_io::InvalidSetting;
 
 use crate::linear::settings::{Settings, Treatment};
@@ -9,9 +9,13 @@ use crate::linear::settings::{Settings, Treatment};
 pub(crate) struct Setup {
     /// The given weights, without the terms that the settings take out.
     pub(crate) start: Weights,
+    /// The given weights, if that changed them. They are what the result has to beat.
+    pub(crate) given: Option<Model>,
     pub(crate) settings: Settings,
     treatments: Vec<(Term, Treatment)>,
     pub(crate) seed: u64,
+    /// Whether the start is the result if it has the lower validation loss.
+    pub(crate) falls_back: bool,
 }
 
 impl Setup {
@@ -29,7 +33,8 @@ impl Setup {
                 start.values_mut(army, term).fill(Default::default());
             }
         }
-        Ok(Self { start, settings, treatments, seed })
+        let given = (start != *given).then(|| given.into());
+        Ok(Self { start, given, settings, treatments, seed, falls_back: true })
     }
 
     /// The terms that are treated in this way.

@@ -14,7 +14,7 @@ use crate::linear::evidence::{self, Evidence};
 use crate::linear::fit::{self, Fit};
 use crate::linear::settings::{Settings, Treatment};
 use crate::linear::setup::Setup;
-use crate::{Error, threads};
+use crate::{Error, memory};
 
 /// Fits weights to data. Its results depend on the seed, but not on the number of threads.
 #[derive(Debug)]
@@ -34,7 +34,19 @@ impl Tuner {
         threads: usize,
     ) -> Result<Self, Error> {
         let setup = Setup::new(start, settings, seed)?;
-        Ok(Self { setup, avx512: Avx512::detect(), pool: threads::pool(threads)? })
+        Ok(Self {
+            setup,
+            avx512: Avx512::detect(),
+            pool: memory::pool(threads, memory::READING_BYTES)?,
+        })
+    }
+
+    /// For a result that a match will judge: the fit never falls back on its start. The loss favours
+    /// the start a little when the scores are its own.
+    #[must_use]
+    pub fn for_a_match(mut self) -> Self {
+        self.setup.falls_back = false;
+        self
     }
 
     /// Reads any mixture of record files, PGN and labelled positions. Of games it takes the quiet
@@ -68,8 +80,8 @@ impl Tuner {
         self.pool.install(|| data::build(games, &self.setup, self.avx512, control))
     }
 
-    /// Fits the weights. It warns through `control` if they do worse than the starting weights on
-    /// the held-out games.
+    /// Fits the weights. If they do worse than the starting ones on the held-out games, it warns
+    /// through `control` and gives those.
     pub fn fit(&self, data: &Dataset, control: &Control) -> Result<Fit, Error> {
         check(data, &self.setup.start)?;
         Ok(self.pool.install(|| fit::run(&self.setup, data, control))?)

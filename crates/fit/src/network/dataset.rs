@@ -7,14 +7,14 @@ use berolina_rules::Variant;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::corpus::{Census, Games, Size, TrainingGame, key_of, take};
+use crate::corpus::{Census, GameKey, Games, Size, TrainingGame, take};
 use crate::network::sample::Sample;
 use crate::network::setup::Setup;
 
 /// About this many positions are read while as many are packed.
-const POSITIONS_AT_A_TIME: usize = 1 << 17;
+const POSITIONS_AT_A_TIME: usize = 1 << 16;
 /// The games that one thread packs at a time.
-const GAMES_PER_TASK: usize = 128;
+const GAMES_PER_TASK: usize = 32;
 
 /// Positions ready to be fitted, at 32 bytes each, with some games held out for validation.
 ///
@@ -34,8 +34,19 @@ pub(crate) struct Part {
     pub(crate) digest: u64,
 }
 
+impl Part {
+    /// The list grows by an eighth at a time, since doubling could be more than there is.
+    fn extend(&mut self, more: Vec<Sample>) -> Result<(), Error> {
+        if self.samples.spare_capacity_mut().len() < more.len() {
+            self.samples.try_reserve_exact(more.len() + self.samples.len() / 8)?;
+        }
+        self.samples.extend(more);
+        Ok(())
+    }
+}
+
 struct PackedGame {
-    key: u64,
+    key: GameKey,
     digest: u64,
     samples: Vec<Sample>,
     /// Checks and known endings, where no network is asked.
@@ -53,19 +64,19 @@ impl Dataset {
         let mut census = Census::new(setup.settings.validation);
         let mut read = take(&mut games, POSITIONS_AT_A_TIME)?;
         while !read.is_empty() {
-            control.check()?;
+            census.proceed(read.len(), setup.working_bytes(), control)?;
             let (next, packed) =
                 rayon::join(|| take(&mut games, POSITIONS_AT_A_TIME), || pack_all(read, setup));
             for game in packed? {
                 if let Some(place) = census.place(game.key, game.samples.len(), game.left_out) {
                     let part = &mut parts[usize::from(place.held_out)];
-                    part.samples.extend(game.samples);
+                    part.extend(game.samples)?;
                     part.digest = berolina_io::derive_seed(part.digest, game.digest);
                 }
             }
-            census.report_progress(control);
             read = next?;
         }
+        census.proceed(0, setup.working_bytes(), control)?;
         let [mut training, mut validation] = parts;
         [training.size, validation.size] = census.finish(control)?;
         let (variant, base) = (setup.blank.variant().clone(), setup.blank.base().cloned());
@@ -103,5 +114,10 @@ fn pack(
         }
     }
     let digest = samples.iter().fold(0, |hash, sample| sample.digest(hash));
-    Ok(PackedGame { key: key_of(&lines), digest, left_out: lines.len() - samples.len(), samples })
+    Ok(PackedGame {
+        key: GameKey::of(&lines),
+        digest,
+        left_out: lines.len() - samples.len(),
+        samples,
+    })
 }

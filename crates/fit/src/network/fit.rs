@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use berolina_engine::network::CENTIPAWNS_PER_UNIT;
-use berolina_engine::{Model, Network, SearchConstant, WdlModel};
+use berolina_engine::{Model, Network, WdlModel};
 use berolina_io::{Cancelled, ContentHash, Control, derive_seed, named_seed};
 use berolina_rules::Cpu;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,7 @@ use crate::network::wdl::Outcomes;
 
 /// The most positions that are evaluated for the starting loss, or for the chances of each result.
 const SURVEYED: usize = 1 << 19;
+const EVALUATED_AT_A_TIME: usize = 4096;
 
 /// A fitted network, and how the fit went.
 #[derive(Clone, Debug)]
@@ -52,6 +53,9 @@ pub struct Summary {
     pub best_epoch: u32,
     /// The losses of the start, and then of each epoch.
     pub history: Vec<Losses>,
+    /// The validation loss of the starting model, where the fit had to begin without its linear base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    loss_with_base: Option<f64>,
 }
 
 impl Summary {
@@ -60,14 +64,19 @@ impl Summary {
         self.history.len().saturating_sub(1)
     }
 
-    /// The loss on the held-out games before the fit, if there are any.
+    /// The starting model's loss on the held-out games, if there are any.
     pub fn start_loss(&self) -> Option<f64> {
-        self.history.first()?.validation
+        self.loss_with_base.or(self.history.first()?.validation)
     }
 
     /// The kept network's loss on the held-out games.
     pub fn validation_loss(&self) -> Option<f64> {
         self.history.get(self.best_epoch as usize)?.validation
+    }
+
+    /// Whether the result is better than the start, in a sentence or two.
+    pub fn answer(&self) -> String {
+        self.course().answer()
     }
 
     /// The main figures, each with its name.
@@ -82,6 +91,7 @@ impl Summary {
         Course {
             fitted: Size { positions: self.positions, games: self.games },
             held_out: Size { positions: self.validation_positions, games: self.validation_games },
+            subject: "The network",
             own_fact: ("Hidden neurons", self.hidden.to_string()),
             history: &self.history,
             best_epoch: self.best_epoch,
@@ -97,7 +107,7 @@ pub(crate) fn run(
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Fit, Error> {
-    let mut descent = Descent::new(setup, setup.start.network(), data, control);
+    let mut descent = Descent::new(setup, setup.neurons(), data, control);
     let fit = identity(setup, data);
     let mut state = match checkpoint.map(|path| Checkpoint::read(path, fit)).transpose()?.flatten()
     {
@@ -107,9 +117,11 @@ pub(crate) fn run(
             state
         }
         None => {
-            let training = descent.loss(&data.training.samples, SURVEYED)?.unwrap_or_default();
-            let history = vec![Losses { training, validation: descent.validate()? }];
-            let best_values = descent.parameters.quantized();
+            let best_values = without_new_neurons(setup, descent.parameters.quantized());
+            let mut start =
+                Descent::new(setup, Some(&with_values(setup, &best_values)), data, control);
+            let training = start.loss(&data.training.samples, SURVEYED)?.unwrap_or_default();
+            let history = vec![Losses { training, validation: start.validate()? }];
             Checkpoint { fit, history, best_values, ..Checkpoint::default() }
         }
     };
@@ -117,7 +129,8 @@ pub(crate) fn run(
     for epoch in state.history.len() as u32..=setup.settings.epochs {
         let losses = Losses { training: descent.epoch(epoch)?, validation: descent.validate()? };
         // With no game held out both are none, so the last epoch is kept.
-        if losses.validation <= state.history[state.best_epoch as usize].validation {
+        let is_best = losses.validation <= state.history[state.best_epoch as usize].validation;
+        if is_best || epoch == 1 && !setup.falls_back {
             (state.best_epoch, state.best_values) = (epoch, descent.parameters.quantized());
         }
         state.history.push(losses);
@@ -127,6 +140,8 @@ pub(crate) fn run(
         }
     }
 
+    drop(descent);
+
     let summary = Summary {
         positions: data.training.size.positions,
         games: data.training.size.games,
@@ -135,11 +150,54 @@ pub(crate) fn run(
         hidden: setup.blank.layout().hidden(),
         best_epoch: state.best_epoch,
         history: state.history,
+        loss_with_base: setup.drops_base().then(|| engines_loss(&setup.start, data)).flatten(),
     };
     if summary.best_epoch == 0 {
-        control.warn("no epoch lowered the validation loss, so the network has learnt nothing; more games would help");
+        control.warn("validation loss rose in every epoch, so the starting values are kept; more games would help");
     }
-    Ok(Fit { network: finish(setup, data, &state.best_values, control)?, summary })
+    let mut network = with_values(setup, &state.best_values);
+    match setup.neurons().filter(|_| summary.best_epoch == 0 && !setup.drops_base()) {
+        Some(start) => {
+            (*network.wdl_mut(), *network.origin_mut()) = (*start.wdl(), start.origin().clone());
+        }
+        None => annotate(&mut network, setup, data, control)?,
+    }
+    let mut network = Model::from(network);
+    for (constant, value) in setup.constants() {
+        network.set_constant(constant, value).expect("a model's constants are within their ranges");
+    }
+    Ok(Fit { network, summary })
+}
+
+fn with_values(setup: &Setup, values: &[i16]) -> Network {
+    let blank = &setup.blank;
+    Network::new(blank.variant(), blank.base(), blank.layout().hidden(), values)
+        .expect("each step keeps the weights within their limits")
+}
+
+/// Silences the outputs of the random neurons, which leaves the evaluation of the start.
+fn without_new_neurons(setup: &Setup, mut values: Vec<i16>) -> Vec<i16> {
+    let (layout, known) =
+        (setup.blank.layout(), setup.neurons().map_or(0, |it| it.layout().hidden()));
+    for outputs in values.chunks_mut(layout.hidden()).skip(layout.output_row(0)) {
+        outputs[known..].fill(0);
+    }
+    values
+}
+
+/// The validation loss of any model, as the engine evaluates it.
+fn engines_loss(model: &Model, data: &Dataset) -> Option<f64> {
+    let (mut squared_error, mut count) = (0.0, 0);
+    for samples in data.validation.samples.chunks(EVALUATED_AT_A_TIME) {
+        let (samples, positions): (Vec<&Sample>, Vec<_>) =
+            samples.iter().filter_map(|it| Some((it, it.position(&data.variant)?))).unzip();
+        let evaluations = model.evaluate_all(&positions).into_iter().zip(&positions);
+        for (sample, (for_white, position)) in samples.into_iter().zip(evaluations) {
+            squared_error += sample.squared_error(for_white * position.turn().pick(1, -1));
+            count += 1;
+        }
+    }
+    (count > 0).then(|| squared_error / f64::from(count))
 }
 
 /// A hash of all that decides the result of a fit.
@@ -149,17 +207,14 @@ fn identity(setup: &Setup, data: &Dataset) -> u64 {
     ContentHash::of(format!("{parts:?}")).to_u64()
 }
 
-/// The network with these values, its chances of each result, its origin and its search constants.
-fn finish(
+/// Gives the network its chances of each result and its origin.
+fn annotate(
+    network: &mut Network,
     setup: &Setup,
     data: &Dataset,
-    values: &[i16],
     control: &Control,
-) -> Result<Model, Cancelled> {
-    let blank = &setup.blank;
-    let mut network = Network::new(blank.variant(), blank.base(), blank.layout().hidden(), values)
-        .expect("each step keeps the weights within their limits");
-    *network.wdl_mut() = Descent::new(setup, Some(&network), data, control).chances()?;
+) -> Result<(), Cancelled> {
+    *network.wdl_mut() = Descent::new(setup, Some(network), data, control).chances()?;
     // A network that is trained further keeps what it learnt from the earlier games.
     let earlier = |key: &str| setup.start.network()?.origin().get(key)?.parse::<u64>().ok();
     let in_all = |key, count: u64| (key, count.saturating_add(earlier(key).unwrap_or(0)));
@@ -170,13 +225,7 @@ fn finish(
         ("seed", setup.seed),
     ];
     network.origin_mut().extend(origin.map(|(key, value)| (key.to_owned(), value.to_string())));
-
-    let mut model = Model::from(network);
-    for constant in SearchConstant::all() {
-        let value = setup.start.constant(constant);
-        model.set_constant(constant, value).expect("a model's constants are within their ranges");
-    }
-    Ok(model)
+    Ok(())
 }
 
 /// A network in training, and its passes over the data.

@@ -18,7 +18,7 @@ pub fn page(fit: &Fit, data: &Dataset, start: &Model) -> Page {
     let variant = fit.network.variant();
     let linear = start.linear().or(start.network().and_then(Network::base));
     let linear = Model::from(linear.cloned().unwrap_or_else(|| Weights::builtin(&variant)));
-    let mut page = fit.summary.course().page(format!("A network for {variant}"), "The network");
+    let mut page = fit.summary.course().page(format!("A network for {variant}"));
     let [network, linear] = [&fit.network, &linear].map(|model| Worth::measure(model, data));
     explain(&mut page, &variant, &network, &linear);
     page

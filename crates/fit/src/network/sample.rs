@@ -4,7 +4,7 @@ use berolina_engine::network::CENTIPAWNS_PER_UNIT;
 use berolina_engine::network::inputs::{self, input, views};
 use berolina_io::derive_seed;
 use berolina_records::LabelledPosition;
-use berolina_rules::{Bitboard, Board, ByColor, Color};
+use berolina_rules::{Bitboard, Board, ByColor, Color, Position, Variant};
 
 const MAX_MEN: usize = 32;
 
@@ -80,6 +80,18 @@ impl Sample {
             board.set(square, Some(man));
         }
         (board, inputs::viewer(self.views[0].into()))
+    }
+
+    /// The position, without its rights to castle and to take en passant.
+    pub(crate) fn position(&self, variant: &Variant) -> Option<Position> {
+        let (board, turn) = self.board();
+        let swapped = self.is_swapped.then(|| variant.swapped());
+        Position::from_board(swapped.as_ref().unwrap_or(variant), &board, turn).ok()
+    }
+
+    /// The squared error of an evaluation for the side to move, in centipawns.
+    pub(crate) fn squared_error(&self, centipawns: i32) -> f64 {
+        f64::from(logistic(in_units(centipawns)) - self.unpack().target).powi(2)
     }
 
     /// Folds the sample into a running hash.

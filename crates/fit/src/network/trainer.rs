@@ -12,7 +12,7 @@ use crate::network::dataset::Dataset;
 use crate::network::fit::{self, Fit};
 use crate::network::settings::Settings;
 use crate::network::setup::Setup;
-use crate::{Error, threads};
+use crate::{Error, memory};
 
 /// Fits a network to data. Its results depend on the seed, but not on the number of threads or on
 /// the processor.
@@ -24,14 +24,24 @@ pub struct Trainer {
 
 impl Trainer {
     /// A trainer that continues `start` if it is a network, and otherwise makes a new network with
-    /// `start` as its linear base. Either way the network takes the search constants of `start`.
+    /// `start` as its linear base. It takes the search constants that `start` has had tuned, and
+    /// otherwise those of the nearest shipped network.
     pub fn new(
         start: &Model,
         settings: &Settings,
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
-        Ok(Self { setup: Setup::new(start, settings, seed)?, pool: threads::pool(threads)? })
+        let setup = Setup::new(start, settings, seed)?;
+        Ok(Self { pool: memory::pool(threads, setup.working_bytes())?, setup })
+    }
+
+    /// For a result that a match will judge: the fit never falls back on its start. The loss favours
+    /// the start a little when the scores are its own.
+    #[must_use]
+    pub fn for_a_match(mut self) -> Self {
+        self.setup.falls_back = false;
+        self
     }
 
     /// Reads the quiet positions of the corpus.

@@ -131,19 +131,6 @@ fn a_game_counts_once_within_a_file_and_across_formats() {
     assert!(said.contains("duplicate") && said.contains("b.pgn"), "{said}");
 }
 
-#[test]
-fn labelled_games_that_come_again_are_noted() {
-    let game = format!("{} [1.0]\n", Variant::berolina().start().fen())
-        + &format!("{LEVEL} [1.0]\n").repeat(30);
-    let folder = Folder::new();
-    let (_, said) =
-        read_berolina(&[folder.text("a.epd", &game), folder.text("b.epd", &game)]).unwrap();
-    assert!(
-        said.contains("b.epd: runs of positions that repeat") && !said.contains("a.epd"),
-        "{said}"
-    );
-}
-
 /// White is a rook ahead, and wins. The labels are those of Black's turns.
 fn rook_ahead(score: i32, result: f64) -> String {
     let board = "4k3/4p3/8/8/8/8/4P3/R3K3";

@@ -72,12 +72,12 @@ fn search_scores_on_any_scale_steady_the_fit_without_rescaling_it() {
 fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
     let variant = Variant::berolina();
     // Enough positions that every batch is shared among threads.
-    let games = noisy_games(&exact_games(&planted(&variant), 1.0, 1000), 1);
+    let games = noisy_games(&exact_games(&planted(&variant), 1.0, 5000), 1);
     let run = |seed, threads| {
         let settings = settings(|s| s.epochs = 2);
         let tuner = Tuner::new(&Weights::material(&variant), &settings, seed, threads).unwrap();
         let control = Control::default();
-        let data = tuner.collect(games.iter().cycle().take(5000).cloned(), &control).unwrap();
+        let data = tuner.collect(games.clone(), &control).unwrap();
         let fit = tuner.fit(&data, &control).unwrap();
         (fit.weights().all_values().to_vec(), fit.summary().clone())
     };
@@ -189,14 +189,31 @@ fn twenty_games_leave_unseen_terms_alone_and_rare_ones_near() {
 }
 
 #[test]
-fn a_rise_in_validation_loss_is_a_warning() {
+fn a_rise_in_validation_loss_leaves_the_starting_weights() {
     // The first game is fitted and the second held out, and they disagree.
     let variant = Variant::berolina();
     let games = [1.0, 0.0].map(|result| vec![LabelledPosition::new(variant.start(), result, None)]);
     let (control, said) = listener();
     let tuner = Tuner::new(&Weights::material(&variant), &Settings::default(), 1, 1).unwrap();
-    tuner.fit(&tuner.collect(games, &control).unwrap(), &control).unwrap();
+    let data = tuner.collect(games, &control).unwrap();
+    let fit = tuner.fit(&data, &control).unwrap();
     assert!(said.lock().unwrap().contains("validation loss rose from 0.250000"));
+    assert_eq!((fit.weights(), fit.summary().best_epoch), (&Weights::material(&variant), 0));
+    assert!(fit.summary().answer().contains("the result is the start"));
+    assert_ne!(tuner.for_a_match().fit(&data, &control).unwrap().weights(), fit.weights());
+}
+
+#[test]
+fn a_fit_that_gives_terms_up_is_compared_with_the_weights_that_had_them() {
+    let truth = planted(&Variant::berolina());
+    let games = exact_games(&truth, 1.0, 200);
+    for less in [settings(|s| s.tables = true), settings(|s| s.zero = vec!["mobility".into()])] {
+        let mut less: Settings = less;
+        (less.k, less.epochs) = (Some(1.0), 10);
+        let summary = fit(&truth, &less, &games).summary().clone();
+        assert!(summary.start_loss.unwrap() < 1e-5, "the labels are the start's own: {summary:?}");
+        assert!(summary.answer().contains("worse than the start"), "{summary:?}");
+    }
 }
 
 #[test]

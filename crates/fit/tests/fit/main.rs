@@ -3,6 +3,7 @@
 mod evidence;
 mod files;
 mod fitting;
+mod labels;
 mod network;
 mod support;
 mod tables;

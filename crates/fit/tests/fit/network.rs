@@ -1,6 +1,6 @@
 //! The trainer as its users see it.
 
-use berolina_engine::{Model, SearchConstant, Weights};
+use berolina_engine::{Model, Network, SearchConstant, Weights};
 use berolina_fit::Error;
 use berolina_fit::network::{Fit, Settings, Trainer};
 use berolina_io::{Control, Event, Random};
@@ -72,6 +72,45 @@ fn a_network_learns_what_its_base_cannot_and_can_be_continued_wider() {
     settings.hidden = Some(32);
     let error = Trainer::new(&second.network, &settings, 1, 1).unwrap_err();
     assert!(error.to_string().contains("at least the starting network's 64"), "{error}");
+}
+
+#[test]
+fn a_network_takes_the_shipped_constants_unless_its_own_were_tuned() {
+    let constants = |model: &Model| SearchConstant::all().map(|it| model.constant(it)).collect();
+    let shipped: Vec<i32> = constants(&Network::nearest(&Variant::berolina()).into());
+    assert_ne!(shipped, constants(&material()));
+    let mut settings = settings();
+    settings.epochs = 1;
+    let mut blank = Model::from(Network::zero(&Variant::berolina(), None, 32).unwrap());
+    for start in [&material(), &blank] {
+        assert_eq!(constants(&fit(start, &settings, 1, 1).network), shipped);
+    }
+    blank.set_constant(SearchConstant::by_name("null_base").unwrap(), 123).unwrap();
+    assert_eq!(constants(&fit(&blank, &settings, 1, 1).network), constants(&blank));
+}
+
+#[test]
+fn a_network_that_gives_up_its_base_is_compared_with_the_model_that_had_it() {
+    let mut settings = settings();
+    let based = fit(&material(), &settings, 1, 1);
+    (settings.standalone, settings.epochs) = (true, 1);
+    let alone = fit(&based.network, &settings, 1, 1).summary;
+    let (start, known) = (alone.start_loss().unwrap(), based.summary.validation_loss().unwrap());
+    assert!((start / known - 1.0).abs() < 0.1, "{start} is not {known}");
+    assert!(alone.answer().contains("worse than the start"), "{alone:?}");
+}
+
+#[test]
+fn a_fit_that_learns_nothing_evaluates_as_its_start() {
+    // The first game is fitted and the second held out, and they disagree.
+    let start = Variant::berolina().start();
+    let games = [1.0, 0.0].map(|result| vec![LabelledPosition::new(start, result, None)]);
+    let (trainer, control) =
+        (Trainer::new(&material(), &settings(), 1, 1).unwrap(), Control::default());
+    let fit = trainer.fit(&trainer.collect(games, &control).unwrap(), None, &control).unwrap();
+    let positions: Vec<_> = self::games(3).concat().iter().map(|line| line.position).collect();
+    assert_eq!(fit.summary.best_epoch, 0);
+    assert_eq!(fit.network.evaluate_all(&positions), material().evaluate_all(&positions));
 }
 
 #[test]

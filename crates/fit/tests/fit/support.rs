@@ -67,8 +67,10 @@ pub(crate) fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
     settings
 }
 
+/// What the descent finds, even if the start does better on the held-out games.
 pub(crate) fn fit(start: &Weights, settings: &Settings, games: &[Game]) -> Fit {
-    let (tuner, control) = (Tuner::new(start, settings, 1, 1).unwrap(), Control::default());
+    let tuner = Tuner::new(start, settings, 1, 1).unwrap().for_a_match();
+    let control = Control::default();
     tuner.fit(&tuner.collect(games.to_vec(), &control).unwrap(), &control).unwrap()
 }
 

@@ -18,7 +18,7 @@ fn tables_are_fitted_whole_from_any_start() {
         berolina_engine::Term::all().filter(|&term| fitted.weights().uses(term)).collect();
     assert!(fitted.weights().is_tables());
     assert_eq!(used, fitted.weights().terms().collect::<Vec<_>>());
-    assert!(fitted.summary().validation_loss < fitted.summary().start_loss);
+    assert!(fitted.summary().validation_loss < fitted.summary().history[0].validation);
     // Tables stay tables without being asked.
     assert_eq!(
         fit(&start.to_tables(), &settings(|s| s.epochs = 10), &games).weights(),

@@ -6,21 +6,22 @@ use berolina_engine::{Model, Weights};
 use berolina_fit::Corpus;
 use berolina_fit::linear::{Dataset, Evidence, Fit, Tuner};
 use berolina_fit::network::{Trainer, Worth};
+use berolina_io::remove_if_present;
 use berolina_play::job::ModelId;
 use berolina_records::{GamesReader, ReadOptions, Shard};
 use serde::{Deserialize, Serialize};
 
 use super::NetworkPlan;
 use super::steps::{GAMES_FILE, Steps};
+use super::test::TEST_FILE;
 use crate::Error;
-use crate::files::{read_if_sound, read_model, read_weights};
+use crate::files::{read_model, read_weights};
 
 const WEIGHTS_FILE: &str = "candidate.toml";
 const NETWORK_FILE: &str = "candidate.net";
 const FIT_FILE: &str = "fit.json";
 const NETWORK_FIT_FILE: &str = "network-fit.json";
 const CHECKPOINT_FILE: &str = "candidate.net.checkpoint";
-const TEST_FILE: &str = "test.games";
 /// The key in a network's origin that holds the fingerprint of its generation's linear weights.
 const LINEAR_KEY: &str = "linear_weights";
 
@@ -96,23 +97,24 @@ impl Steps<'_> {
     }
 
     pub(super) fn stored_network_fit(&self) -> Result<Option<NetworkFit>, Error> {
-        read_if_sound(self.job, self.path_in_folder(NETWORK_FIT_FILE))
+        self.read_sealed(&self.path_in_folder(NETWORK_FIT_FILE))
     }
 
-    /// Fits the candidate, unless its files are there and sound.
+    /// Fits the candidate, unless its files are there and sound. One that has been tested stays,
+    /// even if its figures have to be made again.
     pub(super) fn tune(&self, parent: &Candidate) -> Result<(Candidate, Fits), Error> {
-        let stored = read_if_sound(self.job, self.path_in_folder(FIT_FILE))?;
+        let stored = self.read_sealed(&self.path_in_folder(FIT_FILE))?;
         let network_fit = self.stored_network_fit()?.map(|fit| fit.summary);
+        let tested = self.tested_candidate().ok();
         if network_fit.is_some() == self.network_plan().is_some()
-            && let Some((candidate, fit)) = self.tested_candidate().ok().zip(stored)
+            && let Some((candidate, fit)) = tested.clone().zip(stored)
         {
             return Ok((candidate, (fit, network_fit)));
         }
         let (_, fit) = self.fit(&self.tuner(&parent.linear)?)?;
         let mut linear = fit.weights().clone();
         linear.origin_mut().extend(self.origin());
-        self.job.write(self.path_in_folder(WEIGHTS_FILE), linear.to_toml())?;
-        self.job.write_json(self.path_in_folder(FIT_FILE), fit.summary())?;
+        self.write_sealed(&self.path_in_folder(FIT_FILE), fit.summary())?;
 
         let network = self
             .network_plan()
@@ -120,7 +122,14 @@ impl Steps<'_> {
             .transpose()?;
         let (model, network_fit) = network.unzip();
         let model = model.unwrap_or_else(|| (&linear).into());
-        Ok((Candidate { linear, model }, (fit.summary().clone(), network_fit)))
+        if tested.is_none() {
+            self.job.write(self.path_in_folder(WEIGHTS_FILE), linear.to_toml())?;
+            if model.network().is_some() {
+                self.job.write(self.path_in_folder(NETWORK_FILE), model.to_bytes())?;
+            }
+        }
+        remove_if_present(self.path(CHECKPOINT_FILE))?;
+        Ok((tested.unwrap_or(Candidate { linear, model }), (fit.summary().clone(), network_fit)))
     }
 
     /// Trains the `parent` further on the games that it has played, or else makes a new network over
@@ -140,7 +149,8 @@ impl Steps<'_> {
             }
             None => (&linear_model, plan.fit.clone(), plan.window),
         };
-        let trainer = Trainer::new(start, &settings, training.seed, training.threads)?;
+        let trainer =
+            Trainer::new(start, &settings, training.seed, training.threads)?.for_a_match();
         let (control, checkpoint) = (self.control("network"), self.path(CHECKPOINT_FILE));
         let data =
             trainer.read(Corpus::open(&self.games(window)?, &ReadOptions::default())?, &control)?;
@@ -151,9 +161,7 @@ impl Steps<'_> {
         model.origin_mut().insert(LINEAR_KEY.into(), fingerprint(linear));
         let [network, linear] = [&model, &linear_model].map(|model| Worth::measure(model, &data));
         let stored = NetworkFit { summary: fit.summary, network, linear };
-        self.job.write(self.path_in_folder(NETWORK_FILE), model.to_bytes())?;
-        self.job.write_json(self.path_in_folder(NETWORK_FIT_FILE), &stored)?;
-        std::fs::remove_file(&checkpoint).map_err(berolina_io::Error::io("remove", &checkpoint))?;
+        self.write_sealed(&self.path_in_folder(NETWORK_FIT_FILE), &stored)?;
         Ok((model, stored.summary))
     }
 
@@ -179,7 +187,7 @@ impl Steps<'_> {
     /// One seed serves all generations, so that a held-out game stays held out.
     fn tuner(&self, parent: &Weights) -> Result<Tuner, Error> {
         let training = self.training;
-        Ok(Tuner::new(parent, &training.plan.tune, training.seed, training.threads)?)
+        Ok(Tuner::new(parent, &training.plan.tune, training.seed, training.threads)?.for_a_match())
     }
 
     fn fit(&self, tuner: &Tuner) -> Result<(Dataset, Fit), Error> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Schedule;
 use crate::files::{MAX_GAMES, MAX_NODES};
 
-const MAX_GENERATIONS: u32 = 999;
+pub(super) const MAX_GENERATIONS: u32 = 999;
 const MAX_RESAMPLES: u32 = 1000;
 
 /// Fewer pairs or less certainty than this would let chance choose the weights.
@@ -94,7 +94,7 @@ pub struct FurtherPlan {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TestPlan {
-    /// Pairs of games; at least 100.
+    /// The pairs of games in a round; at least 100. Rounds are added until the test can tell.
     pub pairs: u64,
     /// The nodes a move.
     pub nodes: u64,

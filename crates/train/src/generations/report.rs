@@ -8,6 +8,7 @@ use berolina_report::prose::whole;
 use berolina_report::{Cell, Page, Point, Table, XyChart};
 
 use super::candidate::NetworkFit;
+use super::test::MOST_ROUNDS;
 use super::{Baseline, Generation, Plan, Summary, TestPlan};
 use crate::{Elo, NETWORK_FILE, WEIGHTS_FILE};
 
@@ -88,8 +89,8 @@ fn progress(page: &mut Page, summary: &Summary, plan: &Plan) {
 fn generations(page: &mut Page, summary: &Summary, plan: &Plan) {
     let TestPlan { pairs, nodes, los } = plan.test;
     let test = format!(
-        "the candidate's lead over the best player so far, in {pairs} pairs of games at {nodes} \
-         nodes a move. It flatters the candidates that it chose."
+        "the candidate's lead over the best player so far, at {nodes} nodes a move. Rounds of {pairs} \
+         pairs of games are played until it is clear, up to {MOST_ROUNDS}. It flatters the candidates that it chose."
     );
     let los = format!(
         "the likelihood of superiority, or how surely the test shows the candidate to be the \
@@ -147,6 +148,7 @@ fn generations_table(summary: &Summary) -> Table {
         "Candidate",
         "Test Elo",
         "LOS",
+        "Test pairs",
         "Games",
         "Nodes",
         "Draws",
@@ -168,6 +170,7 @@ fn generations_table(summary: &Summary) -> Table {
             }),
             elo_cell(Elo::of(&result.test)),
             Cell::percent(result.test.estimate().map_or(f64::NAN, |test| test.los()), 1),
+            Cell::count(result.test.pairs()),
             Cell::count(result.games),
             Cell::count(result.nodes),
             Cell::percent(result.draw_rate, 1),

@@ -1,7 +1,7 @@
 //! The steps of one generation. Each leaves a file, and is skipped or continued if that is there.
 //!
-//! No file is taken on trust. A file of games has its settings in its header, and the header of the
-//! test's games has the candidate's hash.
+//! No file is taken on trust. A file of games has its settings in its header, the header of the
+//! test's games has the candidate's hash, and a file of figures is [sealed](super::sealed).
 
 use std::path::PathBuf;
 
@@ -13,11 +13,10 @@ use berolina_records::Shard;
 use berolina_stats::PairCounts;
 
 use super::{Baseline, Generation, Training};
-use crate::files::read_if_sound;
 use crate::{Elo, Error};
 
 pub(super) const GAMES_FILE: &str = "selfplay.games";
-const RESULT_FILE: &str = "result.json";
+pub(super) const RESULT_FILE: &str = "result.json";
 
 /// One generation of a run whose folder is open.
 #[derive(Clone, Copy)]
@@ -41,7 +40,7 @@ impl<'a> Steps<'a> {
 
     /// What the generation came to, if its file says that it is finished.
     pub(super) fn stored_result(&self) -> Result<Option<Generation>, Error> {
-        read_if_sound(self.job, self.path_in_folder(RESULT_FILE))
+        self.read_sealed(&self.path_in_folder(RESULT_FILE))
     }
 
     /// Takes every step that is left, and checks those that are not.
@@ -50,9 +49,8 @@ impl<'a> Steps<'a> {
         let (games, positions, draw_rate) = self.figures_of_games(&best.model)?;
         let (candidate, (fit, network)) = self.tune(&best)?;
 
-        let test =
-            self.duel("test", [&candidate.model, &best.model], plan.test.pairs, plan.test.nodes)?;
-        let kept = test.estimate().is_some_and(|estimate| estimate.los() >= plan.test.los);
+        let test = self.test(&candidate.model, &best.model)?;
+        let kept = plan.test.is_passed(&test);
         let baseline = if plan.measure.against == Baseline::Start { &self.start() } else { &best };
         let players = [&candidate.model, &baseline.model];
         let measure = kept
@@ -80,7 +78,7 @@ impl<'a> Steps<'a> {
             measure,
             strength,
         };
-        self.job.write_json(self.path_in_folder(RESULT_FILE), &result)?;
+        self.write_sealed(&self.path_in_folder(RESULT_FILE), &result)?;
         Ok(result)
     }
 
@@ -119,16 +117,12 @@ impl<'a> Steps<'a> {
     }
 
     fn self_play(&self, weights: &Model) -> (SelfPlay<'_>, Openings) {
-        let Training { variant, book, threads, .. } = *self.training;
-        let (plan, seed) = (&self.training.plan.selfplay, self.seed("selfplay"));
+        let plan = &self.training.plan.selfplay;
         let (games, nodes) = (plan.games.at(self.number), plan.nodes.at(self.number));
-        let player = PlayerSpec::builtin("builtin", weights, Limit::nodes(nodes));
-        let mut job = SelfPlay::by(variant, player, seed, games);
-        (job.threads, job.referee) = (threads, plan.referee());
-        (job, Openings::varied(variant, book, seed, plan.openings))
+        self.training.self_play(weights, games, nodes, self.seed("selfplay"))
     }
 
-    fn duel(
+    pub(super) fn duel(
         &self,
         name: &str,
         players: [&Model; 2],
@@ -176,5 +170,20 @@ impl<'a> Steps<'a> {
 
     pub(super) fn path_in_folder(&self, name: &str) -> PathBuf {
         [&format!("generation-{:03}", self.number), name].iter().collect()
+    }
+}
+
+impl Training<'_> {
+    pub(super) fn self_play(
+        &self,
+        weights: &Model,
+        games: u64,
+        nodes: u64,
+        seed: u64,
+    ) -> (SelfPlay<'_>, Openings) {
+        let player = PlayerSpec::builtin("builtin", weights, Limit::nodes(nodes));
+        let mut job = SelfPlay::by(self.variant, player, seed, games);
+        (job.threads, job.referee) = (self.threads, self.plan.selfplay.referee());
+        (job, Openings::varied(self.variant, self.book, seed, self.plan.selfplay.openings))
     }
 }

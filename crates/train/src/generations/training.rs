@@ -12,17 +12,17 @@ use berolina_rules::Variant;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
-use super::steps::Steps;
+use super::steps::{RESULT_FILE, Steps};
 use super::{Generation, Plan, Summary, report};
 use crate::files::{
-    FORMAT_VERSION, NETWORK_FILE, WEIGHTS_FILE, check_fit, read_if_sound, read_model, read_weights,
+    FORMAT_VERSION, NETWORK_FILE, WEIGHTS_FILE, check_fit, read_model, read_weights,
 };
 use crate::{Elo, Error};
 
-const JOB: &str = "train";
+pub(super) const JOB: &str = "train";
 const EVIDENCE_FILE: &str = "evidence.json";
 
-/// The intervals of one generation's weights. A list of the two fields reads as this too.
+/// The intervals of one generation's weights.
 #[derive(Serialize, Deserialize)]
 struct StoredEvidence {
     generation: u32,
@@ -93,22 +93,40 @@ impl<'a> Training<'a> {
     /// brought up to date after every generation.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Trained, Error> {
         let job = Job::open(folder.as_ref(), self.checked_identity()?, control)?;
-        let control = job.control();
-        let is_finished = |it: &Summary| it.generations.len() == self.plan.generations as usize;
-        if let Some(summary) = job.result_of_another_search(is_finished)? {
-            let weights = read_weights(&job.file(WEIGHTS_FILE))?;
-            let model = match self.plan.network {
-                Some(_) => read_model(&job.file(NETWORK_FILE))?,
-                None => (&weights).into(),
-            };
-            return Ok(Trained { weights, model, summary });
+        if let Some(trained) = self.result_of_another_search(&job)? {
+            return Ok(trained);
         }
+        let mut summary = self.empty_summary();
+        self.advance(&job, &mut summary)?;
+        self.conclude(&job, summary)
+    }
 
-        let (mut summary, last) =
-            (self.empty_summary(), self.until.unwrap_or(self.plan.generations));
-        for number in 1..=self.plan.generations {
-            let steps = Steps::after(&summary.generations, self, &job);
-            let is_new = steps.stored_result()?.is_none();
+    fn result_of_another_search(&self, job: &Job) -> Result<Option<Trained>, Error> {
+        let is_the_result = |it: &Summary| {
+            self.is_finished(it) && (it.seed, &it.variant) == (self.seed, &self.variant.to_string())
+        };
+        let Some(summary) = job.result_of_another_search(is_the_result)? else { return Ok(None) };
+        let weights = read_weights(&job.file(WEIGHTS_FILE))?;
+        let model = match self.plan.network {
+            Some(_) => read_model(&job.file(NETWORK_FILE))?,
+            None => (&weights).into(),
+        };
+        Ok(Some(Trained { weights, model, summary }))
+    }
+
+    fn is_finished(&self, summary: &Summary) -> bool {
+        summary.generations.len() == self.plan.generations as usize
+    }
+
+    /// Adds the generations that the summary lacks, and checks those that are stored.
+    pub(super) fn advance(&self, job: &Job, summary: &mut Summary) -> Result<(), Error> {
+        let (control, last) = (job.control(), self.until.unwrap_or(self.plan.generations));
+        if !job.file(WEIGHTS_FILE).exists() {
+            self.publish(job, summary, None)?;
+        }
+        for number in summary.generations.len() as u32 + 1..=self.plan.generations {
+            let steps = Steps::after(&summary.generations, self, job);
+            let is_new = !steps.path(RESULT_FILE).exists();
             if is_new && number > last {
                 break;
             }
@@ -117,19 +135,22 @@ impl<'a> Training<'a> {
             control.note(result.to_string());
             summary.add(result);
             if is_new && number < last {
-                self.publish(&job, &summary, None)?;
+                self.publish(job, summary, None)?;
             }
         }
+        Ok(())
+    }
 
-        let finished = is_finished(&summary);
+    /// Publishes the result, with its intervals if the run is finished.
+    pub(super) fn conclude(&self, job: &Job, summary: Summary) -> Result<Trained, Error> {
+        let (control, finished) = (job.control(), self.is_finished(&summary));
         if finished && summary.best_generation == 0 {
             control.warn("no candidate passed its test, so the result is the starting weights");
         } else if finished && self.plan.network.is_some() && !summary.has_network() {
             control.warn(format!("no network passed its test, so {NETWORK_FILE} adds nothing to {WEIGHTS_FILE}; more games would help"));
         }
-        let evidence = if finished { self.evidence(&job, &summary)? } else { None };
-        let (weights, model) = self.publish(&job, &summary, evidence.as_ref())?;
-        Ok(Trained { weights, model, summary })
+        let evidence = if finished { self.evidence(job, &summary)? } else { None };
+        self.publish(job, &summary, evidence.as_ref())
     }
 
     /// Plays one shard of a generation's self-play into `generation-NNN/shard-I-of-N.games`, beside
@@ -155,7 +176,7 @@ impl<'a> Training<'a> {
         steps.play(&steps.best()?.model, shard)
     }
 
-    fn checked_identity(&self) -> Result<Identity, InvalidSetting> {
+    pub(super) fn checked_identity(&self) -> Result<Identity, InvalidSetting> {
         self.plan.check()?;
         check_fit(&self.start, self.variant)?;
         match (&self.plan.network, self.start.network()) {
@@ -186,7 +207,7 @@ impl<'a> Training<'a> {
         if is_on_loan { identity.keeping(&self.start, "shipped") } else { identity }
     }
 
-    fn empty_summary(&self) -> Summary {
+    pub(super) fn empty_summary(&self) -> Summary {
         Summary {
             version: FORMAT_VERSION,
             variant: self.variant.to_string(),
@@ -205,23 +226,22 @@ impl<'a> Training<'a> {
         if generation == 0 {
             return Ok(None);
         }
-        let stored: Option<StoredEvidence> = read_if_sound(job, EVIDENCE_FILE)?;
-        if let Some(stored) = stored.filter(|stored| stored.generation == generation) {
-            return Ok(Some(stored.evidence));
+        let steps = Steps::after(&summary.generations, self, job).generation(generation);
+        let file = Path::new(EVIDENCE_FILE);
+        if let Some(StoredEvidence { evidence, .. }) = steps.read_sealed(file)? {
+            return Ok(Some(evidence));
         }
-        let next = Steps::after(&summary.generations, self, job);
-        let stored =
-            StoredEvidence { generation, evidence: next.generation(generation).evidence()? };
-        job.write_json(EVIDENCE_FILE, &stored)?;
+        let stored = StoredEvidence { generation, evidence: steps.evidence()? };
+        steps.write_sealed(file, &stored)?;
         Ok(Some(stored.evidence))
     }
 
-    fn publish(
+    pub(super) fn publish(
         &self,
         job: &Job,
         summary: &Summary,
         evidence: Option<&Evidence>,
-    ) -> Result<(Weights, Model), Error> {
+    ) -> Result<Trained, Error> {
         let next = Steps::after(&summary.generations, self, job);
         let Candidate { linear, mut model } = next.best()?;
         job.write(WEIGHTS_FILE, linear.to_toml())?;
@@ -243,7 +263,7 @@ impl<'a> Training<'a> {
         };
         let page = report::page(summary, self.plan, &linear, evidence, learnt.as_ref());
         job.publish(&page, &[], summary)?;
-        Ok((linear, model))
+        Ok(Trained { weights: linear, model, summary: summary.clone() })
     }
 }
 

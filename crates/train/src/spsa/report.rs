@@ -24,20 +24,13 @@ pub(super) fn page(
             summary.forfeits
         ));
     }
-    match summary.gain {
-        Some(gain) => {
-            let chart = CategoryChart::new("Gain over the starting values", "Elo")
-                .estimate("tuned", "", gain.elo, gain.ends())
-                .reference(0.0, "no gain");
-            page.answer(format!(
-                "Against the starting values, the tuned ones measure {gain}, in {} fresh pairs of \
-                 games.",
-                summary.pairs.pairs()
-            ))
-            .chart(chart)
-        }
-        None => page.answer("The tuned values were not measured against the starting ones."),
-    };
+    page.answer(summary.answer());
+    if let Some(gain) = summary.gain {
+        let chart = CategoryChart::new("Gain over the starting values", "Elo")
+            .estimate("tuned", "", gain.elo, gain.ends())
+            .reference(0.0, "no gain");
+        page.chart(chart);
+    }
     page.facts([
         ("Games", whole(summary.games)),
         ("Limit", plan.limit.to_string()),

@@ -90,7 +90,8 @@ impl<'a> Spsa<'a> {
         self.identity.fingerprint()
     }
 
-    /// Starts, resumes or extends the run in `folder`, and gives the tuned player.
+    /// Starts, resumes or extends the run in `folder`, and gives the tuned player, or the starting
+    /// one if that measured better.
     pub fn tune(
         &self,
         folder: impl AsRef<Path>,
@@ -121,13 +122,17 @@ impl<'a> Spsa<'a> {
             let tuned = |player: PlayerSpec, it: &Constant| {
                 player.clone().with_option(&it.name, &it.tuned.to_string()).unwrap_or(player)
             };
-            return Ok((summary.constants.iter().fold(self.noted_player(), tuned), summary));
+            let tuned = summary.constants.iter().fold(self.noted_player(), tuned);
+            return Ok((if summary.kept { tuned } else { self.player.clone() }, summary));
         }
         let Learner { walk, forfeits, .. } = self.learn(&pool, &parameters, &job)?;
         let engine = pool.introduction(0).map(|said| said.name.clone());
         drop(pool);
         let tuned = self.noted_player().with_values(&parameters.with(walk.values()));
         let pairs = self.measure(&job, &tuned)?;
+        let gain = (pairs.pairs() > 0).then(|| Elo::of(&pairs));
+        let kept = gain.is_none_or(|gain| gain.elo >= 0.0);
+        let tuned = if kept { tuned } else { self.player.clone() };
 
         let outcomes = parameters.with(walk.values()).into_iter().zip(&parameters.axes);
         let constants =
@@ -141,7 +146,8 @@ impl<'a> Spsa<'a> {
             engine,
             constants: constants.collect(),
             pairs,
-            gain: (pairs.pairs() > 0).then(|| Elo::of(&pairs)),
+            gain,
+            kept,
         };
         let weights_file = tuned.model().map(|model| format!("weights.{}", model.file_extension()));
         if let Some((name, model)) = weights_file.as_ref().zip(tuned.model()) {

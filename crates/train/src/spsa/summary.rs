@@ -30,6 +30,9 @@ pub struct Summary {
     /// The gain that those games show, if there were any.
     #[serde(flatten)]
     pub gain: Option<Elo>,
+    /// Whether the result has the tuned values. If they measured worse, it has the starting ones.
+    #[serde(default = "always")]
+    pub kept: bool,
 }
 
 /// Where one constant started and ended.
@@ -42,6 +45,26 @@ pub struct Constant {
     pub start: i32,
     /// Its value after.
     pub tuned: i32,
+}
+
+impl Summary {
+    /// What the tuning came to, in a sentence or two.
+    pub fn answer(&self) -> String {
+        let Some(gain) = self.gain else {
+            return "The tuned values were not measured against the starting ones.".to_owned();
+        };
+        let verdict = match gain.elo_low {
+            Some(low) if low > 0.0 => "The tuned values are stronger than the starting ones",
+            _ if !self.kept => "The tuned values did worse, so the starting ones are kept",
+            _ if gain.elo < 0.0 => "The tuned values did worse, so keep the starting ones",
+            _ => "The tuned values are not shown to be stronger than the starting ones",
+        };
+        format!("{verdict}. They measure {gain}, in {} fresh pairs of games.", self.pairs.pairs())
+    }
+}
+
+fn always() -> bool {
+    true
 }
 
 fn is_zero(count: &u64) -> bool {

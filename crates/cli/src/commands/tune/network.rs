@@ -101,8 +101,10 @@ pub(super) fn run(args: &Args, mut config: Config<'_>, console: &Console) -> Res
         "fit_seconds": fit_seconds,
         "start_loss": summary.start_loss(),
         "validation_loss": summary.validation_loss(),
+        "improved": super::is_gain(summary.start_loss(), summary.validation_loss()),
     });
-    console.result(&json, super::describe(args, summary.facts(), load_seconds, fit_seconds))
+    let figures = super::describe(args, summary.facts(), load_seconds, fit_seconds);
+    console.result(&json, format_args!("{}\n{figures}", summary.answer()))
 }
 
 fn checkpoint_of(args: &Args) -> PathBuf {

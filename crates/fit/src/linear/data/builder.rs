@@ -7,12 +7,13 @@ use berolina_io::Control;
 use rayon::prelude::*;
 
 use super::dataset::{Dataset, Part, Usage};
-use super::tracing::GameTracer;
+use super::tracing::{GameTracer, Sifted};
 use super::writer::{BlockWriter, Encoded};
 use crate::Error;
 use crate::corpus::{Census, Games, TrainingGame, take};
 use crate::linear::avx512::Avx512;
 use crate::linear::setup::Setup;
+use crate::memory::READING_BYTES;
 
 /// A thread takes games of about this many plies at a time.
 const SHARE_PLIES: usize = 1024;
@@ -22,6 +23,9 @@ const SHARES_PER_THREAD: usize = 16;
 
 /// More threads than this would only wait for the one reader.
 const MAX_THREADS: usize = 16;
+
+/// What the lists of blocks may grow by at once, and what the fit adds to them.
+const SPARE_BYTES_PER_POSITION: usize = 24;
 
 /// Reads, traces and stores at once, each stage working on a different batch of games.
 pub(crate) fn build(
@@ -34,11 +38,11 @@ pub(crate) fn build(
     let (tracers, mut census) = (Tracers::new(weights), Census::new(setup.settings.validation));
     let (slots, columns) = (weights.all_values().len(), OnceLock::new());
     let mut writers = [(); 2].map(|()| BlockWriter::new(avx512, slots, &columns));
-    let mut read = next_batch(&mut games)?;
+    let (mut read, mut given) = (next_batch(&mut games)?, Vec::new());
     let (mut traced, mut spent): (Vec<[Encoded; 2]>, Batch) = Default::default();
     while !(read.is_empty() && traced.is_empty()) {
-        control.check()?;
-        census.report_progress(control);
+        let bytes = READING_BYTES + SPARE_BYTES_PER_POSITION * census.positions();
+        census.proceed(read.iter().map(Vec::len).sum(), bytes, control)?;
         // The reader frees its own games: other threads would queue for its allocator.
         let read_more = || {
             spent.clear();
@@ -49,8 +53,14 @@ pub(crate) fn build(
                 writers.iter_mut().zip(parts).for_each(|(writer, part)| writer.push(part));
             }
         };
-        let ((next_read, ()), next_traced) =
-            rayon::join(|| rayon::join(read_more, store), || tracers.trace_all(&read, &mut census));
+        let trace = || {
+            let sifted = tracers.sift_all(&read, &mut census)?;
+            if let Some(model) = &setup.given {
+                given.par_extend(sifted.par_iter().flat_map_iter(|it| it.evaluate_held_out(model)));
+            }
+            Ok::<_, Error>(tracers.trace_all(&sifted))
+        };
+        let ((next_read, ()), next_traced) = rayon::join(|| rayon::join(read_more, store), trace);
         (traced, spent, read) = (next_traced?, read, next_read?);
     }
 
@@ -59,7 +69,7 @@ pub(crate) fn build(
     let validation = Part { blocks: validation.finish(), size: held_out };
     let (variant, is_tables) = (weights.variant(), weights.is_tables());
     let (columns, usage) = (columns.into_inner(), tracers.usage());
-    Ok(Dataset { variant, is_tables, columns, training, validation, usage })
+    Ok(Dataset { variant, is_tables, columns, training, validation, usage, given })
 }
 
 /// Games in shares.
@@ -94,14 +104,18 @@ impl Tracers {
         self.get(rayon::current_thread_index().unwrap_or(0))
     }
 
-    fn trace_all(&self, batch: &Batch, census: &mut Census) -> Result<Vec<[Encoded; 2]>, Error> {
+    fn sift_all(&self, batch: &Batch, census: &mut Census) -> Result<Vec<Sifted>, Error> {
         let shares = batch.par_iter().with_max_len(1);
         let sifted: Vec<_> = shares.map(|games| self.own().sift(games)).collect();
         let mut sifted = sifted.into_iter().collect::<Result<Vec<_>, _>>()?;
         for game in sifted.iter_mut().flat_map(|share| &mut share.games) {
             game.place = census.place(game.key, game.positions.len(), game.left_out);
         }
-        Ok(sifted.par_iter().with_max_len(1).map(|share| self.own().trace(share)).collect())
+        Ok(sifted)
+    }
+
+    fn trace_all(&self, sifted: &[Sifted]) -> Vec<[Encoded; 2]> {
+        sifted.par_iter().with_max_len(1).map(|share| self.own().trace(share)).collect()
     }
 
     fn usage(&self) -> Vec<Usage> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use berolina_rules::Variant;
 
-use super::block::Block;
+use super::block::{Block, Label};
 use super::tiles::Columns;
 use crate::corpus::Size;
 
@@ -20,6 +20,8 @@ pub struct Dataset {
     pub(crate) training: Part,
     pub(crate) validation: Part,
     pub(crate) usage: Vec<Usage>,
+    /// What the given weights make of each held-out position, if the fit does not start from them.
+    pub(crate) given: Vec<(i32, Label)>,
 }
 
 impl Dataset {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use berolina_engine::{Tally, Weights};
+use berolina_engine::{Model, Tally, Weights};
 use berolina_records::LabelledPosition;
 use berolina_rules::{Cpu, Variant};
 
@@ -12,7 +12,7 @@ use super::dataset::Usage;
 use super::differences::Differences;
 use super::writer::{CHAIN, Encoded, Entry};
 use crate::Error;
-use crate::corpus::{Place, TrainingGame, key_of};
+use crate::corpus::{GameKey, Place, TrainingGame};
 
 /// The occurrences of so many positions fit in sixteen bits.
 const MOST_POSITIONS_SUMMED: u32 = 512;
@@ -23,8 +23,19 @@ pub(super) struct Sifted {
     pub(super) games: Vec<SiftedGame>,
 }
 
+impl Sifted {
+    /// The model's evaluation of each held-out position, with its label.
+    pub(super) fn evaluate_held_out(&self, model: &Model) -> Vec<(i32, Label)> {
+        let games = self.games.iter().filter(|game| game.place.is_some_and(|it| it.held_out));
+        let lines = games.flat_map(|game| &self.positions[game.positions.clone()]);
+        let (positions, labels): (Vec<_>, Vec<_>) =
+            lines.map(|line| (line.position, Label::new(line, 0))).unzip();
+        model.evaluate_all(&positions).into_iter().zip(labels).collect()
+    }
+}
+
 pub(super) struct SiftedGame {
-    pub(super) key: u64,
+    pub(super) key: GameKey,
     pub(super) positions: Range<usize>,
     /// The checks and known endings.
     pub(super) left_out: usize,
@@ -82,7 +93,7 @@ impl GameTracer {
         let games = games.iter().map(|game| {
             let first = positions.len();
             game.append_to(&mut positions, &self.variant)?;
-            let key = key_of(&positions[first..]);
+            let key = GameKey::of(&positions[first..]);
             let is_beyond_weights = |line: &mut LabelledPosition| {
                 line.position.in_check() || !self.tally.judges(&line.position)
             };

@@ -21,7 +21,7 @@ pub fn loss_chart(title: &str, summary: &Summary) -> Chart {
 /// The whole report of one fit.
 pub fn page(fit: &Fit, evidence: &Evidence) -> Page {
     let title = format!("Tuned weights for {}", fit.weights().variant());
-    let mut page = fit.summary().course().page(title, "The tuned weights");
+    let mut page = fit.summary().course().page(title);
     explain(&mut page, fit.weights(), Some(evidence));
     page
 }
