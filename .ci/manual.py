@@ -28,6 +28,7 @@ SUBSTITUTIONS = [
     (r"^cargo run --release --|^target/release/berolina(?= )", "berolina"),
     (r"--(fresh-)?games \w+", r"--\1games 8"),
     (r"--(tc|nodes|move-time) [\w.+]+", "--nodes 30"),
+    (r"--time \w+", "--time 5s"),
     (r"\bnodes=\d+", "nodes=30"),
     (r"--men 4", "--men 3"),
     (r"\bKRvKP\b", "KPvK"),
