@@ -61,7 +61,8 @@ TRAINING: dict[str, Any] = {
     "measure": {"pairs": 10, "nodes": 1, "resamples": 0},
 }
 NETWORK = {"first_generation": 1, "fit": {"hidden": 32, "epochs": 1, "validation": 0.1}}
-SEARCH = {"games": 8, "nodes": 30, "batch": 8, "openings": {"depth": 1}}
+ADAPTATION = {"adaptation": {"games": [60], "nodes": 30, "test_nodes": 1}}
+SEARCH = {"games": 8, "nodes": 30, "batch": 8, "openings": {"depth": 1}} | ADAPTATION
 EXPERIMENTS = ["odds", "doubling", "first_moves", "extra_moves", "replication"]
 STUDY = {
     "budgets": [{"nodes": 30, "games": 4}],
@@ -74,7 +75,7 @@ CONFIGS: dict[str, tuple[str, dict[str, Any]]] = {
     "train": ("quick", TRAINING),
     "train-network": ("quick", TRAINING | {"network": NETWORK}),
     "spsa": ("default", {"games": 8, "nodes": 30, "measure_pairs": 2}),
-    "study": ("preview", STUDY),
+    "study": ("preview", STUDY | ADAPTATION),
     "handicap": ("default", SEARCH),
     "openings": ("default", SEARCH | {"replies": {"nodes": 30}}),
 }

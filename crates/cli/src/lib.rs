@@ -51,8 +51,8 @@ pub mod tournament {
 
 /// Is a variant balanced?
 pub mod study {
-    pub use berolina_study::Error;
     pub use berolina_study::balance::{Budget, Plan, Review, Study, Summary};
+    pub use berolina_study::{Adaptation, Error};
 }
 
 /// Which start makes two unequal armies even?

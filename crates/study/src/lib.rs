@@ -7,6 +7,7 @@
 //! | [`openings`] | Which first moves are best? |
 //! | [`atlas`] | How do the solved endings of several pawns differ? |
 
+mod adaptation;
 pub mod atlas;
 pub mod balance;
 mod error;
@@ -14,5 +15,7 @@ mod explorer;
 pub mod handicap;
 pub mod openings;
 mod playouts;
+mod sentence;
 
+pub use adaptation::Adaptation;
 pub use error::Error;

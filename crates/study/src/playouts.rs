@@ -14,6 +14,7 @@ use berolina_io::{Random, named_seed};
 use berolina_play::job::Job;
 use berolina_play::{PlayerPool, Referee, RunLog};
 use berolina_records::{GameRecord, Ply, pgn};
+use berolina_report::prose::{counted, whole};
 use berolina_rules::{ByColor, Game, GameResult, Move, Position, Variant};
 use berolina_stats::{Estimate, Mean};
 
@@ -156,6 +157,17 @@ pub(crate) fn score_by_opening(games: impl IntoIterator<Item = (u64, f64)>) -> O
     let mut mean = Mean::default();
     openings.into_values().for_each(|points| mean.add_unit(points));
     mean.share()
+}
+
+/// How many of the games, given by their openings, differ.
+pub(crate) fn distinct_games(openings: impl IntoIterator<Item = u64>) -> u64 {
+    openings.into_iter().collect::<HashSet<_>>().len() as u64
+}
+
+/// `400 fresh games`, and how many of them differ unless nearly all do.
+pub(crate) fn fresh_games_in_words(games: u64, distinct: u64) -> String {
+    let all = counted(games, "fresh game");
+    if 10 * distinct >= 9 * games { all } else { format!("{all} ({} distinct)", whole(distinct)) }
 }
 
 /// The game that these moves make from `start`.

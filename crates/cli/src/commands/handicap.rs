@@ -27,9 +27,9 @@ use crate::flags::{OutFolder, PlayingFlags};
 A list has one handicap on each line: a FEN, or words such as `chess gives its f-pawn and the
 move` or `chess gives its b-knight for the a-pawn and h-pawn`.
 
-By default the shipped network plays, or `builtin` if none fits, at 1500 nodes a move. The same
-command resumes a run, and a larger --games or --fresh-games extends it. `berolina preset
-handicap-default` prints every setting.")]
+By default the shipped network plays, at 1500 nodes a move. If none fits, the nearest is adapted
+first. The same command resumes a run, and a larger --games or --fresh-games extends it.
+`berolina preset handicap-default` prints every setting.")]
 pub(crate) struct Args {
     #[command(flatten)]
     out: OutFolder,
@@ -66,15 +66,14 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     config.fill([&mut args.playing])?;
     let configured = config.key::<PathBuf>("handicaps")?.map(|file| config.input(file));
     let list = args.handicaps.or(configured.transpose()?);
-    let plan = config.finish(Plan::check)?;
+    let mut plan = config.finish(Plan::check)?;
+    args.playing.settle(&mut plan.adaptation)?;
     let blame = |error| match error {
         Error::Setting(setting) => config.blame(setting.key(), &setting),
         other => anyhow::Error::from(other),
     };
 
-    if !args.playing.has_weights_file()? {
-        args.playing.variant.face_chess_by_default()?;
-    }
+    args.playing.default_to_two_armies(console)?;
     let player = args.playing.player(Plan::NODES, args.out.given(), console)?;
     let (variant, seed) = (&player.variant, args.playing.seed.get(console));
     let mut search =
@@ -96,5 +95,11 @@ fn describe(summary: &Summary, folder: &Path) -> String {
         table.row([Cell::text(&start.variant), Cell::text(&start.fen), score]);
     }
     let report = folder.join(REPORT_FILE);
-    format!("{}\n\n{}\nReport: {}", summary.answer, table.to_text(), report.display())
+    let answer = [&summary.answer].into_iter().chain(&summary.adaptation).cloned();
+    format!(
+        "{}\n\n{}\nReport: {}",
+        Vec::from_iter(answer).join("\n"),
+        table.to_text(),
+        report.display()
+    )
 }

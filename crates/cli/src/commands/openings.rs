@@ -19,9 +19,9 @@ use crate::flags::{OutFolder, PlayingFlags};
   berolina openings --out runs/openings
   berolina match network builtin --book runs/openings/book.pgn
 
-By default the shipped network plays, or `builtin` if none fits, at 1000 nodes a move. The same
-command resumes a run, and a larger --games or --fresh-games extends it. `berolina preset
-openings-default` prints every setting.")]
+By default the shipped network plays, at 1000 nodes a move. If none fits, the nearest is adapted
+first. The same command resumes a run, and a larger --games or --fresh-games extends it.
+`berolina preset openings-default` prints every setting.")]
 pub(crate) struct Args {
     #[command(flatten)]
     out: OutFolder,
@@ -55,7 +55,8 @@ struct SettingFlags {
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut config = args.config.load("openings", &args.settings, console)?;
     config.fill([&mut args.playing])?;
-    let plan = config.finish(Plan::check)?;
+    let mut plan = config.finish(Plan::check)?;
+    args.playing.settle(&mut plan.adaptation)?;
     let blame = |error| match error {
         Error::Setting(setting) => config.blame(setting.key(), &setting),
         other => anyhow::Error::from(other),
@@ -85,6 +86,7 @@ fn describe(summary: &Summary, folder: &Path) -> String {
         ]);
     }
     let [book, report] = [BOOK_FILE, REPORT_FILE].map(|name| folder.join(name));
-    let (answer, table) = (&summary.answer, table.to_text());
+    let answer = [&summary.answer].into_iter().chain(&summary.adaptation).cloned();
+    let (answer, table) = (Vec::from_iter(answer).join("\n"), table.to_text());
     format!("{answer}\n\n{table}\nBook:   {}\nReport: {}", book.display(), report.display())
 }

@@ -1,10 +1,12 @@
 //! The flags of a command in which one player explores a variant.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use berolina_engine::Model;
 use berolina_play::Limit;
+use berolina_rules::Color;
+use berolina_study::Adaptation;
 
 use super::engine::SolePlayer;
 use super::{EngineFlag, LimitFlags, Seed, Threads, VariantFlags, WeightsFlag};
@@ -43,19 +45,41 @@ impl PlayingFlags {
         out: Option<&Path>,
         console: &'a Console,
     ) -> Result<SolePlayer<'a>> {
-        let is_default = self.engine.given()?.is_none() && !self.weights.is_given();
         let limits = (self.limit.get(), Limit::nodes(nodes));
-        let mut player =
-            self.engine.player((&self.variant, &self.weights), limits, out, console)?;
+        let (flags, is_default) = ((&self.variant, &self.weights), self.source()?.is_none());
+        let mut player = self.engine.player(flags, limits, out, console)?;
         if is_default {
             player.spec = player.spec.with_model(Model::default_for(&player.variant));
         }
         Ok(player)
     }
 
-    /// Whether the player's weights come from a file, which then names the variant by default.
-    pub(crate) fn has_weights_file(&self) -> Result<bool> {
-        let source = self.engine.given()?.map_or(self.weights.weights.clone(), |it| it.weights);
-        Ok(source.is_some_and(|source| !Model::is_keyword(&source)))
+    /// Leaves weights that the user has named as they are, even borrowed ones.
+    pub(crate) fn settle(&self, adaptation: &mut Adaptation) -> Result<()> {
+        if self.source()?.is_some() {
+            adaptation.games.clear();
+        }
+        Ok(())
+    }
+
+    /// Unless a variant is named, takes the armies of a weights file, or else sets the user's pawn
+    /// or the Berolina against the orthodox one.
+    pub(crate) fn default_to_two_armies(&mut self, console: &Console) -> Result<()> {
+        let Some(file) = self.source()?.filter(|source| !Model::is_keyword(source)) else {
+            return self.variant.face_chess_by_default();
+        };
+        let armies = self.weights.foreign.load(file, None, console)?.variant;
+        match self.variant.pawns()? {
+            pawns if pawns.is_empty() => Ok(()),
+            pawns if Color::ALL.iter().any(|&color| pawns.contains(armies.pawn(color))) => {
+                self.variant.default_to(&armies)
+            }
+            _ => self.variant.face_chess_by_default(),
+        }
+    }
+
+    /// The weights that the user has named for the player, if any.
+    fn source(&self) -> Result<Option<PathBuf>> {
+        Ok(self.engine.given()?.map_or(self.weights.weights.clone(), |it| it.weights))
     }
 }

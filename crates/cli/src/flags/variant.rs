@@ -110,10 +110,17 @@ impl VariantFlags {
 
     /// Unless a variant is named, sets the user's pawn or else the Berolina against the orthodox one.
     pub(crate) fn face_chess_by_default(&mut self) -> Result<()> {
+        let (own, chess) = (self.get()?, Variant::chess());
+        let [white, black] = [own, chess].map(|it| it.pawn(Color::White).clone());
+        self.default_to(&Variant::new(white, black))
+    }
+
+    /// Plays this variant unless one is named.
+    pub(crate) fn default_to(&mut self, variant: &Variant) -> Result<()> {
         if self.variant.is_none() {
-            let variant = self.get()?;
-            if self.configured.as_ref().is_none_or(|named| named.as_ref() != Ok(&variant)) {
-                self.variant = Some(format!("{}-vs-chess", variant.pawn(Color::White).name()));
+            let given = self.get()?;
+            if self.configured.as_ref().is_none_or(|named| named.as_ref() != Ok(&given)) {
+                self.variant = Some(variant.to_string());
             }
         }
         Ok(())

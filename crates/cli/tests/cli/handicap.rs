@@ -1,15 +1,21 @@
+use std::fs;
+use std::path::PathBuf;
+
 use berolina::handicap::{Summary, Verdict};
-use berolina_records::GamesReader;
+use berolina_records::{Ending, GamesReader};
 use berolina_rules::Color;
 
-use crate::harness::{Sandbox, assert_contains, assert_keeps_keys};
+use crate::harness::{Sandbox, TINY_ADAPTATION, assert_contains, assert_keeps_keys};
 use crate::tournament::ENGINE;
 
 const TINY: &str = "handicap --config tiny.toml";
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("tiny.toml", "nodes = 40\nbatch = 8\nopenings = { depth = 1 }");
+    sandbox.write(
+        "tiny.toml",
+        format!("{TINY_ADAPTATION}\nnodes = 40\nbatch = 8\nopenings = {{ depth = 1 }}"),
+    );
     sandbox
 }
 
@@ -35,6 +41,7 @@ fn the_score_is_army_as_in_fresh_games_from_both_starts() {
                 (game.variant().to_string(), game.start().fen()),
                 (variant.into(), fen.into())
             );
+            assert_ne!(game.ending(), Ending::Adjudication, "a queen is no sure win");
             points += game.result().unwrap().points(color);
         }
         let book = format!("--variant {variant} --book run/book-{name}.pgn --out {name}");
@@ -61,7 +68,16 @@ fn an_extended_run_is_a_longer_one_on_any_threads() {
     let sandbox = sandbox();
     sandbox.run(&format!("{TINY} --games 100 --fresh-games 8 --threads 1 --out long"));
     sandbox.run(&format!("{TINY} --games 10 --fresh-games 4 --threads 2 --out extended"));
+    let earlier = sandbox.files("extended/games");
     sandbox.run(&format!("{TINY} --games 100 --fresh-games 8 --threads 3 --out extended"));
+    let in_long =
+        |file: &&PathBuf| sandbox.path("long/games").join(file.file_name().unwrap()).exists();
+    let former_choices: Vec<_> = earlier.iter().filter(|file| !in_long(file)).collect();
+    assert!(!former_choices.is_empty());
+    for file in former_choices {
+        assert_eq!(GamesReader::open(file).unwrap().count(), 2, "their fresh games stay");
+        fs::remove_file(file).unwrap();
+    }
     sandbox.assert_same("extended", "long");
     sandbox.fails(&format!("{TINY} --games 98 --fresh-games 8 --out long"), &["may only grow"]);
     let other = format!("{TINY} --games 100 --fresh-games 8 --weights material --out long");
@@ -85,6 +101,64 @@ fn an_outside_engine_plays_and_a_pawn_of_your_own_faces_chess() {
         sandbox.json(&format!("{TINY} --pawn graz.toml --engine 'uci:{ENGINE}' --games 2"));
     assert_eq!(summary["starts"][1]["variant"], "chess-vs-graz");
     assert_contains(summary["engine"].as_str().unwrap(), &["Berolina"]);
+}
+
+fn with_a_pawn() -> Sandbox {
+    let sandbox = sandbox();
+    sandbox.write("graz.toml", sandbox.run("preset pawn-graz").stdout);
+    sandbox.write("mine.txt", "none");
+    sandbox
+}
+
+const GRAZ: &str = "handicap --config tiny.toml --pawn graz.toml --handicaps mine.txt --games 2";
+
+#[test]
+fn a_variant_with_no_network_has_one_adapted_and_the_reports_advice_runs() {
+    let sandbox = with_a_pawn();
+    let stdout = sandbox.run(&format!("{GRAZ} --threads 1 --out run")).stdout;
+    let page = sandbox.text("run/report.html");
+    for text in [&stdout, &page] {
+        assert_contains(text, &["graz-vs-chess, so the nearest one was first adapted to it in 60"]);
+    }
+    assert_contains(
+        &page,
+        &["the adapted network", "--pawn pawns/graz.toml --weights weights.net"],
+    );
+    sandbox.assert_same("run/weights.net", "run/training/graz-vs-chess/weights.net");
+
+    // It is paused in the middle of its training.
+    sandbox.run(&format!("{GRAZ} --threads 2 --out again"));
+    fs::remove_dir_all(sandbox.path("again/games")).unwrap();
+    fs::remove_file(sandbox.path("again/training/graz-vs-chess/generation-001/result.json"))
+        .unwrap();
+    fs::remove_file(sandbox.path("again/training/graz-vs-chess/generation-001/test.games"))
+        .unwrap();
+    sandbox.run(&format!("{GRAZ} --threads 2 --out again"));
+    sandbox.assert_same("again", "run");
+
+    let flags = "--pawn run/pawns/graz.toml --weights run/weights.net";
+    sandbox.run(&format!("study --variant chess-vs-graz {flags} --until engines --out study"));
+    assert!(!sandbox.path("study/training").exists());
+}
+
+#[test]
+fn named_weights_play_as_they_are_and_the_answer_says_if_they_are_borrowed() {
+    let sandbox = with_a_pawn();
+    let borrowed = sandbox.json(&format!("{GRAZ} --weights builtin --out borrowed"));
+    let proviso = "With weights borrowed from another variant, the ";
+    assert!(borrowed["answer"].as_str().unwrap().starts_with(proviso), "{borrowed}");
+    assert!(!sandbox.text("borrowed/report.html").contains("shipped weights"));
+    // That is how the release ran by default, and its runs go on as they began.
+    assert_eq!(sandbox.json(&format!("{GRAZ} --out borrowed")), borrowed);
+
+    let graz = berolina::Pawn::from_toml(&sandbox.text("graz.toml")).unwrap();
+    for armies in ["graz-vs-chess", "berolina-vs-graz"] {
+        let variant = berolina::Variant::parse(armies, std::slice::from_ref(&graz)).unwrap();
+        sandbox.write("own.toml", berolina::Weights::material(&variant).to_toml());
+        let summary = sandbox.json(&format!("{GRAZ} --weights own.toml --out {armies}"));
+        assert_eq!(summary["variant"], armies);
+        assert!(summary["answer"].as_str().unwrap().starts_with("The "), "{summary}");
+    }
 }
 
 #[test]

@@ -8,6 +8,10 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// A config's line that makes the adaptation of a network quick.
+pub(crate) const TINY_ADAPTATION: &str =
+    "adaptation = { games = [60], nodes = 10, test_nodes = 1 }";
+
 pub(crate) struct Sandbox {
     folder: TempDir,
 }

@@ -28,6 +28,7 @@ mod selfplay;
 mod serve;
 mod spsa;
 mod study;
+mod study_from;
 mod tables;
 mod tournament;
 mod train;

@@ -2,7 +2,7 @@ use berolina::openings::{Plan, Summary};
 use berolina_records::{Book, GamesReader};
 use berolina_rules::{Color, Variant};
 
-use crate::harness::{Sandbox, assert_contains, assert_keeps_keys};
+use crate::harness::{Sandbox, TINY_ADAPTATION, assert_contains, assert_keeps_keys};
 use crate::tournament::ENGINE;
 
 const TINY: &str = "openings --config tiny.toml";
@@ -12,7 +12,7 @@ const IN_CHECK: &str = "--fen 'k7/1p5r/8/8/8/8/6PP/R6K b - - 0 20'";
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let config = "nodes = 30\nbatch = 8\nreplies = { nodes = 100 }\nopenings = { depth = 1 }";
-    sandbox.write("tiny.toml", config);
+    sandbox.write("tiny.toml", format!("{config}\n{TINY_ADAPTATION}"));
     sandbox
 }
 
@@ -64,6 +64,9 @@ fn an_extended_run_is_a_longer_one_on_any_threads() {
             "{line} --games {games} --fresh-games {fresh} --threads {threads} --out more"
         ));
     }
+    let earlier = sandbox.path("more/fresh-after-11.games");
+    assert_eq!(GamesReader::open(&earlier).unwrap().count(), 5, "the first fresh games stay");
+    std::fs::remove_file(earlier).unwrap();
     sandbox.assert_same("more", "long");
 
     sandbox.run(&format!("{line} --games 90 --fresh-games 20 --seed 2 --out other"));
@@ -87,8 +90,15 @@ fn a_mate_in_one_is_the_best_move_and_stays_out_of_the_book() {
         (&summary["moves"][0]["san"], &summary["moves"][0]["white_score"]),
         (&"Re8#".into(), &1.0.into())
     );
+    assert_eq!(summary["moves"][0]["white_score_interval"], serde_json::json!([1.0, 1.0]));
     assert_contains(summary["engine"].as_str().unwrap(), &["Berolina"]);
     Book::read(sandbox.path("run/book.pgn"), &Variant::chess()).unwrap();
+}
+
+#[test]
+fn built_in_pawns_that_have_no_network_together_get_one() {
+    let summary = sandbox().json(&format!("{TINY} --variant sergeant-vs-chess --games 2"));
+    assert_contains(summary["adaptation"].as_str().unwrap(), &["sergeant-vs-chess", "adapted"]);
 }
 
 #[test]

@@ -2,17 +2,17 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Sandbox, assert_contains};
+use crate::harness::{Sandbox, TINY_ADAPTATION, assert_contains};
 
-const TINY: &str = "study --config tiny.toml --out s";
+pub(crate) const TINY: &str = "study --config tiny.toml --out s";
 
-fn sandbox() -> Sandbox {
+pub(crate) fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let training = "generations = 1\nselfplay = { games = 10, nodes = 10 }\ntest = { nodes = 1 }\n\
                     measure = { pairs = 10, nodes = 1, resamples = 0 }";
     let config = "budgets = [{ nodes = 30, games = 2 }]\nodds = { games = 2 }\n\
                   doubling = { games = 2 }\nfirst_moves = { games = 0 }\nopenings = { depth = 1 }";
-    sandbox.write("tiny.toml", format!("{config}\n[training]\n{training}"));
+    sandbox.write("tiny.toml", format!("{config}\n{TINY_ADAPTATION}\n[training]\n{training}"));
     sandbox
 }
 
@@ -186,18 +186,38 @@ fn a_new_pawn_and_its_control_are_trained_alike() {
     for name in ["graz", "crab"] {
         sandbox.write(&format!("{name}.toml"), sandbox.run(&format!("preset pawn-{name}")).stdout);
     }
-    let summary = sandbox.json(&format!("{TINY} --pawn graz.toml --variant graz"));
+    let summary = sandbox.json(&format!("{TINY} --pawn graz.toml --variant graz --train"));
     assert_eq!(variants(&summary), ["chess", "graz"]);
     assert_contains(
         &sandbox.text("s/engines.csv"),
         &["graz,trained by this study", "chess,trained by this study"],
     );
     assert_contains(&sandbox.text("s/report.html"), &["had the same training"]);
+    // The release trained by default, and its studies go on as they began.
+    assert_eq!(sandbox.json(&format!("{TINY} --pawn graz.toml --variant graz")), summary);
 
     let borrowed = sandbox
         .json("study --config tiny.toml --pawn crab.toml --weights builtin --games 0 --out b");
     assert_eq!(variants(&borrowed), ["chess", "crab", "crab-vs-chess", "chess-vs-crab"]);
     assert_contains(&borrowed["cautions"].to_string(), &["did not get the same training"]);
+    assert_contains(&borrowed["verdict"][0].to_string(), &["With weights borrowed"]);
+}
+
+#[test]
+fn a_new_pawn_has_the_nearest_network_adapted_once_for_both_colour_orders() {
+    let sandbox = sandbox();
+    sandbox.write("graz.toml", sandbox.run("preset pawn-graz").stdout);
+    let line = format!("{TINY} --pawn graz.toml --variant graz-vs-chess --variant chess-vs-graz");
+    sandbox.run(&format!("{line} --until engines"));
+    sandbox.run(&format!("{line} --shard 0/1"));
+    let summary = sandbox.json(&line);
+    assert_eq!(summary["cautions"].to_string().matches("first adapted to it in 60").count(), 1);
+    assert_contains(
+        &sandbox.text("s/engines.csv"),
+        &["chess,shipped network", "chess-vs-graz,adapted by this study"],
+    );
+    sandbox.assert_same("s/weights/chess-vs-graz.net", "s/training/graz-vs-chess/weights.net");
+    assert_eq!(sandbox.json("study --report --out s"), summary);
 }
 
 #[test]
@@ -267,7 +287,12 @@ fn games_start_from_a_position_or_a_book() {
     let fen = "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1";
     sandbox.run(&format!("{TINY} --variant berolina --no-control --fen '{fen}'"));
     sandbox.run("records convert s/games/berolina.30.games games.pgn");
-    assert_contains(&sandbox.text("games.pgn"), &[fen]);
+    for file in ["games.pgn", "s/results.csv"] {
+        assert_contains(&sandbox.text(file), &[fen]);
+    }
+    let summary = sandbox.json("study --report --out s");
+    assert_eq!(summary["samples"][0]["start"], fen);
+    assert_contains(&summary["verdict"][0].to_string(), &[&format!("From {fen}, the games")]);
 
     sandbox.write("book.epd", fen);
     sandbox.write("once.toml", "book = 'book.epd'\nvariants = ['chess']\nopenings = { plies = 0 }");
@@ -339,35 +364,6 @@ fn a_start_that_an_experiment_ignores_is_named_and_opening_searches_are_bounded(
     let output = sandbox().run(&format!("{TINY} --variant chess --fen '{fen}'"));
     assert_contains(&output.stderr, &["odds", "no effect"]);
     assert_contains(&output.stdout, &["odds", "no effect", "In 2 games"]);
-}
-
-#[test]
-fn unlike_games_from_files_are_not_pooled() {
-    let sandbox = sandbox();
-    sandbox.run("match builtin material --games 4 --nodes 20 --out low");
-    sandbox.run("match builtin material --games 2 --nodes 40 --seed 2 --out high");
-    sandbox.run("match builtin material --games 2 --depth 1 --seed 3 --out deep");
-    let sizes = |summary: &Value| -> Vec<Value> {
-        let samples = summary["samples"].as_array().unwrap().iter();
-        samples.map(|it| json!([it["nodes"], it["games"], it["primary"]])).collect()
-    };
-    let summary =
-        sandbox.json("study --from low/games.pgn high/match.games deep/games.pgn --out a");
-    assert_eq!(sizes(&summary), [json!([20, 4, true]), json!([40, 2, false])]);
-    assert_contains(&summary["cautions"].to_string(), &["not pooled: 2 games", "depth 1"]);
-
-    sandbox.run("selfplay --games 1 --nodes 20 --out one.games");
-    sandbox.run("selfplay --games 1 --nodes 20 --weights material --out two.games");
-    assert_contains(
-        &sandbox.run("study --from one.games two.games --out c").stdout,
-        &["different engines"],
-    );
-
-    sandbox.run(TINY);
-    let files = ["30", "odds-30", "doubling-15"].map(|it| format!("s/games/berolina.{it}.games"));
-    let summary = sandbox.json(&format!("study --from {} --out b", files.join(" ")));
-    assert_eq!(sizes(&summary), [json!([30, 2, true])]);
-    assert_contains(&summary["cautions"].to_string(), &["only for piece values: 2 games"]);
 }
 
 #[test]

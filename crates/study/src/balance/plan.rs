@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use berolina_play::OpeningRule;
 use serde::{Deserialize, Serialize};
 
+use crate::Adaptation;
+
 /// The settings of a study. The default is a preview that takes a few minutes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,7 +40,9 @@ pub struct Plan {
     pub replication: Replication,
     /// Where the engines' weights come from.
     pub engines: EngineSource,
-    /// The training that each engine gets, if the study trains them.
+    /// The training of a network for each variant that has none, if networks play.
+    pub adaptation: Adaptation,
+    /// The training that each engine gets, if the study trains linear weights.
     pub training: berolina_train::Plan,
 }
 
@@ -57,6 +61,7 @@ impl Default for Plan {
             extra_moves: Experiment { games: 0, nodes: None },
             replication: Replication::default(),
             engines: EngineSource::default(),
+            adaptation: Adaptation::default(),
             training: quick_training(),
         }
     }
@@ -161,9 +166,9 @@ pub struct Replication {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineSource {
-    /// [`Train`](Self::Train) if one of them has a pawn of the user's own. Otherwise
-    /// [`Network`](Self::Network) if every variant then has a network, and else
-    /// [`Builtin`](Self::Builtin). A study that has begun keeps its choice.
+    /// [`Network`](Self::Network), unless some variant was given linear weights. The others then get
+    /// [`Builtin`](Self::Builtin) if those fit them all, and else [`Train`](Self::Train). A study
+    /// that has begun keeps its choice.
     #[default]
     Auto,
     /// The shipped linear weights.
@@ -172,6 +177,6 @@ pub enum EngineSource {
     Material,
     /// Weights trained from piece values alone, by one recipe for all.
     Train,
-    /// The shipped networks, and the shipped linear weights for a variant that has none.
+    /// The shipped networks, and for a variant that has none, the nearest one adapted to it.
     Network,
 }

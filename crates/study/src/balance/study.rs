@@ -7,15 +7,17 @@ use berolina_io::{ContentHash, Control};
 use berolina_play::job::{Identity, Job, StoredRun};
 use berolina_play::{Limit, PlayerSpec, all_cores};
 use berolina_records::{Book, Shard};
+use berolina_report::prose::counted;
 use berolina_rules::{Game, Variant};
 
-use crate::Error;
 use crate::balance::design::{Design, Purpose};
 use crate::balance::engines::{Chosen, Engines, Lineup, StoredEngines};
-use crate::balance::measure::Analysis;
+use crate::balance::measure::{Analysis, unorthodox_first};
 use crate::balance::play::{self, Session};
 use crate::balance::report::{self, Origin};
-use crate::balance::{Plan, Summary};
+use crate::balance::{Plan, Summary, distinct};
+use crate::sentence::WITH_BORROWED_WEIGHTS;
+use crate::{Error, adaptation};
 
 const JOB: &str = "study";
 
@@ -41,8 +43,7 @@ impl Study {
     /// # Errors
     /// [`Error::Setting`] names the first setting that cannot be used.
     pub fn new(variants: &[Variant], plan: &Plan, seed: u64) -> Result<Self, Error> {
-        let (design, engines) =
-            (Design::new(variants, plan, seed)?, Engines::new(plan.engines, &plan.training));
+        let (design, engines) = (Design::new(variants, plan, seed)?, Engines::new(plan));
         Ok(Self {
             design,
             engines,
@@ -248,11 +249,26 @@ impl Study {
 /// Reports on the folder's games by the plan that it holds.
 fn write_report(job: &Job) -> Result<Summary, Error> {
     let (design, StoredEngines { mut engines }): (Design, _) = (job.settings()?, job.settings()?);
-    let engines = design.variants.iter().filter_map(|it| engines.remove(&it.to_string())).collect();
-    let (evidence, missing) = play::read(&design, job)?;
+    let engines: Vec<_> =
+        design.variants.iter().filter_map(|it| engines.remove(&it.to_string())).collect();
+    let engine_of = |variant: &Variant| engines.iter().find(|it| it.variant == variant.to_string());
+    let (mut evidence, missing) = play::read(&design, job)?;
     if missing > 0 {
         job.check_search()?;
     }
+    for sample in &mut evidence.samples {
+        let unfinished = format!("with {} of the study still to play", counted(missing, "game"));
+        sample.provisos.extend((missing > 0).then_some(unfinished));
+        let borrows = engine_of(&sample.variant).is_some_and(|it| it.borrows());
+        sample.provisos.extend(borrows.then(|| WITH_BORROWED_WEIGHTS.to_owned()));
+    }
+    let adapted =
+        design.variants.iter().filter(|it| engine_of(it).is_some_and(|it| it.is_adapted()));
+    let mut adaptations = Vec::new();
+    for armies in distinct(adapted.map(unorthodox_first)) {
+        adaptations.extend(adaptation::outcome(job, &armies)?);
+    }
     let analysis = Analysis::new(evidence, design.margin);
-    report::write(&analysis, &Origin::Played { design: Box::new(design), engines, missing }, job)
+    let origin = Origin::Played { design: Box::new(design), engines, adaptations, missing };
+    report::write(&analysis, &origin, job)
 }

@@ -1,8 +1,5 @@
 //! The search's games, played for real into a run's folder.
 
-use std::fs;
-
-use berolina_io::remove_if_present;
 use berolina_rules::{ByColor, Color, Game};
 
 use crate::Error;
@@ -18,9 +15,9 @@ pub(crate) struct FolderArena<'a> {
     armies: &'a Armies,
     handicaps: &'a [Handicap],
     plan: &'a Plan,
-    /// The files of the last of the `stages`, by the colour of army A.
+    /// The files of the stage, by the colour of army A.
     open: Vec<Playouts<'a>>,
-    stages: Vec<Stage>,
+    stage: Option<Stage>,
     forfeits: u64,
 }
 
@@ -30,29 +27,18 @@ impl<'a> FolderArena<'a> {
         (armies, handicaps): (&'a Armies, &'a [Handicap]),
         plan: &'a Plan,
     ) -> Self {
-        let (open, stages) = (Vec::new(), Vec::new());
-        Self { session, armies, handicaps, plan, open, stages, forfeits: 0 }
+        Self { session, armies, handicaps, plan, open: Vec::new(), stage: None, forfeits: 0 }
     }
 
-    /// Counts the forfeits, and removes the fresh games of what a shorter run had chosen.
+    /// Counts the forfeits.
     pub(crate) fn finish(mut self) -> Result<u64, Error> {
         self.close()?;
-        let (folder, stages) = (self.session.job, &self.stages);
-        let files = |&stage: &Stage| Color::ALL.map(|color| folder.file(file_name(stage, color)));
-        let in_use: Vec<_> = stages.iter().flat_map(files).collect();
-        for entry in fs::read_dir(folder.file(GAMES_FOLDER)).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let is_fresh = name.starts_with("fresh-") && name.ends_with(".games");
-            if is_fresh && !in_use.contains(&entry.path()) {
-                remove_if_present(entry.path())?;
-            }
-        }
         Ok(self.forfeits)
     }
 
     fn begin(&mut self, stage: Stage) -> Result<(), Error> {
         self.close()?;
-        self.stages.push(stage);
+        self.stage = Some(stage);
         let progress = match stage {
             Stage::Search => ("Searching", self.plan.games),
             Stage::Fresh { is_runner_up: false, .. } => ("Confirming", self.plan.fresh_games()),
@@ -75,7 +61,7 @@ impl<'a> FolderArena<'a> {
 
 impl Arena for FolderArena<'_> {
     fn play(&mut self, stage: Stage, pairs: &[usize]) -> Result<ByColor<Vec<Playout>>, Error> {
-        if self.stages.last() != Some(&stage) {
+        if self.stage != Some(stage) {
             self.begin(stage)?;
         }
         let (handicaps, mut played) = (self.handicaps, ByColor::<Vec<Playout>>::default());

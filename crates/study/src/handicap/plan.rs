@@ -4,6 +4,8 @@ use berolina_io::InvalidSetting;
 use berolina_play::{OpeningRule, ResignRule};
 use serde::{Deserialize, Serialize};
 
+use crate::Adaptation;
+
 const MAX_GAMES: u64 = 1_000_000;
 
 /// The settings of a search for a handicap. The default takes a few minutes at [`Plan::NODES`].
@@ -23,8 +25,12 @@ pub struct Plan {
     pub batch: u64,
     /// How each game's first moves are drawn.
     pub openings: OpeningRule,
-    /// When to call a game won.
+    /// When to call a game won. By default every game is played to its end, since a lead in the
+    /// score is no sure win at odds, for weak players or in an unfamiliar variant.
     pub resign: Option<ResignRule>,
+    /// The training of a network, if a shipped model is to play a variant that none fits.
+    #[serde(skip_serializing)]
+    pub adaptation: Adaptation,
 }
 
 impl Default for Plan {
@@ -36,7 +42,8 @@ impl Default for Plan {
             fen: None,
             batch: 64,
             openings: OpeningRule::default(),
-            resign: Some(ResignRule::new(600, 2)),
+            resign: None,
+            adaptation: Adaptation::default(),
         }
     }
 }
@@ -56,6 +63,7 @@ impl Plan {
             }
         }
         InvalidSetting::unless_within("tolerance", self.tolerance, 0.0..=0.5)?;
+        self.adaptation.check()?;
         self.openings.check_variety()
     }
 

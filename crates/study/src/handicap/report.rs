@@ -6,6 +6,7 @@ use berolina_report::{CategoryChart, Cell, Diagram, PlotError, Report, Table};
 use berolina_rules::{Color, PawnKind, Position, Setup};
 use berolina_stats::Estimate;
 
+use crate::balance::distinct;
 use crate::explorer::begin_report;
 use crate::handicap::handicap::{Armies, Handicap};
 use crate::handicap::{Candidate, Start, Summary};
@@ -26,8 +27,8 @@ pub(crate) fn build(
     let [army, other] = Color::ALL.map(|army| armies.name(army));
     let mut report = begin_report(
         format!("A handicap for {army} against {other}"),
-        summary.forfeits,
         &summary.answer,
+        summary.adaptation.as_deref(),
     );
     let start = diagram(armies, Color::White, &summary.handicap, &summary.starts[0].fen);
     report.charts([("start", start)])?;
@@ -57,7 +58,7 @@ fn fresh_games(summary: &Summary, armies: &Armies, report: &mut Report) {
         let story = if other.runner_up {
             "This handicap missed its mark, but the runner-up proved no nearer. That was"
         } else {
-            "This handicap is the runner-up, and proved nearer than the first choice. That was"
+            "This handicap is the runner-up, and the first choice proved no nearer. That was"
         };
         report.page.paragraph(format!(
             "{story} \"{}\", with which the {army} army scored {} in {}. The intervals are widened \
@@ -79,12 +80,28 @@ fn fresh_games(summary: &Summary, armies: &Armies, report: &mut Report) {
     report.page.table(&shown);
     report.data("starts", &data);
 
-    let study =
-        |start: &Start| format!("berolina study --variant {} --fen '{}'", start.variant, start.fen);
-    report.page.paragraph("To study the two starts further, or at another limit:");
-    report.page.code(summary.starts.iter().map(study).collect::<Vec<_>>().join("\n"));
+    further_study(summary, report);
     let book = |color| (format!("Openings for a match, with {army} as {color}"), book_name(color));
     report.page.links(Color::ALL.map(book));
+}
+
+/// The commands that study the two starts, and the pawn files that they need.
+fn further_study(summary: &Summary, report: &mut Report) {
+    let mut flags = String::new();
+    let pawns = Color::ALL.map(|color| summary.pawns.pawn(color));
+    for pawn in distinct(pawns).into_iter().filter(|pawn| !pawn.is_builtin()) {
+        let file = format!("pawns/{}.toml", pawn.name());
+        flags = format!("{flags} --pawn {file}");
+        report.files.push((file, toml::to_string(pawn).expect("a pawn has a file's form")));
+    }
+    if summary.adaptation.is_some() {
+        flags += " --weights weights.net";
+    }
+    let study = |Start { variant, fen, .. }: &Start| {
+        format!("berolina study --variant {variant}{flags} --fen '{fen}'")
+    };
+    report.page.paragraph("To study the two starts further, run these in this report's folder:");
+    report.page.code(summary.starts.iter().map(study).collect::<Vec<_>>().join("\n"));
 }
 
 fn other_handicaps(

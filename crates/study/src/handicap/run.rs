@@ -52,7 +52,12 @@ impl HandicapSearch {
         let mut plan = plan.clone();
         (plan.fen, plan.fresh_games) = (Some(armies.base.fen()), Some(plan.fresh_games()));
         Ok(Self {
-            explorer: Explorer::new(variant, player, (plan.openings, plan.resign), seed),
+            explorer: Explorer::new(
+                variant,
+                player,
+                (plan.openings, plan.resign, &plan.adaptation),
+                seed,
+            ),
             handicaps: usual::handicaps(&armies),
             armies,
             plan,
@@ -75,13 +80,13 @@ impl HandicapSearch {
 
     /// A hash of all that decides the run, apart from its size and from which model is shipped.
     pub fn fingerprint(&self) -> Result<ContentHash, Error> {
-        Ok(self.explorer.fingerprint(self.identity()?))
+        Ok(self.explorer.fingerprint(self.identity(&self.explorer)?))
     }
 
-    fn identity(&self) -> Result<Identity, Error> {
+    fn identity(&self, explorer: &Explorer) -> Result<Identity, Error> {
         let fens = |it: &Handicap| Color::ALL.map(|color| it.starts[color].fen()).join("\n") + "\n";
         let handicaps = ContentHash::of_parts(self.handicaps.iter().map(fens));
-        let identity = self.explorer.identity(JOB, &self.plan)?;
+        let identity = explorer.identity(JOB, &self.plan)?;
         let identity = identity.with("handicaps", format!("{handicaps:.16}"));
         Ok(identity.read_from("handicaps", self.list.as_deref()))
     }
@@ -95,7 +100,9 @@ impl HandicapSearch {
         }
         self.warnings.iter().for_each(|warning| control.warn(warning));
         let engine = self.try_out(control)?;
-        let (job, explorer) = self.explorer.open(folder.as_ref(), self.identity()?, control)?;
+        let explorer = self.explorer.resuming(folder.as_ref(), control)?;
+        let identity = self.identity(&explorer)?;
+        let (job, explorer) = explorer.open(folder.as_ref(), identity, self.threads, control)?;
         let session = Session { job: &job, explorer: &explorer, threads: self.threads };
         let mut arena = FolderArena::new(session, (armies, handicaps), plan);
         let outcome =
@@ -106,7 +113,8 @@ impl HandicapSearch {
         let mut summary = Summary::new(armies, handicaps, &outcome, plan);
         (summary.seed, summary.limit) = (explorer.seed, explorer.player.limit().to_string());
         (summary.engine, summary.forfeits) = (engine, forfeits);
-        summary.answer = summary.in_words();
+        summary.adaptation = explorer.adaptation(&job)?;
+        summary.answer = summary.in_words(explorer.provisos(forfeits));
         self.write_books(&outcome.chosen, &job)?;
         let chosen = &handicaps[outcome.chosen.handicap];
         let report = report::build(&summary, armies, chosen, &method)?;

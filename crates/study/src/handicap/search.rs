@@ -1,6 +1,6 @@
 //! Which games to play, and which handicap to name. Nothing here plays a game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use berolina_io::{Random, named_seed};
 use berolina_rules::{Board, ByColor, Color};
@@ -10,7 +10,7 @@ use crate::Error;
 use crate::handicap::Plan;
 use crate::handicap::belief::{Belief, Lead};
 use crate::handicap::handicap::Handicap;
-use crate::playouts::{Playout, score_by_opening};
+use crate::playouts::{Playout, distinct_games, score_by_opening};
 
 /// The pairs of games that a handicap gets if it is always tried.
 const FIRST_PAIRS: usize = 2;
@@ -44,7 +44,7 @@ pub(crate) struct Outcome {
     pub(crate) chosen: Measurement,
     /// Those of the other, if it measured a runner-up too.
     pub(crate) rejected: Option<Measurement>,
-    /// As it stood after all the games.
+    /// What all the games show, each counted once however often it was repeated.
     pub(crate) belief: Belief,
     /// For each handicap, its games in the search.
     pub(crate) games: Vec<u64>,
@@ -73,6 +73,17 @@ impl Measurement {
         let widened = |end: f64| (value + reach * (end - value)).clamp(0.0, 1.0);
         (games, Estimate::new(value, score.interval().map(|it| (widened(it.0), widened(it.1)))))
     }
+
+    /// How many of the games with a result differ.
+    pub(crate) fn distinct_games(&self) -> u64 {
+        let games = Color::ALL.into_iter().flat_map(|color| &self.games[color]);
+        distinct_games(games.filter(|game| game.result.is_some()).map(|game| game.opening))
+    }
+
+    /// How far its score lies from even.
+    fn miss(&self) -> f64 {
+        (self.score(&Color::ALL).1.value() - 0.5).abs()
+    }
 }
 
 /// Searches, and measures the choice. If that misses, it measures a runner-up and names the nearer.
@@ -82,28 +93,55 @@ pub(crate) fn find(
     seed: u64,
     arena: &mut impl Arena,
 ) -> Result<Outcome, Error> {
-    let mut search = Search { handicaps, belief: Belief::new(base, handicaps), arena };
+    let (belief, seen) = (Belief::new(base, handicaps), HashSet::new());
+    let mut search = Search { handicaps, belief, seen, distinct: Totals::default(), arena };
     let games = search.explore(plan, named_seed(seed, "allocation"))?;
 
     let pairs = (plan.fresh_games() / 2) as usize;
     let first = search.nearest_to_even(None).expect("no list is empty");
     let mut chosen = search.measure(first, pairs, false)?;
     let mut rejected = None;
-    let is_off = (chosen.score(&Color::ALL).1.value() - 0.5).abs() > plan.tolerance;
-    if is_off && let Some(runner_up) = search.nearest_to_even(Some(first)) {
+    if chosen.miss() > plan.tolerance
+        && let Some(runner_up) = search.nearest_to_even(Some(first))
+    {
         let mut other = search.measure(runner_up, pairs, true)?;
         (chosen.is_one_of_two, other.is_one_of_two) = (true, true);
-        if search.miss(runner_up) < search.miss(first) {
+        // The fresh games decide, and the model only breaks a tie.
+        if (other.miss(), search.miss(runner_up)) < (chosen.miss(), search.miss(first)) {
             std::mem::swap(&mut chosen, &mut other);
         }
         rejected = Some(other);
     }
-    Ok(Outcome { chosen, rejected, belief: search.belief, games })
+    let mut belief = Belief::new(base, handicaps);
+    search.distinct.teach(&mut belief);
+    Ok(Outcome { chosen, rejected, belief, games })
+}
+
+/// Games and army A's points in them, by handicap and by whether that army moved first.
+#[derive(Default)]
+struct Totals(BTreeMap<(usize, bool), (f64, f64)>);
+
+impl Totals {
+    fn add(&mut self, start: (usize, bool), points: f64) {
+        let (games, sum) = self.0.entry(start).or_default();
+        (*games, *sum) = (*games + 1.0, *sum + points);
+    }
+
+    fn teach(&self, belief: &mut Belief) {
+        for (&(handicap, moves_first), &(games, points)) in &self.0 {
+            belief.observe(handicap, moves_first, games, points);
+        }
+    }
 }
 
 struct Search<'a, A> {
     handicaps: &'a [Handicap],
+    /// What steers the search. It takes in repeats too, or a start with few openings would seem to
+    /// need games for ever.
     belief: Belief,
+    /// The handicap, the colour and the opening of each game so far.
+    seen: HashSet<(usize, Color, u64)>,
+    distinct: Totals,
     arena: &'a mut A,
 }
 
@@ -174,18 +212,18 @@ impl<A: Arena> Search<'_, A> {
     /// Has the games played, and learns from them.
     fn play(&mut self, stage: Stage, pairs: &[usize]) -> Result<ByColor<Vec<Playout>>, Error> {
         let played = self.arena.play(stage, pairs)?;
-        let mut totals = BTreeMap::<(usize, bool), (f64, f64)>::new();
+        let mut totals = Totals::default();
         for color in Color::ALL {
             for (&handicap, game) in pairs.iter().zip(&played[color]) {
                 let Some(result) = game.result else { continue };
-                let moves_first = self.handicaps[handicap].moves_first(color);
-                let (games, points) = totals.entry((handicap, moves_first)).or_default();
-                (*games, *points) = (*games + 1.0, *points + result.points(color));
+                let start = (handicap, self.handicaps[handicap].moves_first(color));
+                totals.add(start, result.points(color));
+                if self.seen.insert((handicap, color, game.opening)) {
+                    self.distinct.add(start, result.points(color));
+                }
             }
         }
-        for ((handicap, moves_first), (games, points)) in totals {
-            self.belief.observe(handicap, moves_first, games, points);
-        }
+        totals.teach(&mut self.belief);
         Ok(played)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use berolina_io::Random;
-use berolina_rules::{ByColor, Color, Role, Variant};
+use berolina_rules::{ByColor, Color, GameResult, Role, Variant};
 use berolina_stats::score_from_elo;
 
 use crate::Error;
@@ -121,6 +121,48 @@ fn a_first_choice_that_misses_is_set_against_a_runner_up() {
         runner_up_won.push(chosen.is_runner_up);
     }
     assert_ne!(runner_up_won[0], runner_up_won[1]);
+}
+
+#[test]
+fn of_two_measured_handicaps_the_one_that_scored_nearer_is_named() {
+    let handicaps = single_pawns();
+    let plan = Plan { games: 400, fresh_games: Some(200), ..Plan::default() };
+    let mut choices = 0;
+    for seed in 0..100 {
+        let leads = vec![25.0, 30.0, -25.0, -30.0, 35.0, -35.0, 40.0, -40.0];
+        let mut world = World { handicaps: &handicaps, leads, random: Random::new(seed, 0) };
+        let Outcome { chosen, rejected: Some(rejected), .. } = world.search(&plan, seed).0 else {
+            continue;
+        };
+        let misses = [chosen, rejected].map(|it| (it.score(&Color::ALL).1.value() - 0.5).abs());
+        assert!(misses.is_sorted(), "seed {seed}: {misses:?}");
+        choices += 1;
+    }
+    assert!(choices > 50);
+}
+
+#[test]
+fn repeated_games_narrow_no_interval() {
+    /// Army A wins every game, of which each colour has only one.
+    struct Repeating;
+    impl Arena for Repeating {
+        fn play(&mut self, _: Stage, pairs: &[usize]) -> Result<ByColor<Vec<Playout>>, Error> {
+            let won = |color| Playout {
+                opening: color as u64,
+                result: Some(GameResult::win_for(color)),
+                ..Playout::default()
+            };
+            Ok(ByColor::from_fn(|color| vec![won(color); pairs.len()]))
+        }
+    }
+    let (base, handicaps) = (*armies().base.board(), &single_pawns()[..1]);
+    let [short, long] = [2, 2000].map(|games| {
+        let plan = Plan { games, ..Plan::default() };
+        let Outcome { chosen, belief, .. } =
+            find((&base, handicaps), &plan, 1, &mut Repeating).unwrap();
+        (chosen.distinct_games(), chosen.score(&Color::ALL).1.interval(), belief.lead(0).variance)
+    });
+    assert_eq!((short.0, short), (2, long));
 }
 
 /// How many of some default searches among the usual handicaps end within three points of even.

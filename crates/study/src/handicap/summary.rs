@@ -1,6 +1,6 @@
 //! What a search for a handicap found.
 
-use berolina_report::prose::{counted, percent};
+use berolina_report::prose::percent;
 use berolina_rules::{Color, Variant};
 use berolina_stats::{Estimate, score_from_elo};
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,8 @@ use crate::handicap::Plan;
 use crate::handicap::belief::Lead;
 use crate::handicap::handicap::{Armies, Handicap};
 use crate::handicap::search::{Measurement, Outcome};
+use crate::playouts::fresh_games_in_words;
+use crate::sentence::qualified;
 
 const VERSION: u32 = 1;
 /// A start is called even only if its whole interval lies this near ½.
@@ -35,6 +37,9 @@ pub struct Summary {
     pub limit: String,
     /// The name that an outside engine gave itself.
     pub engine: Option<String>,
+    /// What came of adapting a network to the variant, in words, if the run did that.
+    #[serde(default)]
+    pub adaptation: Option<String>,
     /// The chosen handicap, in words.
     pub handicap: String,
     /// What its fresh games show.
@@ -43,7 +48,10 @@ pub struct Summary {
     pub starts: Vec<Start>,
     /// Its fresh games.
     pub games: u64,
-    /// The score in those.
+    /// Those of them that differ. Only they narrow the interval.
+    #[serde(default)]
+    pub distinct_games: u64,
+    /// The score in the fresh games.
     pub score: f64,
     /// The 95% interval of that score.
     pub score_interval: (f64, f64),
@@ -64,7 +72,8 @@ pub struct Summary {
 pub enum Verdict {
     /// It is not uneven, and its interval lies within 45% to 55%.
     Even,
-    /// Its interval excludes ½, and its score lies outside the tolerance.
+    /// Its interval excludes ½ and its score lies outside the tolerance, or its whole interval lies
+    /// outside 45% to 55%.
     Uneven,
     /// Its games are too few to tell.
     Undecided,
@@ -86,7 +95,7 @@ pub struct Start {
     pub score_interval: (f64, f64),
 }
 
-/// Of two handicaps with fresh games, the one that proved the further from even.
+/// Of two handicaps with fresh games, the one that proved no nearer to even.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rejected {
@@ -119,7 +128,7 @@ pub struct Candidate {
 }
 
 impl Summary {
-    /// Without its answer, and the facts that only the run knows: seed, limit, engine and forfeits.
+    /// Without its answer, and the facts that only the run knows, such as its seed.
     pub(crate) fn new(
         armies: &Armies,
         handicaps: &[Handicap],
@@ -159,10 +168,12 @@ impl Summary {
             seed: 0,
             limit: String::new(),
             engine: None,
+            adaptation: None,
             handicap: handicaps[chosen.handicap].name.clone(),
             verdict: Verdict::of(score, score_interval, plan.tolerance),
             starts: Color::ALL.map(start).into(),
             games,
+            distinct_games: chosen.distinct_games(),
             score,
             score_interval,
             rejected: rejected.as_ref().map(|other| {
@@ -177,23 +188,26 @@ impl Summary {
     }
 
     /// The result in a few sentences, with the remedy if it is not a clear yes.
-    pub(crate) fn in_words(&self) -> String {
-        let Self { army, handicap, .. } = self;
+    pub(crate) fn in_words(&self, provisos: Vec<String>) -> String {
+        let Self { army, handicap, games, distinct_games, .. } = self;
+        let undecided = "the games are too few to be sure, but this start may be even";
         let (finding, remedy) = match self.verdict {
-            Verdict::Even => ("The armies are even at this start", ""),
+            Verdict::Even => ("the armies are even at this start", ""),
             Verdict::Uneven => (
-                "The nearest start found is not even",
+                "the nearest start found is not even",
                 " More games in the search, or other handicaps, may find a nearer one.",
             ),
-            Verdict::Undecided => (
-                "The games are too few to be sure, but this start may be even",
-                " More fresh games would decide.",
+            Verdict::Undecided if 2 * distinct_games < *games => (
+                undecided,
+                " Most were repeats, so draw more varied openings, by the config's `openings`.",
             ),
+            Verdict::Undecided => (undecided, " More fresh games would decide."),
         };
         format!(
-            "{finding}: {handicap}. The {army} army then scored {} in {}.{remedy}",
+            "{}: {handicap}. The {army} army then scored {} in {}.{remedy}",
+            qualified(provisos, finding),
             percent(Estimate::new(self.score, Some(self.score_interval))),
-            counted(self.games, "fresh game"),
+            fresh_games_in_words(*games, *distinct_games),
         )
     }
 }
@@ -205,7 +219,8 @@ fn figures(measurement: &Measurement, colors: &[Color]) -> (u64, f64, (f64, f64)
 
 impl Verdict {
     fn of(score: f64, (low, high): (f64, f64), tolerance: f64) -> Self {
-        if (score - 0.5).abs() > tolerance && !(low..=high).contains(&0.5) {
+        let is_off = (score - 0.5).abs() > tolerance && !(low..=high).contains(&0.5);
+        if is_off || high < 0.5 - MARGIN || 0.5 + MARGIN < low {
             Self::Uneven
         } else if 0.5 - MARGIN <= low && high <= 0.5 + MARGIN {
             Self::Even
@@ -227,5 +242,6 @@ mod tests {
         assert_eq!(verdict(0.50, 0.10), Verdict::Undecided);
         assert_eq!(verdict(0.58, 0.10), Verdict::Undecided);
         assert_eq!(verdict(0.47, 0.01), Verdict::Uneven);
+        assert_eq!(Verdict::of(0.58, (0.56, 0.60), 0.1), Verdict::Uneven);
     }
 }

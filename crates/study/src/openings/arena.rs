@@ -1,8 +1,12 @@
 //! The tree's games, played for real into a run's folder.
 
+use std::fs;
+
 use berolina_engine::{Limits, Searcher};
-use berolina_io::{Control, remove_if_present};
+use berolina_io::Control;
+use berolina_play::job::Job;
 use berolina_play::sorted_moves;
+use berolina_records::GamesReader;
 use berolina_rules::{Game, Move, Position};
 
 use crate::Error;
@@ -29,8 +33,7 @@ impl<'a> FolderArena<'a> {
         let (Session { job, explorer, .. }, variant) = (session, &session.explorer.variant);
         let search = session.playouts(SEARCH_FILE, variant, ("Growing the tree", plan.games))?;
         if search.stored() < plan.games {
-            // They measured the tree of a shorter run.
-            remove_if_present(job.file(FRESH_FILE))?;
+            set_aside(job, search.stored())?;
         }
         let fresh = session.playouts(FRESH_FILE, variant, ("Measuring", plan.fresh_games()))?;
         let searcher = Searcher::new(&explorer.model, HASH_MB);
@@ -42,6 +45,22 @@ impl<'a> FolderArena<'a> {
     pub(crate) fn finish(self) -> Result<u64, Error> {
         Ok(self.search.finish()? + self.fresh.finish()?)
     }
+}
+
+/// Keeps the fresh games that measured the tree of a shorter search under a name of their own.
+fn set_aside(job: &Job, search_games: u64) -> Result<(), Error> {
+    let path = job.file(FRESH_FILE);
+    if !GamesReader::open(&path).is_ok_and(|mut games| games.next().is_some()) {
+        return Ok(());
+    }
+    let mut kept = job.file(format!("fresh-after-{search_games}.games"));
+    for copy in 2.. {
+        if !kept.exists() {
+            break;
+        }
+        kept = job.file(format!("fresh-after-{search_games}-{copy}.games"));
+    }
+    Ok(fs::rename(&path, kept).map_err(berolina_io::Error::io("rename", &path))?)
 }
 
 impl Arena for FolderArena<'_> {

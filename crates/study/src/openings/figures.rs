@@ -6,7 +6,7 @@ use berolina_rules::{Color, GameResult, Move, Position};
 
 use crate::openings::tree::{Edge, Line, ROOT, Tree};
 use crate::openings::{Branch, MainLine, MoveScore};
-use crate::playouts::{Playout, line_from, score_by_opening};
+use crate::playouts::{Playout, distinct_games, line_from, score_by_opening};
 
 const MAIN_LINES: usize = 5;
 /// A main line ends before a move with fewer fresh games than this.
@@ -43,15 +43,21 @@ impl Figures {
         let count = |result| games.iter().filter(|game| game.1 == result).count() as u64;
         let points = games.iter().map(|&(opening, result)| (opening, result.points(Color::White)));
         let score = score_by_opening(points).expect("a move that was played has a game");
+        let interval = match tree.node(edge.to).position.outcome() {
+            // A move that ends the game leaves nothing to luck.
+            Some(_) => (score.value(), score.value()),
+            None => score.interval().unwrap_or((0.0, 1.0)),
+        };
         MoveScore {
             mv: edge.mv.to_string(),
             san: tree.node(node).position.san(edge.mv),
             games: games.len() as u64,
+            distinct_games: distinct_games(games.iter().map(|game| game.0)),
             white_wins: count(GameResult::WhiteWins),
             draws: count(GameResult::Draw),
             black_wins: count(GameResult::BlackWins),
             white_score: score.value(),
-            white_score_interval: score.interval().unwrap_or((0.0, 1.0)),
+            white_score_interval: interval,
             search_games: tree.node(edge.to).games,
         }
     }

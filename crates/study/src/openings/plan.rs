@@ -4,6 +4,8 @@ use berolina_io::InvalidSetting;
 use berolina_play::{OpeningRule, ResignRule};
 use serde::{Deserialize, Serialize};
 
+use crate::Adaptation;
+
 const MAX_GAMES: u64 = 1_000_000;
 const MAX_PLIES: usize = 40;
 const MAX_REPLIES: usize = 256;
@@ -28,8 +30,12 @@ pub struct Plan {
     pub batch: u64,
     /// How the moves that follow a line are drawn.
     pub openings: OpeningRule,
-    /// When to call a game won.
+    /// When to call a game won. By default every game is played to its end, since a lead in the
+    /// score is no sure win at odds, for weak players or in an unfamiliar variant.
     pub resign: Option<ResignRule>,
+    /// The training of a network, if a shipped model is to play a variant that none fits.
+    #[serde(skip_serializing)]
+    pub adaptation: Adaptation,
 }
 
 /// Every legal first move is in the tree. In later positions a search proposes the moves.
@@ -57,7 +63,8 @@ impl Default for Plan {
             replies: Replies::default(),
             batch: 64,
             openings,
-            resign: Some(ResignRule::new(600, 2)),
+            resign: None,
+            adaptation: Adaptation::default(),
         }
     }
 }
@@ -80,6 +87,7 @@ impl Plan {
         InvalidSetting::unless_within("plies", self.plies, 1..=MAX_PLIES)?;
         InvalidSetting::unless_within("replies.count", self.replies.count, 1..=MAX_REPLIES)?;
         InvalidSetting::unless_within("replies.nodes", self.replies.nodes, 1..=MAX_NODES)?;
+        self.adaptation.check()?;
         self.openings.check_variety()
     }
 

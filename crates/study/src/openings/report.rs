@@ -18,9 +18,9 @@ pub(crate) fn build(
     plan: &Plan,
     conditions: &str,
 ) -> Result<Report, PlotError> {
-    let mut report =
-        begin_report(format!("Openings in {}", summary.variant), summary.forfeits, &summary.answer);
-    let chart = CategoryChart::new("The best first moves", "White's score in fresh games");
+    let title = format!("Openings in {}", summary.variant);
+    let mut report = begin_report(title, &summary.answer, summary.adaptation.as_deref());
+    let chart = CategoryChart::new("The search's choices", "White's score in fresh games");
     let chart = summary.moves.iter().take(CHARTED_MOVES).fold(chart, |chart, first| {
         chart.estimate(
             &numbered(start, &first.san),

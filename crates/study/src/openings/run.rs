@@ -46,7 +46,8 @@ impl OpeningSearch {
         }
         let mut plan = plan.clone();
         (plan.fen, plan.fresh_games) = (Some(start.fen()), Some(plan.fresh_games()));
-        let explorer = Explorer::new(variant, player, (plan.openings, plan.resign), seed);
+        let explorer =
+            Explorer::new(variant, player, (plan.openings, plan.resign, &plan.adaptation), seed);
         Ok(Self { explorer, start, plan, threads: all_cores() })
     }
 
@@ -60,8 +61,9 @@ impl OpeningSearch {
         let Self { ref explorer, start, ref plan, threads } = *self;
         let Explorer { ref variant, seed, .. } = *explorer;
         let engine = explorer.player.try_out(variant, &Game::new(start), control)?;
-        let (job, explorer) =
-            explorer.open(folder.as_ref(), explorer.identity(JOB, plan)?, control)?;
+        let explorer = explorer.resuming(folder.as_ref(), control)?;
+        let identity = explorer.identity(JOB, plan)?;
+        let (job, explorer) = explorer.open(folder.as_ref(), identity, threads, control)?;
         let planned = (plan.games, plan.fresh_games());
         let is_finished = |it: &Summary| (it.search_games, it.fresh_games) == planned;
         if let Some(summary) = job.result_of_another_search(is_finished)? {
@@ -83,6 +85,7 @@ impl OpeningSearch {
             seed,
             limit: explorer.player.limit().to_string(),
             engine: engine.map(|introduction| introduction.name),
+            adaptation: explorer.adaptation(&job)?,
             search_games: plan.games,
             fresh_games: plan.fresh_games(),
             forfeits,
@@ -90,7 +93,7 @@ impl OpeningSearch {
             main_lines: figures.main_lines(&tree),
             positions,
         };
-        summary.answer = summary.in_words(&start);
+        summary.answer = summary.in_words(&start, explorer.provisos(forfeits));
         let leaves = figures.leaves(&tree);
         job.write(BOOK_FILE, book_of(variant, start, leaves.iter().map(Vec::as_slice)))?;
         let method = explorer.in_words(summary.engine.as_deref());

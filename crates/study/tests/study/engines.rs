@@ -41,7 +41,7 @@ fn sources(study: &Study, folder: &Path) -> Vec<String> {
 }
 
 #[test]
-fn networks_play_by_default_only_if_every_variant_has_one() {
+fn networks_play_by_default_and_no_variant_borrows() {
     let scratch = tempdir().unwrap();
     let folder = |name| scratch.path().join(name);
     assert_eq!(
@@ -50,14 +50,20 @@ fn networks_play_by_default_only_if_every_variant_has_one() {
     );
 
     let one_lacks = ["berolina", "sergeant-vs-berolina"];
-    assert_eq!(
-        sources(&study(&one_lacks, EngineSource::Auto), &folder("b")),
-        ["shipped", "shipped"]
-    );
-    let asked = study(&one_lacks, EngineSource::Network);
-    assert_eq!(sources(&asked, &folder("c")), ["shipped network", "shipped"]);
+    for (engines, name) in [(EngineSource::Auto, "b"), (EngineSource::Network, "c")] {
+        let sources = sources(&study(&one_lacks, engines), &folder(name));
+        assert_eq!(sources, ["shipped network", "adapted by this study"]);
+    }
     let cautions = Study::report_stored(folder("c"), &Control::default()).unwrap().cautions;
     assert!(cautions.iter().any(|it| it.contains("did not get the same training")), "{cautions:?}");
+
+    // A study that began with borrowed weights, as the release's default did, keeps them.
+    for engines in [EngineSource::Builtin, EngineSource::Auto] {
+        assert_eq!(sources(&study(&one_lacks, engines), &folder("e")), ["shipped", "shipped"]);
+    }
+    let mut linear = study(&one_lacks, EngineSource::Auto);
+    linear.add_weights(Weights::material(&Variant::berolina()));
+    assert_eq!(sources(&linear, &folder("f")), ["given", "trained by this study"]);
 
     let mut given = study(&["berolina", "chess"], EngineSource::Auto);
     given.add_weights(Weights::material(&Variant::chess()));

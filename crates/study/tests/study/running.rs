@@ -119,7 +119,10 @@ fn a_folder_of_the_first_version_is_still_reported() {
     fs::write(scratch.path().join("run.json"), include_str!("data/run-v1.json")).unwrap();
     Study::report_stored(scratch.path(), &Control::default()).unwrap();
     let read = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    let written = read(&fs::read_to_string(scratch.path().join("summary.json")).unwrap());
+    let mut written = read(&fs::read_to_string(scratch.path().join("summary.json")).unwrap());
+    for sample in written["samples"].as_array_mut().unwrap() {
+        assert_eq!(sample.as_object_mut().unwrap().remove("start").unwrap(), "the usual start");
+    }
     let first = read(include_str!("data/summary-v1.json"));
     for key in ["version", "preview", "missing_games", "seed", "margin", "samples"] {
         assert_eq!(written[key], first[key], "{key}");

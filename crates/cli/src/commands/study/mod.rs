@@ -50,8 +50,8 @@ const PLAYING: [&str; 13] = [
   berolina study --from games.pgn
 
 With no --variant, it studies the Berolina pawn, or each --pawn: against its own kind, and against
-an orthodox army with both colours. A pawn of your own gets its engine trained first. The same
-command resumes a study. `berolina preset study-preview` prints every setting.")]
+an orthodox army with both colours. A variant with no shipped network has the nearest one adapted to
+it first. The same command resumes a study. `berolina preset study-preview` prints every setting.")]
 pub(crate) struct Args {
     #[command(flatten)]
     out: OutFolder,
@@ -90,14 +90,14 @@ pub(crate) struct Args {
     second_engine: Option<String>,
 
     /// Weights for the variants that they fit; may repeat. `network`, `builtin` or `material` serves
-    /// the rest [default: network, if every variant has one]
+    /// the rest [default: network]
     #[arg(long, value_name = "FILE")]
     weights: Vec<PathBuf>,
 
     #[command(flatten)]
     foreign: ForeignWeights,
 
-    /// Train every variant's engine first, by one recipe
+    /// Train linear weights for every variant first, by one recipe
     #[arg(long)]
     train: bool,
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use berolina_engine::Model;
+use berolina_engine::{Model, Network};
 use berolina_play::{Limit, PlayerConfig, PlayerSpec};
 use berolina_protocol::Failure;
 use berolina_rules::{Color, Game, Pawn, Variant};
@@ -129,7 +129,14 @@ impl Args {
         for source in if self.weights.is_empty() { &configured } else { &self.weights } {
             match source.to_str() {
                 Some(BUILTIN) => plan.engines = EngineSource::Builtin,
-                Some(NETWORK) if Model::is_keyword(source) => plan.engines = EngineSource::Network,
+                Some(NETWORK) if Model::is_keyword(source) => {
+                    plan.engines = EngineSource::Network;
+                    // Only --foreign-weights lets these load; otherwise the study adapts one.
+                    let lacking = variants.iter().filter(|it| Network::shipped(it).is_none());
+                    let borrowed =
+                        lacking.flat_map(|it| self.foreign.load(source, Some(it), console));
+                    given.extend(borrowed.map(|loaded| loaded.weights));
+                }
                 Some(MATERIAL) => plan.engines = EngineSource::Material,
                 _ => given.extend(self.models(source, variants, console)?),
             }

@@ -46,6 +46,7 @@ impl Design {
             check_budgets(name, budget.as_slice())?;
         }
         self.openings.check()?;
+        plan.adaptation.check()?;
         if self.doubling.games % 2 == 1 {
             return Err(Error::setting(
                 "doubling.games",

@@ -6,11 +6,12 @@ mod check;
 use std::collections::BTreeMap;
 
 use berolina_play::OpeningRule;
+use berolina_report::prose::counted;
 use berolina_rules::{Color, Position, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::balance::measure::needs_extra_moves;
+use crate::balance::measure::{needs_extra_moves, start_in_words};
 use crate::balance::{Budget, Experiment, Plan, distinct};
 pub(crate) use batch::{Batch, Purpose};
 use check::MAX_GAMES;
@@ -170,6 +171,14 @@ impl Design {
             }
             None => Ok(start),
         }
+    }
+
+    /// Where a variant's ordinary games start, as a [`Sample`](super::measure::Sample) says it.
+    pub(crate) fn start_in_words(&self, variant: &Variant) -> Result<String, Error> {
+        Ok(match self.book_lines {
+            Some(lines) => format!("a book of {}", counted(lines, "opening")),
+            None => start_in_words(variant, &self.start(variant)?),
+        })
     }
 
     /// The ordinary games that the plan asks of one variant.

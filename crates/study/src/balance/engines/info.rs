@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const SHIPPED: &str = "shipped";
 pub(super) const SHIPPED_NETWORK: &str = "shipped network";
+pub(super) const ADAPTED: &str = "adapted by this study";
+pub(super) const TRAINED: &str = "trained by this study";
 
 /// Networks are trained alike if their games differ by no more than this factor.
 const MOST_GAMES_RATIO: f64 = 1.1;
@@ -39,6 +41,22 @@ impl EngineInfo {
         };
         let hash = Some(format!("{:.16}", ModelId::of(model)));
         Self { variant: variant.to_string(), source, training, games, hash, ..Self::default() }
+    }
+
+    /// The engine that a study makes by adapting the `start` in so many games.
+    pub(super) fn adapted(variant: &Variant, start: &Model, games: u64) -> Self {
+        let training = format!("the nearest shipped network, then {}", counted(games, "game"));
+        let (source, training) = (ADAPTED.to_owned(), Some(training));
+        Self { source, training, games: None, ..Self::of(variant, start, ADAPTED) }
+    }
+
+    pub(crate) fn is_adapted(&self) -> bool {
+        self.source == ADAPTED
+    }
+
+    /// Whether the built-in engine plays with another variant's weights, as the source then says.
+    pub(crate) fn borrows(&self) -> bool {
+        self.name.is_none() && self.source.contains(": ")
     }
 
     pub(super) fn is_shipped(&self) -> bool {

@@ -10,18 +10,19 @@ use berolina_rules::Variant;
 use berolina_train::Training;
 
 use super::EngineInfo;
-use crate::Error;
 use crate::balance::measure::unorthodox_first;
+use crate::{Adaptation, Error, adaptation};
 
 pub(crate) struct Lineup {
     pub(super) entries: Vec<Entry>,
+    pub(super) adaptation: Adaptation,
     pub(super) training: berolina_train::Plan,
 }
 
 pub(super) struct Entry {
     pub(super) variant: Variant,
     pub(super) info: EngineInfo,
-    /// `None` if the study trains it.
+    /// `None` if the study trains or adapts it.
     pub(super) model: Option<Model>,
     /// The player that the user chose, if any.
     pub(super) player: Option<PlayerSpec>,
@@ -30,11 +31,11 @@ pub(super) struct Entry {
 impl Lineup {
     /// Adds what decides the engines to a study's identity.
     pub(crate) fn identify(&self, identity: Identity) -> Result<Identity, Error> {
-        let trains = self.entries.iter().any(|entry| entry.model.is_none());
+        let trains = self.entries.iter().any(|it| it.model.is_none() && !it.info.is_adapted());
         let infos = self.entries.iter().map(|Entry { info, .. }| (&info.variant, info));
         let mut identity = identity
             .with("engines", infos.collect::<BTreeMap<_, _>>())
-            .extendable(["engines"])
+            .extendable(["engines", adaptation::KEY])
             .with("training", trains.then_some(&self.training));
         for Entry { variant, info, model, player } in &self.entries {
             let key = |name: &str| format!("engines.{variant}.{name}");
@@ -42,6 +43,9 @@ impl Lineup {
             identity = match model {
                 Some(model) if info.is_shipped() => identity.keeping(model, weights_stem(variant)),
                 Some(model) => identity.knowing(model),
+                None if info.is_adapted() => {
+                    self.adaptation.identify(identity, &unorthodox_first(variant))
+                }
                 None => identity,
             };
             if let Some(player) = player.as_ref().filter(|player| !player.is_plain()) {
@@ -57,11 +61,16 @@ impl Lineup {
         let stored = self.identify(Identity::default())?;
         let lasting = |Entry { info, .. }: &Entry| {
             let mut engine = stored.get("engines")[&info.variant].clone();
-            if let Some(engine) = engine.as_object_mut().filter(|_| info.is_shipped_network()) {
+            let may_change = info.is_shipped_network() || info.is_adapted();
+            if let Some(engine) = engine.as_object_mut().filter(|_| may_change) {
                 engine.remove("games");
                 engine.extend(["training", "hash"].map(|key| (key.to_owned(), ().into())));
             }
             engine
+        };
+        let identity = match stored.get(adaptation::KEY) {
+            settings if settings.is_null() => identity,
+            settings => identity.with(adaptation::KEY, settings),
         };
         let identity = identity.with("weights", Vec::from_iter(self.entries.iter().map(lasting)));
         let is_shipped = self.entries.iter().any(|entry| entry.info.is_shipped());
@@ -71,31 +80,30 @@ impl Lineup {
     /// Puts the weights that are not shipped in the folder, training those that need it.
     pub(crate) fn provide(&self, job: &Job, (seed, threads): (u64, usize)) -> Result<(), Error> {
         let control = job.control();
-        for Entry { variant, model, .. } in self.entries.iter().filter(|it| !it.info.is_shipped()) {
+        let unshipped = self.entries.iter().filter(|it| !it.info.is_shipped());
+        for entry @ Entry { variant, info, model, .. } in unshipped {
+            // One training serves both colour orders.
+            let armies = unorthodox_first(variant);
             let model = match model {
                 Some(model) => model.clone(),
+                None if info.is_adapted() => self.adaptation.run(job, &armies, (seed, threads))?,
                 None => {
-                    // One training serves both colour orders.
-                    let armies = unorthodox_first(variant);
                     let start = Weights::material(&armies);
                     let mut training = Training::new(&armies, &start, &self.training, seed);
                     training.threads = threads;
                     control.note(format!("Training the engine for {variant}"));
-                    let place = job.file(format!("training/{armies}"));
+                    let place = job.file(adaptation::folder(&armies));
                     training.run(place, &control.part(&armies.to_string()))?.weights().into()
                 }
             };
-            job.write(weights_file(variant, model.file_extension()), model.to_bytes())?;
+            job.write(entry.weights_file(), model.to_bytes())?;
         }
         Ok(())
     }
 
     /// Whether the folder holds every variant's weights.
     pub(crate) fn is_provided(&self, folder: &Path) -> bool {
-        self.entries.iter().all(|Entry { variant, model, .. }| {
-            let extension = model.as_ref().map_or("toml", Model::file_extension);
-            folder.join(weights_file(variant, extension)).exists()
-        })
+        self.entries.iter().all(|entry| folder.join(entry.weights_file()).exists())
     }
 
     /// The player of one of the variants, without a limit, and the model that draws its openings.
@@ -105,11 +113,12 @@ impl Lineup {
         job: &Job,
     ) -> Result<(PlayerSpec, Model), Error> {
         let entry = self.entries.iter().find(|entry| entry.variant == *variant);
-        let Entry { model, player, .. } = entry.expect("a study plays only its own variants");
+        let entry @ Entry { model, player, .. } =
+            entry.expect("a study plays only its own variants");
         let model = match model {
             Some(model) => job.identity().model(model),
             None => {
-                let path = job.file(weights_file(variant, "toml"));
+                let path = job.file(entry.weights_file());
                 Model::load(&path, None).map_err(|error| berolina_io::Error::Damaged {
                     path,
                     cause: error.to_string(),
@@ -125,6 +134,13 @@ fn weights_stem(variant: &Variant) -> String {
     format!("weights/{variant}")
 }
 
-fn weights_file(variant: &Variant, extension: &str) -> String {
-    format!("{}.{extension}", weights_stem(variant))
+impl Entry {
+    fn weights_file(&self) -> String {
+        let extension = match &self.model {
+            Some(model) => model.file_extension(),
+            None if self.info.is_adapted() => "net",
+            None => "toml",
+        };
+        format!("{}.{extension}", weights_stem(&self.variant))
+    }
 }

@@ -9,12 +9,14 @@ use std::path::Path;
 use berolina_engine::{Model, Network, Weights};
 use berolina_play::PlayerSpec;
 use berolina_play::job::{Identity, StoredRun};
-use berolina_rules::{Color, Variant};
+use berolina_rules::Variant;
 use serde::Deserialize;
 
-use crate::balance::EngineSource;
+use crate::balance::measure::unorthodox_first;
+use crate::balance::{EngineSource, Plan};
+use crate::{Adaptation, adaptation};
 pub(crate) use info::{EngineInfo, by_training};
-use info::{SHIPPED, SHIPPED_NETWORK};
+use info::{SHIPPED, SHIPPED_NETWORK, TRAINED};
 use lineup::Entry;
 pub(crate) use lineup::Lineup;
 
@@ -37,50 +39,53 @@ pub(crate) struct Engines {
     source: EngineSource,
     pub(crate) given: Vec<Model>,
     pub(crate) chosen: Vec<Chosen>,
+    adaptation: Adaptation,
     training: berolina_train::Plan,
 }
 
 impl Engines {
-    pub(crate) fn new(source: EngineSource, training: &berolina_train::Plan) -> Self {
-        Self { source, given: Vec::new(), chosen: Vec::new(), training: training.clone() }
+    pub(crate) fn new(plan: &Plan) -> Self {
+        let (adaptation, training) = (plan.adaptation.clone(), plan.training.clone());
+        Self { source: plan.engines, given: Vec::new(), chosen: Vec::new(), adaptation, training }
     }
 
     /// The engines of a new study.
     pub(crate) fn lineup(&self, variants: &[Variant]) -> Lineup {
-        self.lineup_from(self.resolve(variants, self.networks_serve(variants)), variants)
+        self.lineup_after(&StoredEngines::default(), variants)
     }
 
-    /// The engines of the study in a folder, which keeps the kind of shipped weights that it began
-    /// with.
+    /// The engines of the study in a folder, which keeps the kind of weights that it began with.
     pub(crate) fn lineup_in(&self, folder: &Path, variants: &[Variant]) -> Lineup {
         // Settings that cannot be read are refused when the folder is opened.
         let stored = StoredRun::read(folder).ok().flatten();
         let stored = stored.and_then(|run| serde_json::from_value(run.settings).ok());
-        let StoredEngines { engines } = stored.unwrap_or_default();
-        if !engines.values().any(EngineInfo::is_shipped) {
-            return self.lineup(variants);
-        }
-        let had_networks = engines.values().any(EngineInfo::is_shipped_network);
-        self.lineup_from(self.resolve(variants, had_networks), variants)
+        self.lineup_after(&stored.unwrap_or_default(), variants)
     }
 
-    /// The source, with `Auto` settled.
-    fn resolve(&self, variants: &[Variant], networks: bool) -> EngineSource {
-        let is_new = |it| self.given(it).is_none() && self.chosen(it).is_none() && has_own_pawn(it);
+    /// The source, with `Auto` settled so that the variants' weights are of one kind.
+    fn resolve(&self, stored: &StoredEngines, variants: &[Variant]) -> EngineSource {
+        let had = |test: fn(&EngineInfo) -> bool| stored.engines.values().any(test);
+        let is_linear = |it: &Variant| self.given(it).is_some_and(|model| model.linear().is_some());
+        let would_borrow =
+            |it: &Variant| self.given(it).is_none() && Weights::builtin(it).borrowing().is_some();
         match self.source {
-            EngineSource::Auto if variants.iter().any(is_new) => EngineSource::Train,
-            EngineSource::Auto if networks => EngineSource::Network,
+            EngineSource::Auto if had(|it| it.source == TRAINED) => EngineSource::Train,
+            EngineSource::Auto if had(EngineInfo::is_shipped_network) => EngineSource::Network,
+            EngineSource::Auto if had(EngineInfo::is_shipped) => EngineSource::Builtin,
+            EngineSource::Auto if !variants.iter().any(is_linear) => EngineSource::Network,
+            EngineSource::Auto if variants.iter().any(would_borrow) => EngineSource::Train,
             EngineSource::Auto => EngineSource::Builtin,
             chosen => chosen,
         }
     }
 
-    /// Whether every variant can have a network. Otherwise linear weights treat them more alike.
-    fn networks_serve(&self, variants: &[Variant]) -> bool {
-        variants.iter().all(|variant| match self.given(variant) {
-            Some(model) => model.network().is_some(),
-            None => Network::shipped(variant).is_some(),
-        })
+    /// Whether a variant gets an adapted network. One that has played with borrowed weights cannot.
+    fn adapts(&self, variant: &Variant, source: EngineSource, stored: &StoredEngines) -> bool {
+        let may = matches!(self.source, EngineSource::Auto | EngineSource::Network);
+        may && source != EngineSource::Train
+            && self.given(variant).is_none()
+            && self.adaptation.is_needed_for(variant)
+            && !stored.engines.get(&variant.to_string()).is_some_and(EngineInfo::is_shipped)
     }
 
     fn chosen(&self, variant: &Variant) -> Option<&Chosen> {
@@ -92,19 +97,24 @@ impl Engines {
         chosen.or(self.given.iter().find(|model| model.fits(variant)))
     }
 
-    fn lineup_from(&self, source: EngineSource, variants: &[Variant]) -> Lineup {
+    fn lineup_after(&self, stored: &StoredEngines, variants: &[Variant]) -> Lineup {
+        let source = self.resolve(stored, variants);
         let entry = |variant: &Variant| {
-            let ready_made = self.ready_made(variant, source);
-            let mut info = match &ready_made {
-                Some((model, source)) => EngineInfo::of(variant, model, source),
-                None => self.to_be_trained(variant),
+            let (mut info, model) = if self.adapts(variant, source, stored) {
+                let start = adaptation::start(&unorthodox_first(variant));
+                (EngineInfo::adapted(variant, &start, self.adaptation.games.iter().sum()), None)
+            } else if let Some((model, source)) = self.ready_made(variant, source) {
+                (EngineInfo::of(variant, &model, source), Some(model))
+            } else {
+                (self.to_be_trained(variant), None)
             };
             let chosen = self.chosen(variant);
             info.name = chosen.and_then(|chosen| chosen.name.clone());
-            let (model, player) = (ready_made.map(|it| it.0), chosen.map(|it| it.player.clone()));
+            let player = chosen.map(|it| it.player.clone());
             Entry { variant: variant.clone(), info, model, player }
         };
-        Lineup { entries: variants.iter().map(entry).collect(), training: self.training.clone() }
+        let (adaptation, training) = (self.adaptation.clone(), self.training.clone());
+        Lineup { entries: variants.iter().map(entry).collect(), adaptation, training }
     }
 
     /// The model of a variant and its source in words, or `None` if the study trains it.
@@ -129,13 +139,9 @@ impl Engines {
             (self.training.generations, Identity::new("train", &self.training).fingerprint());
         EngineInfo {
             variant: variant.to_string(),
-            source: "trained by this study".to_owned(),
+            source: TRAINED.to_owned(),
             training: Some(format!("{generations} generations from piece values, plan {hash:.12}")),
             ..EngineInfo::default()
         }
     }
-}
-
-fn has_own_pawn(variant: &Variant) -> bool {
-    Color::ALL.into_iter().any(|color| !variant.pawn(color).is_builtin())
 }

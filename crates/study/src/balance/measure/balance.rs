@@ -97,11 +97,9 @@ impl Contrast {
     pub(super) fn all(samples: &[Sample]) -> Vec<Self> {
         let mut contrasts = Vec::new();
         for sample in samples.iter().filter(|sample| sample.primary && !sample.is_control()) {
-            let Some(control) =
-                samples.iter().find(|other| other.is_control() && other.nodes == sample.nodes)
-            else {
-                continue;
-            };
+            let mut controls =
+                samples.iter().filter(|it| it.is_control() && it.is_played_like(sample));
+            let Some(control) = controls.find(|it| it.nodes == sample.nodes) else { continue };
             contrasts.extend(Measure::PRIMARY.into_iter().filter_map(|measure| {
                 let difference = measure.of(sample)?.minus(&measure.of(control)?);
                 let p_value = difference.p_value()?;

@@ -49,10 +49,13 @@ impl FirstMove {
     pub(super) fn of(armies: &Armies, evidence: &Evidence) -> Option<Self> {
         let unlike = [armies.variant.clone(), armies.variant.swapped()];
         let like = Color::ALL.map(|color| Variant::symmetric(armies.variant.pawn(color).clone()));
+        let own = find(&evidence.samples, &armies.variant, armies.nodes)?;
         let figure = |of: &dyn Fn(&Sample) -> Option<Estimate>| {
             let [unlike, like] = [&unlike, &like].map(|variants| {
                 let samples =
                     variants.iter().filter_map(|it| find(&evidence.samples, it, armies.nodes));
+                let samples =
+                    samples.filter(|it| !it.variant.is_symmetric() || it.is_played_like(own));
                 mean(samples.map(of).collect::<Option<Vec<_>>>()?)
             });
             Some(UnlikeAndLike { unlike: unlike?, like: like? })

@@ -27,7 +27,7 @@ pub(crate) use facts::{Event, Facts, LEAD};
 pub(crate) use first_move::{EXTRA_MOVES, FirstMove, UnlikeAndLike, needs_extra_moves};
 pub(crate) use phase::Phase;
 pub(crate) use replication::Comparison;
-pub(crate) use sample::{Sample, SampleBuilder};
+pub(crate) use sample::{Sample, SampleBuilder, USUAL_START, start_in_words};
 pub(crate) use structures::{Effect, Structures};
 pub(crate) use trend::Trend;
 use values::Observed;

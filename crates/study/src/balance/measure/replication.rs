@@ -25,7 +25,9 @@ impl Comparison {
         let mut comparisons = Vec::new();
         for pair in &pairs {
             let is_its_control = |other: &&[&Sample; 2]| {
-                other[0].is_control() && other.map(|it| it.nodes) == pair.map(|it| it.nodes)
+                other[0].is_control()
+                    && other[0].is_played_like(pair[0])
+                    && other.map(|it| it.nodes) == pair.map(|it| it.nodes)
             };
             let control = pairs.iter().find(is_its_control).filter(|_| !pair[0].is_control());
             for control in [None].into_iter().chain(control.map(Some)) {

@@ -17,6 +17,15 @@ const FEWEST_OPENINGS: usize = 30;
 
 /// How many games are kept whole, for readers to replay.
 const EXAMPLES: usize = 10;
+/// How many are kept while a sample may yet be split by its starts.
+const EXAMPLES_OF_ALL_STARTS: usize = 30 * EXAMPLES;
+
+pub(crate) const USUAL_START: &str = "the usual start";
+
+/// [`USUAL_START`], or a FEN.
+pub(crate) fn start_in_words(variant: &Variant, start: &Position) -> String {
+    if start.hash() == variant.start().hash() { USUAL_START.to_owned() } else { start.fen() }
+}
 
 pub(crate) struct Sample {
     pub(crate) variant: Variant,
@@ -24,6 +33,12 @@ pub(crate) struct Sample {
     pub(crate) nodes: Option<u64>,
     /// Who played, unless it was the built-in engine.
     pub(crate) engine: Option<String>,
+    /// Where its games start, in words that can follow "from".
+    pub(crate) start: String,
+    /// Equal for samples whose openings and players allow one variant to be set against another.
+    pub(crate) method: String,
+    /// What limits a verdict on it, apart from its start and its forfeits.
+    pub(crate) provisos: Vec<String>,
     /// Whether the variant's main findings rest on this sample.
     pub(crate) primary: bool,
     /// The finished games, in the order of their files.
@@ -41,6 +56,8 @@ pub(crate) struct Sample {
 /// A [`Sample`] that is still being read.
 pub(crate) struct SampleBuilder {
     sample: Sample,
+    /// The start of each game with no result, and whether it was forfeited.
+    void: Vec<(Position, bool)>,
     counter: Option<PatternCounter>,
 }
 
@@ -51,6 +68,9 @@ impl SampleBuilder {
             variant: variant.clone(),
             nodes,
             engine: None,
+            start: USUAL_START.to_owned(),
+            method: String::new(),
+            provisos: Vec::new(),
             primary: false,
             games,
             unfinished: 0,
@@ -58,23 +78,50 @@ impl SampleBuilder {
             examples,
             units,
         };
-        Self { sample, counter: PatternCounter::new(variant) }
+        Self { sample, void: Vec::new(), counter: PatternCounter::new(variant) }
     }
 
     pub(crate) fn add(&mut self, game: GameRecord) {
         let sample = &mut self.sample;
         match Facts::of(&game, self.counter.as_mut()) {
             Some(facts) => sample.games.push(facts),
-            None if game.is_forfeit() => sample.forfeits += 1,
-            None => sample.unfinished += 1,
+            None => self.void.push((*game.start(), game.is_forfeit())),
         }
-        if sample.examples.len() < EXAMPLES {
+        let alike = sample.examples.iter().filter(|it| it.start() == game.start());
+        if sample.examples.len() < EXAMPLES_OF_ALL_STARTS && alike.count() < EXAMPLES {
             sample.examples.push(game);
         }
     }
 
+    /// The start of each game.
+    pub(crate) fn starts(&self) -> impl Iterator<Item = &Position> {
+        self.sample.games.iter().map(|game| &game.start).chain(self.void.iter().map(|it| &it.0))
+    }
+
+    /// Takes out the games from one start.
+    pub(crate) fn split_off(&mut self, start: &Position) -> Self {
+        let is_it = |other: &Position| other.hash() == start.hash();
+        let own = &mut self.sample;
+        let mut part = Self::new(&own.variant, own.nodes);
+        part.sample.games = own.games.extract_if(.., |it| is_it(&it.start)).collect();
+        part.sample.examples = own.examples.extract_if(.., |it| is_it(it.start())).collect();
+        part.void = self.void.extract_if(.., |it| is_it(&it.0)).collect();
+        part
+    }
+
+    /// Adds the games of another.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.sample.games.extend(other.sample.games);
+        self.sample.examples.extend(other.sample.examples);
+        self.sample.examples.truncate(EXAMPLES);
+        self.void.extend(other.void);
+    }
+
     pub(crate) fn finish(self) -> Sample {
         let mut sample = self.sample;
+        sample.forfeits = self.void.iter().filter(|it| it.1).count() as u64;
+        sample.unfinished = self.void.len() as u64 - sample.forfeits;
+        sample.examples.truncate(EXAMPLES);
         sample.units = group(&sample.games, |game| Some(game.opening));
         if sample.units.len() < FEWEST_OPENINGS {
             sample.units = group(&sample.games, |game| game.identity);
@@ -102,6 +149,11 @@ fn group<K: Eq + Hash>(games: &[Facts], key: impl Fn(&Facts) -> Option<K>) -> Ve
 impl Sample {
     pub(crate) fn is_control(&self) -> bool {
         self.variant == Variant::chess()
+    }
+
+    /// Whether a difference between the two can be put down to their variants.
+    pub(crate) fn is_played_like(&self, other: &Sample) -> bool {
+        self.start == other.start && self.method == other.method
     }
 
     /// The games of each independent unit: an opening, or the copies of one game.
@@ -136,6 +188,7 @@ impl Sample {
         };
         other.variant == self.variant.swapped()
             && other.nodes == self.nodes
+            && other.method == self.method
             && (0..5).all(|role| (lead(self, role) + lead(other, role)).abs() <= MOST_MEN)
     }
 

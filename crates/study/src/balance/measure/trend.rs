@@ -25,9 +25,10 @@ impl Trend {
         for own in samples.chunk_by(|a, b| a.variant == b.variant) {
             for measure in Measure::ALL {
                 let Some((budgets, per_doubling)) = slope(own, measure) else { continue };
-                let against_control = slope(control.iter().copied(), measure)
-                    .filter(|(its, _)| *its == budgets && !own[0].is_control())
-                    .map(|(_, control)| per_doubling.minus(&control));
+                let against_control =
+                    slope(control.iter().copied().filter(|it| it.is_played_like(&own[0])), measure)
+                        .filter(|(its, _)| *its == budgets && !own[0].is_control())
+                        .map(|(_, control)| per_doubling.minus(&control));
                 let variant = own[0].variant.clone();
                 trends.push(Self { variant, measure, budgets, per_doubling, against_control });
             }

@@ -121,7 +121,7 @@ pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error>
             control.check()?;
         }
         let mut sample = builder.finish();
-        sample.engine = engine;
+        (sample.engine, sample.start) = (engine, design.start_in_words(batch.variant)?);
         sample.primary = batch.purpose == Purpose::Balance && batch.nodes == design.primary_nodes;
         match batch.purpose {
             Purpose::Balance => evidence.samples.push(sample),

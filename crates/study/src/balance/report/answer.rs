@@ -6,7 +6,7 @@ use berolina_rules::{Color, GameResult, Pawn, PawnKind, Variant};
 use super::{balance, number_cell, pawns, text, verdict};
 use crate::Error;
 use crate::balance::distinct;
-use crate::balance::measure::{Analysis, Measure, Sample};
+use crate::balance::measure::{Analysis, Measure, Sample, USUAL_START};
 
 /// The same answer for the page and for a terminal.
 pub(super) struct Answer<'a> {
@@ -75,11 +75,17 @@ fn show_pawn(pawn: &Pawn, report: &mut Report) {
 
 /// The chief variant beside the control.
 fn overview(analysis: &Analysis) -> Table {
-    let control = analysis.primaries().find(|sample| sample.is_control()).map(|it| &it.variant);
-    let variants = distinct(verdict::subjects(analysis).into_iter().take(1).chain(control));
-    let mut table =
-        Table::new([String::new()].into_iter().chain(variants.iter().map(|it| it.to_string())));
-    let Some(&chief) = variants.first() else { return table };
+    let chief = verdict::subjects(analysis).first().copied();
+    let Some(primary) = analysis.primaries().find(|it| Some(&it.variant) == chief) else {
+        return Table::new([""]);
+    };
+    let control = analysis.primaries().find(|it| it.is_control() && it.is_played_like(primary));
+    let chief = &primary.variant;
+    let variants = distinct([chief].into_iter().chain(control.map(|it| &it.variant)));
+    // A FEN would make the column too wide, and the verdict has just given it.
+    let start = if primary.start == USUAL_START { USUAL_START } else { "that start" };
+    let names = variants.iter().map(|it| it.to_string());
+    let mut table = Table::new([format!("From {start}")].into_iter().chain(names));
     let mut row = |name: String, cell: &dyn Fn(&Variant) -> Cell| {
         table.row([Cell::text(name)].into_iter().chain(variants.iter().map(|it| cell(it))));
     };
@@ -102,11 +108,9 @@ fn overview(analysis: &Analysis) -> Table {
             });
         }
     }
-    if let Some(sample) = analysis.primaries().find(|sample| sample.variant == *chief) {
-        row(label("Normalized Elo", sample), &|variant| {
-            number_cell(beside(variant, sample, Measure::NormalizedElo), 0)
-        });
-    }
+    row(label("Normalized Elo", primary), &|variant| {
+        number_cell(beside(variant, primary, Measure::NormalizedElo), 0)
+    });
     row("King and pawn beat king".to_owned(), &|variant| {
         let census = super::endings::king_and_pawn(variant.pawn(Color::White));
         Cell::percent(census.to_move[Color::White].share(GameResult::WhiteWins), 1)

@@ -5,7 +5,7 @@ use berolina_report::{CategoryChart, Cell, Report, Table};
 use berolina_rules::Color;
 use berolina_stats::elo_from_score;
 
-use super::{is_clear, nodes_cell, number_cell, plot, show, text};
+use super::{is_clear, nodes_cell, number_cell, plot, show, start_cell, text};
 use crate::Error;
 use crate::balance::measure::{Analysis, EXTRA_MOVES, FirstMove, UnlikeAndLike};
 
@@ -17,8 +17,16 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         CategoryChart::new("Score of the first army, with both colours", "Share of the points");
     let mut move_chart =
         CategoryChart::new("White's score, with both armies", "Share of the points");
-    let mut table =
-        Table::new(["Army", "Opponent", "Nodes", "Games", "Score", "Elo", "White's score"]);
+    let mut table = Table::new([
+        "Army",
+        "Opponent",
+        "Nodes",
+        "Games",
+        "Score",
+        "Elo",
+        "White's score",
+        "Start",
+    ]);
     for armies in &analysis.armies {
         let (name, budget) = (armies.variant.to_string(), text::budget(armies.nodes));
         army_chart = plot(army_chart, &budget, &name, Some(armies.score()));
@@ -30,6 +38,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
             Cell::share(Some(armies.score())),
             number_cell(Some(armies.score().map(elo_from_score)), 0),
             Cell::share(Some(armies.white_score())),
+            start_cell(analysis, &armies.variant),
         ]));
     }
     report.page.heading("Army against army").paragraph(

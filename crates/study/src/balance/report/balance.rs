@@ -1,11 +1,14 @@
 //! White's score and the draw rate: by variant and budget, their trends, and against the control.
 
-use berolina_report::prose::counted;
+use berolina_report::prose::{counted, series};
 use berolina_report::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart};
 use berolina_rules::GameResult;
 
-use super::{by_budget, ends, number_cell, p_cell, plot, row_of, show, text, verdict, yes_or_no};
+use super::{
+    by_budget, ends, number_cell, p_cell, plot, row_of, show, start_cell, text, verdict, yes_or_no,
+};
 use crate::Error;
+use crate::balance::distinct;
 use crate::balance::measure::{Analysis, Balance, Measure, Sample};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
@@ -33,6 +36,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         "Games",
     ];
     show(report, "results", &results(samples, margin), &columns);
+    report.page.caption(starts(analysis));
     report.page.caption(
         "Normalized Elo is White's lead over 50%, divided by the standard deviation of one game and \
          multiplied by 347. A variant with fewer draws turns the same edge into more points, and this \
@@ -40,6 +44,16 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     );
     trends(analysis, report);
     contrasts(analysis, report)
+}
+
+/// Where each variant's games start, in sentences.
+fn starts(analysis: &Analysis) -> String {
+    let primaries = || analysis.evidence.samples.iter().filter(|it| it.primary);
+    let sentence = |start: &String| {
+        let variants = primaries().filter(|it| it.start == *start).map(|it| it.variant.to_string());
+        format!("The games of {} are from {start}.", series(variants))
+    };
+    Vec::from_iter(distinct(primaries().map(|it| &it.start)).into_iter().map(sentence)).join(" ")
 }
 
 /// The picture that the report opens with, and its file's name.
@@ -113,6 +127,7 @@ fn results(samples: &[Sample], margin: f64) -> Table {
         "Draw rate",
         "Verdict",
         "White's normalized Elo",
+        "Start",
     ]);
     for sample in samples {
         let results = [GameResult::WhiteWins, GameResult::Draw, GameResult::BlackWins]
@@ -124,6 +139,7 @@ fn results(samples: &[Sample], margin: f64) -> Table {
             Cell::share(sample.draw_rate()),
             Balance::of(sample, margin).name().into(),
             number_cell(sample.white_normalized_elo(), 0),
+            Cell::text(&sample.start),
         ];
         table.row(row_of(sample, counts.map(Cell::count).chain(figures)));
     }
@@ -131,14 +147,15 @@ fn results(samples: &[Sample], margin: f64) -> Table {
 }
 
 fn trends(analysis: &Analysis, report: &mut Report) {
-    let mut table = Table::new([
+    let shown = [
         "Variant",
         "Measure",
         "Change a doubling",
         "Minus that of chess",
         "From nodes",
         "To nodes",
-    ]);
+    ];
+    let mut table = Table::new(shown.into_iter().chain(["Start"]));
     for trend in &analysis.trends {
         let cell = |change| match trend.measure {
             Measure::NormalizedElo => number_cell(change, 1),
@@ -150,7 +167,8 @@ fn trends(analysis: &Analysis, report: &mut Report) {
         table.row(
             [variant, measure, cell(Some(trend.per_doubling)), cell(trend.against_control)]
                 .into_iter()
-                .chain(span),
+                .chain(span)
+                .chain([start_cell(analysis, &trend.variant)]),
         );
     }
     if !table.is_empty() {
@@ -158,7 +176,7 @@ fn trends(analysis: &Analysis, report: &mut Report) {
             "Each figure is the slope of a straight line through the budgets, for one doubling of the \
              nodes. It describes the range that was played, and need not continue beyond it.",
         );
-        report.table("trends", &table);
+        show(report, "trends", &table, &shown);
     }
 }
 
@@ -168,8 +186,15 @@ fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
     }
     let mut chart =
         CategoryChart::new("Difference from chess", "Percentage points").reference(0.0, "chess");
-    let mut table =
-        Table::new(["Variant", "Measure", "Difference", "p", "Holm-adjusted p", "Clear at 5%"]);
+    let mut table = Table::new([
+        "Variant",
+        "Measure",
+        "Difference",
+        "p",
+        "Holm-adjusted p",
+        "Clear at 5%",
+        "Start",
+    ]);
     for contrast in &analysis.contrasts {
         let (variant, difference) = (contrast.variant.to_string(), contrast.difference);
         chart = plot(
@@ -185,6 +210,7 @@ fn contrasts(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
             p_cell(contrast.p_value),
             p_cell(contrast.holm),
             yes_or_no(contrast.is_significant()),
+            start_cell(analysis, &contrast.variant),
         ]);
     }
     report.page.subheading("Against the control");

@@ -8,7 +8,7 @@ use crate::balance::design::Purpose;
 use crate::balance::engines::{EngineInfo, by_training};
 use crate::balance::measure::{Analysis, Sample, unorthodox_first};
 
-pub(super) fn unfinished(origin: &Origin) -> Option<String> {
+fn unfinished(origin: &Origin) -> Option<String> {
     let games = counted(Some(origin.missing_games()).filter(|&games| games > 0)?, "game");
     Some(format!("This study is unfinished, with {games} still to play. Draw no conclusion yet."))
 }
@@ -29,14 +29,13 @@ fn unequal_training(engines: &[EngineInfo]) -> Option<String> {
     ))
 }
 
-/// All the cautions but that of an unfinished study.
 pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
     let samples = &analysis.evidence.samples;
     let total = |count: &dyn Fn(&Sample) -> u64| samples.iter().map(count).sum::<u64>();
     let ended = |test: fn(Ending) -> bool| {
         total(&|it| it.games.iter().filter(|game| test(game.ending)).count() as u64)
     };
-    let mut cautions = Vec::new();
+    let mut cautions = Vec::from_iter(unfinished(origin));
     let mut caution = |applies: bool, text: String| cautions.extend(applies.then_some(text));
 
     caution(
@@ -46,7 +45,14 @@ pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             .to_owned(),
     );
     match origin {
-        Origin::Played { engines, design, .. } => {
+        Origin::Played { engines, design, adaptations, .. } => {
+            adaptations.iter().for_each(|outcome| caution(true, outcome.clone()));
+            let borrowers =
+                series(engines.iter().filter(|it| it.borrows()).map(|it| it.variant.clone()));
+            caution(
+                !borrowers.is_empty(),
+                format!("The weights that played {borrowers} were made for another variant."),
+            );
             design.exceptions().into_iter().for_each(|exception| caution(true, exception));
             caution(
                 analysis.evidence.replication.is_empty()
@@ -88,7 +94,8 @@ pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             });
             caution(
                 !has_control,
-                "There are no games of orthodox chess at the same budget to serve as a control."
+                "There are no games of orthodox chess with the same budget, start and openings, to \
+                 serve as a control."
                     .to_owned(),
             );
         }

@@ -20,8 +20,9 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
                 "The games come from {}. A game that occurs twice counts once.",
                 series(names.iter().cloned())
             ),
-            "They are grouped by variant, by kind of start, and by limit where a file says. Each \
-             variant's largest group is its primary sample. Its size was not fixed by this study."
+            "They are grouped by variant, start, opening rule, players and limit, as far as the files \
+             show those. Each variant's largest group is its primary sample. Its size was not fixed \
+             by this study."
                 .to_owned(),
         ],
     };
@@ -88,8 +89,8 @@ fn how_played(design: &Design) -> Vec<String> {
         ),
         format!("{start} {opening}"),
         "One engine plays both sides, so an opening is played once and not again with the colours \
-         changed. Every game goes on until the rules end it: there is no adjudication and no limit \
-         on length."
+         changed. Every game goes on until the rules end it, or endgame tables if the study has \
+         any. No score ends one, and there is no limit on length."
             .to_owned(),
     ]
 }

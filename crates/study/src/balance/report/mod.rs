@@ -24,6 +24,7 @@ use berolina_play::job::Job;
 use berolina_records::view;
 use berolina_report::prose::series;
 use berolina_report::{CategoryChart, Cell, Report, Table};
+use berolina_rules::Variant;
 use berolina_stats::Estimate;
 
 use answer::Answer;
@@ -44,8 +45,9 @@ const GAMES_FILE: &str = "games.csv";
 
 /// Where the games came from.
 pub(crate) enum Origin {
-    /// The study played them, or all but the `missing` ones so far.
-    Played { design: Box<Design>, engines: Vec<EngineInfo>, missing: u64 },
+    /// The study played them, or all but the `missing` ones so far. `adaptations` says what came of
+    /// each network that it adapted.
+    Played { design: Box<Design>, engines: Vec<EngineInfo>, adaptations: Vec<String>, missing: u64 },
     /// They were read from files with these names. `apart` says which were not pooled with the rest.
     Files { names: Vec<String>, between_rivals: bool, apart: Vec<String> },
 }
@@ -89,7 +91,7 @@ pub(crate) struct Prose {
 /// report.
 pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<Summary, Error> {
     let answer = Answer::new(analysis);
-    let mut prose = Prose {
+    let prose = Prose {
         answer: answer.to_text(),
         verdict: answer.verdict.clone(),
         cautions: cautions::all(analysis, origin),
@@ -97,16 +99,10 @@ pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<S
         exploratory_findings: exploratory::findings(analysis),
     };
     let mut report = Report::new(title(analysis, origin));
-    let unfinished = cautions::unfinished(origin);
-    // No other caution is grave enough to stand before the answer.
-    if let Some(caution) = &unfinished {
-        report.page.warning(caution);
-    }
     answer.write(&mut report)?;
     for caution in &prose.cautions {
         report.page.warning(caution);
     }
-    prose.cautions.splice(..0, unfinished);
     write_detail(analysis, origin, &mut report)?;
     write_findings(&prose, &mut report);
     method::write(analysis, origin, &mut report);
@@ -229,6 +225,11 @@ fn number_cell(estimate: Option<Estimate>, decimals: u8) -> Cell {
 
 fn nodes_cell(nodes: Option<u64>) -> Cell {
     nodes.map_or(Cell::number(f64::NAN, 0), Cell::count)
+}
+
+/// Where a variant's ordinary games start.
+fn start_cell(analysis: &Analysis, variant: &Variant) -> Cell {
+    Cell::text(analysis.evidence.budgets_of(variant).next().map_or("", |it| &it.start))
 }
 
 /// A table row that begins with the sample's variant and nodes.

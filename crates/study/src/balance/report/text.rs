@@ -4,6 +4,7 @@ use berolina_report::prose::{counted, series, signed, whole};
 use berolina_stats::Estimate;
 
 use crate::balance::measure::{Measure, Phase};
+pub(super) use crate::sentence::capitalized;
 
 /// A number rounded up to two significant digits.
 pub(super) fn roughly(number: u64) -> u64 {
@@ -61,9 +62,4 @@ pub(super) fn subject(measure: Measure) -> &'static str {
 /// `opening (19 to 24)`.
 pub(super) fn phase(phase: Phase) -> String {
     format!("{} ({} to {})", phase.name, phase.low, phase.high)
-}
-
-pub(super) fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

@@ -3,13 +3,15 @@
 use berolina_report::prose::{number, percent, series};
 use berolina_rules::{Color, Variant};
 
-use super::text::{self, at_budget, at_budgets, capitalized};
+use super::text::{self, at_budget, at_budgets};
 use super::{exploratory, replication};
 use crate::balance::distinct;
-use crate::balance::measure::{Analysis, Balance, Measure, Sample};
+use crate::balance::measure::{Analysis, Balance, Measure, Sample, USUAL_START};
+use crate::sentence::{qualified, without_forfeits};
 
 /// With fewer independent games at some budget, a trend's interval is too rough to build on.
 const FEWEST_UNITS: usize = 30;
+const TOO_FEW_FOR_A_TREND: &str = "Some budgets have too few games to show a trend.";
 
 /// The variants that the answer is about, the chief one first. Unlike armies count only if there is
 /// nothing else, and so does the control.
@@ -23,7 +25,8 @@ pub(super) fn subjects(analysis: &Analysis) -> Vec<&Variant> {
 pub(crate) fn paragraphs(analysis: &Analysis) -> Vec<String> {
     let subjects = subjects(analysis);
     let Some((&chief, others)) = subjects.split_first() else {
-        return vec!["There are no finished games, so there is no verdict.".to_owned()];
+        let provisos = provisos(analysis.evidence.samples.iter());
+        return vec![qualified(provisos, "there are no finished games, so there is no verdict.")];
     };
     let meaning = format!(
         "Balanced means that the 95% interval for White's score lies within {}.",
@@ -61,17 +64,29 @@ fn balance(analysis: &Analysis, variant: &Variant) -> String {
     };
     let claims = distinct(samples().filter_map(claim)).into_iter();
     let claims = series(claims.map(|it| format!("{it}{}", at_budgets(&budgets_with(Some(it))))));
-    let (name, undecided) = (capitalized(&variant.to_string()), budgets_with(None));
-    match (claims.is_empty(), undecided.is_empty()) {
+    let (name, undecided) = (variant.to_string(), budgets_with(None));
+    let claim = match (claims.is_empty(), undecided.is_empty()) {
         (true, _) => format!(
-            "The games cannot tell whether {variant} is balanced{}.",
+            "the games cannot tell whether {variant} is balanced{}.",
             at_budgets(&undecided)
         ),
         (false, true) => format!("{name} {claims}."),
         (false, false) => {
             format!("{name} {claims}, but the games cannot tell{}.", at_budgets(&undecided))
         }
-    }
+    };
+    qualified(
+        provisos(analysis.evidence.samples.iter().filter(|it| it.variant == *variant)),
+        &claim,
+    )
+}
+
+/// What limits a verdict on these samples.
+fn provisos<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Vec<String> {
+    let starts = samples.clone().filter(|it| it.start != USUAL_START);
+    let starts = starts.map(|it| format!("from {}", it.start));
+    let forfeits = without_forfeits(samples.clone().map(|it| it.forfeits).sum());
+    distinct(starts.chain(samples.flat_map(|it| it.provisos.clone())).chain(forfeits))
 }
 
 /// Weak play pulls every score towards a half, so the largest budget matters most.
@@ -87,10 +102,14 @@ fn strongest(analysis: &Analysis, variant: &Variant) -> Option<String> {
 
 fn trend(analysis: &Analysis, variant: &Variant) -> String {
     let Some(slope) = analysis.trend(variant, Measure::WhiteScore).map(|it| it.per_doubling) else {
-        return "With one budget, the games say nothing of stronger or weaker play.".to_owned();
+        return match analysis.evidence.budgets_of(variant).filter(|it| it.nodes.is_some()).count() {
+            0 | 1 => "With one budget, the games say nothing of stronger or weaker play.",
+            _ => TOO_FEW_FOR_A_TREND,
+        }
+        .to_owned();
     };
     if analysis.evidence.budgets_of(variant).any(|sample| sample.units().len() < FEWEST_UNITS) {
-        return "Some budgets have too few games to show a trend.".to_owned();
+        return TOO_FEW_FOR_A_TREND.to_owned();
     }
     let (verb, sign, side) = match slope.interval() {
         Some((low, _)) if low > 0.0 => ("rises", 100.0, Color::White),

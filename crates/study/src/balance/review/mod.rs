@@ -1,6 +1,8 @@
 //! A study of games that already exist.
 
+mod conditions;
 mod groups;
+mod run;
 
 use std::path::{Path, PathBuf};
 
@@ -69,7 +71,7 @@ impl Review {
         let mut files = GameFiles::new(&self.files, options).distinct().hashing();
         let (mut groups, mut games) = (Groups::default(), 0);
         while let Some(game) = files.next().transpose()? {
-            groups.add(game, files.header());
+            groups.add(game, files.path(), files.header());
             games += 1;
             control.progress("Reading games", games, 0);
             control.check()?;

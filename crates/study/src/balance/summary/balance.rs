@@ -15,6 +15,8 @@ pub struct SampleSummary {
     pub variant: String,
     /// The nodes searched for each move, if known.
     pub nodes: Option<u64>,
+    /// Where the games start: `the usual start`, a FEN, or a book or set of positions in words.
+    pub start: String,
     /// Whether the variant's findings rest on this sample.
     pub primary: bool,
     /// The games with a result.
@@ -104,6 +106,7 @@ impl SampleSummary {
         Self {
             variant: sample.variant.to_string(),
             nodes: sample.nodes,
+            start: sample.start.clone(),
             primary: sample.primary,
             games: sample.games.len() as u64,
             distinct_games: sample.distinct_games(),
