@@ -5,7 +5,7 @@ use berolina_io::InvalidSetting;
 use berolina_play::job::{Identity, Job, SUMMARY_FILE};
 use berolina_report::prose::counted;
 use berolina_rules::Variant;
-use berolina_train::{FurtherPlan, Plan, Schedule, Summary, Training};
+use berolina_train::{Plan, Schedule, Summary, Training};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -77,19 +77,10 @@ impl Adaptation {
     }
 
     fn plan(&self) -> Plan {
-        let mut plan = Plan::default();
-        plan.generations = self.games.len() as u32;
-        plan.selfplay.games = Schedule::new(&*self.games).expect("some games are asked for");
-        (plan.selfplay.nodes, plan.selfplay.window) = (self.nodes.into(), 1);
+        let games = Schedule::new(&*self.games).expect("some games are asked for");
+        let mut plan = Plan::adapting(games);
+        plan.selfplay.nodes = self.nodes.into();
         (plan.test.nodes, plan.measure.nodes) = (self.test_nodes, self.test_nodes);
-        plan.measure.resamples = 0;
-
-        // So few games are easily learnt by heart, which small steps and a strong decay prevent.
-        let mut further = FurtherPlan::default();
-        (further.epochs, further.learning_rate, further.weight_decay) = (2, 0.0004, Some(6.0));
-        let network = plan.network.insert(Default::default());
-        (network.first_generation, network.further) = (1, Some(further));
-        (network.fit.dropout, network.fit.lookahead) = (0.05, 0.75);
         plan
     }
 }
@@ -111,7 +102,7 @@ pub(crate) fn outcome(job: &Job, variant: &Variant) -> Result<Option<String>, Er
         let games = counted(generations.iter().map(|it| it.games).sum(), "game");
         let gain = match best_generation {
             0 => "That found nothing clearly stronger, so it played unchanged.".to_owned(),
-            _ => format!("That gained {strength}."),
+            _ => format!("It then measured {strength} against the unchanged one."),
         };
         format!(
             "No network is shipped for {variant}, so the nearest one was first adapted to it in \

@@ -126,7 +126,9 @@ impl Explorer {
         let borrows =
             self.adaptation.is_none() && self.player.model().and_then(Model::borrowing).is_some();
         let borrowed = borrows.then(|| WITH_BORROWED_WEIGHTS.to_owned());
-        borrowed.into_iter().chain(without_forfeits(forfeits)).collect()
+        let one_array =
+            (self.variant.start_count() > 1).then(|| "from one of the 960 arrays".into());
+        one_array.into_iter().chain(borrowed).chain(without_forfeits(forfeits)).collect()
     }
 
     /// How the games are played, in sentences for a report. `engine` is an outside engine's name.

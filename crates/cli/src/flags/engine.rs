@@ -112,12 +112,24 @@ impl EngineFlag {
     /// the command's `limit`, or else the `default`.
     pub(crate) fn player<'a>(
         &self,
+        flags: (&VariantFlags, &'a WeightsFlag),
+        limits: (Option<Limit>, Limit),
+        out: Option<&Path>,
+        console: &'a Console,
+    ) -> Result<SolePlayer<'a>> {
+        self.player_or(BUILTIN, flags, limits, out, console)
+    }
+
+    /// Like [`player`](Self::player), with other weights for the case that none are given.
+    pub(super) fn player_or<'a>(
+        &self,
+        default_weights: &str,
         (variant, weights): (&VariantFlags, &'a WeightsFlag),
         (limit, default): (Option<Limit>, Limit),
         out: Option<&Path>,
         console: &'a Console,
     ) -> Result<SolePlayer<'a>> {
-        let source = weights.weights.clone().unwrap_or(BUILTIN.into());
+        let source = weights.weights.clone().unwrap_or(default_weights.into());
         let player = self.given()?.unwrap_or_else(|| PlayerConfig::of_weights(source));
         if player.limit().is_some() && limit.is_some() {
             console.no_effect("the common limit", "on a player with a limit of its own");

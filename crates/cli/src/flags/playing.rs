@@ -9,7 +9,7 @@ use berolina_rules::Color;
 use berolina_study::Adaptation;
 
 use super::engine::SolePlayer;
-use super::{EngineFlag, LimitFlags, Seed, Threads, VariantFlags, WeightsFlag};
+use super::{EngineFlag, LimitFlags, MATERIAL, Seed, Threads, VariantFlags, WeightsFlag};
 use crate::config::{Config, Configurable};
 use crate::console::Console;
 
@@ -47,7 +47,8 @@ impl PlayingFlags {
     ) -> Result<SolePlayer<'a>> {
         let limits = (self.limit.get(), Limit::nodes(nodes));
         let (flags, is_default) = ((&self.variant, &self.weights), self.source()?.is_none());
-        let mut player = self.engine.player(flags, limits, out, console)?;
+        // The default is replaced below, and `builtin` would announce a loan that is never used.
+        let mut player = self.engine.player_or(MATERIAL, flags, limits, out, console)?;
         if is_default {
             player.spec = player.spec.with_model(Model::default_for(&player.variant));
         }

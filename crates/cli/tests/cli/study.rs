@@ -221,6 +221,18 @@ fn a_new_pawn_has_the_nearest_network_adapted_once_for_both_colour_orders() {
 }
 
 #[test]
+fn a_changed_variant_has_weights_of_its_own_and_the_starts_of_its_rules() {
+    let sandbox = sandbox();
+    let summary = sandbox.json(&format!("{TINY} --variant chess+960 --games 6"));
+    assert_contains(&sandbox.text("s/engines.csv"), &["chess+960,adapted by this study"]);
+    let games = berolina_records::GamesReader::open(sandbox.path("s/games/chess+960.30.games"));
+    let starts = games.unwrap().map(|game| game.unwrap().start().fen());
+    assert!(starts.collect::<std::collections::HashSet<_>>().len() > 3);
+    let reread = sandbox.json("study --from s/games/chess+960.30.games");
+    assert_eq!(reread["samples"][0], summary["samples"][1]);
+}
+
+#[test]
 fn no_games_one_game_and_all_draws_are_put_plainly() {
     let sandbox = sandbox();
     let draws: Vec<String> =

@@ -11,7 +11,7 @@ use berolina_rules::{Color, Position, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::balance::measure::{needs_extra_moves, start_in_words};
+use crate::balance::measure::{USUAL_START, needs_extra_moves, start_in_words};
 use crate::balance::{Budget, Experiment, Plan, distinct};
 pub(crate) use batch::{Batch, Purpose};
 use check::MAX_GAMES;
@@ -173,10 +173,16 @@ impl Design {
         }
     }
 
+    /// Whether each game has a start of its own, by the variant's rules.
+    pub(crate) fn draws_starts(&self, variant: &Variant) -> bool {
+        self.fen.is_none() && variant.start_count() > 1
+    }
+
     /// Where a variant's ordinary games start, as a [`Sample`](super::measure::Sample) says it.
     pub(crate) fn start_in_words(&self, variant: &Variant) -> Result<String, Error> {
         Ok(match self.book_lines {
             Some(lines) => format!("a book of {}", counted(lines, "opening")),
+            None if self.draws_starts(variant) => USUAL_START.to_owned(),
             None => start_in_words(variant, &self.start(variant)?),
         })
     }
@@ -271,12 +277,14 @@ impl Design {
         match purpose {
             Purpose::Doubling => asked.min(2 * self.most_openings()),
             Purpose::Odds if variant.is_symmetric() => asked,
-            Purpose::FirstMoves if self.book_lines.is_none() => {
+            Purpose::FirstMoves if self.book_lines.is_none() && !self.draws_starts(variant) => {
                 let moves = self.start(variant).map_or(0, |start| start.count_moves() as u64);
                 moves * if self.openings.plies > 1 { asked } else { asked.min(1) }
             }
             Purpose::ExtraMoves
-                if has_usual_start && needs_extra_moves(variant, &self.variants) =>
+                if has_usual_start
+                    && !self.draws_starts(variant)
+                    && needs_extra_moves(variant, &self.variants) =>
             {
                 asked
             }

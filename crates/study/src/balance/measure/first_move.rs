@@ -48,7 +48,7 @@ impl FirstMove {
     /// There is none unless some army also met its own kind at that budget.
     pub(super) fn of(armies: &Armies, evidence: &Evidence) -> Option<Self> {
         let unlike = [armies.variant.clone(), armies.variant.swapped()];
-        let like = Color::ALL.map(|color| Variant::symmetric(armies.variant.pawn(color).clone()));
+        let like = Color::ALL.map(|color| armies.variant.with_army_of(color));
         let own = find(&evidence.samples, &armies.variant, armies.nodes)?;
         let figure = |of: &dyn Fn(&Sample) -> Option<Estimate>| {
             let [unlike, like] = [&unlike, &like].map(|variants| {

@@ -22,9 +22,10 @@ const EXAMPLES_OF_ALL_STARTS: usize = 30 * EXAMPLES;
 
 pub(crate) const USUAL_START: &str = "the usual start";
 
-/// [`USUAL_START`], or a FEN.
+/// The one start of some games: [`USUAL_START`], or a FEN.
 pub(crate) fn start_in_words(variant: &Variant, start: &Position) -> String {
-    if start.hash() == variant.start().hash() { USUAL_START.to_owned() } else { start.fen() }
+    let is_usual = variant.start_count() == 1 && start.hash() == variant.start().hash();
+    if is_usual { USUAL_START.to_owned() } else { start.fen() }
 }
 
 pub(crate) struct Sample {

@@ -30,6 +30,8 @@ pub(super) struct NearBest {
 /// What comes before the drawn moves.
 enum Start {
     Fixed(Position),
+    /// One of the variant's starts, by lot.
+    Drawn(Variant),
     Book(Box<Openings>),
     Odds(Variant),
     /// Each legal move in turn, which takes the place of the first drawn one.
@@ -51,6 +53,7 @@ impl NearBest {
             (Purpose::FirstMoves, _) => Start::EveryMove(design.start(batch.variant)?),
             (Purpose::ExtraMoves, _) => Start::ExtraMoves(batch.variant.clone()),
             (_, Some(book)) => Start::Book(Box::new(Openings::book(book, Some(seed)))),
+            (_, None) if design.draws_starts(batch.variant) => Start::Drawn(batch.variant.clone()),
             (_, None) => Start::Fixed(design.start(batch.variant)?),
         };
         Ok(Self { start, rule: design.openings, seed, model })
@@ -90,6 +93,7 @@ impl OpeningSource for NearBest {
         let mut plies = self.rule.plies;
         let mut game = match &self.start {
             Start::Fixed(start) => Game::new(*start),
+            Start::Drawn(variant) => Game::new(variant.drawn_start(random.next_u64())),
             Start::Book(book) => book.get(index),
             Start::Odds(variant) => Game::new(odds::start(variant, &mut random)),
             Start::ExtraMoves(variant) => {
@@ -109,6 +113,7 @@ impl OpeningSource for NearBest {
     fn description(&self) -> String {
         let start = match &self.start {
             Start::Fixed(start) => start.fen(),
+            Start::Drawn(_) => "a drawn start".to_owned(),
             Start::Book(book) => book.description(),
             Start::Odds(_) => "random odds".to_owned(),
             Start::ExtraMoves(_) => format!("{AFTER_EXTRA_MOVES}: {EXTRA_MOVES}"),

@@ -66,6 +66,10 @@ fn how_played(design: &Design) -> Vec<String> {
         (None, Some(lines)) => {
             format!("Games start in turn from a book of {}, shuffled.", counted(lines, "opening"))
         }
+        (None, None) if design.variants.iter().any(|it| design.draws_starts(it)) => {
+            "Games start from the usual position, or with +960 from an array drawn by lot."
+                .to_owned()
+        }
         (None, None) => "Games start from the usual position.".to_owned(),
     };
     let rule = design.openings;

@@ -1,6 +1,6 @@
 //! What must be equal for games to be pooled, and the split of one file's games by it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use berolina_io::ContentHash;
 use berolina_records::GameRecord;
@@ -181,6 +181,11 @@ fn split_by_start(
     mut games: SampleBuilder,
 ) -> Vec<(Kind, String, SampleBuilder)> {
     let (starts, usual) = (count_starts(&games), variant.start());
+    let arrays: HashSet<_> =
+        (0..variant.start_count()).map(|it| variant.drawn_start(it).hash()).collect();
+    if starts.len() > 1 && starts.keys().all(|start| arrays.contains(start)) {
+        return vec![(Kind::Ordinary, USUAL_START.to_owned(), games)];
+    }
     let are_few = starts.len() < MANY;
     let (mut alone, mut starts): (BTreeMap<_, _>, BTreeMap<_, _>) = (starts.into_iter())
         .partition(|&(hash, (_, games))| hash == usual.hash() || are_few && games >= MANY);
