@@ -1,14 +1,15 @@
 //! Files that are replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::Error;
 
-const DRAFT_SUFFIX: &str = ".berolina-draft";
+pub(crate) const DRAFT_SUFFIX: &str = ".berolina-draft";
 
 /// Replaces the file at `path` by `contents`, making its folder if need be.
 pub fn write_atomically(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -28,7 +29,7 @@ pub fn remove_if_present(path: impl AsRef<Path>) -> Result<(), Error> {
 
 /// A buffered writer whose bytes take the place of the old file only on [`commit`](Self::commit).
 ///
-/// After a crash, a full disk or a drop, the old file is as it was.
+/// After a crash, a full disk or a drop, the old file is as it was. The new one has its permissions.
 #[derive(Debug)]
 pub struct AtomicFile {
     writer: BufWriter<File>,
@@ -49,11 +50,14 @@ impl AtomicFile {
             let writer = BufWriter::new(File::create(path)?);
             return Ok(Self { writer, target: path.to_owned(), draft: None });
         }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = behind_links(path);
         // A rename is atomic only within one file system, so the draft lies beside its target.
         let folder = target.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
         let (file, draft) = draft_in(folder)?.into_parts();
+        if let Ok(old) = target.metadata() {
+            copy_access(&old, &file);
+        }
         Ok(Self { writer: BufWriter::new(file), target, draft: Some(draft) })
     }
 
@@ -63,7 +67,8 @@ impl AtomicFile {
             self.writer.flush()?;
             let Some(draft) = self.draft else { return Ok(()) };
             self.writer.get_ref().sync_all()?;
-            Ok(draft.persist(&self.target)?)
+            draft.persist(&self.target)?;
+            sync_name(&self.target)
         };
         replace().map_err(Error::io("write", &self.target))
     }
@@ -76,6 +81,40 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+/// The file that a path leads to, even if a link on the way names one that does not exist yet.
+pub(crate) fn behind_links(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let last = iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last();
+    last.unwrap_or_default()
+}
+
+/// Gives a file another's owner, group and mode, as far as the user and the file system may.
+#[cfg(unix)]
+fn copy_access(old: &Metadata, new: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(new, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(new, None, Some(old.gid())));
+    let _ = new.set_permissions(old.permissions());
+}
+
+/// Elsewhere a file takes its permissions from its folder.
+#[cfg(not(unix))]
+fn copy_access(_: &Metadata, _: &File) {}
+
+/// Waits until a new or renamed file's name is on the disk, by syncing its folder.
+pub fn sync_name(file: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+    match File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {
+        // Windows and some network file systems cannot sync a folder.
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
     }
 }
 

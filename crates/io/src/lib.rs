@@ -2,6 +2,7 @@
 //! whole, content hashes, and random numbers that are the same everywhere.
 
 mod atomic;
+mod claim;
 mod control;
 mod error;
 mod hash;
@@ -12,9 +13,10 @@ mod memory;
 mod random;
 pub mod toml_text;
 
-#[doc(hidden)]
-pub use atomic::remove_if_present;
 pub use atomic::{AtomicFile, draft_in, is_draft, write_atomically};
+#[doc(hidden)]
+pub use atomic::{remove_if_present, sync_name};
+pub use claim::Claim;
 pub use control::{Cancelled, Control, Event};
 pub use error::Error;
 pub use hash::ContentHash;

@@ -7,10 +7,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::encoding::{detect_encoding, is_misread_as_utf16, is_surely_utf8, starts_as_utf16};
 use super::stream::{Input, past_limit};
 use crate::Error;
 
@@ -24,7 +24,7 @@ const SAMPLE_BYTES: usize = 1 << 16;
 
 const DOS_END_OF_FILE: u8 = 0x1A;
 
-const NOT_TEXT: &str = "this is not text: it holds a zero byte, as a record file, a zip archive, \
+const NOT_TEXT: &str = "this is not text: it holds a zero byte, as binary files, \
                         UTF-32 and UTF-16 without a byte order mark do";
 const MIXED: &str = "the text changes its encoding here, as when unlike files are joined; \
                      save all of it as UTF-8";
@@ -34,6 +34,9 @@ pub struct Lines<R: Read = File> {
     source: BufReader<DecodeReaderBytes<Input<R>, Vec<u8>>>,
     /// Unknown for as long as the text is ASCII.
     encoding: Option<&'static Encoding>,
+    is_utf16: bool,
+    /// What was found wrong before the first line.
+    refusal: Option<Error>,
     name: PathBuf,
     line: String,
     number: u64,
@@ -58,13 +61,17 @@ impl<R: Read> Input<R> {
     }
 
     /// Reads the text a line at a time.
-    pub fn lines(self) -> Lines<R> {
+    pub fn lines(mut self) -> Lines<R> {
         let name = self.name().to_owned();
+        let refusal = self.refuse_known_formats().err();
+        let is_utf16 = refusal.is_none() && self.peek(2).is_ok_and(starts_as_utf16);
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self);
         Lines {
             source: BufReader::with_capacity(1 << 16, decoder),
             encoding: None,
+            is_utf16,
+            refusal,
             name,
             line: String::new(),
             number: 0,
@@ -125,15 +132,21 @@ impl<R: Read> Lines<R> {
 
     /// Adds at least one line to those ahead, unless the text has ended.
     fn read_ahead(&mut self, mut bytes: Vec<u8>) -> Result<(), Error> {
+        self.refusal.take().map_or(Ok(()), Err)?;
         bytes.clear();
         let mut read = || {
             if !self.gather(&mut bytes)? {
                 return Ok(());
             } else if self.encoding.is_some() || bytes.is_ascii() {
                 return self.decode(mem::take(&mut bytes));
+            } else if is_surely_utf8(&bytes) {
+                self.encoding = Some(UTF_8);
+                return self.decode(mem::take(&mut bytes));
             }
-            self.detect_encoding(&mut bytes)?;
-            bytes.split(|&byte| byte == b'\n').try_for_each(|line| self.decode(line.to_vec()))
+            let sampled = self.extend_sample(&mut bytes);
+            self.encoding = Some(detect_encoding(&bytes));
+            bytes.split(|&byte| byte == b'\n').try_for_each(|line| self.decode(line.to_vec()))?;
+            sampled
         };
         read().map_err(|cause| {
             let is_in_line = matches!(cause.kind(), InvalidData | FileTooLarge);
@@ -142,29 +155,26 @@ impl<R: Read> Lines<R> {
         })
     }
 
-    /// Judges by the first line that is not ASCII, and by those after it, which it adds to `sample`.
-    fn detect_encoding(&mut self, sample: &mut Vec<u8>) -> io::Result<()> {
+    /// Adds the next lines to the first one that is not ASCII.
+    fn extend_sample(&mut self, sample: &mut Vec<u8>) -> io::Result<()> {
         let mut line = Vec::new();
         while sample.len() < SAMPLE_BYTES && self.gather(&mut line)? {
             sample.push(b'\n');
             sample.append(&mut line);
         }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(sample, false);
-        detector.feed(b"\n", true);
-        // PGN's standard encoding is Latin-1, and a West European domain makes that the favourite.
-        self.encoding = Some(detector.guess(Some(b"fr"), Utf8Detection::Allow));
         Ok(())
     }
 
     fn decode(&mut self, bytes: Vec<u8>) -> io::Result<()> {
-        let mut line = match (self.encoding.filter(|&it| it != UTF_8), String::from_utf8(bytes)) {
-            (encoding, Ok(line)) if encoding.is_none() || line.is_ascii() => line,
-            (Some(encoding), Err(it)) => {
-                encoding.decode_without_bom_handling(it.as_bytes()).0.into()
-            }
-            _ => return Err(io::Error::new(InvalidData, MIXED)),
+        let mixed = || io::Error::new(InvalidData, MIXED);
+        let mut line = match self.encoding.filter(|&it| it != UTF_8 && !bytes.is_ascii()) {
+            None => String::from_utf8(bytes).map_err(|_| mixed())?,
+            Some(_) if is_surely_utf8(&bytes) => return Err(mixed()),
+            Some(encoding) => encoding.decode_without_bom_handling(&bytes).0.into(),
         };
+        if self.is_utf16 && is_misread_as_utf16(&line) {
+            return Err(mixed());
+        }
         // Files joined by `cat` keep their marks.
         line.drain(..line.len() - line.trim_start_matches('\u{FEFF}').len());
         self.ahead.push_back(line);
@@ -189,11 +199,17 @@ impl<R: Read> Lines<R> {
             }
             let length = memchr::memchr3(b'\n', b'\r', 0, buffer).unwrap_or(buffer.len());
             if bytes.len() + length > MAX_LINE_BYTES {
+                if self.is_utf16 && is_misread_as_utf16(&String::from_utf8_lossy(bytes)) {
+                    return Err(io::Error::new(InvalidData, MIXED));
+                }
                 return Err(past_limit(MAX_LINE_BYTES, "a line"));
             }
             bytes.extend_from_slice(&buffer[..length]);
             match buffer.get(length) {
                 None => self.source.consume(length),
+                Some(0) if starts_as_utf16(bytes) => {
+                    return Err(io::Error::new(InvalidData, MIXED));
+                }
                 Some(0) => return Err(io::Error::new(InvalidData, NOT_TEXT)),
                 Some(&ending) => {
                     self.after_carriage_return = ending == b'\r';

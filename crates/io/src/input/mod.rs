@@ -13,6 +13,8 @@
 //! ```
 
 mod compression;
+mod encoding;
+mod foreign;
 mod lines;
 mod stream;
 

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sha2::{Digest as _, Sha256};
 
 use crate::input::compression::Decoder;
+use crate::input::foreign;
 use crate::toml_text::BACKSLASH_ADVICE;
 use crate::{ContentHash, Error};
 
@@ -32,6 +33,8 @@ impl Input {
         let path = path.as_ref();
         let (name, file) = if is_standard_input(path) {
             (Path::new("standard input"), standard_input())
+        } else if path.is_dir() {
+            (path, Err(io::Error::other("this is a folder, not a file")))
         } else {
             (path, File::open(path).map_err(|error| advise_on_escapes(path, error)))
         };
@@ -64,6 +67,15 @@ impl<R: Read> Input<R> {
             .map_err(|error| Error::input(&self.name, error))?;
         let peeked = self.peeked.make_contiguous();
         Ok(&peeked[..count.min(peeked.len())])
+    }
+
+    /// Fails, saying what the content is, if it starts as a well-known format other than text.
+    pub fn refuse_known_formats(&mut self) -> Result<(), Error> {
+        let name = self.name.clone();
+        match foreign::describe(self.peek(foreign::SAMPLE_BYTES)?, &name) {
+            Some(what) => Err(Error::input(&name, io::Error::other(format!("this is {what}")))),
+            None => Ok(()),
+        }
     }
 
     /// Hashes all that is read from now on, whichever reader this input is handed to.

@@ -39,6 +39,18 @@ fn joined_streams_are_read_to_their_end() {
 }
 
 #[test]
+fn zeros_may_pad_a_stream_but_nothing_else_may_follow_it() {
+    for (format, bytes) in PACKED {
+        for zeros in [1, 3, 512] {
+            let padded = [bytes, &vec![0; zeros]].concat();
+            assert_eq!(text(&padded).unwrap(), TEXT, "{format}");
+            assert_eq!(text(&padded.repeat(2)).unwrap(), TEXT.repeat(2), "{format}");
+            assert!(text(&[&padded, TEXT.as_bytes()].concat()).is_err(), "{format}");
+        }
+    }
+}
+
+#[test]
 fn a_stream_cut_or_changed_at_any_byte_never_gives_other_text() {
     for (format, bytes) in PACKED {
         let twice = bytes.repeat(2);

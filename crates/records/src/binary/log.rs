@@ -69,6 +69,7 @@ impl GameLog {
             if log.holds_only_part_of(&header_bytes)? {
                 log.write(&header_bytes)?;
                 log.sync()?;
+                berolina_io::sync_name(path)?;
             } else {
                 log.resume(header, stored)?;
             }

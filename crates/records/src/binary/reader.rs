@@ -47,6 +47,9 @@ impl<R: Read> GamesReader<R> {
     pub(crate) fn of(mut source: Input<R>) -> Result<Self> {
         let path = &source.name().to_owned();
         about(path, || {
+            if source.peek(4)? != &MAGIC[..4] {
+                source.refuse_known_formats()?;
+            }
             let mut preamble = Vec::new();
             source.by_ref().take(MAGIC.len() as u64 + 2).read_to_end(&mut preamble)?;
             check_preamble(&preamble)?;
