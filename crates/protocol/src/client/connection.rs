@@ -114,6 +114,11 @@ impl Connection {
 }
 
 impl Search {
+    /// Whether the lines so far were all printed before the search was asked for.
+    pub(super) fn is_in_backlog(&self) -> bool {
+        self.last_output.is_zero()
+    }
+
     /// Stops waiting `grace` from now, if that is sooner.
     pub(super) fn cut_short(&mut self, grace: Duration) {
         let soon = self.watch.read() + grace;

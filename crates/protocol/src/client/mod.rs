@@ -9,6 +9,7 @@ mod request;
 mod selection;
 mod settings;
 mod stopwatch;
+mod thinking;
 mod uci;
 mod variations;
 mod xboard;

@@ -245,7 +245,7 @@ impl Dialect for Uci {
                         .and_then(|text| game.position().play(answer.best).parse_move(text).ok());
                     return Ok(answer);
                 }
-                Reply::Info(info) => {
+                Reply::Info(info) if hit || !search.is_in_backlog() => {
                     search.nodes = info.nodes.unwrap_or(search.nodes);
                     let Some(score) = info.score else { continue };
                     connection.variations.add_multipv(info.multipv, score, info.depth, info.pv);

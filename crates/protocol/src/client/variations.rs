@@ -67,7 +67,7 @@ impl Variations {
     }
 }
 
-fn legal_moves(mut position: Position, text: &str) -> Vec<Move> {
+pub(super) fn legal_moves(mut position: Position, text: &str) -> Vec<Move> {
     // XBoard allows further figures before the line, and move numbers within it.
     let words = text.split_whitespace().map(|word| word.rsplit('.').next().unwrap_or(word));
     let play = |word| {

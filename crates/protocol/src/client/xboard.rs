@@ -6,11 +6,12 @@ use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use berolina_rules::{Change, Color, Game, GameResult, Position, Score, Variant};
+use berolina_rules::{Change, Color, Game, GameResult, Move, Position, Variant};
 
 use super::connection::Search;
 use super::features::Features;
 use super::selection::{Selection, lacks_variant};
+use super::thinking::Thinking;
 use super::{
     BestMove, Connection, Dialect, EngineSettings, Failure, Handshake, Request, chosen_options,
 };
@@ -41,6 +42,8 @@ struct Xboard {
     /// The lines that set this game's limits.
     limits: String,
     ponders: bool,
+    /// The reply that the engine expects to its last move.
+    expected: Option<Move>,
     pings: u64,
 }
 
@@ -86,6 +89,7 @@ pub(super) fn handshake(
         unconfirmed: false,
         limits: String::new(),
         ponders: settings.ponder,
+        expected: None,
         pings: 0,
     };
     Ok((Box::new(xboard), name, offers))
@@ -149,6 +153,8 @@ impl Xboard {
         let turn = game.position().turn();
         let answers_unasked = self.side == Some(turn) && game.moves().len() == self.known.1 + 1;
         self.unconfirmed = !answers_unasked;
+        let pondered_in = (self.ponders && answers_unasked).then_some(self.known.0);
+        let thinking = Thinking::new(game, pondered_in, self.expected.take());
         let (moves, clocks) = (self.unseen_moves(game), self.clocks(request));
         let lines = match self.side.replace(turn) {
             _ if answers_unasked => clocks + &moves,
@@ -157,15 +163,16 @@ impl Xboard {
         };
         let search = connection.start_search(&lines, request);
         let mut claimed_draw = false;
-        match await_move(connection, search, game, self.ponders, &mut claimed_draw, cancel) {
-            Ok(answer) if !claimed_draw || draws(game, &answer) => {
+        match await_move(connection, search, game, thinking, &mut claimed_draw, cancel) {
+            Ok((answer, expected)) if !claimed_draw || draws(game, &answer) => {
+                self.expected = expected;
                 self.known = (self.known.0.play(answer.best), self.known.1 + 1);
                 Ok(answer)
             }
             Ok(_) | Err(Failure::Late(_)) if claimed_draw => {
                 Err(Failure::Claimed(GameResult::Draw))
             }
-            outcome => outcome,
+            outcome => outcome.map(|(answer, _)| answer),
         }
     }
 
@@ -260,35 +267,28 @@ fn suggests_a_lost_move(failure: &Failure, game: &Game) -> bool {
     }
 }
 
-/// Reads a search to its end. A draw claim waits in `claimed_draw` for the move that may justify it.
+/// Reads a search to its move and the expected reply. A draw claim waits in `claimed_draw` for the
+/// move that may justify it.
 fn await_move(
     connection: &mut Connection,
     mut search: Search,
     game: &Game,
-    ponders: bool,
+    mut thinking: Thinking,
     claimed_draw: &mut bool,
     cancel: &AtomicBool,
-) -> Result<BestMove, Failure> {
+) -> Result<(BestMove, Option<Move>), Failure> {
     loop {
         let line = connection.next_line(&mut search, cancel)?;
         match Reply::parse(&line) {
-            Reply::Move(text) => return search.best_move(game, text),
+            Reply::Move(text) => {
+                let expected = thinking.conclude(text, &mut search);
+                return Ok((search.best_move(game, text)?, expected));
+            }
+            Reply::Other => {
+                line.strip_prefix("Hint:").into_iter().for_each(|it| thinking.hint(it.trim()))
+            }
             Reply::Thinking { depth, score, nodes, pv } => {
-                // A count that starts again shows that the lines so far were of a wrong guess.
-                if ponders && nodes < search.nodes {
-                    (search.depth, search.score) = (None, None);
-                }
-                search.nodes = nodes;
-                if let Some(score) = score {
-                    connection.variations.add_thinking(score, depth, pv);
-                }
-                // Lines of one depth are either improvements or lesser variations, so keep the best.
-                if score.is_some()
-                    && (Some(depth), score.map(Score::to_centipawns))
-                        > (search.depth, search.score.map(Score::to_centipawns))
-                {
-                    (search.depth, search.score) = (Some(depth), score);
-                }
+                thinking.add((depth, score, nodes), pv, &mut search, &mut connection.variations);
             }
             Reply::Claim(GameResult::Draw) => {
                 *claimed_draw = true;

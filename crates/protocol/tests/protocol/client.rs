@@ -275,3 +275,29 @@ fn several_lines_come_back_best_first() {
         assert_eq!(seen, expected, "{protocol}");
     }
 }
+
+#[test]
+fn a_score_from_pondering_counts_only_if_the_guess_was_right() {
+    // The engine's line is e2c4 e7c5. What it prints when pondering, and then after the reply.
+    let pondered = "echo 9 777 150 9000 g1f3";
+    for (pondering, reply, thinking, expected) in [
+        (pondered, "e7c5", "echo move g1f3", Some(777)),
+        (pondered, "g8f6", "echo move b1c3", None),
+        (":", "g8f6", "echo 9 777 150 9000 g1f3; echo move b1c3", None),
+        (pondered, "g8f6", "echo 2 15 0 40 b1c3; echo move b1c3", Some(15)),
+        (":", "g8f6", "echo 2 15 0 40 b1c3; echo move b1c3", Some(15)),
+        ("echo 9 777 150 9000 '(g8f6)' g1f3", "g8f6", "echo move g1f3", Some(777)),
+        ("echo Hint: b8c6; echo 9 777 150 9000 g1f3", "e7c5", "echo move b1c3", None),
+    ] {
+        let cases = format!(
+            "go) echo 3 20 0 90 e2c4 e7c5; echo move e2c4; {pondering};; usermove*) {thinking};;"
+        );
+        let mut mock = Mock::new(Protocol::Xboard, &cases);
+        mock.settings.ponder = true;
+        let mut engine = mock.start().unwrap();
+        mock.ask(&mut engine).unwrap();
+        mock.play(reply);
+        let score = mock.ask(&mut engine).unwrap().score;
+        assert_eq!(score, expected.map(Score::Centipawns), "{cases} {reply}");
+    }
+}
