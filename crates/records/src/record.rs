@@ -73,6 +73,10 @@ impl GameRecord {
         &self.plies
     }
 
+    pub(crate) fn plies_mut(&mut self) -> &mut [Ply] {
+        &mut self.plies
+    }
+
     /// Each move, with the position in which it was played.
     pub fn positions(&self) -> impl Iterator<Item = (Position, &Ply)> {
         self.plies.iter().scan(self.start, |position, ply| {

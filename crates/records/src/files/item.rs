@@ -14,9 +14,18 @@ pub(super) trait Item: Sized {
     fn read(stored: Stored, options: &ReadOptions) -> Result<Self>;
 
     fn marks(&self, indexed: bool) -> Option<Marks>;
+
+    /// The game, if the item has its scores.
+    fn game_mut(&mut self) -> Option<&mut GameRecord> {
+        None
+    }
 }
 
 impl Item for GameRecord {
+    fn game_mut(&mut self) -> Option<&mut GameRecord> {
+        Some(self)
+    }
+
     fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
         match stored {
             Stored::Binary(game) => Ok(game),
@@ -44,6 +53,13 @@ pub enum Datum {
 
 impl Item for Datum {
     const POSITIONS: bool = true;
+
+    fn game_mut(&mut self) -> Option<&mut GameRecord> {
+        match self {
+            Self::Game(game) => Some(game),
+            Self::Position(_) => None,
+        }
+    }
 
     fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
         match stored {

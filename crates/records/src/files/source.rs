@@ -18,8 +18,9 @@ fn holds_positions(lines: &mut Lines) -> Result<bool> {
     let mut titles = 0;
     let verdict = lines.look_ahead(|line| match line.trim() {
         line if line.is_empty() || line.starts_with('#') => None,
-        line if tag_opening(line).is_some() || starts_with_move_number(line) => Some(false),
+        line if tag_opening(line).is_some() => Some(false),
         line if looks_like_position(line) => Some(true),
+        line if starts_with_move_number(line) => Some(false),
         _ => {
             titles += 1;
             (titles > MAX_TITLE_LINES).then_some(false)

@@ -12,6 +12,7 @@ use super::repeats::{Policy, Repeats};
 use super::source::{Source, Stored};
 use crate::error::{Error, Result, about};
 use crate::note::LineNotes;
+use crate::pgn::Sides;
 use crate::{GameRecord, Header, Note, ReadOptions};
 
 /// Streams the games of record and PGN files, with every move checked.
@@ -60,6 +61,7 @@ struct Current {
     items: u64,
     skipped: u64,
     causes: LineNotes,
+    sides: Sides,
 }
 
 impl<T> Files<T> {
@@ -172,7 +174,8 @@ impl<T> Files<T> {
         if let Source::Binary(reader) = &source {
             self.header = Some(reader.header().clone());
         }
-        self.current = Some(Current { source, items: 0, skipped: 0, causes: LineNotes::default() });
+        let (causes, sides) = (LineNotes::default(), Sides::new());
+        self.current = Some(Current { source, items: 0, skipped: 0, causes, sides });
         Ok(())
     }
 
@@ -236,7 +239,7 @@ impl<T: Item> Iterator for Files<T> {
             current.items += 1;
             self.met += 1;
             let (file, indexed) = (self.names.len() - 1, matches!(stored, Ok(Stored::Binary(_))));
-            match about(&self.names[file], || T::read(stored?, &self.options)) {
+            match about(&self.names[file], || current.read::<T>(stored?, &self.options)) {
                 Ok(item) if self.repeats.admit(file, self.paths.len(), || item.marks(indexed)) => {
                     return Some(Ok(item));
                 }
@@ -253,6 +256,15 @@ impl<T: Item> Iterator for Files<T> {
 }
 
 impl Current {
+    fn read<T: Item>(&mut self, stored: Stored, options: &ReadOptions) -> Result<T> {
+        let is_foreign = matches!(&stored, Stored::Pgn(entry) if !entry.is_our_own());
+        let mut item = T::read(stored, options)?;
+        if let Some(game) = item.game_mut().filter(|_| is_foreign) {
+            self.sides.correct(game);
+        }
+        Ok(item)
+    }
+
     fn skip(&mut self, error: &Error) -> Result<()> {
         self.skipped += 1;
         self.causes.passed_over(error);

@@ -1,17 +1,14 @@
-//! The scores, depths and times that programs put in comments.
+//! Comments: what they tell of the moves, and what is left for people to read.
 
+use std::borrow::Cow;
 use std::fmt::Write;
-use std::time::Duration;
 
-use berolina_rules::Score;
+use berolina_rules::{Color, Score};
 
 use super::entry::COMMENT_END;
+use super::report::{self, Report, Viewpoint};
+use super::sides::negated;
 use crate::Ply;
-
-/// XBoard engines report a mate in n moves as this many centipawns plus n.
-const XBOARD_MATE: i32 = 100_000;
-
-const BOOK: &str = "book";
 
 /// `+0.29/11 0.14s`, as Cute Chess writes it, without the parts that are not known.
 pub(super) fn describe(ply: &Ply, is_book: bool) -> String {
@@ -22,100 +19,62 @@ pub(super) fn describe(ply: &Ply, is_book: bool) -> String {
     if let Some(time) = ply.time {
         let _ = write!(text, " {}.{:03}s", time.as_secs(), time.subsec_millis());
     }
-    let mark = if is_book { BOOK } else { "" };
+    let mark = if is_book { "book" } else { "" };
     format!("{mark} {}", text.trim_start()).trim().to_owned()
 }
 
-pub(super) fn is_book(comment: &str) -> bool {
-    words(comment).next().is_some_and(|word| word.eq_ignore_ascii_case(BOOK))
-}
-
-/// Fills in what a comment of ours, of Cute Chess, of fastchess or of XBoard tells. Prose tells nothing.
-pub(super) fn read(comment: &str, ply: &mut Ply) {
-    (ply.score, ply.depth, ply.time) = report(comment).unwrap_or_default();
-}
-
-/// Each of the comments, without a program's report on the move, and with single spaces.
-pub(super) fn remarks(comments: &str) -> impl Iterator<Item = String> {
-    comments.split_terminator(COMMENT_END).map(|comment| {
-        let mut words = comment.split_whitespace().peekable();
-        if is_book_mark(comment) || report(comment).is_some() {
-            let is_figure = |word: &&str| {
-                word.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '/' | 'M'))
-                    && word.contains(|c: char| c.is_ascii_digit())
-            };
-            words.next();
-            // fastchess adds fields such as `n=1234,`, and `pv="e2e4 e7e5",`.
-            let mut quoted = false;
-            while let Some(word) =
-                words.next_if(|word| quoted || is_figure(word) || word.contains('='))
-            {
-                quoted ^= word.matches('"').count() % 2 == 1;
+/// Fills in a game's scores, depths and times, and gives the number of its first moves that are
+/// from a book. `comments` has those before the first move, and then those after each.
+pub(super) fn read<'a>(
+    mut comments: impl Iterator<Item = &'a str>,
+    first_mover: Color,
+    plies: &mut [Ply],
+) -> usize {
+    let for_mover = |index: usize, score: Score| {
+        let mover = if index.is_multiple_of(2) { first_mover } else { !first_mover };
+        mover.pick(score, negated(score))
+    };
+    for (index, score) in report::profile(comments.next().unwrap_or_default()) {
+        if let Some(ply) = plies.get_mut(index) {
+            ply.score = Some(for_mover(index, score));
+        }
+    }
+    let mut book_plies = 0;
+    for (index, comments) in comments.enumerate().filter(|(_, text)| !text.is_empty()) {
+        let own = each(comments).filter_map(|comment| Some(report::split(&comment)?.0));
+        let commands = comments.contains("[%").then(|| report::of_commands(comments));
+        for Report { is_book, score, viewpoint, depth, time } in commands.into_iter().chain(own) {
+            book_plies += usize::from(is_book && book_plies == index);
+            plies[index].time = time.or(plies[index].time);
+            let index = index + usize::from(viewpoint == Viewpoint::Annotator);
+            if let Some(ply) = plies.get_mut(index).filter(|_| score.is_some() || depth.is_some()) {
+                let is_movers = viewpoint == Viewpoint::Mover;
+                ply.score = if is_movers { score } else { score.map(|it| for_mover(index, it)) };
+                ply.depth = depth;
             }
         }
-        words.collect::<Vec<_>>().join(" ")
+    }
+    book_plies
+}
+
+/// Each of the comments, without commands such as `[%clk 0:01]`.
+fn each(comments: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    comments.split_terminator(COMMENT_END).map(|comment| {
+        let Some((first, commands)) = comment.split_once("[%") else { return comment.into() };
+        let after = commands.split("[%").map(|it| it.split_once(']').map_or(it, |(_, rest)| rest));
+        after.fold(first.to_owned(), |text, part| text + " " + part).into()
     })
 }
 
-/// What a person would want to read of the comments: no reports, and no commands such as `[%clk 0:01]`.
+/// Each of the comments, without a program's commands and report, and with single spaces.
+pub(super) fn remarks(comments: &str) -> impl Iterator<Item = String> {
+    each(comments).map(|comment| {
+        let prose = report::split(&comment).map_or(&*comment, |(_, rest)| rest);
+        prose.split_whitespace().collect::<Vec<_>>().join(" ")
+    })
+}
+
+/// What a person would want to read of the comments.
 pub(super) fn prose(comments: &str) -> String {
-    let text = remarks(comments).collect::<Vec<_>>().join(" ");
-    let mut parts = text.split("[%");
-    let first = parts.next();
-    let rest = parts.map(|part| part.split_once(']').map_or(part, |(_, after)| after));
-    first.into_iter().chain(rest).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
-}
-
-/// Whether the comment says `book` as programs do, and not as the start of a sentence.
-fn is_book_mark(comment: &str) -> bool {
-    matches!(comment.split_whitespace().collect::<Vec<_>>()[..], [BOOK] | ["book,", ..])
-}
-
-/// The score, depth and time, if the comment starts with any.
-fn report(comment: &str) -> Option<(Option<Score>, Option<u8>, Option<Duration>)> {
-    let mut words = words(comment).skip(usize::from(is_book(comment)));
-    let first = words.next()?;
-    let (score, depth) = first.split_once('/').unwrap_or((first, ""));
-    let (parsed_score, depth) = (parse_score(score), depth.parse::<u32>().ok());
-    let is_signed = score.starts_with(['+', '-']);
-    if (parsed_score.is_some() && (is_signed || depth.is_some()))
-        || (score.is_empty() && depth.is_some())
-    {
-        let depth = depth.map(|depth| u8::try_from(depth).unwrap_or(u8::MAX));
-        Some((parsed_score, depth, words.next().and_then(parse_time)))
-    } else if first.ends_with('s') && first.contains('.') {
-        Some((None, None, Some(parse_time(first)?)))
-    } else {
-        None
-    }
-}
-
-fn words(comment: &str) -> impl Iterator<Item = &str> {
-    let words = comment.split(|c: char| c.is_whitespace() || c == COMMENT_END);
-    words.filter(|word| !word.is_empty()).map(|word| word.trim_end_matches(','))
-}
-
-fn parse_score(text: &str) -> Option<Score> {
-    let sign = if text.starts_with('-') { -1 } else { 1 };
-    let size = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if let Some(plies) = size.strip_prefix('M') {
-        let moves = i32::try_from(plies.parse::<u32>().ok()?.div_ceil(2)).ok()?;
-        return Some(Score::Mate(sign * moves).clamped());
-    }
-    if !size.contains('.') || !size.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let score = match (size.parse::<f64>().ok()? * 100.0).round() as i32 {
-        mate @ XBOARD_MATE.. => Score::Mate(sign * (mate - XBOARD_MATE)),
-        centipawns => Score::Centipawns(sign * centipawns),
-    };
-    Some(score.clamped())
-}
-
-/// `0.14s`, `0.1`, or XBoard's `1:05`.
-fn parse_time(text: &str) -> Option<Duration> {
-    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-    let seconds = f64::from(minutes.parse::<u16>().ok()?) * 60.0
-        + seconds.trim_end_matches('s').parse::<f64>().ok()?;
-    (0.0..1e9).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
+    remarks(comments).filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -10,6 +10,8 @@ mod fairy;
 mod phrases;
 mod reader;
 mod replay;
+mod report;
+mod sides;
 mod tags;
 mod token;
 mod variations;
@@ -18,6 +20,7 @@ mod writer;
 pub use entry::Entry;
 pub(crate) use reader::MAX_TITLE_LINES;
 pub use reader::Reader;
+pub(crate) use sides::Sides;
 pub(crate) use tags::{known, player_tag};
 pub(crate) use token::{
     Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,

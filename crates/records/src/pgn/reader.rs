@@ -175,6 +175,10 @@ impl<R: Read> Reader<R> {
                 draft.titles += 1;
                 if draft.titles > MAX_TITLE_LINES {
                     return Err(not_pgn());
+                } else if self.games > 0 && is_board(first_word(line)) {
+                    return Err(Error::wrong_type(
+                        "a position stands among the games, as when unlike files are joined",
+                    ));
                 }
                 self.notes.skipped(self.lines.number(), line);
             } else {
@@ -429,6 +433,11 @@ fn may_start_game(line: &str) -> bool {
         || tag_opening(line).is_some()
         || starts_with_move_number(line)
         || looks_like_move(first_word(line))
+}
+
+/// Whether a word has the eight ranks of a FEN.
+fn is_board(word: &str) -> bool {
+    word.matches('/').count() == 7 && !word.contains(['.', ':'])
 }
 
 fn starts_with_first_move(line: &str) -> bool {

@@ -44,8 +44,7 @@ impl Entry {
 
         let mut record = GameRecord::new(variant, start);
         let mut game = Game::new(start);
-        let prose = |text| if options.comments { comment::prose(text) } else { String::new() };
-        record.add_comment(prose(self.first_comment()));
+        let mut plies = Vec::with_capacity(self.moves().len());
         for text in self.commented_moves() {
             let position = game.position();
             let mv = position.parse_move(text.word).map_err(|error| {
@@ -60,14 +59,18 @@ impl Entry {
                     .at_line(text.line)
             })?;
             game.play(mv);
-            let mut ply = Ply::new(mv);
-            comment::read(text.comment, &mut ply);
-            record.push(ply);
-            record.add_comment(prose(text.comment));
+            plies.push(Ply::new(mv));
         }
-        record.set_opening_plies(
-            self.commented_moves().take_while(|text| comment::is_book(text.comment)).count(),
-        );
+        let after_moves = || self.commented_moves().map(|text| text.comment);
+        let comments = [self.first_comment()].into_iter().chain(after_moves());
+        let book_plies = comment::read(comments, start.turn(), &mut plies);
+        let prose = |text| if options.comments { comment::prose(text) } else { String::new() };
+        record.add_comment(prose(self.first_comment()));
+        for (ply, comment) in plies.into_iter().zip(after_moves()) {
+            record.push(ply);
+            record.add_comment(prose(comment));
+        }
+        record.set_opening_plies(book_plies);
         record.finish(self.result, self.ending(&game)?);
         self.copy_tags(&mut record);
         Ok(record)
@@ -76,6 +79,12 @@ impl Entry {
     /// Whether a tag says which variant it is.
     pub fn names_variant(&self) -> bool {
         self.variant_tag().is_some()
+    }
+
+    /// Whether the tags are as this program writes them. Its scores are as the players gave them.
+    pub(crate) fn is_our_own(&self) -> bool {
+        let after_roster = self.tags().nth(7).map(|(name, _)| name);
+        after_roster == Some("Variant") && self.tag("PlyCount").is_some()
     }
 
     fn variant_tag(&self) -> Option<(&str, u64)> {

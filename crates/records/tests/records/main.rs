@@ -2,6 +2,7 @@
 
 mod binary;
 mod books;
+mod comments;
 mod files;
 mod labels;
 mod log;

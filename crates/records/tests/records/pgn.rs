@@ -275,3 +275,9 @@ fn prose_is_kept_on_request_without_the_programs_reports() {
     let expected = [(0, "At the club"), (2, "A mistake"), (3, "Better"), (4, "Book ends here")];
     assert_eq!(game.comments().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn positions_after_games_are_not_passed_over_as_titles() {
+    let text = "1. e2c4 *\n4k3/8/8/8/8/8/4P3/4K3 b - - 0 1 [1.0]\n";
+    assert_refused(from_pgn(text), &["line 2", "unlike files"]);
+}
