@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the Slurm scripts share. Source it; do not run it.
+# What the Slurm scripts share. Source it; do not run it. They work in bash 4.2 and later.
 #
 #   BEROLINA  the program, which every node must be able to run   (berolina)
 #   SHARDS    tasks in each job array                             (8)
@@ -33,9 +33,15 @@ dependency=
 
 # quoted WORD...: the words, as the plain sh that runs `sbatch --wrap` reads them back.
 quoted() {
-    local word escape="'\\''"
+    local word quote="'"
     for word in "$@"; do
-        printf "'%s' " "${word//"'"/"$escape"}"
+        printf "'"
+        # Each version of bash has its own rules for quotes in ${word//from/to}.
+        while [[ $word == *"$quote"* ]]; do
+            printf '%s' "${word%%"$quote"*}" "'\\''"
+            word=${word#*"$quote"}
+        done
+        printf "%s' " "$word"
     done | sed '$s/ $//'
 }
 

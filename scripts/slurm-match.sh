@@ -15,17 +15,17 @@ require_folder "${1:-}" "FOLDER PLAYER PLAYER --games N [FLAG OF MATCH...]"
 folder=$1
 shift
 match=("$berolina" match "$@")
-sprt=(${SPRT:+--sprt "$SPRT"})
+rating=("$berolina" rate ${SPRT:+--sprt "$SPRT"})
 
 # A shard so far out that it has no games reports a bad setting now, and not after hours in the queue.
 trial=$(mktemp -d)
 trap 'rm -rf "$trial"' EXIT
 "${match[@]}" --shard 999999999/1000000000 --out "$trial" >/dev/null
-"$berolina" rate --pairs 1,1,1,1,1 "${sprt[@]}" >/dev/null
+"${rating[@]}" --pairs 1,1,1,1,1 >/dev/null
 
 place=$(quoted "$folder")
 submit_shards "$folder" play "$(quoted "${match[@]}") --out $place/shard-\$SLURM_ARRAY_TASK_ID"
-rate="$(quoted "$berolina" rate "${sprt[@]}") \"\$@\""
+rate="$(quoted "${rating[@]}") \"\$@\""
 submit "$folder" rate "set -e
 for shard in \$(seq 0 $((shards - 1))); do
     grep -q '\"finished\": true' $place/shard-\$shard/summary.json ||
