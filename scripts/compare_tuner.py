@@ -41,7 +41,7 @@ def peak_bytes(process: "subprocess.Popen[str]") -> int:
 
 
 def make_positions(berolina: str, count: int, folder: Path) -> Path:
-    games, positions = folder / "chess.games", folder / "all.epd"
+    games, positions = folder / "chess.games", folder / "all.txt"
     selfplay = f"selfplay --variant chess --nodes 60 --games {count // 50}".split()
     subprocess.run([berolina, *selfplay, "--out", games], check=True)
     subprocess.run([berolina, "records", "convert", games, positions], check=True)

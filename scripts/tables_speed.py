@@ -58,7 +58,7 @@ def search_speed(engine: Path, fen: str, tables: Path | str, nodes: int) -> floa
 
 
 def probe(bin_dir: Path, tables: Path, scratch: Path) -> None:
-    book = scratch / "middlegames.epd"
+    book = scratch / "middlegames.fen"
     run(bin_dir / "berolina", "book", "--count", 40, "--plies", 24, "--out", book)
     ratios = []
     for number, fen in enumerate(book.read_text().splitlines()):

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::{Mutex, PoisonError};
 
+use berolina_io::Claim;
 use berolina_records::game_files;
 use clap::ArgMatches;
 use same_file::Handle;
@@ -32,7 +33,10 @@ enum Use {
 
 /// Each file is checked against those named before it, so their order does not matter.
 #[derive(Default)]
-pub(crate) struct NamedFiles(Mutex<Vec<(PathBuf, Use)>>);
+pub(crate) struct NamedFiles {
+    uses: Mutex<Vec<(PathBuf, Use)>>,
+    claims: Mutex<Vec<Claim>>,
+}
 
 impl NamedFiles {
     /// Takes note of the inputs on a command line, and of the games in its folders.
@@ -60,8 +64,13 @@ impl NamedFiles {
         self.add(path, Use::Written)
     }
 
+    /// Keeps an output's claim until the command ends.
+    pub(crate) fn hold(&self, claim: Claim) {
+        self.claims.lock().unwrap_or_else(PoisonError::into_inner).push(claim);
+    }
+
     fn add(&self, path: &Path, used: Use) -> Result<(), Clash> {
-        let mut named = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut named = self.uses.lock().unwrap_or_else(PoisonError::into_inner);
         for (other, other_use) in named.iter() {
             let (name, other_name) = (path.display(), other.display());
             if [used, *other_use].contains(&Use::Written) && is_same(path, other) {

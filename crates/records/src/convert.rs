@@ -7,6 +7,7 @@ use berolina_io::Control;
 use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::export::{Positions, in_16_bits, write_epd};
 use crate::totals::advance;
 use crate::{
     GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn,
@@ -19,15 +20,16 @@ pub enum FileKind {
     Games,
     /// Games as text, in this spelling.
     Pgn(pgn::San),
-    /// A labelled position on each line.
+    /// `FEN [1.0] 35` on each line, as Texel tuners read, or without the score if there is none.
     Positions,
+    /// The same positions as EPD, with the score as `ce` and the result as `c9`.
+    Epd,
 }
 
 /// Writes the games of a record or PGN file as another kind of file.
 ///
-/// [`FileKind::Positions`] gets the quiet positions of the [distinct](GameFiles::distinct) games,
-/// as `FEN [1.0] 35`, or without the score if there is none. An error that names no file came from
-/// `sink`.
+/// A file of positions gets the quiet ones of the [distinct](GameFiles::distinct) games. An error
+/// that names no file came from `sink`.
 pub fn convert(
     input: impl AsRef<Path>,
     options: &ReadOptions,
@@ -55,12 +57,17 @@ pub fn convert(
             }
             Ok(totals)
         }
-        FileKind::Positions => {
+        FileKind::Positions | FileKind::Epd => {
             let mut variant = OneVariant::default();
             games.distinct().tally(control, |game, games| {
                 variant.check(&game, games)?;
+                if kind == FileKind::Epd {
+                    let mut text = String::new();
+                    write_epd(&mut text, &game, Positions::Quiet);
+                    return Ok(sink.write_all(text.as_bytes())?);
+                }
                 for position in game.quiet_positions() {
-                    match position.score {
+                    match position.score.map(in_16_bits) {
                         Some(score) => writeln!(sink, "{position} {score}")?,
                         None => writeln!(sink, "{position}")?,
                     }

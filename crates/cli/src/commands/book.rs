@@ -10,7 +10,7 @@ use berolina_records::to_epd;
 use serde_json::json;
 
 use crate::console::Console;
-use crate::flags::{Force, OpeningFlags, Seed, Threads, VariantFlags};
+use crate::flags::{Force, OpeningFlags, Seed, Threads, VariantFlags, extension};
 
 /// Make a book of distinct, playable openings
 #[derive(clap::Args)]
@@ -21,11 +21,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
 
-    /// Write true EPD, with the counters as `hmvc` and `fmvn`, and not FEN
+    /// Write EPD even though the file's name does not end in .epd
     #[arg(long)]
     epd: bool,
 
-    /// The file to write, with one position a line
+    /// The file to write, with one position a line: EPD in NAME.epd, and otherwise FEN
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -42,7 +42,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    args.force.check(&args.out, "epd", console)?;
+    let is_epd = args.epd || extension(&args.out) == "epd";
+    args.force.check(&args.out, if is_epd { "epd" } else { "fen" }, console)?;
     let (variant, threads, seed) =
         (args.variant.get()?, args.threads.get()?, args.seed.get(console));
     let openings =
@@ -50,7 +51,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 
     let mut file = AtomicFile::create(&args.out)?;
     for position in openings.distinct(args.count as usize, threads, console.control())? {
-        writeln!(file, "{}", if args.epd { to_epd(&position) } else { position.fen() })
+        writeln!(file, "{}", if is_epd { to_epd(&position) } else { position.fen() })
             .map_err(berolina_io::Error::io("write", &args.out))?;
     }
     file.commit()?;

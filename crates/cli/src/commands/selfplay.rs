@@ -14,7 +14,7 @@ use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
     AdjudicationFlags, BookFlag, EngineFlag, LimitFlags, OpeningFlags, Seed, TablesFlag, Threads,
-    VariantFlags, WeightsFlag, check_appendable,
+    VariantFlags, WeightsFlag, check_game_log,
 };
 
 const DEFAULT_NODES: u64 = 5000;
@@ -87,7 +87,7 @@ struct Plan {
 }
 
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
-    check_appendable(&args.out, "games", console)?;
+    check_game_log(&args.out, console)?;
     let mut config = args.config.load("selfplay", &args.settings, console)?;
     args.engine.configure_with(&mut args.weights, &mut config)?;
     let Args { variant, limit, book, tables, seed, threads, .. } = &mut args;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use berolina_play::{Limit, PlayerConfig, PlayerSpec, Seconds};
 use berolina_rules::Variant;
 
-use super::{BUILTIN, ForeignWeights, PawnFlags, VariantFlags, WeightsFlag, check_appendable, log};
+use super::{BUILTIN, ForeignWeights, PawnFlags, VariantFlags, WeightsFlag, log};
 use crate::config::{Config, Configurable};
 use crate::console::Console;
 use crate::exit::Usage;
@@ -60,10 +60,7 @@ impl OutsideFlags {
         {
             bail!("{} is a pipe, and an outside engine needs the pawn as a file", pipe.display());
         }
-        let open = |path: &PathBuf| {
-            check_appendable(path, "log", console)?;
-            anyhow::Ok((path.clone(), log::open(path, out)?))
-        };
+        let open = |path: &PathBuf| anyhow::Ok((path.clone(), log::open(path, out, console)?));
         let log = self.log.as_ref().map(open).transpose()?;
         let pawn_files = pawns.files().map(std::path::absolute).collect::<Result<_, _>>()?;
         Ok(PlayerFactory { foreign, pawn_files, startup_limit, silence_limit, log, console })

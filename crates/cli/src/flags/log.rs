@@ -8,22 +8,21 @@ use anyhow::{Context, Result};
 use berolina_play::job::StoredRun;
 use berolina_protocol::TrafficLog;
 
+use super::output::{check_name, claim};
+use crate::console::Console;
+
 /// Opens the log of a run whose folder is `out`, if that was given.
-pub(super) fn open(path: &Path, out: Option<&Path>) -> Result<TrafficLog> {
-    let opened = || -> io::Result<TrafficLog> {
-        Ok(match out {
-            Some(out) if absolute(path)?.parent() == Some(&absolute(out)?) => {
-                TrafficLog::new(InRunFolder {
-                    path: path.into(),
-                    folder: out.into(),
-                    held: Vec::new(),
-                    file: None,
-                })
-            }
-            _ => TrafficLog::new(append_to(path)?),
-        })
-    };
-    opened().with_context(|| format!("cannot write {}", path.display()))
+pub(super) fn open(path: &Path, out: Option<&Path>, console: &Console) -> Result<TrafficLog> {
+    check_name(path, "log", console)?;
+    let failure = || format!("cannot write {}", path.display());
+    let place = absolute(path).with_context(failure)?;
+    if let Some(out) = out.filter(|out| absolute(out).is_ok_and(|out| place.parent() == Some(&out)))
+    {
+        let (path, folder) = (path.into(), out.into());
+        return Ok(TrafficLog::new(InRunFolder { path, folder, held: Vec::new(), file: None }));
+    }
+    claim(path, console)?;
+    Ok(TrafficLog::new(append_to(path).with_context(failure)?))
 }
 
 fn append_to(path: &Path) -> io::Result<File> {

@@ -30,7 +30,7 @@ pub(crate) use fen::FenFlag;
 pub(crate) use limit::LimitFlags;
 pub(crate) use list::{assignment, numbers};
 pub(crate) use openings::OpeningFlags;
-pub(crate) use output::{Force, OutFolder, check_appendable};
+pub(crate) use output::{Force, OutFolder, check_game_log, extension};
 pub(crate) use pgn::{PgnFlags, SkipBad};
 pub(crate) use playing::PlayingFlags;
 pub(crate) use seed::Seed;

@@ -27,11 +27,14 @@ fn an_old_book_is_replaced_only_by_force_and_only_by_a_whole_one() {
 #[test]
 fn true_epd_has_four_fields_and_reads_as_the_same_book() {
     let sandbox = Sandbox::new();
-    for (name, flag) in [("fen", ""), ("epd", "--epd")] {
-        sandbox.run(&format!("book --count 2 {flag} --out {name}.epd"));
-        sandbox.run(&format!("selfplay --games 2 --nodes 9 --book {name}.epd --out {name}.games"));
+    for (name, flag) in [("fen", ""), ("epd", ""), ("txt", "--epd")] {
+        sandbox.run(&format!("book --count 2 {flag} --out a.{name}"));
+        sandbox.run(&format!("selfplay --games 2 --nodes 9 --book a.{name} --out {name}.games"));
     }
-    let text = sandbox.text("epd.epd");
+    sandbox.assert_same("a.epd", "a.txt");
+    sandbox.misused("book --count 2 --epd --out b.fen", &["b.fen"]);
+    assert!(sandbox.text("a.fen").lines().all(|line| line.split(' ').count() == 6));
+    let text = sandbox.text("a.epd");
     assert!(text.lines().all(|line| line.split(' ').nth(4) == Some("hmvc") && line.ends_with(';')));
     assert_eq!(sandbox.bytes("epd.games"), sandbox.bytes("fen.games"));
 }

@@ -51,9 +51,40 @@ fn positions_are_from_white_s_side_and_forfeits_have_no_label() {
 
     assert_eq!(export("--format bullet").stdout, format!("{QUIET} | -50 | 1.0\n"));
     assert_contains(&export("--format bullet --all").stderr, &["2 positions without a score"]);
+}
 
-    sandbox.run("records convert a.pgn a.epd");
-    assert_eq!(sandbox.text("a.epd"), format!("{QUIET} [1.0] -50\n"));
+#[test]
+fn each_extension_gets_its_format_and_trainers_get_scores_of_16_bits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", GAMES.replace("+0.50/3", "+999.00/3"));
+    let epd = "4k3/8/8/8/8/r7/P6R/4K3 b - - hmvc 1; fmvn 1; ce 30000; c9 \"1-0\";";
+    for (line, last) in [
+        (
+            "export a.pgn --out a.tsv",
+            &*format!("1\t1\tberolina\t{QUIET}\te8d7\t-99900\t\t1.0\ttrue"),
+        ),
+        (
+            "export a.pgn --rows games --out b.tsv",
+            &format!("3\tberolina\t\t\t\tunfinished\t1\t0\t{START}\tg1f3"),
+        ),
+        ("export a.pgn --out a.txt", &format!("{QUIET} | -30000 | 1.0")),
+        ("convert a.pgn b.txt", &format!("{QUIET} [1.0] -30000")),
+        ("export a.pgn --out a.epd", epd),
+        ("convert a.pgn b.epd", epd),
+    ] {
+        sandbox.run(&format!("records {line}"));
+        assert_eq!(sandbox.text(line.rsplit(' ').next().unwrap()).lines().last(), Some(last));
+    }
+    for line in [
+        "records export a.pgn --out c.parquet",
+        "selfplay --games 1 --out c.txt",
+        "tune a.pgn --out c.yaml",
+        "book --count 1 --out c.bin",
+        "view a.pgn --out c.pdf",
+        "match builtin material --games 2 --nodes 9 --out c.pgn",
+    ] {
+        sandbox.misused(line, &[line.rsplit(' ').next().unwrap()]);
+    }
 }
 
 #[test]

@@ -239,6 +239,23 @@ fn outputs_are_checked_before_the_work() {
 }
 
 #[test]
+fn an_output_that_another_process_writes_is_refused() {
+    let samples = samples();
+    for line in USES {
+        for output in marked(line, '>') {
+            let sandbox = set_up(line, &samples, |bytes| bytes);
+            let _rival = berolina_io::Claim::new(&sandbox.path(output)).unwrap();
+            sandbox.fails(&plain(line), &[output, "in use by another process"]);
+        }
+    }
+    for (locked, output) in [("match/.lock", "match/games.pgn"), ("two.games", "two.games")] {
+        let run = fs::File::open(samples.path(locked)).unwrap();
+        run.lock().unwrap();
+        samples.fails(&format!("records convert one.games {output} --force"), &["another process"]);
+    }
+}
+
+#[test]
 fn a_file_named_by_a_config_or_standard_input_is_an_input_too() {
     let sandbox = samples();
     sandbox.write("lab/tune.toml", "weights = '../weights.toml'");

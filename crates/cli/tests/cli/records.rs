@@ -59,20 +59,20 @@ fn pgn_without_a_variant_takes_the_flag() {
 }
 
 #[test]
-fn epd_gets_the_quiet_positions_of_finished_games() {
+fn a_file_of_positions_gets_the_quiet_ones_of_finished_games() {
     let sandbox = with_games();
     assert_contains(
-        &sandbox.run("records convert a.pgn a.epd").stderr,
+        &sandbox.run("records convert a.pgn a.txt").stderr,
         &["1 game without a result"],
     );
-    let text = sandbox.text("a.epd");
+    let text = sandbox.text("a.txt");
     let labels: Vec<_> = text.lines().map(|line| line.rsplit_once(' ').unwrap().1).collect();
     assert_eq!(labels, ["[1.0]", "[1.0]", "[0.0]", "[0.0]", "[0.5]"]);
     assert!(text.starts_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 [1.0]\n"));
 
     sandbox.write("mixed.pgn", format!("{GAMES}1. e4 1-0"));
     sandbox.fails("records convert mixed.pgn mixed.epd", &["mixed.pgn", "berolina and chess"]);
-    sandbox.fails("records convert a.epd back.pgn", &["a.epd", "neither PGN"]);
+    sandbox.fails("records convert a.txt back.pgn", &["a.txt", "neither PGN"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn output_is_replaced_only_with_force_and_only_when_whole() {
     sandbox.fails("records convert bad.pgn out.games --force", &["bad.pgn: line 9"]);
     assert_eq!(sandbox.text("out.games"), "precious");
     sandbox.run("records convert a.pgn out.games --force");
-    sandbox.misused("records convert a.pgn out.txt", &[".games, .pgn or .epd"]);
+    sandbox.misused("records convert a.pgn out.csv", &[".games, .pgn, .epd or .txt"]);
 }
 
 #[test]

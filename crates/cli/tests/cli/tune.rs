@@ -107,9 +107,9 @@ fn a_partial_fit_and_a_partial_file_each_say_so() {
 #[test]
 fn labels_for_the_side_to_move_need_their_flag_and_then_give_the_same_weights() {
     let sandbox = with_games();
-    sandbox.run("records convert a.games white.epd");
+    sandbox.run("records convert a.games white.txt");
     let (mut flipped, mut c_chess_cli) = (String::new(), String::new());
-    for line in sandbox.text("white.epd").lines() {
+    for line in sandbox.text("white.txt").lines() {
         let (fen, label) = line.split(']').next().unwrap().split_once(" [").unwrap();
         let for_white: f64 = label.parse().unwrap();
         let for_mover = if fen.contains(" w ") { for_white } else { 1.0 - for_white };
@@ -121,7 +121,7 @@ fn labels_for_the_side_to_move_need_their_flag_and_then_give_the_same_weights() 
 
     let tune = "tune --variant sergeant --epochs 2 --seed 1 --score-share 0";
     sandbox.fails(&format!("{tune} mover.epd --out b.toml"), &["mover.epd", "give --side-to-move"]);
-    sandbox.run(&format!("{tune} white.epd --out white.toml"));
+    sandbox.run(&format!("{tune} white.txt --out white.toml"));
     for file in ["mover.epd", "mover.csv"] {
         sandbox.run(&format!("{tune} {file} --side-to-move --out b.toml --force"));
         sandbox.assert_same("white.toml", "b.toml");

@@ -21,7 +21,8 @@ pub const SUMMARY_FILE: &str = "summary.json";
 /// The report of a run, in its folder.
 pub const REPORT_FILE: &str = "report.html";
 
-const LOCK_FILE: &str = ".lock";
+/// The file that a run keeps locked, in its folder.
+pub const LOCK_FILE: &str = ".lock";
 
 /// A run at work in its folder, which is locked against other processes until this is dropped.
 ///

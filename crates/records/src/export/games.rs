@@ -40,7 +40,11 @@ pub(super) fn row(game: &GameRecord, number: u64, format: TableFormat) -> io::Re
         let name = game.player(color);
         // A spreadsheet would run such a name.
         let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_formula && format == TableFormat::Csv { format!("'{name}") } else { name.to_owned() }
+        if is_formula && format.delimiter().is_some() {
+            format!("'{name}")
+        } else {
+            name.to_owned()
+        }
     });
     let moves: Vec<String> = game.plies().iter().map(|ply| ply.mv.to_string()).collect();
     let row = Row {
@@ -55,13 +59,16 @@ pub(super) fn row(game: &GameRecord, number: u64, format: TableFormat) -> io::Re
         start_fen: game.start().fen(),
         moves: moves.join(" "),
     };
-    match format {
-        TableFormat::Csv => {
-            let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    match format.delimiter() {
+        Some(delimiter) => {
+            let mut writer = csv::WriterBuilder::new()
+                .has_headers(false)
+                .delimiter(delimiter.as_bytes()[0])
+                .from_writer(Vec::new());
             writer.serialize(row)?;
             writer.flush()?;
             Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
         }
-        TableFormat::JsonLines => Ok(serde_json::to_string(&row)? + "\n"),
+        None => Ok(serde_json::to_string(&row)? + "\n"),
     }
 }

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::{GameFiles, ReadOptions, Totals};
 pub use options::{Positions, TableFormat};
 use positions::Layout;
+pub(crate) use positions::{in_16_bits, write_epd};
 
 /// A table to make of games.
 ///
@@ -37,6 +38,8 @@ pub enum Export {
     Positions(Positions, TableFormat),
     /// `FEN | score | result` for each such position that has a score and a label, as bullet reads.
     Bullet(Positions),
+    /// A line of EPD for each such position that has a label.
+    Epd(Positions),
 }
 
 /// What an [`Export`] wrote.
@@ -66,13 +69,12 @@ impl Export {
     ) -> Result<Exported> {
         let files = GameFiles::new(paths, options.clone());
         let mut sink = BufWriter::with_capacity(1 << 16, sink);
-        match self {
-            Self::Games(TableFormat::Csv) => writeln!(sink, "{}", games::COLUMNS.join(","))?,
-            Self::Positions(_, TableFormat::Csv) => {
-                writeln!(sink, "{}", positions::COLUMNS.join(","))?
-            }
-            _ => {}
-        }
+        let names = match self {
+            Self::Games(format) => format.delimiter().map(|it| games::COLUMNS.join(it)),
+            Self::Positions(_, format) => format.delimiter().map(|it| positions::COLUMNS.join(it)),
+            Self::Bullet(_) | Self::Epd(_) => None,
+        };
+        names.map_or(Ok(()), |names| writeln!(sink, "{names}"))?;
         let mut files =
             if let Self::Games(_) = self { files.noting_duplicates() } else { files.distinct() };
         let (mut text, mut variant) = (String::new(), OneVariant::default());
@@ -86,6 +88,10 @@ impl Export {
                 }
                 Self::Positions(which, format) => {
                     rows += Layout::of(format).write(&mut text, &game, files.number(), which);
+                }
+                Self::Epd(which) => {
+                    variant.check(&game, files)?;
+                    rows += write_epd(&mut text, &game, which);
                 }
                 Self::Bullet(which) => {
                     variant.check(&game, files)?;

@@ -15,6 +15,19 @@ pub enum Positions {
 pub enum TableFormat {
     /// A line of names, and then the values. What is unknown is empty.
     Csv,
+    /// The same, with tabs between the values.
+    Tsv,
     /// A JSON object on each line. What is unknown is `null`.
     JsonLines,
+}
+
+impl TableFormat {
+    /// What stands between the values, in the formats that have a line of names.
+    pub(super) fn delimiter(self) -> Option<&'static str> {
+        match self {
+            Self::Csv => Some(","),
+            Self::Tsv => Some("\t"),
+            Self::JsonLines => None,
+        }
+    }
 }

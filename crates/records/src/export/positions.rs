@@ -9,7 +9,8 @@ use berolina_rules::{Position, Score};
 
 use super::{Positions, TableFormat};
 use crate::labels::for_white;
-use crate::{GameRecord, Ply};
+use crate::pgn::result_text;
+use crate::{GameRecord, Ply, to_epd};
 
 pub(super) const COLUMNS: [&str; 9] =
     ["game", "ply", "variant", "fen", "move", "score", "mate", "result", "quiet"];
@@ -23,11 +24,13 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn of(format: TableFormat) -> Self {
-        match format {
-            TableFormat::Csv => {
-                Self { joints: ["", ",", ",", ",", ",", ",", ",", ",", ",", "\n"], unknown: "" }
+        match format.delimiter() {
+            Some(delimiter) => {
+                let mut joints = [delimiter; COLUMNS.len() + 1];
+                (joints[0], joints[COLUMNS.len()]) = ("", "\n");
+                Self { joints, unknown: "" }
             }
-            TableFormat::JsonLines => Self {
+            None => Self {
                 joints: [
                     r#"{"game":"#,
                     r#","ply":"#,
@@ -85,12 +88,33 @@ pub(super) fn write_bullet(out: &mut String, game: &GameRecord, which: Positions
     let (mut rows, mut unscored) = (0, 0);
     visit(game, which, |_, position, ply, _| match white_score(position, ply) {
         Some(Score::Centipawns(score)) => {
-            out.extend([&position.fen(), " | ", digits.format(score), &end]);
+            out.extend([&position.fen(), " | ", digits.format(in_16_bits(score)), &end]);
             rows += 1;
         }
         _ => unscored += 1,
     });
     (rows, unscored)
+}
+
+/// Appends a game's lines of EPD, and counts them. `ce` is the mover's score, and `c9` the result.
+pub(crate) fn write_epd(out: &mut String, game: &GameRecord, which: Positions) -> u64 {
+    let (result, mut rows) = (result_text(game.result()), 0);
+    if game.label().is_some() {
+        visit(game, which, |_, position, ply, _| {
+            out.push_str(&to_epd(position));
+            if let Some(Score::Centipawns(score)) = ply.score {
+                let _ = write!(out, " ce {};", in_16_bits(score));
+            }
+            out.extend([" c9 \"", result, "\";\n"]);
+            rows += 1;
+        });
+    }
+    rows
+}
+
+/// Trainers and EPD keep a score in 16 bits, whose largest values stand for a mate or for no score.
+pub(crate) fn in_16_bits(centipawns: i32) -> i32 {
+    centipawns.clamp(-30_000, 30_000)
 }
 
 /// Hands on each chosen position with its index, its move and whether it is quiet.

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use super::{count, warn_of_unlabelled, write};
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{Force, PgnFlags};
+use crate::flags::{Force, PgnFlags, extension};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -51,15 +51,33 @@ enum Rows {
 enum Format {
     /// Comma-separated values, with a line of names
     Csv,
+    /// The same, with tabs
+    Tsv,
     /// A JSON object on each line
     Jsonl,
     /// `FEN | score | result`, both for White
     Bullet,
+    /// EPD, with the mover's score as `ce` and the result as `c9`
+    Epd,
+}
+
+impl Format {
+    /// The extensions that promise it.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Csv => &["csv"],
+            Self::Tsv => &["tsv", "tab"],
+            Self::Jsonl => &["jsonl", "ndjson"],
+            Self::Bullet => &["txt", "bullet"],
+            Self::Epd => &["epd"],
+        }
+    }
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
-    let (export, options) = (plan(args, out)?, args.pgn.options()?);
+    let format = format(args.format, out)?;
+    let (export, options) = (plan(args, format)?, args.pgn.options()?);
     let control = console.control();
     let Some(out) = out else {
         if console.is_json() {
@@ -77,20 +95,29 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
         warn_of_omissions(args, export, &done, console);
         return Ok(());
     };
-    args.force.check_as_named(out, console)?;
+    let own = format.extensions();
+    args.force.check(
+        out,
+        own.iter().find(|&&it| it == extension(out)).unwrap_or(&own[0]),
+        console,
+    )?;
     let done = write(out, |sink| export.write(&args.files, &options, sink, control))?;
     warn_of_omissions(args, export, &done, console);
     let (rows, games) = (count(done.rows, "row"), count(done.totals.games, "game"));
     console.result(&done, format_args!("Wrote {rows} from {games} to {}", out.display()))
 }
 
-fn plan(args: &Args, out: Option<&Path>) -> Result<Export> {
+fn plan(args: &Args, format: Format) -> Result<Export> {
     let positions = if args.all { Positions::All } else { Positions::Quiet };
-    let table = match format(args.format, out)? {
+    let table = match format {
         Format::Csv => TableFormat::Csv,
+        Format::Tsv => TableFormat::Tsv,
         Format::Jsonl => TableFormat::JsonLines,
         Format::Bullet if args.rows == Rows::Positions => return Ok(Export::Bullet(positions)),
-        Format::Bullet => bail!(Usage::new("bullet's format holds positions, not --rows games")),
+        Format::Epd if args.rows == Rows::Positions => return Ok(Export::Epd(positions)),
+        Format::Bullet | Format::Epd => bail!(Usage::new(
+            "bullet's .txt, like EPD, holds positions; --rows games needs csv, tsv or jsonl"
+        )),
     };
     match args.rows {
         Rows::Positions => Ok(Export::Positions(positions, table)),
@@ -99,28 +126,24 @@ fn plan(args: &Args, out: Option<&Path>) -> Result<Export> {
     }
 }
 
-/// The format asked for, which the name of the file must not contradict.
+/// The format asked for, or else the one that the name of the file promises.
 fn format(given: Option<Format>, out: Option<&Path>) -> Result<Format> {
-    let extension = out.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
-    let promised = match extension.to_str().unwrap_or_default() {
-        "csv" => Format::Csv,
-        "jsonl" | "ndjson" => Format::Jsonl,
-        "bullet" | "epd" => Format::Bullet,
-        "games" | "pgn" | "json" | "html" | "toml" | "gz" | "zst" | "bz2" | "xz" | "zip"
-        | "net" | "svg" | "png" => {
-            let name = out.unwrap_or(Path::new("")).display();
-            bail!(Usage::new(format!("this writes .csv, .jsonl or bullet's .txt, and not {name}")))
+    let extension = out.map(extension).unwrap_or_default();
+    let promised =
+        Format::value_variants().iter().find(|it| it.extensions().contains(&&*extension));
+    match (given, promised) {
+        // Every format here is plain text.
+        (Some(given), Some(&promised)) if given != promised && extension != "txt" => {
+            bail!(Usage::new(format!("--format contradicts the extension .{extension}")))
         }
-        _ => return Ok(given.unwrap_or(Format::Csv)),
-    };
-    if given.is_some_and(|given| given != promised) {
-        bail!(Usage::new(format!("--format contradicts the extension .{}", extension.display())));
+        _ => Ok(given.or(promised.copied()).unwrap_or(Format::Csv)),
     }
-    Ok(promised)
 }
 
 fn warn_of_omissions(args: &Args, export: Export, done: &Exported, console: &Console) {
-    if matches!(export, Export::Bullet(_)) || (args.rows == Rows::Positions && !args.all) {
+    if matches!(export, Export::Bullet(_) | Export::Epd(_))
+        || (args.rows == Rows::Positions && !args.all)
+    {
         warn_of_unlabelled(&done.totals, console);
     }
     if done.unscored > 0 {

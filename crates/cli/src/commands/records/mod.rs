@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{Force, PgnFlags};
+use crate::flags::{Force, PgnFlags, extension};
 
 /// Check, convert, export, merge and recover files of games
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ enum Action {
         #[command(flatten)]
         pgn: PgnFlags,
     },
-    /// Convert games to .games or .pgn, or to quiet labelled positions in .epd
+    /// Convert games to .games or .pgn, or to quiet labelled positions in .epd or .txt
     #[command(after_help = "Example:\n  berolina records convert selfplay.games selfplay.pgn")]
     Convert {
         /// A .games or PGN file, or a run's folder
@@ -51,7 +51,7 @@ enum Action {
         #[command(flatten)]
         force: Force,
     },
-    /// Write games or positions as rows of CSV, JSON Lines or bullet's text
+    /// Write games or positions as rows of CSV, TSV, JSON Lines, EPD or bullet's text
     #[command(
         after_help = "Example:\n  berolina records export selfplay.games --out positions.csv"
     )]
@@ -107,7 +107,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
                 berolina_records::convert(&input, &options, kind, sink, control)
             })?;
             let what = match kind {
-                FileKind::Positions => {
+                FileKind::Positions | FileKind::Epd => {
                     warn_of_unlabelled(&totals, console);
                     format!(
                         "{} from {}",
@@ -139,12 +139,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 fn kind_by_extension(out: &Path, san: Option<Spelling>) -> Result<FileKind> {
-    match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("games") => Ok(FileKind::Games),
-        Some("pgn") if matches!(san, Some(Spelling::Fairy)) => Ok(FileKind::Pgn(San::Fairy)),
-        Some("pgn") => Ok(FileKind::Pgn(San::Standard)),
-        Some("epd") => Ok(FileKind::Positions),
-        _ => bail!(Usage::new(format!("{} must end in .games, .pgn or .epd", out.display()))),
+    match &*extension(out) {
+        "games" => Ok(FileKind::Games),
+        "pgn" if matches!(san, Some(Spelling::Fairy)) => Ok(FileKind::Pgn(San::Fairy)),
+        "pgn" => Ok(FileKind::Pgn(San::Standard)),
+        "epd" => Ok(FileKind::Epd),
+        "txt" | "book" => Ok(FileKind::Positions),
+        _ => bail!(Usage::new(format!("{} must end in .games, .pgn, .epd or .txt", out.display()))),
     }
 }
 
