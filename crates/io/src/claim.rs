@@ -36,17 +36,18 @@ impl Claim {
 /// Gives `None` if the lock is taken.
 fn lock(marker: &Path) -> io::Result<Option<Handle>> {
     fs::create_dir_all(marker.parent().unwrap_or(Path::new("")))?;
+    let mut tries_left = 3;
     loop {
         let file = File::options().write(true).create(true).truncate(false).open(marker)?;
         if Lock::from(file.try_lock()) == Lock::Taken {
             return Ok(None);
         }
-        // Its last holder may have removed the file between the opening and the locking.
+        // Its last holder may have removed the file between the opening and the locking. Some
+        // network file systems never give a file the same identity twice, so the tries are few.
         let held = Handle::from_file(file)?;
-        match Handle::from_path(marker) {
-            Ok(named) if named == held => return Ok(Some(held)),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ => {}
+        tries_left -= 1;
+        if tries_left == 0 || Handle::from_path(marker).is_ok_and(|named| named == held) {
+            return Ok(Some(held));
         }
     }
 }

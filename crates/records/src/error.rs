@@ -97,7 +97,8 @@ impl Error {
     }
 
     pub(crate) fn in_last_line(self, lines: &Lines<impl io::Read>) -> Self {
-        self.at_line(lines.number()).in_file(lines.name())
+        let error = self.in_file(lines.name());
+        if lines.number() == 0 { error } else { error.at_line(lines.number()) }
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {

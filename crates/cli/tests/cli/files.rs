@@ -45,6 +45,7 @@ const USES: &[&str] = &[
     "board --nodes 9 --pawn <pawn.toml --weights <weights.toml --engine <other.toml --tables tables/ --log >>new.log",
     "bench --depth 1 --pawn <pawn.toml --weights <weights.toml",
     "perft --depth 1 --pawn <pawn.toml",
+    "rules --pawn <pawn.toml",
 ];
 
 /// A pawn that moves as the Berolina does, so that one set of samples serves with it and without.

@@ -73,8 +73,9 @@ fn a_resume_with_other_inputs_is_refused_by_name() {
     sandbox.fails(&line, &["`openings`", "lines.txt"]);
     assert_eq!(sandbox.bytes("a.games"), bytes);
 
-    sandbox.fails(&format!("{SMALL} --out lines.txt"), &["lines.txt"]);
-    assert_eq!(sandbox.text("lines.txt"), "e2c4\ng1f3\n");
+    sandbox.write("notes", "precious");
+    sandbox.fails(&format!("{SMALL} --out notes"), &["notes"]);
+    assert_eq!(sandbox.text("notes"), "precious");
 }
 
 #[test]

@@ -44,6 +44,8 @@ pub(super) enum Flaw {
     CutShort,
     Length,
     Content,
+    /// The start of another file.
+    Joined,
 }
 
 /// Reads frames from a stream, holding little more than one in memory.
@@ -96,7 +98,9 @@ impl<R: Read> Frames<R> {
     fn check(&mut self) -> io::Result<Result<usize, Flaw>> {
         let Some(prefix) = self.ahead(PREFIX)? else { return Ok(Err(Flaw::CutShort)) };
         let length = word(prefix) as usize;
-        if length > MAX_CONTENT_BYTES || !ends_in_checksum(prefix) {
+        if prefix.starts_with(MAGIC) {
+            return Ok(Err(Flaw::Joined));
+        } else if length > MAX_CONTENT_BYTES || !ends_in_checksum(prefix) {
             return Ok(Err(Flaw::Length));
         }
         Ok(match self.ahead(PREFIX + length + WORD)? {

@@ -97,6 +97,10 @@ impl<R: Read> GamesReader<R> {
         Err(Error::from(match flaw {
             Flaw::CutShort if self.met_unreadable_tail() => ErrorKind::HalfWritten,
             Flaw::CutShort | Flaw::Length => ErrorKind::Damaged("its length is wrong".to_owned()),
+            Flaw::Joined => ErrorKind::Damaged(
+                "another record file starts here, as after `cat`, so give the files apart"
+                    .to_owned(),
+            ),
             Flaw::Content => ErrorKind::Damaged("its checksum is wrong".to_owned()),
         }))
     }

@@ -177,3 +177,9 @@ fn the_second_version_holds_rule_changes() {
     );
     assert_eq!(to_binary(&header, &from_pgn(&pgn).unwrap()), sample);
 }
+
+#[test]
+fn files_joined_by_cat_are_named_as_such() {
+    let one = to_binary(&header(1), &run(&header(1), 2));
+    assert_refused(read(&one.repeat(2)), &["game 3", "another record file starts here"]);
+}

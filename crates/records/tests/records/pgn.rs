@@ -281,3 +281,9 @@ fn positions_after_games_are_not_passed_over_as_titles() {
     let text = "1. e2c4 *\n4k3/8/8/8/8/8/4P3/4K3 b - - 0 1 [1.0]\n";
     assert_refused(from_pgn(text), &["line 2", "unlike files"]);
 }
+
+#[test]
+fn a_file_of_another_format_has_no_line_at_fault() {
+    let error = from_pgn(b"PK\x03\x04\x14\0").unwrap_err().to_string();
+    assert!(error.starts_with("test.pgn: this is a zip archive"), "{error}");
+}
