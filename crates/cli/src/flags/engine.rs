@@ -1,6 +1,7 @@
 //! `--engine`, and the flags for outside engines.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use berolina_play::{Limit, PlayerConfig, PlayerSpec, Seconds};
@@ -80,6 +81,9 @@ pub(crate) struct EngineFlag {
 
     #[arg(skip)]
     configured: Option<PlayerConfig>,
+    /// Parsing looks for the file, and a pipe may be gone once it has been read.
+    #[arg(skip)]
+    parsed: OnceLock<PlayerConfig>,
 }
 
 impl Configurable for EngineFlag {
@@ -101,8 +105,11 @@ pub(crate) struct SolePlayer<'a> {
 impl EngineFlag {
     /// The player that the flag or the config names, if either does.
     pub(crate) fn given(&self) -> Result<Option<PlayerConfig>> {
-        let flagged = self.engine.as_ref().map(|it| PlayerConfig::parse(it, Path::new(""), &[]));
-        Ok(flagged.transpose()?.or(self.configured.clone()))
+        if let (Some(text), None) = (&self.engine, self.parsed.get()) {
+            let player = PlayerConfig::parse(text, Path::new(""), &[])?;
+            self.parsed.get_or_init(|| player);
+        }
+        Ok(self.parsed.get().or(self.configured.as_ref()).cloned())
     }
 
     /// The player given, or else the built-in engine with `--weights`. Its limit is its own, or else
