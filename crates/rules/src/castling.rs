@@ -69,13 +69,43 @@ impl Position {
     /// Visits the legal castlings, the short one first.
     #[inline(always)]
     pub(crate) fn for_each_castling(&self, us: Color, mut visit: impl FnMut(Move)) {
-        for rook in self.castling.rooks(us) {
-            let castling = Castling { king: self.king(us), rook };
-            let is_open = !attacks::between(castling.king, rook).meets(self.board().occupied());
-            if is_open && !self.in_check() && self.has_free_passage(castling) {
-                visit(Move::castling(castling, self.rules().has(Change::Chess960)));
+        if self.rules().has(Change::Chess960) {
+            return self.castlings_960().into_iter().flatten().for_each(visit);
+        }
+        // With the usual squares as constants, most positions need only two tests for each side.
+        for (file, gap) in [(7, 0x60), (0, 0x0E)] {
+            let [king, rook] = [4, file].map(|file| Square::new(file, 0).relative_to(us));
+            let (castling, occupied) = (Castling { king, rook }, self.board().occupied());
+            if self.castling.0 & CastlingRights::of(Bitboard::of(rook)).0 != 0
+                && !Bitboard(gap).relative_to(us).meets(occupied)
+                && !self.in_check()
+                && self.has_safe_passage(castling.rook_to(), castling.king_to())
+            {
+                visit(Move::castling(castling, false));
             }
         }
+    }
+
+    #[inline(never)]
+    fn has_safe_passage(&self, over: Square, to: Square) -> bool {
+        let is_safe = |at| self.attackers(!self.turn(), at, self.board().occupied()).is_empty();
+        is_safe(over) && is_safe(to)
+    }
+
+    #[inline(never)]
+    fn castlings_960(&self) -> [Option<Move>; 2] {
+        let (us, king) = (self.turn(), self.king(self.turn()));
+        let mut rooks = self.castling.rooks(us).filter(|_| !self.in_check());
+        std::array::from_fn(|_| {
+            let castling = Castling { king, rook: rooks.next()? };
+            let path = |from, to| attacks::between(from, to) | Bitboard::of(to);
+            let kings_path = path(king, castling.king_to());
+            // The rook may have screened the square on which the king lands.
+            let others = self.board().occupied() ^ Bitboard::of(king) ^ Bitboard::of(castling.rook);
+            let is_legal = !(kings_path | path(castling.rook, castling.rook_to())).meets(others)
+                && kings_path.into_iter().all(|at| self.attackers(!us, at, others).is_empty());
+            is_legal.then(|| Move::castling(castling, true))
+        })
     }
 
     /// The first legal castling that passes a test.
@@ -83,17 +113,5 @@ impl Position {
         let mut found = None;
         self.for_each_castling(self.turn(), |mv| found = found.or(test(mv).then_some(mv)));
         found
-    }
-
-    #[inline(never)]
-    fn has_free_passage(&self, castling: Castling) -> bool {
-        let path = |from, to| attacks::between(from, to) | Bitboard::of(to);
-        let Castling { king, rook } = castling;
-        // The rook may have screened the square on which the king lands.
-        let others = self.board().occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
-        let kings_path = path(king, castling.king_to());
-        let is_safe = |square| self.attackers(!self.turn(), square, others).is_empty();
-        !(kings_path | path(rook, castling.rook_to())).meets(others)
-            && kings_path.into_iter().all(is_safe)
     }
 }

@@ -136,7 +136,7 @@ pub enum ChangeError {
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(from = "Vec<Change>", into = "Vec<Change>")]
-pub struct Changes(u8);
+pub struct Changes(pub(crate) u8);
 
 impl Changes {
     pub(crate) const NONE: Changes = Changes(0);

@@ -298,9 +298,12 @@ impl PawnMoves<'_> {
         let (us, board, Wanted { noisy, quiet }) = (self.us, self.position.board(), self.wanted);
         let kind = self.kind;
         let advances = direction != Direction::Sideways;
-        let steps =
-            if advances { kind.steps.has(direction) } else { kind.changes().has(Change::Sideways) };
-        let captures = kind.captures.has(direction);
+        let steps = if advances {
+            kind.step_set().has(direction)
+        } else {
+            kind.changes().has(Change::Sideways)
+        };
+        let captures = kind.capture_set().has(direction);
         if !(steps || captures && noisy) {
             return;
         }
@@ -316,7 +319,7 @@ impl PawnMoves<'_> {
         if noisy && advances {
             sink.promotions(offset, (stepped | taken) & self.answers & last_rank);
         }
-        if advances && kind.double_steps.has(direction) {
+        if advances && kind.double_step_set().has(direction) {
             let halfway = stepped & kind.double_step_ranks(us).forward(us);
             let twice = shift(halfway) & !board.occupied() & self.answers;
             if quiet {
@@ -331,7 +334,7 @@ impl PawnMoves<'_> {
     /// Like [`along`](Self::along), for steps backwards.
     #[inline(always)]
     fn back(&self, direction: Direction, files: isize, king_line: Bitboard, sink: &mut impl Sink) {
-        if self.kind.steps.has(direction) {
+        if self.kind.step_set().has(direction) {
             let behind = eastwards(self.free_along(king_line).forward(!self.us), files);
             let closed = self.position.board().occupied() | Bitboard::rank(self.us, 0);
             sink.pawn_moves(files + self.us.pick(-8, 8), behind & !closed & self.answers);

@@ -89,15 +89,12 @@ static REACH: [[[Bitboard; 64]; 2]; SETS] = {
 };
 
 /// How a pawn moves. Move generation and evaluation derive everything from this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PawnKind {
-    pub(crate) steps: Directions,
-    pub(crate) captures: Directions,
-    pub(crate) double_steps: Directions,
-    takes_en_passant: bool,
-    /// Only those that make a difference. A single step shows in `double_steps` instead.
-    changes: Changes,
-}
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PawnKind(
+    /// From the top: steps, captures, double steps, en passant and changes. In one word, a single
+    /// comparison picks the move generator's copy for a usual pawn.
+    u16,
+);
 
 use Direction::{Diagonal, Forward, Sideways};
 
@@ -119,13 +116,29 @@ impl PawnKind {
         double_steps: &[Direction],
         takes_en_passant: bool,
     ) -> PawnKind {
-        PawnKind {
-            steps: Directions::of(steps),
-            captures: Directions::of(captures),
-            double_steps: Directions::of(double_steps),
-            takes_en_passant,
-            changes: Changes::NONE,
-        }
+        let ways = [Directions::of(steps), Directions::of(captures), Directions::of(double_steps)];
+        PawnKind::pack(ways, takes_en_passant, Changes::NONE)
+    }
+
+    const fn pack(ways: [Directions; 3], takes_en_passant: bool, changes: Changes) -> PawnKind {
+        let [Directions(steps), Directions(captures), Directions(double_steps)] = ways;
+        let ways = (steps as u16) << 6 | (captures as u16) << 3 | double_steps as u16;
+        PawnKind(ways << 6 | (takes_en_passant as u16) << 5 | changes.0 as u16)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn step_set(self) -> Directions {
+        Directions((self.0 >> 12) as u8 & 7)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn capture_set(self) -> Directions {
+        Directions((self.0 >> 9) as u8 & 7)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn double_step_set(self) -> Directions {
+        Directions((self.0 >> 6) as u8 & 7)
     }
 
     /// Checks a definition.
@@ -160,36 +173,41 @@ impl PawnKind {
 
     /// This pawn with some changes.
     pub fn with(self, changes: impl IntoIterator<Item = Change>) -> Result<PawnKind, ChangeError> {
-        let changes = self.changes.iter().chain(changes).collect::<Changes>().check()?;
+        let changes = self.changes().iter().chain(changes).collect::<Changes>().check()?;
         if let Some(other) = changes.iter().find(|change| !change.is_of_pawns()) {
             return Err(ChangeError::NotOfPawns(other));
         }
-        if changes.has(Change::Sideways) && self.takes_en_passant && self.captures.has(Sideways) {
+        if changes.has(Change::Sideways)
+            && self.takes_en_passant()
+            && self.capture_set().has(Sideways)
+        {
             return Err(ChangeError::AmbiguousEnPassant);
         }
         let none = Directions::of(&[]);
-        let double_steps = if changes.has(Change::SingleStep) { none } else { self.double_steps };
+        let double_steps =
+            if changes.has(Change::SingleStep) { none } else { self.double_step_set() };
         let matters =
             |it: &Change| double_steps != none || matches!(it, Change::Sideways | Change::Back);
-        Ok(PawnKind { double_steps, changes: changes.iter().filter(matters).collect(), ..self })
+        let ways = [self.step_set(), self.capture_set(), double_steps];
+        Ok(PawnKind::pack(ways, self.takes_en_passant(), changes.iter().filter(matters).collect()))
     }
 
-    /// The changes that it has, beyond what its directions say.
+    /// The changes that make a difference to it. A single step shows in its directions instead.
     #[inline(always)]
     pub const fn changes(self) -> Changes {
-        self.changes
+        Changes(self.0 as u8 & 0x1F)
     }
 
     /// Whether it steps and captures as the orthodox pawn does, whatever its changes.
     pub fn is_orthodox(self) -> bool {
-        let ways = |kind: PawnKind| (kind.steps, kind.captures, kind.takes_en_passant);
+        let ways = |kind: PawnKind| (kind.step_set(), kind.capture_set(), kind.takes_en_passant());
         ways(self) == ways(PawnKind::CHESS)
     }
 
     /// Whether it can come back to a square that it has left.
     #[inline(always)]
     pub const fn can_return(self) -> bool {
-        self.changes.has(Change::Sideways) | self.changes.has(Change::Back)
+        self.changes().has(Change::Sideways) | self.changes().has(Change::Back)
     }
 
     /// All 72 valid definitions that have no changes.
@@ -202,78 +220,78 @@ impl PawnKind {
 
     /// The directions in which it advances without capturing.
     pub fn step_directions(self) -> Vec<Direction> {
-        self.steps.list()
+        self.step_set().list()
     }
 
     /// Whether `direction` is one of its [`step_directions`](PawnKind::step_directions).
     #[inline(always)]
     pub const fn steps_in(self, direction: Direction) -> bool {
-        self.steps.has(direction)
+        self.step_set().has(direction)
     }
 
     /// The directions of its captures.
     pub fn capture_directions(self) -> Vec<Direction> {
-        self.captures.list()
+        self.capture_set().list()
     }
 
     /// The directions in which it may step twice.
     pub fn double_step_directions(self) -> Vec<Direction> {
-        self.double_steps.list()
+        self.double_step_set().list()
     }
 
     /// Whether it may capture en passant.
     #[inline(always)]
     pub const fn takes_en_passant(self) -> bool {
-        self.takes_en_passant
+        self.0 >> 5 & 1 != 0
     }
 
     /// The squares one step ahead of any of `pawns`, occupied or not.
     #[inline(always)]
     pub fn steps(self, color: Color, pawns: Bitboard) -> Bitboard {
-        self.steps.reach(color, pawns)
+        self.step_set().reach(color, pawns)
     }
 
     /// The squares one step sideways or back from any of `pawns`, occupied or not.
     #[inline(always)]
     pub fn other_steps(self, color: Color, pawns: Bitboard) -> Bitboard {
-        let behind = self.steps.reach(!color, pawns) & !Bitboard::rank(color, 0);
-        (pawns.east() | pawns.west()).only_if(self.changes.has(Change::Sideways))
-            | behind.only_if(self.changes.has(Change::Back))
+        let behind = self.step_set().reach(!color, pawns) & !Bitboard::rank(color, 0);
+        (pawns.east() | pawns.west()).only_if(self.changes().has(Change::Sideways))
+            | behind.only_if(self.changes().has(Change::Back))
     }
 
     /// The squares from which it may step twice.
     #[inline(always)]
     pub(crate) fn double_step_ranks(self, color: Color) -> Bitboard {
         Bitboard::rank(color, 1)
-            | Bitboard::rank(color, 2).only_if(self.changes.has(Change::SemiTorpedo))
-            | (!Bitboard::rank(color, 0)).only_if(self.changes.has(Change::Torpedo))
+            | Bitboard::rank(color, 2).only_if(self.changes().has(Change::SemiTorpedo))
+            | (!Bitboard::rank(color, 0)).only_if(self.changes().has(Change::Torpedo))
     }
 
     /// The squares that any of `pawns` attacks.
     #[inline(always)]
     pub fn attacks(self, color: Color, pawns: Bitboard) -> Bitboard {
-        self.captures.reach(color, pawns)
+        self.capture_set().reach(color, pawns)
     }
 
     /// The squares from which a pawn of `color` would attack any of `targets`.
     #[inline(always)]
     pub fn attackers(self, color: Color, targets: Bitboard) -> Bitboard {
-        self.captures.reach(!color, targets)
+        self.capture_set().reach(!color, targets)
     }
 
     /// The squares from which a pawn of `color` would attack `target`.
     #[inline(always)]
     pub fn attackers_of(self, color: Color, target: Square) -> Bitboard {
-        REACH[self.captures.index()][!color as usize][target.index()]
+        REACH[self.capture_set().index()][!color as usize][target.index()]
     }
 
     /// The squares that any of `pawns` reaches by a double step through `empty` squares.
     #[inline(always)]
     pub fn double_steps(self, color: Color, pawns: Bitboard, empty: Bitboard) -> Bitboard {
         let ahead = (pawns & self.double_step_ranks(color)).forward(color);
-        let straight = (ahead & empty).only_if(self.double_steps.has(Forward));
+        let straight = (ahead & empty).only_if(self.double_step_set().has(Forward));
         let slanted = ((ahead.east() & empty).east() | (ahead.west() & empty).west())
-            .only_if(self.double_steps.has(Diagonal));
+            .only_if(self.double_step_set().has(Diagonal));
         (straight | slanted).forward(color) & empty
     }
 
@@ -281,14 +299,27 @@ impl PawnKind {
     /// counts 4, in sideways captures 3, and in a double step, en passant or a change 1.
     pub fn distance(self, other: PawnKind) -> u32 {
         let differences = |a: Directions, b: Directions| (a.0 ^ b.0).count_ones();
-        let sideways = self.captures.has(Sideways) != other.captures.has(Sideways);
-        4 * (differences(self.steps, other.steps) + differences(self.captures, other.captures))
+        let sideways = self.capture_set().has(Sideways) != other.capture_set().has(Sideways);
+        4 * (differences(self.step_set(), other.step_set())
+            + differences(self.capture_set(), other.capture_set()))
             - u32::from(sideways)
-            + differences(self.double_steps, other.double_steps)
-            + u32::from(self.takes_en_passant != other.takes_en_passant)
+            + differences(self.double_step_set(), other.double_step_set())
+            + u32::from(self.takes_en_passant() != other.takes_en_passant())
             + Change::ALL
-                .map(|it| u32::from(self.changes.has(it) != other.changes.has(it)))
+                .map(|it| u32::from(self.changes().has(it) != other.changes().has(it)))
                 .iter()
                 .sum::<u32>()
+    }
+}
+
+impl fmt::Debug for PawnKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PawnKind")
+            .field("steps", &self.step_directions())
+            .field("captures", &self.capture_directions())
+            .field("double_steps", &self.double_step_directions())
+            .field("takes_en_passant", &self.takes_en_passant())
+            .field("changes", &Vec::from(self.changes()))
+            .finish()
     }
 }

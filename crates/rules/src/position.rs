@@ -208,7 +208,7 @@ impl Position {
     pub fn play_in_place(&mut self, mv: Move) {
         let (us, role) = (self.turn, self.mover(mv));
         let old_right = self.hand_over();
-        if mv.is_castling() {
+        if role == Role::King && mv.is_castling() {
             self.castle(us, mv);
         } else {
             self.move_man(us, role, mv, old_right);
@@ -234,7 +234,7 @@ impl Position {
             return;
         }
         let kind = self.rules.pawn(us);
-        if !(kind.can_return() && can_be_undone(kind, mv)) {
+        if !kind.can_return() || !can_be_undone(kind, mv) {
             self.halfmove_clock = 0;
         }
         if from.rank().abs_diff(to.rank()) == 2 && mv.promotion().is_none() {
@@ -367,7 +367,7 @@ impl Position {
 }
 
 /// Whether a pawn that can return could take back this move, were it no plain capture.
-#[inline(always)]
+#[inline(never)]
 fn can_be_undone(kind: PawnKind, mv: Move) -> bool {
     let is_step = mv.promotion().is_none() && !mv.is_en_passant();
     is_step && (kind.changes().has(Change::Back) || mv.from().rank() == mv.to().rank())

@@ -32,11 +32,11 @@ pub(crate) fn piece(color: Color, role: Role, square: Square) -> u64 {
     PIECES[(color as usize * 6 + role as usize) * 64 + square.index()]
 }
 
-pub(crate) fn castling(rights: CastlingRights) -> u64 {
-    const CORNERS: [u16; 4] = [7, 0, 15, 8];
-    let has = |bit: u16| rights.0 >> bit & 1;
-    let corners = (0..4).map(|place| has(CORNERS[place]) << place).sum::<u16>();
-    let inner = Bitboard(u64::from(rights.0 & 0x7E7E)).into_iter();
+#[inline(always)]
+pub(crate) fn castling(CastlingRights(files): CastlingRights) -> u64 {
+    // In the order of KQkq.
+    let corners = files >> 7 & 1 | files << 1 & 2 | files >> 13 & 4 | files >> 5 & 8;
+    let inner = Bitboard(u64::from(files & 0x7E7E)).into_iter();
     inner.fold(CASTLING[usize::from(corners)], |key, bit| key ^ INNER_ROOKS[bit.index()])
 }
 
