@@ -74,6 +74,7 @@ STUDY = {
 CONFIGS: dict[str, tuple[str, dict[str, Any]]] = {
     "train": ("quick", TRAINING),
     "train-network": ("quick", TRAINING | {"network": NETWORK}),
+    "distill": ("default", {"games": 8, "nodes": 30, "epochs": 1, "teacher_games": [20]}),
     "spsa": ("default", {"games": 8, "nodes": 30, "measure_pairs": 2}),
     "study": ("preview", STUDY | ADAPTATION),
     "handicap": ("default", SEARCH),

@@ -28,12 +28,12 @@
 //! Everything else is in the crates that these items come from, such as `berolina-rules`. With
 //! `default-features = false`, this one leaves out the two programs and all that only they need.
 
-pub use berolina_engine::{Limits, Model, Searcher, Tables, Weights};
+pub use berolina_engine::{Limits, Model, Network, Searcher, Tables, Weights};
 pub use berolina_io::{Control, Event};
 pub use berolina_play::{Limit, PlayerSpec, TimeControl};
 pub use berolina_protocol::{EngineSettings, Protocol};
 pub use berolina_records::{GameFiles, GameRecord, ReadOptions};
-pub use berolina_rules::{Color, Game, GameResult, Move, Pawn, Position, Score, Variant};
+pub use berolina_rules::{Change, Color, Game, GameResult, Move, Pawn, Position, Score, Variant};
 
 /// Self-play, fitting weights to games, and the loops that improve an engine.
 pub mod weights {
@@ -41,6 +41,13 @@ pub mod weights {
     pub use berolina_play::{Openings, RandomOpenings, SelfPlay};
     pub use berolina_train::spsa::{Plan as SpsaPlan, Spsa};
     pub use berolina_train::{Error, Plan, Summary, Training};
+}
+
+/// Networks for Fairy-Stockfish.
+pub mod distill {
+    pub use berolina_protocol::FairyVariant;
+    pub use berolina_train::Error;
+    pub use berolina_train::distill::{Distillation, Plan, Summary};
 }
 
 /// Matches, sequential tests and ratings.

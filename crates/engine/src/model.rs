@@ -87,7 +87,7 @@ impl Model {
         let is_named_as_network =
             source.extension().is_some_and(|extension| extension == "net" || extension == "nnue");
         if input.peek(MAGIC.len())?.starts_with(MAGIC) {
-            let network = Network::from_bytes(&input.read_bytes(MAX_SETTINGS_BYTES)?);
+            let network = Network::from_bytes(&input.read_bytes(network::MAX_BYTES)?);
             Ok(network.map_err(|cause| ModelError::Network { path: path(), cause })?.into())
         } else if is_named_as_network {
             Err(ModelError::Network { path: path(), cause: NetworkError::Foreign })
@@ -269,6 +269,8 @@ impl Model {
             }
             Kind::Network(network) => {
                 bytes.extend(network.values().flat_map(i16::to_le_bytes));
+                let buckets = Some(network.layout().king_buckets()).filter(|it| it.count() > 1);
+                bytes.extend(buckets.into_iter().flat_map(<[u8; 32]>::from));
                 if let Some(base) = network.base() {
                     bytes.extend(Model::from(base).fingerprint().to_string().as_bytes());
                 }

@@ -42,8 +42,7 @@ impl FairyVariant {
 
         let mut armies = vec![(self.letter(Color::White), rules.pawn(Color::White))];
         armies.extend((!variant.is_symmetric()).then(|| (SECOND_PAWN, rules.pawn(Color::Black))));
-        // Its own pawn is faster and better evaluated than a custom piece, but it has only one.
-        let native = armies.iter().position(|&(_, kind)| is_native(kind));
+        let native = self.native_pawn().map(|color| color as usize);
         lines.push(format!("pawn = {}", native.map_or('-', |army| armies[army].0)));
         let custom = armies.iter().enumerate().filter(|&(army, _)| Some(army) != native);
         for (number, (army, &(letter, kind))) in (1..).zip(custom) {
@@ -67,6 +66,13 @@ impl FairyVariant {
         ];
         lines.extend(others.into_iter().filter(|&(it, _)| rules.has(it)).map(|it| it.1.to_owned()));
         lines.join("\n") + "\n"
+    }
+
+    /// The first army that plays with Fairy-Stockfish's own pawn. That is faster and better evaluated
+    /// than a custom piece, but there is only one.
+    pub fn native_pawn(&self) -> Option<Color> {
+        let is_native = |kind: PawnKind| kind.is_orthodox() && !kind.can_return();
+        Color::ALL.into_iter().find(|&color| is_native(self.0.rules().pawn(color)))
     }
 
     /// What a user must know to get the same game, in sentences.
@@ -109,10 +115,6 @@ impl FairyVariant {
             format!("doubleStepRegion{color} = {region}"),
         ]
     }
-}
-
-fn is_native(kind: PawnKind) -> bool {
-    kind.is_orthodox() && !kind.can_return()
 }
 
 /// Some ranks, counted from one side's first.

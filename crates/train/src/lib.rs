@@ -3,6 +3,7 @@
 //! [`Training`] improves the evaluation: each generation plays itself, fits weights to the games,
 //! and keeps them if they win a match. [`spsa::Spsa`] improves the search's constants. Both work in
 //! a folder, resume from it, and leave `weights.toml`, `summary.json` and `report.html` there.
+//! [`distill::Distillation`] teaches a network to Fairy-Stockfish.
 //!
 //! ```
 //! use berolina_engine::Weights;
@@ -29,6 +30,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod distill;
 mod elo;
 mod error;
 mod files;

@@ -8,6 +8,7 @@ mod bench;
 mod board;
 mod book;
 mod completions;
+mod distill;
 mod endgame;
 mod handicap;
 mod openings;
@@ -50,6 +51,7 @@ macro_rules! commands {
 // In the order of `berolina --help`.
 commands! {
     Train => train,
+    Distill => distill,
     Selfplay => selfplay,
     Match => tournament,
     Rate => rate,
@@ -79,6 +81,7 @@ impl Command {
         matches!(
             self,
             Self::Train(_)
+                | Self::Distill(_)
                 | Self::Selfplay(_)
                 | Self::Match(_)
                 | Self::Study(_)

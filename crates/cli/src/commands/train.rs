@@ -13,7 +13,8 @@ use crate::config::ConfigFlag;
 use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{
-    BookFlag, Evaluator, EvaluatorFlag, OutFolder, Seed, Threads, VariantFlags, WeightsFlag,
+    BookFlag, Evaluator, EvaluatorFlag, MATERIAL, OutFolder, Seed, Threads, VariantFlags,
+    WeightsFlag,
 };
 
 /// Train weights: play, tune, test, repeat and report
@@ -111,7 +112,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut plan = config.finish(Plan::check)?;
     settle_networks(&mut plan, &args, console)?;
 
-    let start = args.weights.load_to_train(args.variant.given()?.as_ref(), console)?;
+    let start = args.weights.load_to_train(MATERIAL, args.variant.given()?.as_ref(), console)?;
     let book = args.book.load(&start.variant, console)?;
     let mut training = Training::new(&start.variant, &start.weights, &plan, args.seed.get(console));
     training.weights_file = Some(&start.source);

@@ -38,4 +38,6 @@ pub(crate) use sprt::SprtFlags;
 pub(crate) use tables::TablesFlag;
 pub(crate) use threads::Threads;
 pub(crate) use variant::{PawnFlags, VariantFlags};
-pub(crate) use weights::{BUILTIN, BUILTIN_0_1, ForeignWeights, Loaded, MATERIAL, WeightsFlag};
+pub(crate) use weights::{
+    BUILTIN, BUILTIN_0_1, ForeignWeights, Loaded, MATERIAL, NETWORK, WeightsFlag,
+};

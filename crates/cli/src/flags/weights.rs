@@ -14,7 +14,7 @@ use crate::console::Console;
 pub(crate) const BUILTIN: &str = "builtin";
 pub(crate) const BUILTIN_0_1: &str = "builtin-0.1";
 pub(crate) const MATERIAL: &str = "material";
-const NETWORK: &str = "network";
+pub(crate) const NETWORK: &str = "network";
 
 /// Weights or a network, ready to play a variant.
 pub(crate) struct Loaded<T = Model> {
@@ -138,13 +138,14 @@ impl WeightsFlag {
         self.weights.as_deref().is_some_and(|it| it == Path::new(NETWORK) && Model::is_keyword(it))
     }
 
-    /// The start of a training: piece values by default, and for `network` the nearest shipped one.
+    /// The start of a training: like [`load`](Self::load), but `network` is the nearest shipped one.
     pub(crate) fn load_to_train(
         &self,
+        default: &str,
         variant: Option<&Variant>,
         console: &Console,
     ) -> Result<Loaded> {
-        let source = self.weights.clone().unwrap_or(MATERIAL.into());
+        let source = self.weights.clone().unwrap_or(default.into());
         self.foreign.load_or_borrow(source, variant, true, console)
     }
 

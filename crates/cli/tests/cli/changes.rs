@@ -76,7 +76,7 @@ fn tables_are_refused_for_pawns_that_can_return() {
     sandbox.fails("endgame KPvK --variant berolina+sideways", &["sideways or back"]);
 }
 
-fn fairy_stockfish() -> String {
+pub(crate) fn fairy_stockfish() -> String {
     std::env::var("FAIRY_STOCKFISH").expect("FAIRY_STOCKFISH names the program")
 }
 

@@ -221,3 +221,37 @@ fn the_shipped_tables_are_whole_and_can_be_exported() {
         assert_eq!(output.stderr, "");
     }
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_reference_evaluator_agrees_with_the_engine_on_networks() {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/network.py");
+    for (variant, buckets) in [("berolina", 1), ("berolina-vs-chess", 8)] {
+        let sandbox = Sandbox::new();
+        let common = format!("--variant {variant} --weights network");
+        sandbox.run(&format!("selfplay {common} --games 6 --nodes 30 --out a.games"));
+        sandbox.run(&format!(
+            "tune a.games {common} --evaluator network --king-buckets {buckets} --epochs 2 \
+             --validation 0 --out a.net"
+        ));
+        let games = GameFiles::new(&[sandbox.path("a.games")], ReadOptions::default());
+        let of_game = |game: berolina_records::GameRecord| {
+            game.positions().map(|it| it.0).collect::<Vec<_>>()
+        };
+        let mut positions: Vec<_> = games.map(Result::unwrap).flat_map(of_game).collect();
+        // Against a bare king the engine asks no network.
+        positions.retain(|it| Color::ALL.iter().all(|&color| it.board().by_color(color).several()));
+        sandbox.write("fens", positions.iter().map(|it| it.fen() + "\n").collect::<String>());
+
+        let mut python = Command::new("python3");
+        python
+            .arg(&script)
+            .arg(sandbox.path("a.net"))
+            .stdin(File::open(sandbox.path("fens")).unwrap());
+        let printed = String::from_utf8(python.output().unwrap().stdout).unwrap();
+        let model = berolina_engine::Model::load(&sandbox.path("a.net"), None).unwrap();
+        let expected = |it: &Position| format!("{}\n", model.evaluate(it) * it.turn().pick(1, -1));
+        assert!(positions.len() > 300);
+        assert_eq!(printed, positions.iter().map(expected).collect::<String>(), "{variant}");
+    }
+}

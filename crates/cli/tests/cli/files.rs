@@ -46,6 +46,8 @@ const USES: &[&str] = &[
     "bench --depth 1 --pawn <pawn.toml --weights <weights.toml",
     "perft --depth 1 --pawn <pawn.toml",
     "rules --pawn <pawn.toml",
+    "distill --games 2 --nodes 9 --epochs 1 --config <empty.toml --pawn <pawn.toml --weights <weights.toml --out run/",
+    "distill --epochs 1 --from <one.games --out run/",
 ];
 
 /// A pawn that moves as the Berolina does, so that one set of samples serves with it and without.

@@ -6,6 +6,7 @@ mod book;
 #[cfg(unix)]
 mod browser;
 mod changes;
+mod distill;
 mod endgame;
 mod engine;
 mod evaluators;

@@ -84,7 +84,14 @@ fn a_network_is_described_and_otherwise_refused() {
     let values = vec![0; berolina_engine::network::Layout::new(&variant, 32).unwrap().rows() * 32];
     sandbox.write(
         "a.net",
-        berolina_engine::Network::new(&variant, None, 32, &values).unwrap().to_bytes(),
+        berolina_engine::Network::new(
+            &variant,
+            None,
+            berolina_engine::network::Layout::new(&variant, 32).unwrap(),
+            &values,
+        )
+        .unwrap()
+        .to_bytes(),
     );
     assert_contains(&sandbox.run("weights show a.net").stdout, &["A network for berolina"]);
     for line in [

@@ -1,9 +1,9 @@
 //! The hidden layer's sums along a line of play, brought up to date only when they are needed.
 
-use berolina_rules::{Bitboard, ByColor, Color, Move, Position, Role};
+use berolina_rules::{Bitboard, ByColor, Color, Move, Position, Role, Square};
 
 use super::inputs::{self, input};
-use super::matrix::{Block, Matrix};
+use super::matrix::{Block, Layout, Matrix};
 use super::simd::Arithmetic;
 use crate::score::MAX_PLY;
 
@@ -15,18 +15,40 @@ enum Change {
     Castling { to: [u16; 2], from: [u16; 2] },
 }
 
+/// What turns an input, as White sees it, into one side's row of the matrix.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct View {
+    /// See [`inputs::view`].
+    flip: u16,
+    first_row: u16,
+}
+
+impl View {
+    #[inline(always)]
+    fn new(layout: &Layout, color: Color, king: Square) -> View {
+        let first_row = layout.first_row(king.relative_to(color)) as u16;
+        View { flip: inputs::view(color, king), first_row }
+    }
+
+    #[inline(always)]
+    fn row(self, input: u16) -> usize {
+        usize::from(self.first_row + (input ^ self.flip))
+    }
+}
+
 /// One position of the line.
 #[derive(Clone, Copy)]
 struct Ply {
     /// How it differs from the one before.
     change: Change,
-    views: ByColor<u16>,
+    views: ByColor<View>,
     /// Whether each side's accumulator is up to date.
     is_current: ByColor<bool>,
 }
 
 /// The last accumulator that was rebuilt for one view, and the men that it counts. When a king
-/// crosses the middle every input changes, but few men have moved since it was last on that side.
+/// crosses the middle or leaves its bucket every input changes, but few men have moved since it was
+/// last there.
 #[derive(Clone)]
 struct Rebuilt {
     men: ByColor<[Bitboard; Role::ALL.len()]>,
@@ -40,8 +62,8 @@ pub(super) struct Accumulators {
     ply: usize,
     /// For each side, one accumulator for each ply.
     sums: ByColor<Vec<Block>>,
-    /// For each side, with its king on the queen's side and on the king's.
-    rebuilt: ByColor<[Rebuilt; 2]>,
+    /// For each side and bucket, with its king on the queen's side and on the king's.
+    rebuilt: ByColor<Vec<[Rebuilt; 2]>>,
 }
 
 impl Accumulators {
@@ -52,15 +74,16 @@ impl Accumulators {
         };
         let root = Ply {
             change: Change::Quiet { to: 0, from: 0 },
-            views: ByColor::new(0, 0),
+            views: ByColor::from_fn(|_| View::default()),
             is_current: ByColor::new(false, false),
         };
+        let buckets = matrix.layout.king_buckets().count();
         Accumulators {
             armies,
             line: crate::memory::boxed_array(root),
             ply: 0,
             sums: ByColor::from_fn(|_| vec![Block::default(); (MAX_PLY + 1) * matrix.width()]),
-            rebuilt: ByColor::from_fn(|_| [empty.clone(), empty.clone()]),
+            rebuilt: ByColor::from_fn(|_| vec![[empty.clone(), empty.clone()]; buckets]),
             matrix,
         }
     }
@@ -69,8 +92,8 @@ impl Accumulators {
     #[inline(always)]
     pub(super) fn reset(&mut self, root: &Position, arithmetic: impl Arithmetic) {
         self.ply = 0;
-        self.line[0].views = inputs::views(root);
         for color in Color::ALL {
+            self.line[0].views[color] = View::new(&self.matrix.layout, color, root.king(color));
             self.rebuild(color, root, arithmetic);
         }
     }
@@ -96,7 +119,7 @@ impl Accumulators {
         let next = &mut self.line[self.ply];
         *next = Ply { change, views, is_current: ByColor::new(false, false) };
         if role == Role::King {
-            next.views[us] = inputs::view(us, mv.landing());
+            next.views[us] = View::new(&self.matrix.layout, us, mv.landing());
         }
     }
 
@@ -128,7 +151,7 @@ impl Accumulators {
             }
         }
         let (matrix, width) = (&self.matrix, self.matrix.width());
-        let row = |input: u16| matrix.row(usize::from(input ^ view));
+        let row = |input: u16| matrix.row(view.row(input));
         for ply in current + 1..self.ply + 1 {
             let (before, after) = self.sums[color][(ply - 1) * width..].split_at_mut(width);
             match self.line[ply].change {
@@ -150,14 +173,15 @@ impl Accumulators {
     #[inline(always)]
     fn rebuild(&mut self, viewer: Color, position: &Position, arithmetic: impl Arithmetic) {
         let (view, width) = (self.line[self.ply].views[viewer], self.matrix.width());
-        let rebuilt = &mut self.rebuilt[viewer][usize::from(view & 1)];
+        let bucket =
+            self.matrix.layout.king_buckets().of(position.king(viewer).relative_to(viewer));
+        let rebuilt = &mut self.rebuilt[viewer][bucket][usize::from(view.flip & 1)];
         for color in Color::ALL {
             for role in Role::ALL {
                 let now = position.board().pieces(color, role);
                 let then = std::mem::replace(&mut rebuilt.men[color][role as usize], now);
-                let row = |square| {
-                    self.matrix.row(usize::from(input(self.armies, color, role, square) ^ view))
-                };
+                let row =
+                    |square| self.matrix.row(view.row(input(self.armies, color, role, square)));
                 for square in now & !then {
                     for (sum, &weights) in rebuilt.sums.iter_mut().zip(row(square)) {
                         *sum = arithmetic.add(*sum, weights);

@@ -6,18 +6,22 @@ use berolina_rules::{Changes, Color, Pawn};
 use serde::{Deserialize, Serialize};
 
 use super::matrix::army_count;
-use super::{Network, NetworkError};
+use super::{KingBuckets, Layout, Network, NetworkError};
 use crate::weights::variant_of_armies;
 use crate::{SearchConstant, WdlModel, Weights};
 
 pub(crate) const MAGIC: &[u8; 8] = b"BEROLNET";
-/// The formats without and with rule changes. A file has the first that will do.
+/// Format 2 adds rule changes and king buckets. A file has the first that will do.
 const VERSIONS: [u32; 2] = [1, 2];
+/// No network's file is longer.
+pub(crate) const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Header {
     hidden: usize,
+    #[serde(default, skip_serializing_if = "KingBuckets::is_single")]
+    king_buckets: KingBuckets,
     pawns: Vec<Pawn>,
     #[serde(default, skip_serializing_if = "Changes::is_empty")]
     changes: Changes,
@@ -34,6 +38,7 @@ impl Network {
         let colors = &Color::ALL[..army_count(&self.variant)];
         let header = Header {
             hidden: self.layout().hidden(),
+            king_buckets: self.layout().king_buckets(),
             pawns: colors.iter().map(|&color| self.variant.pawn(color).clone()).collect(),
             changes: self.variant.changes(),
             wdl: self.wdl,
@@ -42,10 +47,11 @@ impl Network {
                 .map(|constant| (constant.name().to_owned(), self.constants.get(constant)))
                 .collect(),
         };
+        let is_plain = !self.variant.is_changed() && header.king_buckets.is_single();
         let header = toml::to_string(&header).expect("the header is plain tables");
 
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSIONS[usize::from(self.variant.is_changed())].to_le_bytes());
+        bytes.extend(VERSIONS[usize::from(!is_plain)].to_le_bytes());
         for text in [header, self.base().map(Weights::to_toml).unwrap_or_default()] {
             bytes.extend((text.len() as u32).to_le_bytes());
             bytes.extend(text.as_bytes());
@@ -71,7 +77,8 @@ impl Network {
         };
         let values: Vec<i16> = values.iter().copied().map(i16::from_le_bytes).collect();
 
-        let mut network = Network::new(&variant, base.as_ref(), header.hidden, &values)?;
+        let layout = Layout::new(&variant, header.hidden)?.with_king_buckets(header.king_buckets);
+        let mut network = Network::new(&variant, base.as_ref(), layout, &values)?;
         (network.wdl, network.origin) = (header.wdl, header.origin);
         network.constants = Default::default();
         for (name, value) in header.search {

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use berolina_rules::Variant;
+use berolina_rules::{Square, Variant};
 
+use super::KingBuckets;
 use super::error::NetworkError;
 use super::inputs::{self, BUCKETS};
 
@@ -28,22 +29,48 @@ pub const MAX_HIDDEN: usize = 1024;
 pub(super) struct Block(pub(super) [i16; HIDDEN_STEP]);
 
 /// Where a network's weights lie. They form one matrix with a column for each hidden neuron: a row
-/// for each input, then the biases, then two rows for each output.
+/// for each input of each king bucket, then the biases, then two rows for each output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
+    /// Those of one king bucket.
     inputs: usize,
+    king_buckets: KingBuckets,
+    bias_row: usize,
     hidden: usize,
 }
 
 impl Layout {
-    /// The layout for a variant. `hidden` is a multiple of 32, up to 1,024.
+    /// The layout for a variant, with one king bucket. `hidden` is a multiple of 32, up to 1,024.
     pub fn new(variant: &Variant, hidden: usize) -> Result<Layout, NetworkError> {
         let (step, most) = (HIDDEN_STEP, MAX_HIDDEN);
         if !(step..=most).contains(&hidden) || !hidden.is_multiple_of(step) {
             let cause = format!("it must be a multiple of {step} up to {most}, not {hidden}");
             return Err(NetworkError::invalid("number of hidden neurons", cause));
         }
-        Ok(Layout { inputs: inputs::input_count(army_count(variant)), hidden })
+        let inputs = inputs::input_count(army_count(variant));
+        Ok(Layout { inputs, king_buckets: KingBuckets::default(), bias_row: inputs, hidden })
+    }
+
+    /// The same with these king buckets.
+    #[must_use]
+    pub fn with_king_buckets(self, king_buckets: KingBuckets) -> Layout {
+        Layout { king_buckets, bias_row: self.inputs * king_buckets.count(), ..self }
+    }
+
+    /// Which set of inputs each square of the king selects.
+    pub fn king_buckets(self) -> KingBuckets {
+        self.king_buckets
+    }
+
+    /// The number of inputs in one king bucket.
+    pub fn inputs(self) -> usize {
+        self.inputs
+    }
+
+    /// The row of input 0 for a viewer whose king is on this square, counted from its first rank.
+    #[inline(always)]
+    pub fn first_row(&self, king: Square) -> usize {
+        self.inputs * self.king_buckets.of(king)
     }
 
     /// The number of hidden neurons, and so of columns.
@@ -51,16 +78,16 @@ impl Layout {
         self.hidden
     }
 
-    /// The row of biases, which is also the number of inputs.
+    /// The row of biases, which follows those of the inputs.
     #[inline(always)]
-    pub fn bias_row(self) -> usize {
-        self.inputs
+    pub fn bias_row(&self) -> usize {
+        self.bias_row
     }
 
     /// The row of an output's weights for the side to move. The next row is for the other side.
     #[inline(always)]
-    pub fn output_row(self, bucket: usize) -> usize {
-        self.inputs + 1 + 2 * bucket
+    pub fn output_row(&self, bucket: usize) -> usize {
+        self.bias_row + 1 + 2 * bucket
     }
 
     /// The number of rows.

@@ -1,6 +1,6 @@
 //! A quantized, incrementally updated network (NNUE), for any pawn and for two armies.
 //!
-//! Each side's [`inputs`] feed the same hidden layer. Both sides' activations, clipped and squared,
+//! Each side's [`inputs`], in the set that its king's square selects, feed the same hidden layer. Both sides' activations, clipped and squared,
 //! feed one of eight outputs, chosen by the number of men. The package `berolina-fit` trains it.
 
 mod accumulators;
@@ -8,6 +8,7 @@ mod error;
 mod evaluator;
 mod file;
 pub mod inputs;
+mod king_buckets;
 mod matrix;
 mod shipped;
 mod simd;
@@ -21,8 +22,9 @@ use berolina_rules::{ByColor, Color, Role, Rules, Variant};
 pub use error::NetworkError;
 pub use evaluator::Baseline;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use file::MAGIC;
+pub(crate) use file::{MAGIC, MAX_BYTES};
 use inputs::INPUTS_PER_KIND;
+pub use king_buckets::KingBuckets;
 pub use matrix::{
     ACTIVATION_ONE, CENTIPAWNS_PER_UNIT, HIDDEN_STEP, Layout, MAX_HIDDEN, MAX_HIDDEN_WEIGHT,
     OUTPUT_ONE,
@@ -67,10 +69,11 @@ impl Network {
     pub fn new(
         variant: &Variant,
         base: Option<&Weights>,
-        hidden: usize,
+        layout: Layout,
         values: &[i16],
     ) -> Result<Network, NetworkError> {
-        let layout = Layout::new(variant, hidden)?;
+        let hidden = layout.hidden();
+        let layout = Layout::new(variant, hidden)?.with_king_buckets(layout.king_buckets());
         if values.len() != layout.rows() * hidden {
             let cause = format!("it needs {} values, not {}", layout.rows() * hidden, values.len());
             return Err(NetworkError::invalid("matrix", cause));
@@ -107,7 +110,8 @@ impl Network {
         base: Option<&Weights>,
         hidden: usize,
     ) -> Result<Network, NetworkError> {
-        Network::new(variant, base, hidden, &vec![0; Layout::new(variant, hidden)?.rows() * hidden])
+        let layout = Layout::new(variant, hidden)?;
+        Network::new(variant, base, layout, &vec![0; layout.rows() * hidden])
     }
 
     /// The variant that the network was made for. Army 0 is White's in it.
@@ -165,22 +169,34 @@ impl Network {
         })
     }
 
+    /// The network with other king buckets, each of which begins as a copy of the one that held its
+    /// first square. With finer buckets it evaluates as before.
+    #[must_use]
+    pub fn with_king_buckets(&self, king_buckets: KingBuckets) -> Network {
+        let (old, layout) = (self.layout(), self.layout().with_king_buckets(king_buckets));
+        let inputs = |king| old.first_row(king)..old.first_row(king) + old.inputs();
+        let rows = king_buckets.examples().flat_map(inputs).chain(old.bias_row()..old.rows());
+        let blocks = rows.flat_map(|row| self.matrix.row(row)).copied().collect();
+        Network { matrix: Matrix { layout, blocks }, ..self.clone() }
+    }
+
     /// The network for another variant: each army takes the inputs of the closest pawn here.
     #[must_use]
     pub fn adapted_to(&self, variant: &Variant) -> Network {
         let (lenders, layout) = (self.armies_for(variant.rules()), self.layout());
         let values: Vec<i16> = self.values().collect();
         let (inputs, rest) = values.split_at(layout.bias_row() * layout.hidden());
-        let kinds: Vec<&[i16]> = inputs.chunks(INPUTS_PER_KIND * layout.hidden()).collect();
-
-        let mut parts =
-            Role::ALL.map(|role| kinds[inputs::kind(lenders[Color::White], role)]).to_vec();
-        if !variant.is_symmetric() {
-            parts.push(kinds[inputs::kind(lenders[Color::Black], Role::Pawn)]);
+        let mut parts = Vec::new();
+        for bucket in inputs.chunks(layout.inputs() * layout.hidden()) {
+            let kinds: Vec<&[i16]> = bucket.chunks(INPUTS_PER_KIND * layout.hidden()).collect();
+            parts.extend(Role::ALL.map(|role| kinds[inputs::kind(lenders[Color::White], role)]));
+            if !variant.is_symmetric() {
+                parts.push(kinds[inputs::kind(lenders[Color::Black], Role::Pawn)]);
+            }
         }
         parts.push(rest);
         let base = self.base().map(|base| base.adapted_to(variant));
-        let adapted = Network::new(variant, base.as_ref(), layout.hidden(), &parts.concat())
+        let adapted = Network::new(variant, base.as_ref(), layout, &parts.concat())
             .expect("the rows come from a valid network");
 
         let own = self.variant.rules();

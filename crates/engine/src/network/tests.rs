@@ -11,18 +11,21 @@ use crate::evaluate::Evaluate;
 fn filled(
     variant: &Variant,
     base: Option<&Weights>,
-    hidden: usize,
+    (hidden, buckets): (usize, usize),
     mut value: impl FnMut(usize, i16) -> i16,
 ) -> Network {
     let layout = Layout::new(variant, hidden).unwrap();
+    let layout = layout.with_king_buckets(KingBuckets::new(buckets).unwrap());
     let rows = (0..layout.rows() * hidden).map(|index| index / hidden);
     let values: Vec<i16> = rows.map(|row| value(row, layout.one_and_limit(row).1)).collect();
-    Network::new(variant, base, hidden, &values).unwrap()
+    Network::new(variant, base, layout, &values).unwrap()
 }
 
 fn random_network(variant: &Variant, base: Option<&Weights>, seed: u64) -> Network {
     let mut random = Random::new(seed, 0);
-    filled(variant, base, 64, |_, _| random.below(129) as i16 - 64)
+    filled(variant, base, (64, [1, 4, 1, 8][seed as usize % 4]), |_, _| {
+        random.below(129) as i16 - 64
+    })
 }
 
 /// The evaluation for the side to move, in wide integers and with nothing kept between calls.
@@ -32,11 +35,16 @@ fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
         return sign * for_white;
     }
     let (board, hidden) = (position.board(), network.layout().hidden());
-    let inputs = if network.variant().is_symmetric() { 768 } else { 896 };
+    let per_bucket = if network.variant().is_symmetric() { 768 } else { 896 };
+    let buckets = <[u8; 32]>::from(network.layout().king_buckets());
+    let inputs = per_bucket * (usize::from(buckets[31]) + 1);
     let at = |row: usize, column: usize| i64::from(values[row * hidden + column]);
     let mut sum = 0;
     for (half, viewer) in [position.turn(), !position.turn()].into_iter().enumerate() {
-        let mut rows = vec![inputs];
+        let (mut rows, king) = (vec![inputs], position.king(viewer));
+        let place =
+            4 * viewer.pick(king.rank(), 7 - king.rank()) + king.file().min(7 - king.file());
+        let first = per_bucket * usize::from(buckets[usize::from(place)]);
         for square in board.occupied() {
             let man = board.piece_at(square).unwrap();
             let is_first_army =
@@ -46,7 +54,10 @@ fn reference(network: &Network, values: &[i16], position: &Position) -> i32 {
             let file =
                 if position.king(viewer).file() > 3 { 7 - square.file() } else { square.file() };
             rows.push(
-                128 * kind + 64 * usize::from(man.color != viewer) + usize::from(8 * rank + file),
+                first
+                    + 128 * kind
+                    + 64 * usize::from(man.color != viewer)
+                    + usize::from(8 * rank + file),
             );
         }
         let output = inputs + 1 + 2 * ((board.occupied().count() - 1) / 4) + half;
@@ -148,7 +159,8 @@ fn the_largest_weights_of_the_widest_network_do_not_overflow() {
     let variant = Variant::berolina();
     for (hidden_sign, output_sign) in [(1, 1), (1, -1), (-1, 1)] {
         let sign = |row| if row <= 768 { hidden_sign } else { output_sign };
-        let network = filled(&variant, None, super::MAX_HIDDEN, |row, limit| sign(row) * limit);
+        let network =
+            filled(&variant, None, (super::MAX_HIDDEN, 1), |row, limit| sign(row) * limit);
         for cpu in Cpu::available() {
             let mut evaluator = Evaluator::new(&network, variant.rules(), cpu);
             evaluator.reset(&variant.start());
@@ -173,4 +185,15 @@ fn an_adapted_network_gives_each_army_its_closest_pawn() {
     let doubled = single.adapted_to(&armies);
     assert_eq!(doubled.evaluate(&at(&armies)), single.evaluate(&at(&Variant::berolina())));
     assert_eq!(doubled.borrowing(), Some("berolina-vs-chess borrows the network of berolina"));
+}
+
+#[test]
+fn finer_king_buckets_begin_with_the_same_evaluation_and_are_stored() {
+    let coarse = random_network(&Variant::berolina(), None, 1);
+    let fine = coarse.with_king_buckets(KingBuckets::new(16).unwrap());
+    for kings in ["K7/8/8/8/8/8/p1P5/7k", "4k3/p1P5/8/8/8/8/5K2/8", "8/p1P5/8/1k4K1/8/8/8/8"] {
+        let position = Position::from_fen(&Variant::berolina(), &format!("{kings} w - -")).unwrap();
+        assert_eq!(fine.evaluate(&position), coarse.evaluate(&position), "{kings}");
+    }
+    assert_eq!((fine.to_bytes()[8], Network::from_bytes(&fine.to_bytes())), (2, Ok(fine)));
 }

@@ -11,7 +11,13 @@ fn patterned(name: &str) -> Network {
     let variant = variant(name);
     let count = Layout::new(&variant, 32).unwrap().rows() * 32;
     let values: Vec<i16> = (0..count).map(|index| (index * index % 61) as i16 - 30).collect();
-    Network::new(&variant, Some(&Weights::material(&variant)), 32, &values).unwrap()
+    Network::new(
+        &variant,
+        Some(&Weights::material(&variant)),
+        Layout::new(&variant, 32).unwrap(),
+        &values,
+    )
+    .unwrap()
 }
 
 fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {

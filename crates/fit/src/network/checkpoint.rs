@@ -6,7 +6,7 @@ use std::{fs, io};
 use berolina_io::write_atomically;
 use serde::{Deserialize, Serialize};
 
-use crate::network::layers::COLUMNS;
+use crate::network::tile::COLUMNS;
 use crate::{Error, Losses};
 
 /// Names the format and its version.

@@ -1,7 +1,7 @@
 //! Training data in memory, and its loading.
 
-use berolina_engine::Weights;
 use berolina_engine::network::Baseline;
+use berolina_engine::{Model, Weights};
 use berolina_io::Control;
 use berolina_rules::Variant;
 use rayon::prelude::*;
@@ -15,6 +15,8 @@ use crate::network::setup::Setup;
 const POSITIONS_AT_A_TIME: usize = 1 << 16;
 /// The games that one thread packs at a time.
 const GAMES_PER_TASK: usize = 32;
+
+pub(crate) const EVALUATED_AT_A_TIME: usize = 4096;
 
 /// Positions ready to be fitted, at 32 bytes each, with some games held out for validation.
 ///
@@ -82,6 +84,19 @@ impl Dataset {
         let (variant, base) = (setup.blank.variant().clone(), setup.blank.base().cloned());
         Ok(Dataset { variant, base, training, validation })
     }
+}
+
+/// The place of each sample with a model's evaluation of it, for the side to move.
+pub(crate) fn evaluations(
+    model: &Model,
+    samples: &[Sample],
+    variant: &Variant,
+) -> Vec<(usize, i32)> {
+    let position = |(index, sample): (_, &Sample)| Some((index, sample.position(variant)?));
+    let (indices, positions): (Vec<_>, Vec<_>) =
+        samples.iter().enumerate().filter_map(position).unzip();
+    let for_white = model.evaluate_all(&positions).into_iter().zip(&positions);
+    indices.into_iter().zip(for_white.map(|(score, it)| score * it.turn().pick(1, -1))).collect()
 }
 
 impl std::fmt::Debug for Dataset {

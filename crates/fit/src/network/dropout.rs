@@ -3,7 +3,7 @@
 
 use berolina_io::{Random, derive_seed};
 
-use crate::network::layers::{COLUMNS, Row};
+use crate::network::tile::{COLUMNS, Row};
 
 /// Masks are drawn from this many, which is cheaper than a random number for each neuron. Each is
 /// turned by every number of columns, so that all neurons are dropped equally often.

@@ -1,10 +1,12 @@
 //! Factorized weights. While it trains, each row of the network is its own row plus some that it
 //! shares with similar rows, so that what is learnt of one square is at once known of the others.
 
-use berolina_engine::network::Layout;
-use berolina_engine::network::inputs::BUCKETS;
+use std::ops::Range;
 
-use crate::network::layers::{Row, Tile};
+use berolina_engine::network::Layout;
+
+use crate::network::head::{Head, Precision};
+use crate::network::tile::{Row, Tile};
 
 /// A plane is the 64 inputs of one side's men of one kind. It shares a row for all squares, one for
 /// each rank and one for each file.
@@ -12,28 +14,37 @@ const SHARED_PER_PLANE: usize = 1 + 8 + 8;
 
 /// The rows that are trained: first the network's own, in their order, and then the shared ones.
 pub(crate) struct Factors {
-    layout: Layout,
+    bias_row: usize,
+    /// The head's own rows and its shared ones.
+    pub(crate) head: Range<usize>,
+    precisions: [Precision; 2],
     /// For each of the network's rows, the shared rows that are added to it.
     shared: Vec<Vec<usize>>,
     count: usize,
 }
 
 impl Factors {
-    pub(crate) fn new(layout: Layout) -> Factors {
-        let mut shared = vec![Vec::new(); layout.rows()];
-        let outputs = layout.rows();
-        let planes = outputs + 2;
-        for bucket in 0..BUCKETS {
-            for view in 0..2 {
-                shared[layout.output_row(bucket) + view] = vec![outputs + view];
-            }
-        }
-        for (input, shared) in shared[..layout.bias_row()].iter_mut().enumerate() {
+    pub(crate) fn new<H: Head>(layout: Layout) -> Factors {
+        let bias_row = layout.bias_row();
+        let head = bias_row + 1..bias_row + 1 + H::ROWS + H::SHARED_ROWS;
+        // With king buckets, each input also has a row that all buckets share.
+        let of_inputs = head.end + layout.inputs() / 64 * SHARED_PER_PLANE;
+        let has_buckets = layout.king_buckets().count() > 1;
+        let for_input = |row: usize| {
+            let input = row % layout.inputs();
             let (first, rank, file) =
-                (planes + input / 64 * SHARED_PER_PLANE, input / 8 % 8, input % 8);
-            *shared = vec![first, first + 1 + rank, first + 9 + file];
-        }
-        Factors { layout, shared, count: planes + layout.bias_row() / 64 * SHARED_PER_PLANE }
+                (head.end + input / 64 * SHARED_PER_PLANE, input / 8 % 8, input % 8);
+            let plane = [first, first + 1 + rank, first + 9 + file];
+            plane.into_iter().chain(has_buckets.then_some(of_inputs + input)).collect()
+        };
+        let for_head = |row: usize| {
+            let shared = row.checked_rem(H::SHARED_ROWS).map(|it| head.start + H::ROWS + it);
+            shared.into_iter().collect()
+        };
+        let inputs = (0..bias_row).map(for_input);
+        let shared = inputs.chain([Vec::new()]).chain((0..H::ROWS).map(for_head)).collect();
+        let count = of_inputs + if has_buckets { layout.inputs() } else { 0 };
+        Factors { bias_row, head, precisions: [H::FIRST_LAYER, H::PRECISION], shared, count }
     }
 
     /// The number of rows that are trained.
@@ -41,32 +52,36 @@ impl Factors {
         self.count
     }
 
-    /// The shared rows of the outputs, for the side to move and the other.
-    pub(crate) fn shared_outputs(&self) -> [usize; 2] {
-        [self.layout.rows(), self.layout.rows() + 1]
-    }
-
-    /// Whether a factor belongs to the inputs, rather than to the biases or the outputs.
+    /// Whether a factor belongs to the inputs, rather than to the biases or the head.
     #[inline(always)]
     pub(crate) fn is_input(&self, factor: usize) -> bool {
-        factor < self.layout.bias_row() || factor > self.shared_outputs()[1]
+        factor < self.bias_row || factor >= self.head.end
+    }
+
+    #[inline(always)]
+    pub(crate) fn precision(&self, row: usize) -> Precision {
+        self.precisions[usize::from(row > self.bias_row)]
     }
 
     /// Adds the factors to `anchor`, which gives the network's weights. Where a sum would not fit
     /// its integer, the row's own factor gives way.
     #[inline(always)]
-    pub(crate) fn expand(&self, anchor: &Tile, factors: &mut [Row], weights: &mut Tile) {
+    pub(crate) fn expand(
+        &self,
+        anchor: &Tile,
+        factors: &mut [Row],
+        weights: &mut Tile,
+        rounds: bool,
+    ) {
         for (row, shared) in self.shared.iter().enumerate() {
-            let (one, limit) = self.layout.one_and_limit(row);
-            let limit = f32::from(limit) / f32::from(one);
             let mut sum = anchor[row];
             sum.add(&factors[row]);
             for &factor in shared {
                 sum.add(&factors[factor]);
             }
-            let clipped = sum.map(|_, weight| weight.max(-limit).min(limit));
+            let clipped = self.precision(row).clip(sum);
             factors[row].add(&clipped.map(|column, weight| weight - sum.0[column]));
-            weights[row] = clipped;
+            weights[row] = if rounds { self.precision(row).round(clipped) } else { clipped };
         }
     }
 

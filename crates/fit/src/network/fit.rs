@@ -1,29 +1,20 @@
-//! The epochs of a fit, and what they leave.
+//! The fit of one of our networks, and what it leaves.
 
 use std::path::Path;
 
-use berolina_engine::network::CENTIPAWNS_PER_UNIT;
-use berolina_engine::{Model, Network, WdlModel};
-use berolina_io::{Cancelled, ContentHash, Control, derive_seed, named_seed};
-use berolina_rules::Cpu;
+use berolina_engine::{Model, Network};
+use berolina_io::{Cancelled, ContentHash, Control};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::corpus::Size;
 use crate::course::{Course, Facts, Losses};
-use crate::network::batch::{Batch, Shuffled};
 use crate::network::checkpoint::Checkpoint;
-use crate::network::dataset::Dataset;
-use crate::network::dropout::Dropout;
-use crate::network::optimizer::AdamW;
-use crate::network::parameters::Parameters;
-use crate::network::sample::Sample;
+use crate::network::dataset::{Dataset, EVALUATED_AT_A_TIME, evaluations};
+use crate::network::head::SquaredOutput;
 use crate::network::setup::Setup;
-use crate::network::wdl::Outcomes;
 
-/// The most positions that are evaluated for the starting loss, or for the chances of each result.
-const SURVEYED: usize = 1 << 19;
-const EVALUATED_AT_A_TIME: usize = 4096;
+type Descent<'a> = super::descent::Descent<'a, SquaredOutput>;
 
 /// A fitted network, and how the fit went.
 #[derive(Clone, Debug)]
@@ -59,6 +50,19 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub(crate) fn new(setup: &Setup, data: &Dataset, state: &Checkpoint) -> Summary {
+        Summary {
+            positions: data.training.size.positions,
+            games: data.training.size.games,
+            validation_positions: data.validation.size.positions,
+            validation_games: data.validation.size.games,
+            hidden: setup.blank.layout().hidden(),
+            best_epoch: state.best_epoch,
+            history: state.history.clone(),
+            loss_with_base: None,
+        }
+    }
+
     /// The epochs run.
     pub fn epochs(&self) -> usize {
         self.history.len().saturating_sub(1)
@@ -107,51 +111,27 @@ pub(crate) fn run(
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Fit, Error> {
-    let mut descent = Descent::new(setup, setup.neurons(), data, control);
-    let fit = identity(setup, data);
-    let mut state = match checkpoint.map(|path| Checkpoint::read(path, fit)).transpose()?.flatten()
-    {
-        Some(state) => {
-            control.note(format!("Resuming after epoch {}", state.history.len() - 1));
-            descent.parameters.restore(&state.parameters);
-            state
-        }
-        None => {
-            let best_values = without_new_neurons(setup, descent.parameters.quantized());
-            let mut start =
-                Descent::new(setup, Some(&with_values(setup, &best_values)), data, control);
-            let training = start.loss(&data.training.samples, SURVEYED)?.unwrap_or_default();
-            let history = vec![Losses { training, validation: start.validate()? }];
-            Checkpoint { fit, history, best_values, ..Checkpoint::default() }
-        }
+    let begin = |descent: &mut Descent<'_>| {
+        let best_values = without_new_neurons(setup, descent.parameters.quantized());
+        let start = with_values(setup, &best_values);
+        let history = vec![Descent::new(setup, Some(&start), data, control).survey()?];
+        Ok(Checkpoint { history, best_values, ..Checkpoint::default() })
     };
+    let state = Descent::new(setup, setup.neurons(), data, control).run(
+        (checkpoint, identity(setup, &setup.start, data)),
+        begin,
+        |state, parameters, losses| {
+            // With no game held out both are none, so the last epoch is kept.
+            let is_best = losses.validation <= state.history[state.best_epoch as usize].validation;
+            let epoch = state.history.len() as u32;
+            if is_best || epoch == 1 && !setup.falls_back {
+                (state.best_epoch, state.best_values) = (epoch, parameters.quantized());
+            }
+        },
+    )?;
 
-    for epoch in state.history.len() as u32..=setup.settings.epochs {
-        let losses = Losses { training: descent.epoch(epoch)?, validation: descent.validate()? };
-        // With no game held out both are none, so the last epoch is kept.
-        let is_best = losses.validation <= state.history[state.best_epoch as usize].validation;
-        if is_best || epoch == 1 && !setup.falls_back {
-            (state.best_epoch, state.best_values) = (epoch, descent.parameters.quantized());
-        }
-        state.history.push(losses);
-        if let Some(path) = checkpoint {
-            state.parameters = descent.parameters.save();
-            state.write(path)?;
-        }
-    }
-
-    drop(descent);
-
-    let summary = Summary {
-        positions: data.training.size.positions,
-        games: data.training.size.games,
-        validation_positions: data.validation.size.positions,
-        validation_games: data.validation.size.games,
-        hidden: setup.blank.layout().hidden(),
-        best_epoch: state.best_epoch,
-        history: state.history,
-        loss_with_base: setup.drops_base().then(|| engines_loss(&setup.start, data)).flatten(),
-    };
+    let loss_with_base = setup.drops_base().then(|| engines_loss(&setup.start, data)).flatten();
+    let summary = Summary { loss_with_base, ..Summary::new(setup, data, &state) };
     if summary.best_epoch == 0 {
         control.warn("validation loss rose in every epoch, so the starting values are kept; more games would help");
     }
@@ -171,7 +151,7 @@ pub(crate) fn run(
 
 fn with_values(setup: &Setup, values: &[i16]) -> Network {
     let blank = &setup.blank;
-    Network::new(blank.variant(), blank.base(), blank.layout().hidden(), values)
+    Network::new(blank.variant(), blank.base(), blank.layout(), values)
         .expect("each step keeps the weights within their limits")
 }
 
@@ -189,11 +169,8 @@ fn without_new_neurons(setup: &Setup, mut values: Vec<i16>) -> Vec<i16> {
 fn engines_loss(model: &Model, data: &Dataset) -> Option<f64> {
     let (mut squared_error, mut count) = (0.0, 0);
     for samples in data.validation.samples.chunks(EVALUATED_AT_A_TIME) {
-        let (samples, positions): (Vec<&Sample>, Vec<_>) =
-            samples.iter().filter_map(|it| Some((it, it.position(&data.variant)?))).unzip();
-        let evaluations = model.evaluate_all(&positions).into_iter().zip(&positions);
-        for (sample, (for_white, position)) in samples.into_iter().zip(evaluations) {
-            squared_error += sample.squared_error(for_white * position.turn().pick(1, -1));
+        for (index, centipawns) in evaluations(model, samples, &data.variant) {
+            squared_error += samples[index].squared_error(centipawns);
             count += 1;
         }
     }
@@ -201,9 +178,9 @@ fn engines_loss(model: &Model, data: &Dataset) -> Option<f64> {
 }
 
 /// A hash of all that decides the result of a fit.
-fn identity(setup: &Setup, data: &Dataset) -> u64 {
+pub(crate) fn identity(setup: &Setup, start: &Model, data: &Dataset) -> u64 {
     let digests = (data.training.digest, data.validation.digest);
-    let parts = (setup.start.fingerprint(), &setup.settings, setup.seed, digests);
+    let parts = (start.fingerprint(), &setup.settings, setup.seed, digests);
     ContentHash::of(format!("{parts:?}")).to_u64()
 }
 
@@ -226,77 +203,4 @@ fn annotate(
     ];
     network.origin_mut().extend(origin.map(|(key, value)| (key.to_owned(), value.to_string())));
     Ok(())
-}
-
-/// A network in training, and its passes over the data.
-struct Descent<'a> {
-    setup: &'a Setup,
-    data: &'a Dataset,
-    control: &'a Control,
-    parameters: Parameters,
-    batch: Batch,
-}
-
-impl<'a> Descent<'a> {
-    fn new(
-        setup: &'a Setup,
-        start: Option<&Network>,
-        data: &'a Dataset,
-        control: &'a Control,
-    ) -> Self {
-        let (layout, cpu) = (setup.blank.layout(), Cpu::detect());
-        let parameters = Parameters::new(layout, start, named_seed(setup.seed, "neurons"), cpu);
-        let batch = Batch::new(layout, setup.settings.batch, cpu);
-        Descent { setup, data, control, parameters, batch }
-    }
-
-    /// Takes a step for each batch of the training data, and returns the mean loss.
-    fn epoch(&mut self, epoch: u32) -> Result<f64, Cancelled> {
-        let (settings, samples) = (&self.setup.settings, &self.data.training.samples);
-        let seed = derive_seed(named_seed(self.setup.seed, "batches"), epoch.into());
-        let (shuffled, starts) = (Shuffled::new(samples, seed), self.batch.starts(samples.len()));
-        let steps_by = |epochs: u32| starts.len() as u64 * u64::from(epochs);
-        let (earlier, total) = (steps_by(epoch - 1), steps_by(settings.epochs));
-        let (dropout, decay) =
-            (Dropout::new(settings.dropout, seed), settings.decay_for(samples.len()));
-        let mut squared_error = 0.0;
-        for (done, first) in (earlier..).zip(starts) {
-            self.control.check()?;
-            self.control.progress("Fitting", done, total);
-            squared_error +=
-                self.batch.differentiate(&self.parameters.weights, shuffled, first, &dropout);
-            let rate = settings.learning_rate * (1.0 - done as f64 / total as f64);
-            self.parameters.descend(&self.batch, AdamW::step(done + 1, rate, decay));
-        }
-        Ok(squared_error / samples.len() as f64)
-    }
-
-    fn validate(&mut self) -> Result<Option<f64>, Cancelled> {
-        self.loss(&self.data.validation.samples, usize::MAX)
-    }
-
-    /// The mean loss over the samples, or over a random choice of about `most` of them.
-    fn loss(&mut self, samples: &[Sample], most: usize) -> Result<Option<f64>, Cancelled> {
-        let (mut squared_error, mut count) = (0.0, 0);
-        for first in self.batch.starts(samples.len().min(most)) {
-            self.control.check()?;
-            squared_error +=
-                self.batch.evaluate(&self.parameters.weights, Shuffled::new(samples, 0), first);
-            count += self.batch.evaluations().count();
-        }
-        Ok((count > 0).then(|| squared_error / count as f64))
-    }
-
-    fn chances(&mut self) -> Result<WdlModel, Cancelled> {
-        let (samples, mut outcomes) = (&self.data.training.samples, Outcomes::new());
-        for first in self.batch.starts(samples.len().min(SURVEYED)) {
-            self.control.check()?;
-            self.batch.evaluate(&self.parameters.weights, Shuffled::new(samples, 0), first);
-            for (position, evaluation) in self.batch.evaluations() {
-                let centipawns = evaluation * CENTIPAWNS_PER_UNIT as f32;
-                outcomes.add(position.inputs().len(), centipawns, position.half_points);
-            }
-        }
-        Ok(outcomes.fit())
-    }
 }

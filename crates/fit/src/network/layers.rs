@@ -1,123 +1,64 @@
-//! The network's forward and backward passes, in floats.
-//!
-//! Hidden neurons do not affect each other, so the matrix is cut into tiles of a few columns. A
-//! tile's weights stay in the processor's nearest caches while thousands of positions pass through.
-//! Every sum has a fixed order, so all processors and thread counts give the same bits.
+//! One tile's forward and backward passes through the first layer, in floats.
 
 use berolina_engine::network::Layout;
-use berolina_engine::network::inputs::bucket;
 
 use crate::network::dropout::Masks;
+use crate::network::head::Head;
 use crate::network::sample::Features;
+use crate::network::tile::{Row, Tile};
 
-/// The columns of a tile.
-pub(crate) const COLUMNS: usize = berolina_engine::network::HIDDEN_STEP;
-/// More than any network has, and a power of two, so that a mask replaces each bounds check.
-const ROWS: usize = 1024;
-
-/// One row of a tile.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub(crate) struct Row(pub(crate) [f32; COLUMNS]);
-
-impl Row {
-    #[inline(always)]
-    pub(crate) fn add(&mut self, other: &Row) {
-        for column in 0..COLUMNS {
-            self.0[column] += other.0[column];
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn map(mut self, change: impl Fn(usize, f32) -> f32) -> Row {
-        for column in 0..COLUMNS {
-            self.0[column] = change(column, self.0[column]);
-        }
-        self
-    }
-
-    /// Sums by halves, which vector instructions can follow.
-    #[inline(always)]
-    fn sum(self) -> f32 {
-        let quarters: [f32; 8] = std::array::from_fn(|column| {
-            (self.0[column] + self.0[column + 16]) + (self.0[column + 8] + self.0[column + 24])
-        });
-        let [a, b, c, d] = std::array::from_fn(|column| quarters[column] + quarters[column + 4]);
-        (a + c) + (b + d)
-    }
-}
-
-/// Some columns of the weights, or of their gradient, with rows as in a [`Layout`].
-pub(crate) type Tile = [Row; ROWS];
-
-pub(crate) fn empty_tile() -> Box<Tile> {
-    vec![Row::default(); ROWS].try_into().expect("the vector has that many rows")
+/// A tile of zeros.
+pub(crate) fn empty_tile<H: Head>(layout: Layout) -> Box<Tile> {
+    vec![Row::default(); layout.bias_row() + 1 + H::ROWS].into()
 }
 
 /// What one tile makes of some positions.
-pub(crate) struct Pass {
+pub(crate) struct Pass<H: Head> {
+    layout: Layout,
     /// The clipped neurons of the side to move and of the other side.
-    activations: Vec<[Row; 2]>,
-    /// This tile's share of each position's output.
-    pub(crate) outputs: Vec<f32>,
+    neurons: Vec<[Row; 2]>,
+    /// This tile's share of each position's sums.
+    pub(crate) shares: Vec<H::Sums>,
     pub(crate) gradient: Box<Tile>,
 }
 
-impl Pass {
-    pub(crate) fn new() -> Pass {
-        Pass { activations: Vec::new(), outputs: Vec::new(), gradient: empty_tile() }
+impl<H: Head> Pass<H> {
+    pub(crate) fn new(layout: Layout) -> Self {
+        Pass { layout, neurons: Vec::new(), shares: Vec::new(), gradient: empty_tile::<H>(layout) }
     }
 
     #[inline(always)]
-    pub(crate) fn forward(
-        &mut self,
-        weights: &Tile,
-        layout: Layout,
-        positions: &[Features],
-        mut masks: Masks<'_>,
-    ) {
-        self.activations.resize(positions.len(), Default::default());
-        self.outputs.resize(positions.len(), 0.0);
-        let results = self.activations.iter_mut().zip(&mut self.outputs);
-        for (position, (activations, output)) in positions.iter().zip(results) {
-            let [mut ours, mut theirs] = [weights[layout.bias_row()]; 2];
-            for &input in position.inputs() {
-                ours.add(&weights[usize::from(input) % ROWS]);
-                theirs.add(&weights[usize::from(input ^ position.to_other_view) % ROWS]);
+    pub(crate) fn forward(&mut self, weights: &Tile, positions: &[Features], mut masks: Masks<'_>) {
+        self.neurons.resize(positions.len(), Default::default());
+        self.shares.resize(positions.len(), Default::default());
+        let (inputs, rest) = weights.split_at(self.layout.bias_row());
+        let (bias, head) = (rest[0], H::forward(&rest[1..]));
+        let results = self.neurons.iter_mut().zip(&mut self.shares);
+        for (position, (neurons, share)) in positions.iter().zip(results) {
+            let [mut ours, mut theirs] = [bias; 2];
+            for [our_row, their_row] in position.rows(&self.layout) {
+                ours.add(&inputs[our_row]);
+                theirs.add(&inputs[their_row]);
             }
             let mask = masks.draw();
-            let (ours, theirs) = (activate(ours, mask), activate(theirs, mask));
-            let row = layout.output_row(bucket(position.inputs().len()));
-            let (for_ours, for_theirs) = (&weights[row].0, &weights[row + 1].0);
-            let terms = ours.map(|column, active| {
-                let other = theirs.0[column];
-                active * active * for_ours[column] + other * other * for_theirs[column]
-            });
-            (*activations, *output) = ([ours, theirs], terms.sum());
+            *neurons = [activate(ours, mask), activate(theirs, mask)];
+            *share = head(neurons, position.bucket());
         }
     }
 
-    /// Sets the gradient, given the loss's slope by each output of the last forward pass.
+    /// Sets the gradient, given the loss's slope by the sums of the last forward pass.
     #[inline(always)]
-    pub(crate) fn backward(
-        &mut self,
-        weights: &Tile,
-        layout: Layout,
-        positions: &[Features],
-        slopes: &[f32],
-    ) {
-        let gradient = &mut *self.gradient;
-        gradient[..layout.rows()].fill(Row::default());
-        for ((position, activations), &slope) in positions.iter().zip(&self.activations).zip(slopes)
-        {
-            let row = layout.output_row(bucket(position.inputs().len()));
-            let ours = through_output(activations[0], slope, &weights[row], &mut gradient[row]);
-            let theirs =
-                through_output(activations[1], slope, &weights[row + 1], &mut gradient[row + 1]);
-            gradient[layout.bias_row()].add(&ours.map(|column, ours| ours + theirs.0[column]));
-            for &input in position.inputs() {
-                gradient[usize::from(input) % ROWS].add(&ours);
-                gradient[usize::from(input ^ position.to_other_view) % ROWS].add(&theirs);
+    pub(crate) fn backward(&mut self, weights: &Tile, positions: &[Features], slopes: &[H::Sums]) {
+        self.gradient.fill(Row::default());
+        let (inputs, rest) = self.gradient.split_at_mut(self.layout.bias_row());
+        let (bias, of_head) = rest.split_at_mut(1);
+        let head = &weights[self.layout.bias_row() + 1..];
+        for ((position, neurons), slopes) in positions.iter().zip(&self.neurons).zip(slopes) {
+            let [ours, theirs] = H::backward(head, of_head, neurons, position.bucket(), slopes);
+            bias[0].add(&ours.map(|column, ours| ours + theirs.0[column]));
+            for [our_row, their_row] in position.rows(&self.layout) {
+                inputs[our_row].add(&ours);
+                inputs[their_row].add(&theirs);
             }
         }
     }
@@ -129,15 +70,5 @@ fn activate(neurons: Row, mask: &Row) -> Row {
     neurons.map(|column, neuron| {
         let positive = if neuron > 0.0 { neuron } else { 0.0 };
         if positive < mask.0[column] { positive } else { mask.0[column] }
-    })
-}
-
-/// Adds to the gradient of one view's output weights, and returns the slope by each of its neurons.
-#[inline(always)]
-fn through_output(activations: Row, slope: f32, weights: &Row, gradient: &mut Row) -> Row {
-    gradient.add(&activations.map(|_, active| slope * active * active));
-    activations.map(|column, active| {
-        let unclipped = if active < 1.0 { active } else { 0.0 };
-        2.0 * slope * unclipped * weights.0[column]
     })
 }

@@ -1,6 +1,7 @@
 //! Trains the engine's networks on games and labelled positions, on all cores.
 //!
-//! A [`Trainer`] reads a [`Dataset`] and makes a [`Fit`].
+//! A [`Trainer`] reads a [`Dataset`] and makes a [`Fit`]. A [`Distiller`] fits Fairy-Stockfish's
+//! shape instead, with the same passes and optimizer.
 //!
 //! ```
 //! use berolina_engine::{Model, Weights};
@@ -27,9 +28,12 @@
 mod batch;
 mod checkpoint;
 mod dataset;
+mod descent;
 mod dropout;
 mod factors;
+mod fairy;
 mod fit;
+mod head;
 mod layers;
 mod optimizer;
 mod parameters;
@@ -40,11 +44,13 @@ mod setup;
 mod shuffle;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod trainer;
 mod wdl;
 mod worth;
 
 pub use dataset::Dataset;
+pub use fairy::{Distiller, FairyNetwork};
 pub use fit::{Fit, Summary};
 pub use settings::Settings;
 pub use trainer::Trainer;

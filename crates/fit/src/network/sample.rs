@@ -1,10 +1,10 @@
 //! A training position in 32 bytes, and the network inputs that it unpacks to.
 
-use berolina_engine::network::CENTIPAWNS_PER_UNIT;
 use berolina_engine::network::inputs::{self, input, views};
+use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Layout};
 use berolina_io::derive_seed;
 use berolina_records::LabelledPosition;
-use berolina_rules::{Bitboard, Board, ByColor, Color, Position, Variant};
+use berolina_rules::{Bitboard, Board, ByColor, Color, Position, Role, Square, Variant};
 
 const MAX_MEN: usize = 32;
 
@@ -94,6 +94,12 @@ impl Sample {
         f64::from(logistic(in_units(centipawns)) - self.unpack().target).powi(2)
     }
 
+    /// Takes a share of the target from an evaluation for the side to move, in centipawns.
+    pub(crate) fn blend(&mut self, centipawns: i32, share: f32) {
+        let taught = logistic(in_units(centipawns)) * f32::from(u16::MAX);
+        self.target = (share * taught + (1.0 - share) * f32::from(self.target) + 0.5) as u16;
+    }
+
     /// Folds the sample into a running hash.
     pub(crate) fn digest(&self, hash: u64) -> u64 {
         let labels = u64::from(self.target) << 16 | u64::from(self.base as u16);
@@ -102,17 +108,22 @@ impl Sample {
 
     #[inline(always)]
     pub(crate) fn unpack(&self) -> Features {
-        let mut inputs = [0; MAX_MEN];
+        let (mut inputs, mut on_plane) = ([0; MAX_MEN], [0; 16]);
         let mut men = u128::from(self.men[1]) << 64 | u128::from(self.men[0]);
         for (input, square) in inputs.iter_mut().zip(Bitboard(self.occupied)) {
             *input = (64 * (men as u16 & 15) + square.index() as u16) ^ u16::from(self.views[0]);
+            on_plane[usize::from(*input / 64) % 16] = *input;
             men >>= 4;
         }
+        let (kings, to_other_view) =
+            (2 * Role::King as usize, u16::from(self.views[0] ^ self.views[1]));
+        let kings = [on_plane[kings], on_plane[kings + 1] ^ to_other_view];
         Features {
             inputs,
+            kings: kings.map(|input| Square::from_index(usize::from(input % 64))),
             men: self.men() as u8,
             half_points: self.half_points,
-            to_other_view: u16::from(self.views[0] ^ self.views[1]),
+            to_other_view,
             base: in_units(self.base.into()),
             target: f32::from(self.target) / f32::from(u16::MAX),
         }
@@ -123,6 +134,8 @@ impl Sample {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Features {
     inputs: [u16; MAX_MEN],
+    /// The square of each side's king as it sees it, the side to move first.
+    kings: [Square; 2],
     men: u8,
     pub(crate) half_points: u8,
     /// What turns each input into the other side's, by exclusive or.
@@ -137,5 +150,22 @@ impl Features {
     #[inline(always)]
     pub(crate) fn inputs(&self) -> &[u16] {
         &self.inputs[..usize::from(self.men)]
+    }
+
+    /// For each man, its row for the side to move and its row for the other.
+    #[inline(always)]
+    pub(crate) fn rows(&self, layout: &Layout) -> impl Iterator<Item = [usize; 2]> {
+        let (ours, theirs) = (layout.first_row(self.kings[0]), layout.first_row(self.kings[1]));
+        let to_other_view = self.to_other_view;
+        self.inputs().iter().map(
+            #[inline(always)]
+            move |&input| [ours + usize::from(input), theirs + usize::from(input ^ to_other_view)],
+        )
+    }
+
+    /// The output that the number of men chooses.
+    #[inline(always)]
+    pub(crate) fn bucket(&self) -> usize {
+        inputs::bucket(self.men.into())
     }
 }

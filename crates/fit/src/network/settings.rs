@@ -1,7 +1,7 @@
 //! What a user may choose about a network and its fit.
 
 use berolina_engine::network::CENTIPAWNS_PER_UNIT;
-use berolina_engine::network::{HIDDEN_STEP, MAX_HIDDEN};
+use berolina_engine::network::{HIDDEN_STEP, KingBuckets, MAX_HIDDEN};
 use berolina_io::InvalidSetting;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,10 @@ pub struct Settings {
     /// that is continued keeps its own. A network can grow but not shrink.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hidden: Option<usize>,
+    /// The regions of its own king for which each side has separate inputs: 1, 2, 4, 8, 16 or 32. By
+    /// default a new network has 1, and one that is continued keeps its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub king_buckets: Option<usize>,
     /// Whether the network learns the whole evaluation, rather than a correction to the starting
     /// model's linear weights. That searches faster, but needs many more games.
     pub standalone: bool,
@@ -45,6 +49,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             hidden: None,
+            king_buckets: None,
             standalone: false,
             epochs: 10,
             batch: 8192,
@@ -70,10 +75,11 @@ impl Settings {
         self.weight_decay.unwrap_or((DECAY_AT_A_MILLION * scarcity).min(MAX_DECAY))
     }
 
-    /// Fails if a value is out of range. The error names it as a key of `table`.
+    /// Fails if a value is out of range. The error names it as a key of `table`, if there is one.
     pub fn check(&self, table: &str) -> Result<(), InvalidSetting> {
         self.check_values().map_err(|error| {
-            InvalidSetting::new(format!("{table}.{}", error.key()), error.problem())
+            let key = format!("{table}.{}", error.key());
+            InvalidSetting::new(key.trim_start_matches('.'), error.problem())
         })
     }
 
@@ -85,6 +91,10 @@ impl Settings {
                 let problem = format!("must be a multiple of {step}, not {hidden}");
                 return Err(InvalidSetting::new("hidden", problem));
             }
+        }
+        if let Some(count) = self.king_buckets.filter(|&count| KingBuckets::new(count).is_none()) {
+            let problem = format!("must be one of {:?}, not {count}", KingBuckets::COUNTS);
+            return Err(InvalidSetting::new("king_buckets", problem));
         }
         InvalidSetting::unless_within("epochs", self.epochs, 1..=100_000)?;
         InvalidSetting::unless_within("batch", self.batch, 16..=131_072)?;

@@ -1,5 +1,6 @@
 //! What a fit starts from, apart from its data.
 
+use berolina_engine::network::KingBuckets;
 use berolina_engine::{Model, Network, SearchConstant};
 use berolina_io::InvalidSetting;
 
@@ -42,6 +43,18 @@ impl Setup {
         let base = start.network().map_or(start.linear(), Network::base);
         let blank = Network::zero(&start.variant(), base.filter(|_| !settings.standalone), hidden)
             .expect("the size has been checked");
+        let had =
+            start.network().map(|network| network.layout().king_buckets()).unwrap_or_default();
+        let blank =
+            blank.with_king_buckets(match settings.king_buckets.and_then(KingBuckets::new) {
+                Some(wanted) if wanted.count() > had.count() => wanted,
+                Some(wanted) if wanted.count() < had.count() => {
+                    let problem =
+                        format!("must be at least the starting network's {}", had.count());
+                    return Err(InvalidSetting::new("tune.king_buckets", problem));
+                }
+                _ => had,
+            });
         Ok(Self { start: start.clone(), blank, settings: settings.clone(), seed, falls_back: true })
     }
 
@@ -58,9 +71,10 @@ impl Setup {
     /// The memory that the fit needs besides its positions.
     pub(crate) fn working_bytes(&self) -> usize {
         let (hidden, batch) = (self.blank.layout().hidden(), self.settings.batch);
+        let buckets = self.blank.layout().king_buckets().count();
         READING_BYTES
-            + hidden * BYTES_PER_NEURON
-            + batch * (hidden * BYTES_PER_ACTIVATION + BYTES_PER_UNPACKED)
+            + hidden * buckets * BYTES_PER_NEURON
+            + batch * (hidden * (BYTES_PER_ACTIVATION + 2 * buckets) + BYTES_PER_UNPACKED)
     }
 
     /// The search constants of the result: the start's where they were tuned, and otherwise those

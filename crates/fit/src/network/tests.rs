@@ -1,18 +1,21 @@
 //! The passes against finite differences, against each other and against the engine.
 
-use berolina_engine::network::{CENTIPAWNS_PER_UNIT, Layout};
+use berolina_engine::network::{CENTIPAWNS_PER_UNIT, KingBuckets, Layout};
 use berolina_engine::{Model, Network, Weights};
 use berolina_io::{Control, Random};
 use berolina_records::LabelledPosition;
 use berolina_rules::{Cpu, Position, Role, Square, Variant};
 
-use crate::network::batch::{Batch, Shuffled};
+use crate::network::batch::{Batch, Floats, Shuffled};
 use crate::network::dropout::Dropout;
 use crate::network::factors::Factors;
-use crate::network::layers::{COLUMNS, Row, Tile, empty_tile};
+use crate::network::fairy::LayerStack;
+use crate::network::head::{Head, SquaredOutput};
+use crate::network::layers::empty_tile;
 use crate::network::optimizer::AdamW;
 use crate::network::parameters::Parameters;
 use crate::network::sample::Sample;
+use crate::network::tile::{COLUMNS, Row};
 use crate::network::{Settings, Trainer, Worth};
 
 const HIDDEN: usize = 64;
@@ -41,52 +44,79 @@ fn samples(count: usize) -> (Vec<Position>, Vec<Sample>) {
     (positions, samples)
 }
 
-#[test]
-fn gradients_match_finite_differences() {
-    let (layout, (_, samples)) = (Layout::new(&armies(), HIDDEN).unwrap(), samples(300));
-    let (factors, anchor, mut random) = (Factors::new(layout), empty_tile(), Random::new(2, 0));
-    let mut draw = || Row(std::array::from_fn(|_| 0.2 * (random.unit() as f32 - 0.48)));
-    let tiles: Vec<Vec<Row>> =
-        (0..2).map(|_| (0..factors.count()).map(|_| draw()).collect()).collect();
+fn layout(buckets: usize) -> Layout {
+    Layout::new(&armies(), HIDDEN).unwrap().with_king_buckets(KingBuckets::new(buckets).unwrap())
+}
 
-    let (mut batch, dropout) = (Batch::new(layout, 300, Cpu::detect()), Dropout::new(0.25, 3));
-    let loss = |batch: &mut Batch, mut tiles: Vec<Vec<Row>>| {
-        let mut weights: Vec<Box<Tile>> = vec![empty_tile(), empty_tile()];
-        for (values, weights) in tiles.iter_mut().zip(&mut weights) {
-            factors.expand(&anchor, values, weights);
+/// Compares the gradient with finite differences, for some factors of a tile and rows of the tail.
+fn check_gradient<H: Head>(layout: Layout, dropout: &Dropout, rows: &[usize], tail_rows: &[usize]) {
+    let ((_, samples), mut random) = (samples(300), Random::new(2, 0));
+    let (factors, anchor) = (Factors::new::<H>(layout), empty_tile::<H>(layout));
+    let mut draw =
+        |bound| Row(std::array::from_fn(|_| 2.0 * bound * (random.unit() as f32 - 0.48)));
+    // Two tiles, and then the tail.
+    let mut values: Vec<Vec<Row>> =
+        (0..2).map(|_| (0..factors.count()).map(|_| draw(0.1)).collect()).collect();
+    values.push(H::tail(layout, draw).into_iter().map(|(row, _)| row).collect());
+
+    let loss = |batch: &mut Batch<H>, mut values: Vec<Vec<Row>>| {
+        let mut weights = Floats { tiles: vec![anchor.clone(); 2], tail: values.pop().unwrap() };
+        for (values, weights) in values.iter_mut().zip(&mut weights.tiles) {
+            factors.expand(&anchor, values, weights, false);
         }
-        batch.differentiate(&weights, Shuffled::new(&samples, 0), 0, &dropout) / 300.0
+        batch.differentiate(&weights, Shuffled::new(&samples, 0), 0, dropout) / 300.0
     };
-    loss(&mut batch, tiles.clone());
-    let mut gradient = vec![Row::default(); factors.count()];
-    factors.collect(&batch.gradient(1), &mut gradient);
+    let mut batch = Batch::new(layout, 300, Cpu::detect());
+    loss(&mut batch, values.clone());
+    let mut of_tile = vec![Row::default(); factors.count()];
+    factors.collect(&batch.gradient(1), &mut of_tile);
+    let of_tail = batch.tail_gradient().next().unwrap().to_vec();
 
-    // Inputs of both armies' pawns and a king, the biases, outputs, and each kind of shared row.
-    let (outputs, shared) = (layout.output_row(7), layout.rows());
-    let rows = [9, 768 + 14, 640 + 3, layout.bias_row(), outputs, outputs + 1];
-    for row in rows.into_iter().chain([0, 1, 2, 4, 13].map(|offset| shared + offset)) {
-        let steepest =
-            |&a: &usize, &b: &usize| gradient[row].0[a].abs().total_cmp(&gradient[row].0[b].abs());
-        let column = (0..COLUMNS).max_by(steepest).unwrap();
+    let places = rows.iter().map(|&row| (1, row, of_tile[row]));
+    for (part, row, Row(slopes)) in
+        places.chain(tail_rows.iter().map(|&row| (2, row, of_tail[row])))
+    {
+        let column =
+            (0..COLUMNS).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
         let [above, below] = [1e-3, -1e-3].map(|step| {
-            let mut moved = tiles.clone();
-            moved[1][row].0[column] += step;
+            let mut moved = values.clone();
+            moved[part][row].0[column] += step;
             loss(&mut batch, moved)
         });
-        let (measured, computed) = ((above - below) / 2e-3, f64::from(gradient[row].0[column]));
-        assert!((measured / computed - 1.0).abs() < 0.03, "row {row}: {measured} and {computed}");
+        let (measured, computed) = ((above - below) / 2e-3, f64::from(slopes[column]));
+        assert!(
+            (measured / computed - 1.0).abs() < 0.03,
+            "{part}, {row}: {measured} and {computed}"
+        );
     }
 }
 
+#[test]
+fn gradients_match_finite_differences() {
+    // Inputs of both armies' pawns and a king, the biases, outputs, and each kind of shared row.
+    let (outputs, shared) = (layout(1).output_row(7), layout(1).rows());
+    let own = [9, 768 + 14, 640 + 3, layout(1).bias_row(), outputs, outputs + 1];
+    let rows = [&own[..], &[0, 1, 2, 4, 13].map(|offset| shared + offset)].concat();
+    check_gradient::<SquaredOutput>(layout(1), &Dropout::new(0.25, 3), &rows, &[]);
+}
+
+#[test]
+fn so_do_those_of_king_buckets_and_of_further_layers() {
+    // A pawn with the king at home and off its first rank, the biases, both views' rows of the second
+    // layer, and the row that the buckets share for that pawn.
+    let (bias, factors) = (layout(2).bias_row(), Factors::new::<LayerStack>(layout(2)).count());
+    let rows = [9, 896 + 9, bias, bias + 1, bias + 17, factors - 896 + 9];
+    check_gradient::<LayerStack>(layout(2), &Dropout::none(), &rows, &[0, 1, 17, 25, 26, 27]);
+}
+
 /// Forty steps, of two parts each.
-fn trained(samples: &[Sample], cpu: Cpu) -> (Parameters, Batch) {
-    let layout = Layout::new(&armies(), HIDDEN).unwrap();
+fn trained<H: Head>(samples: &[Sample], layout: Layout, cpu: Cpu) -> (Parameters, Batch<H>) {
     let (mut parameters, mut batch) =
-        (Parameters::new(layout, None, 1, cpu), Batch::new(layout, 2100, cpu));
+        (Parameters::new::<H>(layout, None, 1, cpu), Batch::new(layout, 2100, cpu));
     for step in 1..=40 {
         let dropout = Dropout::new(0.2, step);
         batch.differentiate(&parameters.weights, Shuffled::new(samples, step), 0, &dropout);
-        parameters.descend(&batch, AdamW::step(step, 0.003, 1.0));
+        parameters.descend(&batch, AdamW::step(step, 0.003, 1.0), !H::IS_OURS);
     }
     (parameters, batch)
 }
@@ -94,16 +124,20 @@ fn trained(samples: &[Sample], cpu: Cpu) -> (Parameters, Batch) {
 #[test]
 fn every_instruction_set_gives_the_same_floats() {
     let (_, samples) = samples(2100);
-    let results: Vec<_> = Cpu::available().map(|cpu| trained(&samples, cpu).0.save()).collect();
+    let fit = |cpu| {
+        let ours = trained::<SquaredOutput>(&samples, layout(1), cpu).0.save();
+        (ours, trained::<LayerStack>(&samples, layout(2), cpu).0.save())
+    };
+    let results: Vec<_> = Cpu::available().map(fit).collect();
     assert!(results.iter().all(|result| *result == results[0]));
 }
 
 #[test]
 fn the_engines_integers_stay_close_to_the_floats() {
     let (positions, samples) = samples(2100);
-    let (parameters, mut batch) = trained(&samples, Cpu::detect());
+    let (parameters, mut batch) = trained::<SquaredOutput>(&samples, layout(4), Cpu::detect());
     let model =
-        Model::from(Network::new(&armies(), None, HIDDEN, &parameters.quantized()).unwrap());
+        Model::from(Network::new(&armies(), None, layout(4), &parameters.quantized()).unwrap());
     let (mut errors, mut size) = (Vec::new(), 0.0);
     for (position, sample) in positions.iter().zip(&samples).step_by(7) {
         assert_eq!(sample.board(), (*position.board(), position.turn()));

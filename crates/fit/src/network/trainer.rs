@@ -18,8 +18,8 @@ use crate::{Error, memory};
 /// the processor.
 #[derive(Debug)]
 pub struct Trainer {
-    setup: Setup,
-    pool: ThreadPool,
+    pub(super) setup: Setup,
+    pub(super) pool: ThreadPool,
 }
 
 impl Trainer {

@@ -24,6 +24,10 @@ pub(super) struct NetworkFlags {
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
 
+    /// Separate inputs for 1, 2, 4, 8, 16 or 32 regions of the king [default: 1, or as in --weights]
+    #[arg(long, value_name = "N")]
+    king_buckets: Option<usize>,
+
     /// Learn the whole evaluation, not a correction to --weights; this needs many more games
     #[arg(long)]
     standalone: bool,
