@@ -4,11 +4,11 @@
 use std::path::Path;
 
 use berolina_engine::Model;
-use berolina_io::{ContentHash, Control};
+use berolina_io::{ContentHash, Control, InvalidSetting};
 use berolina_play::job::{Identity, Job, ModelId, StoredRun, shipped_name};
 use berolina_play::{OpeningRule, PlayerSpec, ResignRule};
 use berolina_report::Report;
-use berolina_rules::Variant;
+use berolina_rules::{Position, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::sentence::{WITH_BORROWED_WEIGHTS, without_forfeits};
@@ -171,4 +171,14 @@ pub(crate) fn begin_report(title: String, answer: &str, adaptation: Option<&str>
         report.page.paragraph(adaptation);
     }
     report
+}
+
+/// The FEN for a job that explores one start.
+pub(crate) fn one_start<'a>(
+    variant: &Variant,
+    fen: Option<&'a str>,
+) -> Result<&'a str, InvalidSetting> {
+    let usual = (variant.start_count() == 1).then_some(Position::START_FEN);
+    let problem = "must name one of the arrays of +960, since each has an answer of its own";
+    fen.or(usual).ok_or_else(|| InvalidSetting::new("fen", problem))
 }

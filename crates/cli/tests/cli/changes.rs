@@ -146,3 +146,15 @@ fn fairy_stockfish_plays_each_change_with_no_set_up() {
     let misnamed = format!("match builtin 'uci:{},option.EvalFile=x.nnue'", fairy_stockfish());
     Sandbox::new().fails(&format!("{misnamed} --games 2 --depth 1"), &["begin with `berolina`"]);
 }
+
+#[test]
+fn a_study_says_which_rules_it_played() {
+    let sandbox = Sandbox::new();
+    let variant = "berolina+sideways+stalemate-wins+960";
+    sandbox.run(&format!("selfplay --variant {variant} --games 20 --nodes 20 --out a.games"));
+    let answer = sandbox.run("study --from a.games --out s").stdout;
+    assert_contains(&answer, &[variant, "step along its rank", "stalemate wins", "not solved"]);
+    for job in ["handicap", "openings"] {
+        sandbox.fails(&format!("{job} --variant chess+960 --games 2"), &["one of the arrays"]);
+    }
+}

@@ -3,7 +3,7 @@
 use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::{counted, percent, whole};
 use berolina_report::{CategoryChart, Cell, Diagram, PlotError, Report, Table};
-use berolina_rules::{Color, PawnKind, Position, Setup};
+use berolina_rules::{Color, Position, Setup};
 use berolina_stats::Estimate;
 
 use crate::balance::distinct;
@@ -181,7 +181,7 @@ fn diagram(armies: &Armies, color: Color, title: &str, fen: &str) -> Diagram {
     let base = if color == Color::White { base } else { base.mirrored() };
     let start = Position::from_fen(variant, fen).expect("the run wrote this FEN");
     let gone = base.board.occupied() & !start.board().occupied();
-    let [white, black] = Color::ALL.map(|side| variant.rules().pawn(side) != PawnKind::CHESS);
+    let [white, black] = Color::ALL.map(|side| !variant.rules().pawn(side).is_orthodox());
     let diagram = Diagram::new(title, fen).inverted_pawns(white, black);
     gone.into_iter().fold(diagram, |diagram, square| diagram.cross(square.index()))
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use berolina_io::{ContentHash, Control, InvalidSetting};
 use berolina_play::job::{Identity, Job};
 use berolina_play::{PlayerSpec, all_cores};
-use berolina_rules::{Color, Game, Position, Setup, Variant};
+use berolina_rules::{Color, Game, Setup, Variant};
 
 use crate::Error;
-use crate::explorer::Explorer;
+use crate::explorer::{Explorer, one_start};
 use crate::handicap::arena::FolderArena;
 use crate::handicap::handicap::{Armies, Handicap, read_fen};
 use crate::handicap::search::{self, Measurement};
@@ -45,7 +45,7 @@ impl HandicapSearch {
     ) -> Result<Self, Error> {
         plan.check()?;
         let bad_fen = |cause| InvalidSetting::new("fen", format!("cannot be used: {cause}"));
-        let base = read_fen(variant, plan.fen.as_deref().unwrap_or(Position::START_FEN));
+        let base = read_fen(variant, one_start(variant, plan.fen.as_deref())?);
         let armies = Armies::new(variant, base.map_err(bad_fen)?);
         armies.handicap(String::new(), Setup::of(&armies.base), None).map_err(bad_fen)?;
 

@@ -3,7 +3,7 @@
 use berolina_play::job::SUMMARY_FILE;
 use berolina_report::prose::{counted, whole};
 use berolina_report::{CategoryChart, Cell, Diagram, PlotError, Report, Table};
-use berolina_rules::{Color, Move, PawnKind, Position};
+use berolina_rules::{Color, Move, Position};
 
 use crate::explorer::begin_report;
 use crate::openings::figures::numbered;
@@ -146,6 +146,6 @@ fn move_of(position: &Position, each: &MoveScore) -> Move {
 }
 
 fn diagram(title: &str, position: &Position) -> Diagram {
-    let [white, black] = Color::ALL.map(|side| position.pawn_kind(side) != PawnKind::CHESS);
+    let [white, black] = Color::ALL.map(|side| !position.pawn_kind(side).is_orthodox());
     Diagram::new(title, &position.fen()).inverted_pawns(white, black)
 }

@@ -7,7 +7,7 @@ use berolina_play::{PlayerSpec, all_cores};
 use berolina_rules::{Game, Position, Variant};
 
 use crate::Error;
-use crate::explorer::Explorer;
+use crate::explorer::{Explorer, one_start};
 use crate::openings::arena::FolderArena;
 use crate::openings::summary::{JOB, VERSION};
 use crate::openings::{Plan, Summary, report, search};
@@ -39,7 +39,7 @@ impl OpeningSearch {
         seed: u64,
     ) -> Result<Self, Error> {
         plan.check()?;
-        let start = Position::from_fen(variant, plan.fen.as_deref().unwrap_or(Position::START_FEN))
+        let start = Position::from_fen(variant, one_start(variant, plan.fen.as_deref())?)
             .map_err(|error| InvalidSetting::new("fen", format!("cannot be used: {error}")))?;
         if Game::new(start).outcome().is_some() {
             return Err(InvalidSetting::new("fen", "cannot be used: the game is over").into());

@@ -3,7 +3,7 @@
 use berolina_engine::{Term, Tracer, Weights};
 use berolina_report::Diagram;
 use berolina_rules::Color::{Black, White};
-use berolina_rules::{Board, Color, PawnKind, Piece, Position, Role, Square, Variant};
+use berolina_rules::{Board, Color, Piece, Position, Role, Square, Variant};
 
 type Man = (Square, Piece);
 
@@ -69,7 +69,7 @@ impl Illustrator {
 
         let named: Vec<String> =
             men.iter().map(|(square, piece)| format!("{}{square}", piece.letter())).collect();
-        let inverted = self.variant.rules().pawns().map(|kind| kind != PawnKind::CHESS);
+        let inverted = self.variant.rules().pawns().map(|kind| !kind.is_orthodox());
         let diagram = Diagram::new(named.join(" "), &board.placement())
             .inverted_pawns(inverted[White], inverted[Black]);
         let steps = self.variant.rules().pawn(White).steps(White, board.pieces(White, Role::Pawn));

@@ -16,7 +16,7 @@ mod trend;
 mod values;
 mod variety;
 
-use berolina_rules::{Color, Pawn, Variant};
+use berolina_rules::{Color, Variant};
 use berolina_stats::{Estimate, PairCounts};
 
 use crate::balance::distinct;
@@ -132,11 +132,10 @@ impl Analysis {
         self.evidence.samples.iter().filter(|sample| sample.primary && !sample.games.is_empty())
     }
 
-    /// The pawns of those samples, each once.
-    pub(crate) fn pawns(&self) -> Vec<&Pawn> {
-        distinct(
-            self.primaries().flat_map(|sample| Color::ALL.map(|color| sample.variant.pawn(color))),
-        )
+    /// The armies of those samples, each once, as the variant in which both sides have it.
+    pub(crate) fn armies(&self) -> Vec<Variant> {
+        let of = |sample: &Sample| Color::ALL.map(|color| sample.variant.with_army_of(color));
+        distinct(self.primaries().flat_map(of))
     }
 }
 

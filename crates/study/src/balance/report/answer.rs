@@ -1,7 +1,7 @@
 //! What the report opens with: how the pawn moves, the verdict, one picture and a small table.
 
 use berolina_report::{Cell, Report, Table};
-use berolina_rules::{Color, GameResult, Pawn, PawnKind, Variant};
+use berolina_rules::{Color, GameResult, Variant};
 
 use super::{balance, number_cell, pawns, text, verdict};
 use crate::Error;
@@ -11,7 +11,7 @@ use crate::balance::measure::{Analysis, Measure, Sample, USUAL_START};
 /// The same answer for the page and for a terminal.
 pub(super) struct Answer<'a> {
     analysis: &'a Analysis,
-    pawns: Vec<&'a Pawn>,
+    pawns: Vec<Variant>,
     pub(super) verdict: Vec<String>,
     overview: Table,
 }
@@ -19,9 +19,9 @@ pub(super) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub(super) fn new(analysis: &'a Analysis) -> Self {
         // Every reader knows the orthodox pawn.
-        let mut pawns = analysis.pawns();
+        let mut pawns = analysis.armies();
         if pawns.len() > 1 {
-            pawns.retain(|pawn| pawn.kind() != PawnKind::CHESS);
+            pawns.retain(|pawn| *pawn != Variant::chess());
         }
         Self {
             analysis,
@@ -60,8 +60,7 @@ impl<'a> Answer<'a> {
 
     /// The same for a terminal, in the same order.
     pub(super) fn to_text(&self) -> String {
-        let mut pawns =
-            self.pawns.iter().map(|it| format!("{}\n\n{}", pawns::sentence(it), pawns::sketch(it)));
+        let mut pawns = self.pawns.iter().map(pawns::in_a_terminal);
         let mut verdict = self.verdict.iter().map(|paragraph| format!("{paragraph}\n"));
         let mut parts: Vec<_> = pawns.next().into_iter().chain(verdict.by_ref().take(2)).collect();
         parts.extend((!self.overview.is_empty()).then(|| self.overview.to_text()));
@@ -69,8 +68,8 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn show_pawn(pawn: &Pawn, report: &mut Report) {
-    report.page.chart(pawns::diagram(pawn)).paragraph(pawns::sentence(pawn)).side_by_side();
+fn show_pawn(pawn: &Variant, report: &mut Report) {
+    report.page.chart(pawns::diagram(pawn)).paragraph(pawns::sentences(pawn)).side_by_side();
 }
 
 /// The chief variant beside the control.
@@ -112,8 +111,9 @@ fn overview(analysis: &Analysis) -> Table {
         number_cell(beside(variant, primary, Measure::NormalizedElo), 0)
     });
     row("King and pawn beat king".to_owned(), &|variant| {
-        let census = super::endings::king_and_pawn(variant.pawn(Color::White));
-        Cell::percent(census.to_move[Color::White].share(GameResult::WhiteWins), 1)
+        let census = super::endings::king_and_pawn(variant);
+        let won = census.map(|it| it.to_move[Color::White].share(GameResult::WhiteWins));
+        won.map_or(Cell::text("not solved"), |share| Cell::percent(share, 1))
     });
     table
 }

@@ -2,27 +2,22 @@
 
 use berolina_endings::{Census, Material, Tables};
 use berolina_report::{Cell, HeatMap, Report, Table};
-use berolina_rules::{Color, GameResult, Pawn, Variant};
+use berolina_rules::{Color, GameResult, Variant};
 
 use super::{row_of, show};
 use crate::Error;
 use crate::balance::measure::{Analysis, Facts};
 
-pub(super) fn king_and_pawn(pawn: &Pawn) -> Census {
-    let variant = Variant::symmetric(pawn.clone());
-    let census = |ending| Tables::of_three_men(variant.rules()).census(ending);
-    Material::parse("KPvK", &variant).and_then(census).expect("three men are solved")
+/// None for a pawn that steps sideways or back.
+pub(super) fn king_and_pawn(variant: &Variant) -> Option<Census> {
+    Tables::of_three_men(variant.rules()).census(Material::parse("KPvK", variant).ok()?).ok()
 }
 
 /// A board map of where the defender holds king and pawn against king: for each square of a white
 /// pawn, the percentage of the kings' placements that are drawn with this side to move.
-fn defence_map(pawn: &Pawn, turn: Color) -> HeatMap {
-    let shares = king_and_pawn(pawn).draw_shares[turn];
-    HeatMap::new(
-        format!("Drawn: {}, {turn} to move", pawn.name()),
-        shares.map(|share| 100.0 * share),
-    )
-    .limit(100.0)
+fn defence_map(army: &Variant, census: &Census, turn: Color) -> HeatMap {
+    let percentages = census.draw_shares[turn].map(|share| 100.0 * share);
+    HeatMap::new(format!("Drawn: {army}, {turn} to move"), percentages).limit(100.0)
 }
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
@@ -35,13 +30,15 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         "Longest mate",
     ]);
     let mut maps = Vec::new();
-    for (pawn, turn) in
-        analysis.pawns().into_iter().flat_map(|pawn| Color::ALL.map(|turn| (pawn, turn)))
-    {
-        let census = king_and_pawn(pawn);
+    let solve = |army| Some((king_and_pawn(&army)?, army));
+    let solved: Vec<_> = analysis.armies().into_iter().filter_map(solve).collect();
+    if solved.is_empty() {
+        return Ok(());
+    }
+    for ((census, army), turn) in solved.iter().flat_map(|it| Color::ALL.map(|turn| (it, turn))) {
         let counts = census.to_move[turn];
         table.row([
-            Cell::text(pawn.name()),
+            Cell::text(army.to_string()),
             Cell::text(turn.to_string()),
             Cell::count(counts.legal),
             Cell::count(counts.white_wins),
@@ -49,8 +46,8 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
             Cell::count(census.longest_by_turn[turn].into()),
         ]);
         maps.push((
-            format!("defence-{}.{}", pawn.name(), turn.pick("white", "black")),
-            defence_map(pawn, turn),
+            format!("defence-{army}.{}", turn.pick("white", "black")),
+            defence_map(army, census, turn),
         ));
     }
     report.page.heading("King and pawn against king").paragraph(
@@ -72,7 +69,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         "Of those, forced wins",
         "Forced wins converted",
     ]);
-    for sample in analysis.primaries() {
+    for sample in analysis.primaries().filter(|it| king_and_pawn(&it.variant).is_some()) {
         let forced = sample.mean(|game| game.pawn_ending.map(|(_, won)| won.into()));
         let converted = |game: &Facts| {
             let (strong, _) = game.pawn_ending.filter(|&(_, won)| won)?;

@@ -2,7 +2,7 @@
 
 use berolina_report::prose::{counted, series};
 use berolina_report::{Report, Table};
-use berolina_rules::Direction;
+use berolina_rules::{Changes, Color, Direction, Variant};
 
 use super::{Origin, text};
 use crate::balance::design::Design;
@@ -130,19 +130,22 @@ fn pawn_table(analysis: &Analysis, report: &mut Report) {
         [] => "none".to_owned(),
         some => series(some.iter().map(ToString::to_string)),
     };
-    for pawn in analysis.pawns() {
-        let kind = pawn.kind();
+    let armies = analysis.armies();
+    for army in &armies {
+        let kind = army.rules().pawn(Color::White);
         let moves =
             [kind.step_directions(), kind.capture_directions(), kind.double_step_directions()]
                 .map(words);
         let en_passant = if kind.takes_en_passant() { "yes" } else { "no" };
-        table.row([pawn.name().to_owned()].into_iter().chain(moves).chain([en_passant.to_owned()]));
+        table.row([army.to_string()].into_iter().chain(moves).chain([en_passant.to_owned()]));
     }
     if !table.is_empty() {
-        report
-            .page
-            .subheading("The pawns")
-            .paragraph("Every other rule is that of orthodox chess.");
+        let own = |army: &Variant| army.pawn(Color::White).kind().changes();
+        let changes: Changes =
+            armies.iter().flat_map(|it| it.changes().iter().chain(own(it))).collect();
+        let rules = changes.iter().map(|change| format!("+{change}: {} ", change.description()));
+        let rules = rules.collect::<String>() + "Every other rule is that of orthodox chess.";
+        report.page.subheading("The pawns").paragraph(rules);
         report.table("pawns", &table);
     }
 }
