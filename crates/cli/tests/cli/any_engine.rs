@@ -160,6 +160,12 @@ mod faults {
             (&3.into(), &1.into())
         );
         assert_contains(&summary["cautions"].to_string(), &["1 forfeited game"]);
+        for job in ["handicap", "openings"] {
+            let summary = flaky(ONCE).json(&format!("{job} {FLAKY} --games 6 --nodes 30"));
+            assert!(
+                summary["answer"].as_str().unwrap().starts_with("Leaving out 1 forfeited game, ")
+            );
+        }
 
         let line =
             format!("spsa {FLAKY} --games 2 --nodes 30 --only exchange_noisy --measure-pairs 0");

@@ -64,7 +64,7 @@ fn an_extended_run_is_a_longer_one_on_any_threads() {
             "{line} --games {games} --fresh-games {fresh} --threads {threads} --out more"
         ));
     }
-    let earlier = sandbox.path("more/fresh-after-11.games");
+    let earlier = sandbox.path("more/earlier-fresh-11.games");
     assert_eq!(GamesReader::open(&earlier).unwrap().count(), 5, "the first fresh games stay");
     std::fs::remove_file(earlier).unwrap();
     sandbox.assert_same("more", "long");

@@ -125,4 +125,8 @@ fn the_first_sentence_names_what_is_missing_or_may_have_decided() {
         &stopped["verdict"][0].to_string(),
         &["With 8 games of the study still to play"],
     );
+    assert!(verdict("s").starts_with("From a run that is unfinished, "));
+    sandbox.write("gaps.pgn", results("", "1-0", 2) + &results("", "*", 3) + "1. Ke2 1-0\n");
+    let gaps = "Without 1 game that could not be read and without 3 unfinished games, ";
+    assert!(verdict("gaps.pgn --skip-bad").starts_with(gaps));
 }

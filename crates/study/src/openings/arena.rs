@@ -53,12 +53,12 @@ fn set_aside(job: &Job, search_games: u64) -> Result<(), Error> {
     if !GamesReader::open(&path).is_ok_and(|mut games| games.next().is_some()) {
         return Ok(());
     }
-    let mut kept = job.file(format!("fresh-after-{search_games}.games"));
+    let mut kept = job.file(format!("earlier-fresh-{search_games}.games"));
     for copy in 2.. {
         if !kept.exists() {
             break;
         }
-        kept = job.file(format!("fresh-after-{search_games}-{copy}.games"));
+        kept = job.file(format!("earlier-fresh-{search_games}-{copy}.games"));
     }
     Ok(fs::rename(&path, kept).map_err(berolina_io::Error::io("rename", &path))?)
 }

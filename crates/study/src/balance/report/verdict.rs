@@ -1,6 +1,6 @@
 //! The answer in a few sentences. A variant is called balanced only at the budgets that show it.
 
-use berolina_report::prose::{number, percent, series};
+use berolina_report::prose::{counted, number, percent, series};
 use berolina_rules::{Color, Variant};
 
 use super::text::{self, at_budget, at_budgets};
@@ -86,7 +86,11 @@ fn provisos<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Vec<String
     let starts = samples.clone().filter(|it| it.start != USUAL_START);
     let starts = starts.map(|it| format!("from {}", it.start));
     let forfeits = without_forfeits(samples.clone().map(|it| it.forfeits).sum());
-    distinct(starts.chain(samples.flat_map(|it| it.provisos.clone())).chain(forfeits))
+    let unfinished = Some(samples.clone().map(|it| it.unfinished).sum()).filter(|&games| games > 0);
+    let unfinished = unfinished.map(|it| format!("without {}", counted(it, "unfinished game")));
+    distinct(
+        starts.chain(samples.flat_map(|it| it.provisos.clone())).chain(forfeits).chain(unfinished),
+    )
 }
 
 /// Weak play pulls every score towards a half, so the largest budget matters most.

@@ -23,11 +23,12 @@ struct Group {
     surplus_of_whites: BTreeMap<String, i64>,
     /// The shards that were read, by their run and its number of shards.
     shards: BTreeMap<(String, u32), BTreeSet<u32>>,
+    has_unfinished_run: bool,
 }
 
 impl Group {
     fn finish(self) -> (Conditions, Sample) {
-        let Self { conditions, games, surplus_of_whites, shards } = self;
+        let Self { conditions, games, surplus_of_whites, shards, has_unfinished_run } = self;
         let mut sample = games.finish();
         (sample.start, sample.method) = (conditions.start.clone(), conditions.method());
 
@@ -38,6 +39,7 @@ impl Group {
                 .provisos
                 .push(format!("with {missing} of {} missing", counted(planned, "shard")));
         }
+        sample.provisos.extend(has_unfinished_run.then(|| "from a run that is unfinished".into()));
         let unreturned = surplus_of_whites.values().map(|it| it.unsigned_abs()).sum::<u64>() / 2;
         if surplus_of_whites.len() < MANY && UNEVEN_COLOURS * unreturned > sample.games.len() as u64
         {
@@ -82,6 +84,7 @@ impl Groups {
             let surplus_of_whites = part.surplus_of_whites.clone();
             for (conditions, games) in part.split(&run) {
                 let group = self.pool(conditions, games);
+                group.has_unfinished_run |= run.is_unfinished;
                 for (player, surplus) in &surplus_of_whites {
                     *group.surplus_of_whites.entry(player.clone()).or_default() += surplus;
                 }
@@ -98,8 +101,14 @@ impl Groups {
             self.groups[place].games.append(games);
             return &mut self.groups[place];
         }
-        let (surplus_of_whites, shards) = Default::default();
-        self.groups.push(Group { conditions, games, surplus_of_whites, shards });
+        let (surplus_of_whites, shards, has_unfinished_run) = Default::default();
+        self.groups.push(Group {
+            conditions,
+            games,
+            surplus_of_whites,
+            shards,
+            has_unfinished_run,
+        });
         self.groups.last_mut().expect("it was just added")
     }
 

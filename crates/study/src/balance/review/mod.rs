@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use berolina_io::{ContentHash, Control};
 use berolina_play::job::{Identity, Job};
 use berolina_records::{GameFiles, ReadOptions};
+use berolina_report::prose::counted;
 use berolina_rules::{Pawn, Variant};
 use serde_json::json;
 
@@ -87,7 +88,11 @@ impl Review {
         let names = paths.iter().filter_map(|path| path.file_name());
         let names = names.map(|name| name.to_string_lossy().into_owned()).collect();
         let between_rivals = groups.between_rivals;
-        let (evidence, apart) = groups.finish();
+        let (mut evidence, apart) = groups.finish();
+        if let skipped @ 1.. = files.skipped() {
+            let proviso = format!("without {} that could not be read", counted(skipped, "game"));
+            evidence.samples.iter_mut().for_each(|sample| sample.provisos.push(proviso.clone()));
+        }
         Ok(Reading {
             identity: paths.iter().enumerate().fold(Identity::new(JOB, &settings), name_file),
             analysis: Analysis::new(evidence, self.margin),

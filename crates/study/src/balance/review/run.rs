@@ -1,8 +1,9 @@
 //! What a file of games says of the run that made it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use berolina_play::job::StoredRun;
+use berolina_io::Control;
+use berolina_play::job::{Job, SUMMARY_FILE, StoredRun};
 use berolina_records::{Header, Shard};
 use serde_json::Value;
 
@@ -29,19 +30,18 @@ pub(super) struct Run {
     pub(super) adjudication: String,
     /// If the file is a shard: which, and what it has in common with the others.
     pub(super) shard: Option<(Shard, String)>,
+    /// Whether it lies in the folder of a match or a study that has not finished.
+    pub(super) is_unfinished: bool,
 }
 
 impl Run {
     pub(super) fn of(path: Option<&Path>, header: Option<&Header>) -> Self {
-        let in_match = path.filter(|path| MATCH_FILES.iter().any(|name| path.ends_with(name)));
-        // The folder is no input, so one that cannot be read only leaves the conditions unknown.
-        let stored = in_match.and_then(|path| {
-            StoredRun::read(std::path::absolute(path).ok()?.parent()?).ok().flatten()
-        });
-        let mut run = match stored.filter(|stored| stored.job == "match") {
-            Some(stored) => Self::of_match(stored.settings),
-            None => header.map(Self::of_header).unwrap_or_default(),
+        let folder = path.and_then(folder_of);
+        let mut run = match &folder {
+            Some((_, stored)) if stored.job == "match" => Self::of_match(stored.settings.clone()),
+            _ => header.map(Self::of_header).unwrap_or_default(),
         };
+        run.is_unfinished = folder.is_some_and(|(path, stored)| !is_finished(&path, &stored.job));
         run.openings.truncate(run.openings.find(", seed ").unwrap_or(run.openings.len()));
         run
     }
@@ -66,6 +66,7 @@ impl Run {
             is_builtin: setting("weights").is_some(),
             adjudication: among(&ADJUDICATION_KEYS),
             shard: (header.shard() != Shard::WHOLE).then(|| (header.shard(), whole())),
+            is_unfinished: false,
         }
     }
 
@@ -86,4 +87,23 @@ impl Run {
             ..Self::default()
         }
     }
+}
+
+/// The match or the study that wrote a file where it lies. Its folder is no input, so one that cannot
+/// be read only leaves the conditions unknown.
+fn folder_of(file: &Path) -> Option<(PathBuf, StoredRun)> {
+    let file = std::path::absolute(file).ok()?;
+    let (folder, job) = match file.parent()? {
+        folder if MATCH_FILES.iter().any(|name| file.ends_with(name)) => (folder, "match"),
+        games if games.ends_with("games") => (games.parent()?, "study"),
+        _ => return None,
+    };
+    let stored = StoredRun::read(folder).ok()?.filter(|stored| stored.job == job)?;
+    Some((folder.to_owned(), stored))
+}
+
+fn is_finished(folder: &Path, job: &str) -> bool {
+    let job = Job::visit(folder, job, &Control::default()).ok();
+    let summary = job.and_then(|job| job.read_json::<Value>(SUMMARY_FILE).ok()?);
+    summary.is_some_and(|it| it["finished"] == true || it["missing_games"] == 0)
 }
