@@ -136,10 +136,12 @@ impl<'a, const PLAYERS: usize> Batch<'a, PLAYERS> {
     /// What else decides the games.
     fn identity(&self, openings: &impl OpeningSource) -> Result<Identity, Error> {
         let Referee { resign, draw, max_plies, .. } = self.referee;
-        let resign =
-            resign.map(|ResignRule { score, moves }| format!("{score} cp for {moves} moves"));
-        let draw = draw.map(|DrawRule { score, moves, from_move }| {
-            format!("{score} cp for {moves} moves from move {from_move}")
+        let resign = resign.map(|ResignRule { score, moves, one_sided }| {
+            format!("{score} cp for {moves} moves{}", if one_sided { ", one-sided" } else { "" })
+        });
+        let draw = draw.map(|DrawRule { score, moves, from_move, restart }| {
+            let restart = if restart { ", restarting" } else { "" };
+            format!("{score} cp for {moves} moves from move {from_move}{restart}")
         });
         let tables =
             (!self.tables.is_empty()).then(|| format!("{:.16}", self.tables.fingerprint()));

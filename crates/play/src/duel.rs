@@ -6,7 +6,7 @@ use berolina_io::Control;
 use berolina_rules::{Color, Variant};
 use berolina_stats::PairCounts;
 
-use crate::{Batch, Error, OpeningSource, PlayerSpec};
+use crate::{Batch, Error, HeadToHead, Leg, OpeningSource, PlayerSpec};
 
 /// A match between two players, who play each opening once with each colour.
 pub type Duel<'a> = Batch<'a, 2>;
@@ -18,21 +18,23 @@ impl<'a> Duel<'a> {
     }
 
     /// Plays the games that the file at `path` still lacks, and counts the pairs for the first
-    /// player. A pair is left out if a game of it has no result, or belongs to another shard.
+    /// player. A pair is left out if a game of it has no result, belongs to another shard, or
+    /// repeats an earlier one.
     pub fn run(
         &self,
         path: impl AsRef<Path>,
         openings: &impl OpeningSource,
         control: &Control,
     ) -> Result<PairCounts, Error> {
-        let (mut counts, mut first_leg) = (PairCounts::default(), None);
+        let (mut evidence, mut first_leg) = (HeadToHead::default(), None);
         self.complete(path.as_ref(), openings, control, |game, _| {
             if game.index() % 2 == 0 {
-                first_leg = game.result().filter(|_| self.shard.contains(game.index() + 1));
-            } else if let (Some(as_white), Some(as_black)) = (first_leg.take(), game.result()) {
-                counts.record(as_white.points(Color::White), as_black.points(Color::Black));
+                first_leg =
+                    Leg::of(game, Color::White).filter(|_| self.shard.contains(game.index() + 1));
+            } else if let Some(pair) = first_leg.take().zip(Leg::of(game, Color::Black)) {
+                evidence.add(&<[Leg; 2]>::from(pair));
             }
         })?;
-        Ok(counts)
+        Ok(evidence.pairs())
     }
 }

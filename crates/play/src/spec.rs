@@ -198,6 +198,11 @@ impl PlayerSpec {
         }
     }
 
+    /// Whether it is known to play the same game whenever it meets the same moves.
+    pub fn is_deterministic(&self) -> bool {
+        self.model().is_some() && !self.limit.is_timed() && self.threads() == 1
+    }
+
     /// What plays, for people to read.
     pub fn description(&self) -> String {
         match (self.program(), self.files.first()) {

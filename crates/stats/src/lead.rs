@@ -24,27 +24,39 @@ pub struct Lead {
 }
 
 impl Lead {
-    /// The lead shown by games that are not in pairs, or `None` without any.
-    pub fn from_games(wins: u64, draws: u64, losses: u64) -> Option<Lead> {
-        let games = Some(wins + draws + losses).filter(|&games| games > 0)?;
-        let (won, drawn) = (wins as f64 / games as f64, draws as f64 / games as f64);
-        let score = won + drawn / 2.0;
+    /// The lead shown by games that are not in pairs, or `None` without any. It takes the losses,
+    /// draws and wins with each colour, and what one game is [worth](crate::Clusters::weight).
+    ///
+    /// The two colours count alike, however many games each has, so that having White is no lead.
+    pub fn from_games(by_color: [[u64; 3]; 2], weight: f64) -> Option<Lead> {
+        let played = by_color.into_iter().filter(|counts| *counts != [0; 3]);
+        let played: Vec<_> = played.map(|counts| counts.map(|count| count as f64)).collect();
+        let share = (!played.is_empty()).then(|| 1.0 / played.len() as f64)?;
+        let (mut won, mut drawn, mut inverse_games) = (0.0, 0.0, 0.0);
+        for [losses, draws, wins] in played {
+            let each = share / (losses + draws + wins);
+            (won, drawn) = (won + wins * each, drawn + draws * each);
+            inverse_games += share * each;
+        }
+        let (score, games) = (won + drawn / 2.0, (weight / inverse_games).max(1.0));
         let variance = (won + drawn / 4.0 - score * score).max(0.0);
-        Some(Lead::new(score, (variance / games as f64).sqrt(), games, games as f64))
+        Some(Lead::new(score, (variance / games).sqrt(), games, games))
     }
 
     /// From the mean score of some independent units, which hold `games` in all.
-    pub(crate) fn new(score: f64, standard_error: f64, units: u64, games: f64) -> Lead {
+    pub(crate) fn new(score: f64, standard_error: f64, units: f64, games: f64) -> Lead {
         // Student's allowance for a measured variance, as far as there is room for it: near a score
-        // of 0 or 1 it would only turn a bound into none.
-        let freedom = units.saturating_sub(1);
-        let student = student_95(freedom) * (units as f64 / freedom as f64).sqrt();
-        let room = 0.9 * score.min(1.0 - score);
-        let reach = room.min(student * standard_error).max(Z_95 * standard_error);
+        // of 0 or 1 it would only turn a bound into none. A single unit measures no variance.
+        let student = match units.round() {
+            ..2.0 => 0.9 * score.min(1.0 - score),
+            units => student_95(units as u64 - 1) * (units / (units - 1.0)).sqrt() * standard_error,
+        };
         // Results with this share would still be missing from one such match in forty, so the
         // variance knows nothing of them. They may all be losses, or all wins.
         let unseen = 1.0 - libm::pow(0.025, 1.0 / games);
-        Lead { score, down: reach.max(unseen * score), up: reach.max(unseen * (1.0 - score)) }
+        let reach =
+            |room: f64| student.min(0.9 * room).max(Z_95 * standard_error).max(unseen * room);
+        Lead { score, down: reach(score), up: reach(1.0 - score) }
     }
 
     /// The estimate.

@@ -17,6 +17,7 @@
 //! # Ok::<(), berolina_stats::Error>(())
 //! ```
 
+mod clusters;
 mod elo;
 mod error;
 mod estimate;
@@ -33,6 +34,7 @@ mod regression;
 mod sprt;
 mod trend;
 
+pub use clusters::Clusters;
 pub use elo::{elo_from_score, score_from_elo};
 pub use error::Error;
 pub use estimate::Estimate;

@@ -7,12 +7,11 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use crate::Error;
 
-/// Maximizes a concave log-likelihood, given Newton's step from any point.
+/// Maximizes a concave log-likelihood from these values, given Newton's step from any point.
 pub(crate) fn maximize(
-    parameters: usize,
+    mut values: DVector<f64>,
     step_from: impl Fn(&DVector<f64>) -> Result<DVector<f64>, Error>,
 ) -> Result<DVector<f64>, Error> {
-    let mut values = DVector::zeros(parameters);
     for _ in 0..200 {
         let step = step_from(&values)?;
         let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));

@@ -53,7 +53,8 @@ impl PairCounts {
         let (shares, pairs) = self.shares();
         let (score, variance) = mean_and_variance(&shares);
         let varied = self.0.iter().filter(|&&count| count > 0).count() > 1;
-        Some(EloEstimate { score, variance, pairs, varied, counted: self.pairs() })
+        let counted = self.pairs() as f64;
+        Some(EloEstimate { score, variance, pairs, varied, counted })
     }
 
     /// The counts with no cell empty.
@@ -88,10 +89,18 @@ pub struct EloEstimate {
     pairs: f64,
     varied: bool,
     /// The pairs that were played, without those that stand in for empty cells.
-    counted: u64,
+    counted: f64,
 }
 
 impl EloEstimate {
+    /// The same lead from less evidence: each pair is [worth](crate::Clusters::weight) only `weight`
+    /// of an independent one.
+    #[must_use]
+    pub fn discounted(self, weight: f64) -> Self {
+        let weight = weight.max(1.0 / self.counted);
+        Self { pairs: weight * self.pairs, counted: weight * self.counted, ..self }
+    }
+
     /// The lead in logistic Elo.
     pub fn elo(&self) -> f64 {
         elo_from_score(self.score)
@@ -99,7 +108,7 @@ impl EloEstimate {
 
     /// The lead with an interval that holds for few or one-sided pairs too.
     pub fn lead(&self) -> Lead {
-        Lead::new(self.score, self.standard_error(), self.counted, 2.0 * self.counted as f64)
+        Lead::new(self.score, self.standard_error(), self.counted, 2.0 * self.counted)
     }
 
     /// The 95% interval of the [`lead`](Self::lead).

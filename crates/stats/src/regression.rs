@@ -58,7 +58,7 @@ impl Regression {
     /// # Errors
     /// If some feature's worth is infinite, confounded with another's, or rests on a single unit.
     pub fn fit(&self) -> Result<RegressionFit, Error> {
-        let values = maximize(self.width, |values| {
+        let values = maximize(DVector::zeros(self.width), |values| {
             let (gradient, information) = self.slopes(&self.cells, values);
             Ok(factor(information)?.solve(&gradient))
         })?;

@@ -13,6 +13,12 @@ pub enum Error {
     Settings(String),
     #[error("no player is named \"{name}\"; the nearest is \"{nearest}\"")]
     UnknownAnchor { name: String, nearest: String },
+    #[error("\"{name}\" stands for several players, so name one of them: {players}")]
+    AmbiguousAnchor { name: String, players: String },
+    #[error("{0}; rate each variant by itself, or give --pool-unlike")]
+    UnlikeVariants(String),
+    #[error("{0}; every game is safe, and the same command will write the rest")]
+    Unpublished(Box<Error>),
     #[error("there is no finished game to rate in {0}")]
     NoGames(String),
     #[error("{} holds a game that is not in the schedule, or holds it twice", .0.display())]

@@ -2,7 +2,7 @@
 //!
 //! A [`Tournament`] plays each opening with both colours, logs every game in its folder, and derives
 //! the PGN, the report and the [`Summary`] from that log. Running it again resumes or extends it.
-//! A [`Pool`] rates the players of any PGN.
+//! A [`Pool`] rates the players of any PGN and of any matches.
 //!
 //! ```
 //! use berolina_engine::Weights;
@@ -23,9 +23,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
 mod broadcast;
 mod error;
 mod files;
+mod findings;
 mod pool;
 mod publish;
 mod ratings;
@@ -35,6 +37,7 @@ mod schedule;
 mod standings;
 mod summary;
 mod tags;
+mod tally;
 mod text;
 mod tournament;
 

@@ -24,6 +24,7 @@ const QUICK_GAMES: usize = 10_000;
 pub(crate) struct Publisher<'a> {
     tournament: &'a Tournament,
     names: &'a [String],
+    openings: Option<usize>,
     job: &'a Job,
     /// The parts of the log that are in schedule order: one, unless players were added.
     stretches: Vec<Range<usize>>,
@@ -32,9 +33,14 @@ pub(crate) struct Publisher<'a> {
 }
 
 impl<'a> Publisher<'a> {
-    pub(crate) fn new(tournament: &'a Tournament, names: &'a [String], job: &'a Job) -> Self {
+    pub(crate) fn new(
+        tournament: &'a Tournament,
+        names: &'a [String],
+        openings: Option<usize>,
+        job: &'a Job,
+    ) -> Self {
         let due = Instant::now() + SHORTEST_INTERVAL;
-        Self { tournament, names, job, stretches: Vec::new(), last_index: None, due }
+        Self { tournament, names, openings, job, stretches: Vec::new(), last_index: None, due }
     }
 
     /// Takes note of the log's next game.
@@ -55,11 +61,18 @@ impl<'a> Publisher<'a> {
         self.games() <= QUICK_GAMES
     }
 
+    /// Writes each file that can be written, and gives the first failure.
     pub(crate) fn publish(&mut self, log: &GameLog) -> Result<Summary, Error> {
         let started = Instant::now();
-        let mut standings = Standings::new(self.tournament, self.names);
+        let outcome = self.write(log);
+        self.due = Instant::now() + SHORTEST_INTERVAL.max(started.elapsed() * REST_FACTOR);
+        outcome
+    }
+
+    fn write(&self, log: &GameLog) -> Result<Summary, Error> {
+        let mut standings = Standings::new(self.tournament, self.names, self.openings);
         let path = self.job.file(PGN_FILE);
-        let mut file = AtomicFile::create(&path)?;
+        let mut file = AtomicFile::create(&path);
         let mut sample = Vec::new();
         self.for_each_game(log, |mut game| {
             // The log has the names of the day, and players and events may since have been renamed.
@@ -68,7 +81,9 @@ impl<'a> Publisher<'a> {
                 .into_iter()
                 .for_each(|color| game.set_player(color, &self.names[players[color]]));
             self.tournament.tags.iter().for_each(|(name, value)| game.set_tag(name, value));
-            pgn::write(&mut file, &game).map_err(berolina_io::Error::io("write", &path))?;
+            if let Ok(Err(error)) = file.as_mut().map(|file| pgn::write(file, &game)) {
+                file = Err(berolina_io::Error::io("write", &path)(error));
+            }
             standings.add(&game);
             let forfeited = matches!(game.ending(), Ending::Fault(..));
             if sample.len() < SAMPLE_GAMES
@@ -78,14 +93,14 @@ impl<'a> Publisher<'a> {
             }
             Ok(())
         })?;
-        file.commit()?;
+        let games = file.and_then(AtomicFile::commit);
 
         let summary = standings.summary()?;
-        self.job
-            .write(SAMPLE_FILE, view::page_with_report("Sample games", &sample, REPORT_FILE))?;
+        let replay = view::page_with_report("Sample games", &sample, REPORT_FILE);
+        let replay = self.job.write(SAMPLE_FILE, replay);
         let page = report::page(self.tournament, &standings, &summary, &sample);
         self.job.publish(&page, &[], &summary)?;
-        self.due = Instant::now() + SHORTEST_INTERVAL.max(started.elapsed() * REST_FACTOR);
+        games.and(replay)?;
         Ok(summary)
     }
 

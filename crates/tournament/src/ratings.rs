@@ -1,12 +1,14 @@
 //! Ratings for named players, from a tournament's games or from any files of games.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use berolina_io::Control;
-use berolina_stats::{Interval, Lead, PairCounts, Rating, Results, Sprt};
+use berolina_stats::{Interval, Rating, Results, Strength};
 use serde::Serialize;
 
-use crate::{Error, PairStatistics, Pairing, Pool};
+use crate::tally::Counts;
+use crate::{Error, Pairing, Pool};
 
 /// Ratings fitted by maximum likelihood, in logistic Elo. It displays as a table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,10 +22,15 @@ pub struct Ratings {
     pub white_advantage_ci95: Option<f64>,
     /// That interval.
     pub white_advantage_interval: Option<Interval>,
-    /// The player whose rating is fixed. Without one, each group averages zero.
+    /// The first of the `anchors`.
     pub anchor: Option<String>,
+    /// The players whose ratings are fixed. A group without one averages zero.
+    pub anchors: Vec<String>,
     /// The number of groups. Ratings from different groups cannot be compared.
     pub groups: usize,
+    /// The lead of the first group's best player over its next.
+    #[serde(skip)]
+    pub(crate) top_gap: Option<Strength>,
 }
 
 /// One player's score and rating.
@@ -32,12 +39,14 @@ pub struct Ratings {
 pub struct RatedPlayer {
     /// The name.
     pub name: String,
-    /// The games played.
+    /// The games that count.
     pub games: u64,
     /// The points scored.
     pub points: f64,
     /// The games drawn.
     pub draws: u64,
+    /// The games that it forfeited.
+    pub forfeits: u64,
     /// The rating, if the games fix one.
     pub elo: Option<f64>,
     /// Half the width of its 95% interval.
@@ -61,96 +70,24 @@ impl Ratings {
         control: &Control,
     ) -> Result<Ratings, Error> {
         let mut pool = Pool::new(paths);
-        pool.anchor = anchor.map(|(name, elo)| (name.into(), elo));
+        pool.anchors.extend(anchor.map(|(name, elo)| (name.into(), elo)));
         Ok(pool.rate(control)?.ratings)
     }
-}
 
-/// Results by player number.
-#[derive(Clone, Default)]
-pub(crate) struct Tally {
-    names: Vec<String>,
-    meetings: Vec<Meeting>,
-}
-
-/// A game in which the first player had White and, if it is a pair, the return game.
-#[derive(Clone, Copy)]
-struct Meeting {
-    players: [u16; 2],
-    as_white: f32,
-    as_black: Option<f32>,
-}
-
-impl Tally {
-    pub(crate) fn new(names: Vec<String>) -> Tally {
-        Tally { names, meetings: Vec::new() }
-    }
-
-    pub(crate) fn add_game(&mut self, white: usize, black: usize, points: f64) {
-        let players = [white as u16, black as u16];
-        self.meetings.push(Meeting { players, as_white: points as f32, as_black: None });
-    }
-
-    pub(crate) fn add_pair(&mut self, players: [usize; 2], as_white: f64, as_black: f64) {
-        let players = players.map(|player| player as u16);
-        self.meetings.push(Meeting {
-            players,
-            as_white: as_white as f32,
-            as_black: Some(as_black as f32),
-        });
-    }
-
-    pub(crate) fn pairs_and_single_games(&self) -> (usize, usize) {
-        let pairs = self.meetings.iter().filter(|meeting| meeting.as_black.is_some()).count();
-        (pairs, self.meetings.len() - pairs)
-    }
-
-    /// With two players, their games as seen from player number `first`.
-    pub(crate) fn duel(&self, first: usize, sprt: Option<Sprt>) -> Option<Pairing> {
-        let [_, _] = self.names[..] else { return None };
-        let (mut results, mut pairs) = ([0; 3], PairCounts::default());
-        for meeting in &self.meetings {
-            let is_own = usize::from(meeting.players[0]) == first;
-            let own = |points: f32| f64::from(if is_own { points } else { 1.0 - points });
-            let (one, other) = (own(meeting.as_white), meeting.as_black.map(own));
-            [one].into_iter().chain(other).for_each(|points| results[(2.0 * points) as usize] += 1);
-            other.inspect(|&other| pairs.record(one, other));
-        }
-        let [losses, draws, wins] = results;
-        let mut statistics = PairStatistics::new(pairs, sprt);
-        // Where most games are in no pair, the few pairs would speak for too little.
-        if sprt.is_none() && 4 * pairs.pairs() < wins + draws + losses {
-            statistics = PairStatistics::of_single_games(Lead::from_games(wins, draws, losses)?);
-        }
-        let [first, second] = [first, 1 - first].map(|player| self.names[player].clone());
-        Some(Pairing { first, second, wins, draws, losses, statistics })
-    }
-
-    pub(crate) fn fit(&self, anchor: Option<(usize, f64)>) -> Result<Ratings, Error> {
-        self.fit_until(anchor, &Control::default())
-    }
-
-    pub(crate) fn fit_until(
-        &self,
-        anchor: Option<(usize, f64)>,
+    pub(crate) fn fit(
+        names: &[String],
+        pairings: &BTreeMap<[usize; 2], Counts>,
+        anchors: &[(usize, f64)],
         control: &Control,
     ) -> Result<Ratings, Error> {
-        let mut players: Vec<_> = self.names.iter().map(|name| RatedPlayer::new(name)).collect();
+        let mut players: Vec<_> = names.iter().map(|name| RatedPlayer::new(name)).collect();
         let mut results = Results::new(players.len());
-        for meeting in &self.meetings {
-            let [first, second] = meeting.players.map(usize::from);
-            let (as_white, as_black) =
-                (f64::from(meeting.as_white), meeting.as_black.map(f64::from));
-            match as_black {
-                Some(as_black) => results.add_pair(first, second, as_white, as_black),
-                None => results.add_game(first, second, as_white),
-            }
-            for points in [as_white].into_iter().chain(as_black) {
-                players[first].count(points);
-                players[second].count(1.0 - points);
-            }
+        for (&[first, second], counts) in pairings {
+            counts.add_to(&mut results, [first, second]);
+            players[first].count(counts.results());
+            players[second].count(counts.reversed().results());
         }
-        let fit = results.fit(anchor, control.cancel_flag());
+        let fit = results.fit(anchors, control.cancel_flag());
         control.check()?;
         let fit = fit?;
         for (player, rating) in players.iter_mut().zip(&fit.players) {
@@ -167,18 +104,50 @@ impl Tally {
         for (group, members) in fit.groups.iter().enumerate() {
             members.iter().for_each(|&member| players[member].group = Some(group + 1));
         }
-        let anchor =
-            anchor.map(|(number, _)| &players[number]).filter(|player| player.elo.is_some());
-        let anchor = anchor.map(|player| player.name.clone());
-        players.sort_by(|a, b| a.tier().cmp(&b.tier()).then(b.merit().total_cmp(&a.merit())));
-        Ok(Ratings {
+        let rated = anchors.iter().filter(|&&(number, _)| players[number].elo.is_some());
+        let anchors: Vec<_> = rated.map(|&(number, _)| names[number].clone()).collect();
+        let mut ratings = Ratings {
             players,
             white_advantage: fit.white_advantage.map(|strength| strength.elo),
             white_advantage_ci95: fit.white_advantage.map(|strength| strength.elo_ci95),
             white_advantage_interval: fit.white_advantage.map(|strength| strength.interval()),
-            anchor,
+            anchor: anchors.first().cloned(),
+            anchors,
             groups: fit.groups.len(),
-        })
+            top_gap: fit.top_gap,
+        };
+        ratings.sort();
+        Ok(ratings)
+    }
+
+    /// Takes the ratings of two players from their lead, so that it has one estimate and one interval.
+    pub(crate) fn follow(&mut self, duel: &Pairing) {
+        let Some((elo, interval)) = duel.statistics.elo.zip(duel.statistics.elo_interval) else {
+            return;
+        };
+        if self.groups == 0 || self.anchors.len() > 1 {
+            return;
+        }
+        let is_anchor = |player: &RatedPlayer| self.anchors.contains(&player.name);
+        let origin = self.players.iter().find(|it| is_anchor(it)).and_then(|it| it.elo);
+        for player in self.players.iter_mut().filter(|player| !is_anchor(player)) {
+            let (lead, Interval { low, high }) = if player.name == duel.first {
+                (elo, interval)
+            } else {
+                (-elo, interval.reversed())
+            };
+            let rating = |lead: f64| origin.map_or(lead / 2.0, |origin| origin + lead) + 0.0;
+            let (low, high) = (low.map(rating), high.map(rating));
+            // Where every pair is a sweep, the other games alone kept the fit finite.
+            player.elo = duel.statistics.has_estimate().then(|| rating(lead));
+            player.elo_interval = Some(Interval::new(low, high));
+            player.elo_ci95 = low.zip(high).map(|(low, high)| (high - low) / 2.0);
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        self.players.sort_by(|a, b| a.tier().cmp(&b.tier()).then(b.merit().total_cmp(&a.merit())));
     }
 }
 
@@ -190,6 +159,7 @@ impl RatedPlayer {
             games: 0,
             points: 0.0,
             draws: 0,
+            forfeits: 0,
             elo: None,
             elo_ci95: None,
             elo_interval: None,
@@ -198,10 +168,10 @@ impl RatedPlayer {
         }
     }
 
-    fn count(&mut self, points: f64) {
-        self.games += 1;
-        self.points += points;
-        self.draws += u64::from(points == 0.5);
+    fn count(&mut self, [losses, draws, wins]: [u64; 3]) {
+        self.games += losses + draws + wins;
+        self.points += wins as f64 + draws as f64 / 2.0;
+        self.draws += draws;
     }
 
     /// The points a game, or zero with no games.

@@ -63,7 +63,7 @@ impl Prepared<'_> {
             "first_two",
             [0, 1].map(|number| job.identity().get("players")[number].clone()),
         );
-        let control = job.control();
+        let (control, ids) = (job.control(), tags::player_ids(&job.settings()?));
         let mut run = Run::new(self, &names, &job);
         let (mut log, stored) = run.resume()?;
 
@@ -72,15 +72,17 @@ impl Prepared<'_> {
             job.check_search()?;
             log.spool_to(&job.file(SPOOL_FILE), |index| stored.contains(&index))?;
             warn_of_crowding(tournament, control);
-            let schedule = tournament.schedule();
-            let total =
-                if tournament.games == Tournament::MAX_GAMES { 0 } else { schedule.games() };
+            let schedule = run.standings.schedule().clone();
+            let is_endless = 2 * schedule.rounds() == Tournament::MAX_GAMES;
+            let total = if is_endless { 0 } else { schedule.games() };
             (log.total, log.threads) = (total, *threads);
             broadcast.update(&run.standings)?;
             outcome = log.play(
                 schedule.fixtures().map(Fixture::index).filter(|index| !stored.contains(index)),
                 || broadcast.take_board(),
-                |board, index, stop| self.play(&pool, *board, &names, Fixture::at(index), stop),
+                |board, index, stop| {
+                    self.play(&pool, *board, (&names, &ids), Fixture::at(index), stop)
+                },
                 |game, log| {
                     let flow = run.record(game, log)?;
                     broadcast.update(&run.standings).map(|()| flow)
@@ -89,20 +91,18 @@ impl Prepared<'_> {
         }
         drop(pool);
         if matches!(outcome, Err(Error::Cancelled(_))) && run.publisher.is_quick() {
-            run.publisher.publish(log.log())?;
+            job.refreshed(run.publisher.publish(log.log()));
         }
         outcome?;
         log.remove_spool(&job.file(SPOOL_FILE))?;
-        let summary = run.publisher.publish(log.log())?;
-        text::repetition_warning(&summary).into_iter().for_each(|warning| control.warn(warning));
-        Ok(summary)
+        run.publisher.publish(log.log()).map_err(|error| Error::Unpublished(Box::new(error)))
     }
 
     fn play(
         &self,
         pool: &PlayerPool,
         board: Option<&LiveBoard>,
-        names: &[String],
+        (names, ids): (&[String], &[String]),
         fixture: Fixture,
         stop: &AtomicBool,
     ) -> Result<GameRecord, Cancelled> {
@@ -124,6 +124,7 @@ impl Prepared<'_> {
         }
         for color in Color::ALL {
             game.set_player(color, &names[numbers[color]]);
+            game.set_tag(tags::id_tag(color), &ids[numbers[color]]);
             if let Some(introduction) = pool.introduction(numbers[color]) {
                 game.set_tag(tags::engine_tag(color), &introduction.name);
             }
@@ -145,9 +146,7 @@ fn distinct_names(players: &[PlayerSpec]) -> Vec<String> {
 
 fn warn_of_crowding(tournament: &Tournament, control: &Control) {
     let at_once = tournament.schedule().games().min(tournament.threads as u64);
-    let pondering = tournament.players.iter().any(PlayerSpec::ponders);
-    let searchers = tournament.players.iter().map(PlayerSpec::threads).max().unwrap_or(1);
-    let searchers = searchers * if pondering { 2 } else { 1 };
+    let searchers = tournament.cores_a_game();
     if at_once.saturating_mul(searchers as u64) > all_cores() as u64 {
         let each =
             if searchers > 1 { format!(" of {searchers} threads each") } else { String::new() };
@@ -164,8 +163,6 @@ struct Run<'a> {
     job: &'a Job,
     standings: Standings<'a>,
     publisher: Publisher<'a>,
-    /// How many openings there are, until the warning that they are reused has been given.
-    openings: Option<usize>,
     status_shown: Option<Instant>,
     forfeits_announced: usize,
 }
@@ -179,9 +176,8 @@ impl<'a> Run<'a> {
         Run {
             tournament,
             job,
-            standings: Standings::new(tournament, names),
-            publisher: Publisher::new(tournament, names, job),
-            openings: openings.count(),
+            standings: Standings::new(tournament, names, openings.count()),
+            publisher: Publisher::new(tournament, names, openings.count(), job),
             status_shown: None,
             forfeits_announced: 0,
         }
@@ -207,19 +203,7 @@ impl<'a> Run<'a> {
             let folder = self.job.path().display();
             self.job.control().note(format!("Found {} games in {folder}", stored.len()));
         }
-        // A test may well end before the openings run out.
-        if self.tournament.sprt.is_none() {
-            self.warn_of_reuse(schedule.rounds());
-        }
         Ok((log, stored))
-    }
-
-    fn warn_of_reuse(&mut self, pairs: u64) {
-        if let Some(count) = self.openings.take_if(|count| (*count as u64) < pairs) {
-            self.job.control().warn(format!(
-                "only {count} openings for {pairs} pairs: they will be reused, and at a fixed depth or node count the same games repeat"
-            ));
-        }
     }
 
     fn record(&mut self, game: &GameRecord, log: &GameLog) -> Result<ControlFlow<()>, Error> {
@@ -229,7 +213,6 @@ impl<'a> Run<'a> {
             let players = fixture.pairing.map(|number| &*self.standings.names()[number]);
             self.job.control().report(Event::Pairs { players, counts: pairs.counts() });
         }
-        self.warn_of_reuse(fixture.round + 1);
         if self.standings.is_finished() {
             return Ok(ControlFlow::Break(()));
         }
@@ -250,7 +233,7 @@ impl<'a> Run<'a> {
             self.status_shown = Some(Instant::now());
         }
         if self.publisher.is_due() {
-            self.publisher.publish(log)?;
+            self.job.refreshed(self.publisher.publish(log));
         }
         Ok(ControlFlow::Continue(()))
     }

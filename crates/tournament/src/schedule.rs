@@ -56,6 +56,7 @@ impl Fixture {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
     rounds: u64,
@@ -72,6 +73,15 @@ impl Schedule {
 
     pub(crate) fn part(self, shard: Shard) -> Schedule {
         Schedule { shard, ..self }
+    }
+
+    /// The same, with at most so many rounds.
+    pub(crate) fn cut_to(self, rounds: u64) -> Schedule {
+        Schedule { rounds: self.rounds.min(rounds), ..self }
+    }
+
+    pub(crate) fn pairings(&self) -> usize {
+        self.pairings.len()
     }
 
     pub(crate) fn rounds(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berolina_stats::{EloModel, Interval, Lead, PairCounts, Sprt, Verdict};
+use berolina_stats::{EloEstimate, EloModel, Interval, Lead, PairCounts, Sprt, Verdict};
 use serde::Serialize;
 
 use crate::Ratings;
@@ -19,12 +19,20 @@ pub struct Summary {
     pub variant: String,
     /// The seed of the openings.
     pub seed: u64,
-    /// Whether the schedule is complete, or the SPRT has decided.
+    /// What the games show, sentence by sentence.
+    pub answer: Vec<String>,
+    /// Whether the schedule is complete, the SPRT has decided, or the match has `stopped`.
     pub finished: bool,
+    /// Why it ended early, if more games from its openings could tell nothing new.
+    pub stopped: Option<&'static str>,
     /// The games played.
     pub games: u64,
     /// Those whose start, moves and result repeat no earlier game's.
     pub distinct_games: u64,
+    /// Those that count in no figure, since their players had played them, or their pair, before.
+    pub repeats: u64,
+    /// Whether the answer would be another without the forfeits.
+    pub forfeits_decide: bool,
     /// With two players, their pairing.
     #[serde(flatten)]
     pub duel: Option<Pairing>,
@@ -67,6 +75,8 @@ pub struct Pairing {
 pub struct PairStatistics {
     /// The pairs, in the order LL, LD, DD or WL, WD, WW.
     pub pairs: PairCounts,
+    /// What each counts for: 1, or less where they share openings and so end alike.
+    pub weight: f64,
     /// The first player's lead in logistic Elo.
     pub elo: Option<f64>,
     /// Its 95% interval, which holds for few or one-sided pairs too.
@@ -104,13 +114,18 @@ pub struct SprtState {
 impl PairStatistics {
     /// The statistics of `pairs`, with those of a test if one is given.
     pub fn new(pairs: PairCounts, sprt: Option<Sprt>) -> PairStatistics {
-        let estimate = pairs.estimate();
+        Self::weighted(pairs, 1.0, sprt)
+    }
+
+    pub(crate) fn weighted(pairs: PairCounts, weight: f64, sprt: Option<Sprt>) -> PairStatistics {
+        let estimate = pairs.estimate().map(|estimate| estimate.discounted(weight));
         let state = |test: Sprt| {
-            let llr = test.llr(&pairs);
+            let llr = weight * test.llr(&pairs);
             SprtState { llr, verdict: test.verdict(llr), elo_model: test.model(), test }
         };
         PairStatistics {
             pairs,
+            weight,
             elo: estimate.map(|estimate| estimate.elo()),
             elo_interval: estimate.map(|estimate| estimate.interval()),
             superiority: estimate.map(|estimate| estimate.lead().superiority()),
@@ -123,13 +138,23 @@ impl PairStatistics {
     }
 
     /// What can be said of games that were not played in pairs.
-    pub(crate) fn of_single_games(lead: Lead) -> PairStatistics {
+    pub(crate) fn of_single_games(lead: Lead, weight: f64) -> PairStatistics {
         PairStatistics {
+            weight,
             elo: Some(lead.elo()),
             elo_interval: Some(lead.interval()),
             superiority: Some(lead.superiority()),
             ..PairStatistics::new(PairCounts::default(), None)
         }
+    }
+
+    pub(crate) fn estimate(&self) -> Option<EloEstimate> {
+        self.pairs.estimate().map(|estimate| estimate.discounted(self.weight))
+    }
+
+    /// False for a clean sweep of the pairs, which gives only a bound.
+    pub(crate) fn has_estimate(&self) -> bool {
+        !matches!(self.pairs.counts(), [_, 0, 0, 0, 0] | [0, 0, 0, 0, _]) || self.pairs.pairs() == 0
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::time::SystemTime;
 
+use berolina_io::ContentHash;
 use berolina_play::Limit;
 use berolina_records::{GameRecord, GameSummary};
 use berolina_rules::{ByColor, Color};
+use serde_json::{Value, json};
 
 /// In a shard, a hash of the whole match's settings.
 pub(crate) const SHARD_TAG: &str = "ShardOf";
@@ -25,7 +27,7 @@ const OWN_TAGS: [&str; 12] = [
     "Limit",
 ];
 /// What may follow `White` or `Black` in the name of such a tag.
-const OWN_SIDE_TAGS: [&str; 5] = ["", "Pawn", "Engine", "TimeControl", "Limit"];
+const OWN_SIDE_TAGS: [&str; 6] = ["", "Pawn", "Engine", "Id", "TimeControl", "Limit"];
 
 /// Why a user cannot give a tag this name, if that is so.
 pub(crate) fn fault_in_name(name: &str) -> Option<&'static str> {
@@ -44,6 +46,26 @@ pub(crate) fn fault_in_name(name: &str) -> Option<&'static str> {
 /// The tag with the name that an outside engine gave itself.
 pub(crate) fn engine_tag(color: Color) -> &'static str {
     color.pick("WhiteEngine", "BlackEngine")
+}
+
+/// The tag with a player's [id](player_ids).
+pub(crate) fn id_tag(color: Color) -> &'static str {
+    color.pick("WhiteId", "BlackId")
+}
+
+/// For each player in a match's settings, a hash of all that decides its moves but its limit.
+pub(crate) fn player_ids(settings: &Value) -> Vec<String> {
+    let id = |player: &Value| {
+        let mut player = player.clone();
+        player.as_object_mut().map(|it| it.remove("limit"));
+        // An outside engine's search lies in its files.
+        if player.get("protocol").is_none() {
+            player = json!([player, settings["search_signature"], settings["tables"]]);
+        }
+        player.sort_all_objects();
+        format!("{:.8}", ContentHash::of(player.to_string()))
+    };
+    settings["players"].as_array().into_iter().flatten().map(id).collect()
 }
 
 /// Today's date in UTC. Only timed games get one: other games repeat byte for byte.
@@ -71,10 +93,10 @@ pub(crate) fn tag_limits(game: &mut GameRecord, limits: ByColor<Limit>) {
     }
 }
 
-/// What the tags say of the variant, one player's limit and the match that a shard belongs to.
-pub(crate) fn conditions(game: &GameSummary, player: Color) -> String {
+/// What the tags say of one player's limit.
+pub(crate) fn limit(game: &GameSummary, player: Color) -> Option<String> {
     let own = |tag| game.tag(&format!("{player}{tag}")).or(game.tag(tag));
-    let parts = [game.tag("Variant"), own("TimeControl"), own("Limit"), game.tag(SHARD_TAG)];
-    let known = parts.into_iter().flatten().filter(|part| !["-", "?"].contains(part));
-    known.collect::<Vec<_>>().join(", ")
+    let parts = [own("TimeControl"), own("Limit")].into_iter().flatten();
+    let known: Vec<_> = parts.filter(|part| !["", "-", "?"].contains(part)).collect();
+    (!known.is_empty()).then(|| known.join(", "))
 }

@@ -13,23 +13,20 @@ use crate::{
 
 /// Live standings must fit on a screen, or they cannot be redrawn.
 const STATUS_LINES: usize = 16;
+/// A sentence names so many of a list, and counts the rest.
+const NAMED: usize = 4;
 
 /// The standings while games are being played.
 pub(crate) fn status(summary: &Summary) -> String {
-    let text =
-        summary.duel.as_ref().map_or_else(|| summary.ratings.table().to_text(), Pairing::to_string);
+    let text = match &summary.duel {
+        Some(duel) => format!("{}\n{duel}", lines(&summary.answer)),
+        None => summary.ratings.table().to_text(),
+    };
     let mut lines: Vec<String> = text.lines().take(STATUS_LINES).map(str::to_owned).collect();
     if !summary.forfeits.is_empty() {
         lines.push(format!("Forfeits: {}", summary.forfeits.len()));
     }
     lines.join("\n")
-}
-
-pub(crate) fn repetition_warning(summary: &Summary) -> Option<String> {
-    let Summary { games, distinct_games, .. } = summary;
-    (distinct_games < games).then(|| {
-        format!("only {distinct_games} distinct games among {games}: repeats make every interval too narrow")
-    })
 }
 
 pub(crate) fn length_warning(summary: &Summary) -> Option<String> {
@@ -55,7 +52,7 @@ fn printable(name: &str) -> String {
 }
 
 /// A chance as a percentage that never rounds to certainty.
-fn likelihood(chance: f64) -> String {
+pub(crate) fn likelihood(chance: f64) -> String {
     match 100.0 * chance {
         ..0.1 => "under 0.1%".into(),
         percent @ ..=99.9 => format!("{percent:.1}%"),
@@ -63,41 +60,23 @@ fn likelihood(chance: f64) -> String {
     }
 }
 
-fn counted(count: u64, one: &str, several: &str) -> String {
+pub(crate) fn counted(count: u64, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
-impl Summary {
-    /// Who is strongest, by how much and how surely, in a few sentences.
-    pub(crate) fn answer(&self) -> Vec<String> {
-        let (best, next) = match (&self.duel, &self.ratings.players[..]) {
-            (Some(duel), _) => return duel.answer(),
-            (None, [best, next, ..]) if self.games > 0 => (best, next),
-            (None, _) => return vec!["No game has ended yet.".into()],
-        };
-        let (players, percent) = (self.ratings.players.len(), 100.0 * best.score());
-        let mut sentences = vec![format!(
-            "{} stands first of {players} players, with a score of {percent:.1}%, and {} second.",
-            best.name, next.name
-        )];
-        let is_theirs = |pairing: &&Pairing| {
-            [best, next].iter().all(|it| it.name == pairing.first || it.name == pairing.second)
-        };
-        let direct = self
-            .pairings
-            .iter()
-            .find(is_theirs)
-            .and_then(|it| it.statistics.lead_of(&it.first, &it.second));
-        sentences.extend(direct.map(|[lead, _]| format!("Between the two, {lead}")));
-        sentences
-    }
+/// The first few items, and how many more there are.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item: ToString>) -> String {
+    let more = items.len().saturating_sub(NAMED);
+    let named = items.take(NAMED).map(|item| item.to_string());
+    named.chain((more > 0).then(|| format!("and {more} more"))).collect::<Vec<_>>().join(", ")
 }
 
 impl Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", lines(&self.answer))?;
         match &self.duel {
             Some(duel) => write!(f, "{duel}")?,
-            None => write!(f, "{}\n{}", lines(&self.answer()), self.ratings)?,
+            None => write!(f, "{}", self.ratings)?,
         }
         let Summary { variant, games, distinct_games, .. } = self;
         writeln!(f, "{games} games of {variant}, {distinct_games} distinct")?;
@@ -118,6 +97,7 @@ impl Display for Summary {
 
 impl Display for PoolResults {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", lines(&self.answer))?;
         self.duel.iter().try_for_each(|duel| writeln!(f, "{duel}"))?;
         self.ratings.fmt(f)
     }
@@ -129,24 +109,12 @@ fn lines(sentences: &[String]) -> String {
 
 impl Display for Pairing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", lines(&self.answer()), lines(&[self.record()]))?;
+        f.write_str(&lines(&[self.record()]))?;
         f.write_str(&lines(&self.statistics.details()))
     }
 }
 
 impl Pairing {
-    /// Who is stronger, by how much and how surely.
-    pub(crate) fn answer(&self) -> Vec<String> {
-        let Pairing { first, second, wins, losses, statistics, .. } = self;
-        let Some(lead) = statistics.lead_of(first, second) else {
-            return vec!["No pair of games is complete, so there is no estimate yet.".into()];
-        };
-        let winner = [(wins, first), (losses, second)].into_iter().find(|it| *it.0 == self.games());
-        let sweep = winner.filter(|_| self.games() > 2);
-        let sweep = sweep.map(|(games, name)| format!("{name} won all {games} games."));
-        sweep.into_iter().chain(lead).chain(statistics.sprt.map(|it| it.answer(first))).collect()
-    }
-
     /// The wins, draws and losses, and whose they are.
     pub(crate) fn record(&self) -> String {
         let score = self.score().map(|score| format!(" ({:.1}%)", 100.0 * score));
@@ -175,29 +143,10 @@ impl Pairing {
 }
 
 impl PairStatistics {
-    /// A sentence on the size of the lead and one on its likelihood, both from the leader's side.
-    fn lead_of(&self, first: &str, second: &str) -> Option<[String; 2]> {
-        let (elo, interval, chance) = (self.elo?, self.elo_interval?, self.superiority?);
-        let (leader, other, elo, interval, chance) = if elo > -0.05 {
-            (first, second, elo, interval, chance)
-        } else {
-            (second, first, -elo, interval.reversed(), 1.0 - chance)
-        };
-        let is_clear = interval.ends().0 > 0.0;
-        let verb = if is_clear { "is stronger than" } else { "is not clearly stronger than" };
-        Some([
-            format!("{leader} {verb} {other}: {}.", interval.describe(elo)),
-            format!(
-                "The likelihood that {leader} is the stronger (LOS) is {}.",
-                likelihood(chance)
-            ),
-        ])
-    }
-
     /// The figures behind the answer, from the first player's side.
     pub(crate) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Some(estimate) = self.pairs.estimate() {
+        if let Some(estimate) = self.estimate() {
             lines.push(format!("Pairs (LL, LD, DD or WL, WD, WW): {:?}", self.pairs.counts()));
             if estimate.caveat().is_none() {
                 let interval = Interval::around(estimate.nelo(), estimate.nelo_ci95());
@@ -219,20 +168,6 @@ impl Display for PairStatistics {
             _ => writeln!(f, "No whole pair, so no estimate")?,
         }
         f.write_str(&lines(&self.details()))
-    }
-}
-
-impl SprtState {
-    fn answer(&self, first: &str) -> String {
-        let ((elo0, elo1), model) = (self.test.hypotheses(), self.elo_model);
-        let (outcome, [taken, left]) = match self.verdict {
-            Verdict::H1 => ("passed", [elo1, elo0]),
-            Verdict::H0 => ("failed", [elo0, elo1]),
-            Verdict::Open => return "The sequential test needs more games.".into(),
-        };
-        format!(
-            "{first} {outcome} the sequential test: the games favour a lead of {taken} over one of {left} {model} Elo."
-        )
     }
 }
 
@@ -271,29 +206,30 @@ impl Display for Ratings {
 
 impl Ratings {
     pub(crate) fn table(&self) -> Table {
-        let mut table =
-            Table::new(["Player", "Elo (95% interval)", "Games", "Points", "Score", "Draws"]);
+        let any_forfeit = self.players.iter().any(|player| player.forfeits > 0);
+        let columns = ["Player", "Elo (95% interval)", "Games", "Points", "Score", "Draws"];
+        let mut table = Table::new(columns.into_iter().chain(any_forfeit.then_some("Forfeits")));
         for player in &self.players {
-            table.row([
+            let cells = [
                 Cell::text(&player.name),
                 Cell::text(self.rating_of(player)),
                 Cell::count(player.games),
                 Cell::number(player.points, 1),
                 Cell::percent(player.points / player.games as f64, 1),
                 Cell::percent(player.draws as f64 / player.games as f64, 1),
-            ]);
+            ];
+            table.row(cells.into_iter().chain(any_forfeit.then(|| Cell::count(player.forfeits))));
         }
         table
     }
 
     /// The rating with its interval, or why there is none.
     fn rating_of(&self, player: &RatedPlayer) -> String {
-        let Some((elo, interval)) = player.elo.zip(player.elo_interval) else {
-            return player.unrated.unwrap_or_default().into();
-        };
-        let rating = match &self.anchor {
-            Some(anchor) if *anchor == player.name => format!("{elo:+} (anchor)"),
-            _ => format!("{} ({interval})", interval.figure(elo)),
+        let rating = match (player.elo, player.elo_interval) {
+            (Some(elo), _) if self.anchors.contains(&player.name) => format!("{elo:+} (anchor)"),
+            (Some(elo), Some(interval)) => format!("{} ({interval})", interval.figure(elo)),
+            (None, Some(bound)) => bound.to_string(),
+            (_, None) => player.unrated.unwrap_or_default().into(),
         };
         match player.group {
             Some(group) if self.groups > 1 => format!("{rating} in group {group}"),
@@ -305,7 +241,11 @@ impl Ratings {
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         if self.groups > 0 {
-            let origin = self.anchor.as_ref().map_or("the average", |anchor| anchor);
+            let origin = match &self.anchors[..] {
+                [] => "the average",
+                [anchor] => anchor,
+                _ => "the anchors, whose ratings are taken as exact",
+            };
             remarks.push(format!(
                 "Ratings are logistic Elo, with 95% intervals for the gap to {origin}."
             ));

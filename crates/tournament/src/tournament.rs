@@ -73,9 +73,10 @@ impl Tournament {
     /// The most games of a pairing. For an SPRT it stands for no limit.
     pub const MAX_GAMES: u64 = 1_000_000_000;
 
-    /// A round robin from random openings, with seed 1, no adjudication and a game on each core.
+    /// A round robin from random openings, with seed 1, no adjudication, and as many games at once
+    /// as the cores can take.
     pub fn new(variant: Variant, players: Vec<PlayerSpec>, games: u64) -> Tournament {
-        Tournament {
+        let mut tournament = Tournament {
             variant,
             players,
             games,
@@ -87,11 +88,23 @@ impl Tournament {
             seed: 1,
             referee: Referee::default(),
             tables: Tables::default(),
-            threads: all_cores(),
+            threads: 1,
             book_plies: None,
             shard: Shard::WHOLE,
             tags: BTreeMap::new(),
-        }
+        };
+        tournament.threads = tournament.suitable_threads();
+        tournament
+    }
+
+    /// The most games at once with which no player has to wait for a core.
+    pub fn suitable_threads(&self) -> usize {
+        (all_cores() / self.cores_a_game()).max(1)
+    }
+
+    pub(crate) fn cores_a_game(&self) -> usize {
+        let searchers = self.players.iter().map(PlayerSpec::threads).fold(1, usize::max);
+        searchers.saturating_mul(if self.players.iter().any(PlayerSpec::ponders) { 2 } else { 1 })
     }
 
     fn empty() -> Tournament {

@@ -3,27 +3,40 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use berolina_io::write_atomically;
 use berolina_stats::PairCounts;
 use berolina_tournament::{PairStatistics, Pool};
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::flags::{SkipBad, SprtFlags, numbers};
+use crate::flags::{Force, SkipBad, SprtFlags, numbers};
 
-/// Rate the players of any PGN, or give the statistics of a count of pairs
+/// Rate the players of any PGN or matches, or give the statistics of a count of pairs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   berolina rate games.pgn --anchor fairymax=1900
-  berolina rate shard-*/match.games --sprt 0,5
+  berolina rate runs/* --anchor fairymax=1900 --anchor sjaakii=2150 --out list.html
+  berolina rate shard-* --sprt 0,5
   berolina rate --pairs 10,40,100,55,15 --sprt 0,5")]
 pub(crate) struct Args {
-    /// PGN or record files, of any variant
+    /// PGN files, record files or the folders of matches, of any one variant
     #[arg(value_name = "FILE", required_unless_present = "pairs", conflicts_with = "pairs")]
     files: Vec<PathBuf>,
 
-    /// Fix this player's rating, at 0 unless given [default: the average is 0]
+    /// Fix this player's rating, at 0 unless given; may repeat [default: the average is 0]
     #[arg(long, value_name = "NAME[=ELO]", conflicts_with = "pairs")]
-    anchor: Option<String>,
+    anchor: Vec<String>,
+
+    /// Take each name for one player, even across variants, limits, weights and options
+    #[arg(long, conflicts_with = "pairs")]
+    pool_unlike: bool,
+
+    /// Also write the rating list as a page
+    #[arg(long, value_name = "PAGE.html", conflicts_with = "pairs")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 
     #[command(flatten)]
     skip_bad: SkipBad,
@@ -46,15 +59,28 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         return console.result(&statistics, &statistics);
     }
     let mut pool = Pool::new(args.files);
-    pool.anchor = args.anchor.as_deref().map(anchor).map(|(name, elo)| (name.into(), elo));
-    (pool.sprt, pool.read) = (sprt, args.skip_bad.options());
+    for text in &args.anchor {
+        let (name, elo) = anchor(text);
+        if elo.is_none() && args.anchor.len() > 1 {
+            bail!(Usage::new(format!("each of several anchors needs its rating: {name}=ELO")));
+        }
+        pool.anchors.push((name.into(), elo.unwrap_or(0.0)));
+    }
+    (pool.sprt, pool.pool_unlike, pool.read) = (sprt, args.pool_unlike, args.skip_bad.options());
+    if let Some(out) = &args.out {
+        args.force.check(out, "html", console)?;
+    }
     let results = pool.rate(console.control())?;
+    if let Some(out) = &args.out {
+        write_atomically(out, results.to_html()?)?;
+        console.note(format_args!("Wrote {}", out.display()));
+    }
     console.result(&results, &results)
 }
 
 /// Splits `NAME=ELO`. A name may itself hold an equals sign.
-fn anchor(text: &str) -> (&str, f64) {
+fn anchor(text: &str) -> (&str, Option<f64>) {
     let split =
         text.rsplit_once('=').and_then(|(name, elo)| Some((name, elo.parse::<f64>().ok()?)));
-    split.filter(|(_, elo)| elo.is_finite()).unwrap_or((text, 0.0))
+    split.filter(|(_, elo)| elo.is_finite()).map_or((text, None), |(name, elo)| (name, Some(elo)))
 }

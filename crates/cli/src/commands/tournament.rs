@@ -160,6 +160,9 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
         tournament.players.push(hash.into_iter().fold(spec, PlayerSpec::with_hash));
     }
 
+    if !args.threads.is_given() {
+        tournament.threads = tournament.threads.min(tournament.suitable_threads());
+    }
     tournament.referee = referee;
     if !config.is_set("margin") {
         let margins = tournament.players.iter().map(|player| player.limit().usual_margin());

@@ -23,6 +23,10 @@ impl Configurable for Threads {
 }
 
 impl Threads {
+    pub(crate) fn is_given(&self) -> bool {
+        self.threads.is_some()
+    }
+
     pub(crate) fn get(&self) -> Result<usize> {
         match self.threads {
             None => Ok(all_cores().min(MAX_THREADS)),

@@ -106,9 +106,6 @@ fn a_test_pooled_from_three_shards_has_the_pairs_of_the_whole_match() {
             "{pooled}"
         );
     }
-    assert!(!sandbox.run("rate 0/games.pgn 1/games.pgn").stderr.contains("unlike"));
-    sandbox.run(&format!("{line} --shard 1/3 --option exchange_quiet=1 --out other"));
-    assert_contains(&sandbox.run("rate 0/games.pgn other/games.pgn").stderr, &["unlike games"]);
     sandbox.fails(&format!("{line} --shard 1/3 --out 0"), &["`shard`"]);
     sandbox.misused(&format!("{line} --shard 1/3 --sprt 0,5"), &["rate --sprt"]);
 }
@@ -133,7 +130,8 @@ fn their_flags_get_a_message_that_gives_ours() {
         ("match builtin material --rounds 5", "--games"),
         ("match builtin material -openings file=a.epd", "--book"),
         ("match builtin material -concurrency 2", "--concurrency"),
-        ("match builtin material -sprt elo0=0 elo1=5", "--sprt E0,E1"),
+        ("match builtin material -sprt elo0=0 elo1=5", "--elo-model logistic"),
+        ("match builtin material -resign movecount=3 score=600", "one-sided"),
         ("match builtin,st=1 material --games 2", "move_time"),
         ("match cmd=./a material --games 2", "after commas"),
     ] {
@@ -166,16 +164,33 @@ fn a_setting_that_does_nothing_is_named() {
 fn twins_play_each_game_twice_and_are_told_so() {
     let sandbox = Sandbox::new();
     let line = "match builtin builtin --games 8 --nodes 40 --out out";
-    assert_eq!(sandbox.json(line)["distinct_games"], 4);
-    assert_contains(&sandbox.run(line).stderr, &["only 4 distinct games"]);
+    assert_eq!(sandbox.json(line)["pairs"], json!([0, 0, 4, 0, 0]));
+    assert_contains(&sandbox.run(line).stdout, &["8 games of berolina, 4 distinct"]);
 }
 
 #[test]
-fn a_test_warns_of_reused_openings_only_once_they_are() {
+fn a_test_stops_without_a_verdict_when_its_book_runs_out() {
     let sandbox = Sandbox::new();
     sandbox.write("book.txt", "e2c4\nd2f4\ne2c4");
-    let line = "match builtin material --book book.txt --nodes 20 --sprt 0,1 --out out --games";
-    let stderr = sandbox.run(&format!("{line} 6")).stderr;
-    assert!(stderr.contains("book.txt") && !stderr.contains("reused"), "{stderr}");
-    assert_contains(&sandbox.run(&format!("{line} 8")).stderr, &["only 3 openings for 4 pairs"]);
+    let line = "match builtin material --book book.txt --nodes 20 --sprt 0,10 --out out";
+    let summary = sandbox.json(line);
+    let figures = ["games", "repeats", "verdict", "finished"].map(|key| summary[key].clone());
+    assert_eq!(figures, [json!(6), json!(2), json!("open"), json!(true)]);
+    assert!(sandbox.run(line).stdout.starts_with("The match stopped early"));
+    let rated = sandbox.json("rate out/games.pgn --sprt 0,10");
+    assert!(
+        ["pairs", "llr", "elo_interval", "players"].iter().all(|key| rated[key] == summary[key])
+    );
+}
+
+#[test]
+fn their_adjudication_has_equivalents() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!(
+        "match builtin material --resign 600,3,one-sided --draw 10,8,40,restart {QUICK}"
+    ));
+    assert_contains(
+        &sandbox.text("out/report.html"),
+        &["the loser sees", "no capture or pawn move"],
+    );
 }

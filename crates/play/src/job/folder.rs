@@ -1,7 +1,9 @@
 //! The folder of one run: claimed by one process, and resumed only with the same identity.
 
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use berolina_io::{Control, Error as FileError, Lock, is_draft, write_atomically};
 use berolina_records::{GameRecord, Header};
@@ -37,6 +39,8 @@ pub struct Job {
     outdated: Differences,
     control: Control,
     live: Option<Live>,
+    /// Whether the last refresh failed.
+    is_stale: AtomicBool,
     _lock: Option<File>,
 }
 
@@ -102,7 +106,8 @@ impl Job {
             }
         };
         let (log_identity, control) = (identity.clone(), control.clone());
-        Ok(Self { path, identity, log_identity, outdated, control, live: None, _lock: lock })
+        let (live, is_stale) = Default::default();
+        Ok(Self { path, identity, log_identity, outdated, control, live, is_stale, _lock: lock })
     }
 
     fn stored_run(&self) -> StoredRun {
@@ -202,6 +207,15 @@ impl Job {
         name: impl AsRef<Path>,
     ) -> Result<Option<T>, FileError> {
         stored::read(&self.file(name))
+    }
+
+    /// Takes the outcome of rewriting files that the run derives from its games, while it still
+    /// plays. A failure, as when a viewer holds a file, must not end the run, so it is only reported.
+    pub fn refreshed<T>(&self, outcome: Result<T, impl Display>) {
+        let was_stale = self.is_stale.swap(outcome.is_err(), Ordering::Relaxed);
+        if let (Err(error), false) = (outcome, was_stale) {
+            self.control().warn(format!("{error}; nothing is lost, and it will be written later"));
+        }
     }
 
     /// Writes the files that go beside the report, the report, and last the summary, which thus

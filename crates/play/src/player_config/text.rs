@@ -20,7 +20,7 @@ const FOREIGN_KEYS: [(&str, &str); 9] = [
     ("dir", "use folder=DIR"),
     ("st", "use move_time=SECONDS"),
     ("plies", "use depth=N"),
-    ("timemargin", "use the flag --margin SECONDS"),
+    ("timemargin", "use the flag --margin SECONDS, which is not in milliseconds"),
     ("restart", "leave it out: an engine is restarted when it fails or asks to be"),
     ("conf", "put the player in a [[players]] table of --config FILE"),
     ("initstr", "use option.NAME=VALUE"),

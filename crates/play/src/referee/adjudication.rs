@@ -1,7 +1,8 @@
 //! Ending a game early on the players' scores.
 
-use berolina_rules::Score;
-use berolina_rules::{Color, GameResult, Position};
+use std::ops::Not;
+
+use berolina_rules::{ByColor, Color, GameResult, Position, Score};
 use serde::{Deserialize, Serialize};
 
 /// A game is won once both players have long enough agreed that one side is far ahead.
@@ -13,12 +14,15 @@ pub struct ResignRule {
     pub score: u32,
     /// For how many moves in a row by each side.
     pub moves: u32,
+    /// Whether the loser's own scores are enough.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub one_sided: bool,
 }
 
 impl ResignRule {
     /// A lead of `score` centipawns for `moves` moves.
     pub fn new(score: u32, moves: u32) -> Self {
-        Self { score, moves }
+        Self { score, moves, one_sided: false }
     }
 }
 
@@ -34,12 +38,15 @@ pub struct DrawRule {
     /// The number of the move that both sides must have made first, as the FEN or PGN counts.
     #[serde(default)]
     pub from_move: u32,
+    /// Whether a capture or a pawn move starts the count again.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub restart: bool,
 }
 
 impl DrawRule {
     /// Within `score` centipawns for `moves` moves, once `from_move` moves have been made.
     pub fn new(score: u32, moves: u32, from_move: u32) -> Self {
-        Self { score, moves, from_move }
+        Self { score, moves, from_move, restart: false }
     }
 }
 
@@ -48,8 +55,8 @@ impl DrawRule {
 pub(crate) struct Adjudicator {
     resign: Option<ResignRule>,
     draw: Option<DrawRule>,
-    white_ahead: u64,
-    black_ahead: u64,
+    /// For each side, those in which it was far behind.
+    behind: ByColor<u64>,
     level: u64,
 }
 
@@ -66,22 +73,25 @@ impl Adjudicator {
     ) -> Option<GameResult> {
         let mover = !position.turn();
         let lead = score.map(|score| whites_lead(mover, score));
-        let extend = |run: &mut u64, met: bool, moves: u32| {
+        let extend = |run: &mut u64, met: bool, moves: u32, judges: u64| {
             *run = if met { *run + 1 } else { 0 };
-            *run >= 2 * u64::from(moves.max(1))
+            *run >= judges * u64::from(moves.max(1))
         };
-        if let Some(ResignRule { score, moves }) = self.resign {
-            let least = i64::from(score.max(1));
-            if extend(&mut self.white_ahead, lead.is_some_and(|lead| lead >= least), moves) {
-                return Some(GameResult::WhiteWins);
-            }
-            if extend(&mut self.black_ahead, lead.is_some_and(|lead| lead <= -least), moves) {
-                return Some(GameResult::BlackWins);
+        if let Some(ResignRule { score, moves, one_sided }) = self.resign {
+            let (least, judges) = (i64::from(score.max(1)), if one_sided { 1 } else { 2 });
+            for side in Color::ALL.into_iter().filter(|&side| side == mover || !one_sided) {
+                let is_lost = lead.is_some_and(|lead| side.pick(-lead, lead) >= least);
+                if extend(&mut self.behind[side], is_lost, moves, judges) {
+                    return Some(side.pick(GameResult::BlackWins, GameResult::WhiteWins));
+                }
             }
         }
-        let DrawRule { score, moves, from_move } = self.draw?;
+        let DrawRule { score, moves, from_move, restart } = self.draw?;
+        if restart && position.halfmove_clock() == 0 {
+            self.level = 0;
+        }
         let level = lead.is_some_and(|lead| lead.abs() <= i64::from(score));
-        (extend(&mut self.level, level, moves) && position.fullmove_number() > from_move)
+        (extend(&mut self.level, level, moves, 2) && position.fullmove_number() > from_move)
             .then_some(GameResult::Draw)
     }
 }

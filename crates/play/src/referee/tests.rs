@@ -143,6 +143,22 @@ fn a_win_is_adjudicated_only_when_both_sides_agree() {
 }
 
 #[test]
+fn a_one_sided_rule_believes_the_loser_alone() {
+    let resign = Some(ResignRule { one_sided: true, ..ResignRule::new(500, 2) });
+    let words = "e4/900 e5/-500 d4/900 d5/0 c4/0 c5/-500 b4/0 b5/-500";
+    let ended = outcome(Referee { resign, ..Referee::default() }, words);
+    assert_eq!(ended, (Some(WhiteWins), Ending::Adjudication, 8));
+}
+
+#[test]
+fn a_pawn_move_can_restart_the_count_towards_a_draw() {
+    let draw = Some(DrawRule { restart: true, ..DrawRule::new(10, 2, 0) });
+    let words = "Nf3/0 Nf6/0 e4/0 Nc6/0 Nc3/0 Rb8/0";
+    let ended = outcome(Referee { draw, ..Referee::default() }, words);
+    assert_eq!(ended, (Some(Draw), Ending::Adjudication, 6));
+}
+
+#[test]
 fn a_draw_is_adjudicated_only_from_its_move() {
     let referee = Referee { draw: Some(DrawRule::new(10, 1, 2)), ..Referee::default() };
     assert_eq!(outcome(referee, "e4/0 e5/0 d4/10 d5/-10"), (Some(Draw), Ending::Adjudication, 4));

@@ -64,3 +64,14 @@ fn a_duel_is_level_between_twins_and_won_by_the_deeper_search() {
     assert!(odds.estimate().unwrap().elo() > 70.4, "{odds:?}");
     assert_eq!(duel("odds", [2000, 1]), odds);
 }
+
+#[test]
+fn a_duel_counts_a_repeated_pair_once() {
+    let (scratch, variant) = (tempdir().unwrap(), Variant::berolina());
+    let mut settings = RandomOpenings::default();
+    settings.plies = 0;
+    let duel = Duel::between(&variant, [200, 50].map(|nodes| player(&variant, nodes)), 1, 3);
+    let openings = Openings::random(&variant, 1, settings);
+    let pairs = duel.run(scratch.path().join("duel"), &openings, &Control::default()).unwrap();
+    assert_eq!(pairs.pairs(), 1);
+}

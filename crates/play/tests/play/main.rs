@@ -2,5 +2,6 @@
 
 mod batches;
 mod clocks;
+mod evidence;
 mod job;
 mod openings;

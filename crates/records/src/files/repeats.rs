@@ -4,10 +4,8 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use crate::likeness::FEWEST_PLIES;
 use crate::{GameId, Note};
-
-/// Shorter games, such as forfeits and bare results, are alike by chance.
-const FEWEST_PLIES: usize = 10;
 
 /// What becomes of a game that was met before. A copy, which an earlier file holds with the same
 /// players and round, is left out in any case.

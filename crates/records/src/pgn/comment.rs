@@ -23,13 +23,24 @@ pub(super) fn describe(ply: &Ply, is_book: bool) -> String {
     format!("{mark} {}", text.trim_start()).trim().to_owned()
 }
 
-/// Fills in a game's scores, depths and times, and gives the number of its first moves that are
-/// from a book. `comments` has those before the first move, and then those after each.
+/// Whether a move's comments say that it is from a book.
+pub(super) fn is_book(comments: &str) -> bool {
+    reports(comments).any(|report| report.is_book)
+}
+
+/// What programs say in the comments after one move.
+fn reports(comments: &str) -> impl Iterator<Item = Report> {
+    let own = each(comments).filter_map(|comment| Some(report::split(&comment)?.0));
+    comments.contains("[%").then(|| report::of_commands(comments)).into_iter().chain(own)
+}
+
+/// Fills in a game's scores, depths and times. `comments` has those before the first move, and
+/// then those after each.
 pub(super) fn read<'a>(
     mut comments: impl Iterator<Item = &'a str>,
     first_mover: Color,
     plies: &mut [Ply],
-) -> usize {
+) {
     let for_mover = |index: usize, score: Score| {
         let mover = if index.is_multiple_of(2) { first_mover } else { !first_mover };
         mover.pick(score, negated(score))
@@ -39,12 +50,8 @@ pub(super) fn read<'a>(
             ply.score = Some(for_mover(index, score));
         }
     }
-    let mut book_plies = 0;
     for (index, comments) in comments.enumerate().filter(|(_, text)| !text.is_empty()) {
-        let own = each(comments).filter_map(|comment| Some(report::split(&comment)?.0));
-        let commands = comments.contains("[%").then(|| report::of_commands(comments));
-        for Report { is_book, score, viewpoint, depth, time } in commands.into_iter().chain(own) {
-            book_plies += usize::from(is_book && book_plies == index);
+        for Report { score, viewpoint, depth, time, .. } in reports(comments) {
             plies[index].time = time.or(plies[index].time);
             let index = index + usize::from(viewpoint == Viewpoint::Annotator);
             if let Some(ply) = plies.get_mut(index).filter(|_| score.is_some() || depth.is_some()) {
@@ -54,7 +61,6 @@ pub(super) fn read<'a>(
             }
         }
     }
-    book_plies
 }
 
 /// Each of the comments, without commands such as `[%clk 0:01]`.

@@ -63,14 +63,14 @@ impl Entry {
         }
         let after_moves = || self.commented_moves().map(|text| text.comment);
         let comments = [self.first_comment()].into_iter().chain(after_moves());
-        let book_plies = comment::read(comments, start.turn(), &mut plies);
+        comment::read(comments, start.turn(), &mut plies);
         let prose = |text| if options.comments { comment::prose(text) } else { String::new() };
         record.add_comment(prose(self.first_comment()));
         for (ply, comment) in plies.into_iter().zip(after_moves()) {
             record.push(ply);
             record.add_comment(prose(comment));
         }
-        record.set_opening_plies(book_plies);
+        record.set_opening_plies(self.book_plies());
         record.finish(self.result, self.ending(&game)?);
         self.copy_tags(&mut record);
         Ok(record)
@@ -108,6 +108,20 @@ impl Entry {
         }
     }
 
+    /// How many of the first moves are marked as a book's.
+    pub(crate) fn book_plies(&self) -> usize {
+        self.commented_moves().take_while(|text| comment::is_book(text.comment)).count()
+    }
+
+    /// Why the tags or the last comment say that a game with a result ended.
+    pub(crate) fn stated_ending(&self, turn: Color) -> Option<Ending> {
+        let stated = self.tag("EndReason").and_then(Ending::named);
+        stated.filter(|it| !matches!(it, Ending::Unfinished | Ending::LengthLimit)).or_else(|| {
+            let termination = self.tag("Termination").unwrap_or_default();
+            phrases::ending(comment::remarks(self.last_comment()), termination, self.result?, turn)
+        })
+    }
+
     fn ending(&self, game: &Game) -> Result<Ending> {
         let own_tag = self.tag("EndReason");
         let stated = own_tag.and_then(Ending::named);
@@ -116,14 +130,7 @@ impl Entry {
                 .filter(|&ending| ending == Ending::LengthLimit)
                 .unwrap_or(Ending::Unfinished));
         };
-        let stated =
-            stated.filter(|ending| !matches!(ending, Ending::Unfinished | Ending::LengthLimit));
-        let stated = stated.or_else(|| {
-            let termination = self.tag("Termination").unwrap_or_default();
-            let comments = comment::remarks(self.last_comment());
-            phrases::ending(comments, termination, result, game.position().turn())
-        });
-        match (game.outcome(), stated) {
+        match (game.outcome(), self.stated_ending(game.position().turn())) {
             (_, Some(fault @ Ending::Fault(..))) if own_tag.is_some() => Ok(fault),
             (Some(outcome), _) if outcome.result() == result => Ok(outcome.into()),
             // A draw that needs a claim elsewhere may be played on, but these end any game.

@@ -23,9 +23,11 @@ const BLOCK: usize = 16;
 pub(super) struct Model<'a> {
     games: &'a [Game],
     encounters: Vec<Encounter>,
-    /// 1 for each parameter that is fitted, and 0 for one that stays at zero: the first player of
-    /// each group, a player in no group, and an advantage that the games cannot fix.
+    /// 1 for each parameter that is fitted, and 0 for one that stays at its start: an anchor, the
+    /// first player of a group without one, a player in no group, and an advantage that the games
+    /// cannot fix.
     free: DVector<f64>,
+    start: DVector<f64>,
     advantage: usize,
     cancel: &'a AtomicBool,
 }
@@ -65,26 +67,34 @@ impl<'a> Model<'a> {
     pub(super) fn new(
         players: usize,
         groups: &[Vec<usize>],
+        anchors: &[(usize, f64)],
         games: &'a [Game],
         with_advantage: bool,
         cancel: &'a AtomicBool,
     ) -> Self {
         let mut free = DVector::zeros(players + 1);
-        groups.iter().flat_map(|members| &members[1..]).for_each(|&player| free[player] = 1.0);
+        for members in groups {
+            let is_anchored = anchors.first().is_some_and(|(player, _)| members.contains(player));
+            members[usize::from(!is_anchored)..].iter().for_each(|&player| free[player] = 1.0);
+        }
+        let mut start = DVector::zeros(players + 1);
+        for &(player, elo) in anchors {
+            (free[player], start[player]) = (0.0, (elo - anchors[0].1) / ELO_PER_LOGIT);
+        }
         free[players] = f64::from(u8::from(with_advantage));
         let mut encounters = BTreeMap::new();
-        for &Game { white, black, white_score, .. } in games {
+        for &Game { white, black, white_score, weight, .. } in games {
             let none = Encounter { white, black, games: 0.0, white_points: 0.0 };
             let encounter = encounters.entry((white, black)).or_insert(none);
-            encounter.games += 1.0;
-            encounter.white_points += white_score;
+            encounter.games += weight;
+            encounter.white_points += weight * white_score;
         }
         let encounters = encounters.into_values().collect();
-        Self { games, encounters, free, advantage: players, cancel }
+        Self { games, encounters, free, start, advantage: players, cancel }
     }
 
     pub(super) fn solve(self) -> Result<Solution<'a>, Error> {
-        let values = maximize(self.free.len(), |values| self.newton_step(values))?;
+        let values = maximize(self.start.clone(), |values| self.newton_step(values))?;
         let (inverse, spreads) = (self.inverse_information(&values)?, self.spreads(&values));
         Ok(Solution { model: self, values, inverse, spreads })
     }
@@ -177,12 +187,12 @@ impl<'a> Model<'a> {
         let units = || self.games.chunk_by(|a, b| a.unit == b.unit);
         let mut units_played = vec![0.0_f64; values.len()];
         for unit in units() {
-            units_played[unit[0].white] += 1.0;
-            units_played[unit[0].black] += 1.0;
+            units_played[unit[0].white] += unit[0].weight;
+            units_played[unit[0].black] += unit[0].weight;
         }
         let mut spreads = BTreeMap::<_, Spread>::new();
         for unit in units() {
-            let Game { white, black, .. } = unit[0];
+            let Game { white, black, weight, .. } = unit[0];
             let (first, second) = (white.min(black), white.max(black));
             let spread = spreads.entry((first, second)).or_default();
             let fewest = units_played[first].min(units_played[second]);
@@ -192,9 +202,9 @@ impl<'a> Model<'a> {
                 let sign = if game.white == first { 1.0 } else { -1.0 };
                 gap += sign * (game.white_score - expected);
                 advantage += game.white_score - expected;
-                spread.add(sign, 1.0, expected * (1.0 - expected) / fewest);
+                spread.add(sign, 1.0, weight * expected * (1.0 - expected) / fewest);
             }
-            spread.add(gap, advantage, 1.0);
+            spread.add(gap, advantage, weight);
         }
         spreads.into_iter().collect()
     }

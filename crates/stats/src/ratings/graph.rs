@@ -22,8 +22,9 @@ fn scoring_edges(games: &[Game]) -> BTreeSet<(usize, usize, i64)> {
 
 /// Splits the players so that two share a part when each took points from the other, perhaps
 /// through third players. Exactly then is their rating difference finite. The largest part comes
-/// first.
-pub(super) fn strong_components(players: usize, games: &[Game]) -> Vec<Vec<usize>> {
+/// first. In the games, each player goes by its `node`, which several may share.
+pub(super) fn strong_components(node: &[usize], games: &[Game]) -> Vec<Vec<usize>> {
+    let players = node.len();
     let mut scored_against = vec![Vec::new(); players];
     let mut conceded_to = vec![Vec::new(); players];
     for (scorer, opponent, _) in scoring_edges(games) {
@@ -33,8 +34,9 @@ pub(super) fn strong_components(players: usize, games: &[Game]) -> Vec<Vec<usize
     let mut placed = vec![false; players];
     let mut components = Vec::new();
     while let Some(first) = placed.iter().position(|&placed| !placed) {
-        let (below, above) = (reachable(&scored_against, first), reachable(&conceded_to, first));
-        let members: Vec<_> = (0..players).filter(|&other| below[other] && above[other]).collect();
+        let [below, above] = [&scored_against, &conceded_to].map(|it| reachable(it, node[first]));
+        let members: Vec<_> =
+            (0..players).filter(|&it| below[node[it]] && above[node[it]]).collect();
         members.iter().for_each(|&member| placed[member] = true);
         components.push(members);
     }

@@ -19,9 +19,9 @@ use fit::Model;
 /// use berolina_stats::{Rating, Results};
 ///
 /// let mut results = Results::new(2);
-/// results.add_pair(0, 1, 1.0, 0.5);
-/// results.add_pair(0, 1, 0.5, 1.0);
-/// let fit = results.fit(Some((1, 2000.0)), &false.into())?;
+/// results.add_pair(0, 1, [1.0, 0.5], 1.0);
+/// results.add_pair(0, 1, [0.5, 1.0], 1.0);
+/// let fit = results.fit(&[(1, 2000.0)], &false.into())?;
 /// let Rating::Rated(strength) = fit.players[0] else { panic!("both players have points") };
 /// assert_eq!(strength.elo.round(), 2191.0);
 /// # Ok::<(), berolina_stats::Error>(())
@@ -37,6 +37,8 @@ struct Game {
     white: usize,
     black: usize,
     white_score: f64,
+    /// How many independent games it stands for.
+    weight: f64,
     /// Neighbouring games share this number when they share an opening.
     unit: usize,
 }
@@ -50,24 +52,25 @@ impl Results {
         Self { players, games: Vec::new() }
     }
 
-    /// Adds a game that is independent of all others. A game against oneself tells only of White's
-    /// advantage.
+    /// Adds a result that stands for `weight` independent games. A game against oneself tells only
+    /// of White's advantage.
     ///
     /// # Panics
     /// If a player's number is out of range, or the score is not between 0 and 1.
-    pub fn add_game(&mut self, white: usize, black: usize, white_score: f64) {
-        self.push(Game { white, black, white_score, unit: self.games.len() });
+    pub fn add_game(&mut self, white: usize, black: usize, white_score: f64, weight: f64) {
+        self.push(Game { white, black, white_score, weight, unit: self.games.len() });
     }
 
-    /// Adds one opening played with both colours, given `player`'s two scores. The intervals then
-    /// allow for what the two games have in common.
+    /// Adds `weight` openings played with both colours, given `player`'s scores as White and as
+    /// Black. The intervals then allow for what the two games have in common.
     ///
     /// # Panics
     /// As [`add_game`](Self::add_game).
-    pub fn add_pair(&mut self, player: usize, opponent: usize, as_white: f64, as_black: f64) {
+    pub fn add_pair(&mut self, player: usize, opponent: usize, scores: [f64; 2], weight: f64) {
         let unit = self.games.len();
-        self.push(Game { white: player, black: opponent, white_score: as_white, unit });
-        self.push(Game { white: opponent, black: player, white_score: 1.0 - as_black, unit });
+        let game = |white, black, white_score| Game { white, black, white_score, weight, unit };
+        self.push(game(player, opponent, scores[0]));
+        self.push(game(opponent, player, 1.0 - scores[1]));
     }
 
     fn push(&mut self, game: Game) {
@@ -76,45 +79,57 @@ impl Results {
         self.games.push(game);
     }
 
-    /// Fits the ratings. `anchor` pins one player to a rating, and the intervals in that player's
-    /// group are then for the difference from them. Every other group averages zero.
+    /// Fits the ratings. Each anchor pins a different player to a rating. The anchors are one
+    /// group, whose intervals take those ratings as exact. Every other group averages zero.
     ///
     /// # Errors
     /// With more than [`MAX_PLAYERS`](Self::MAX_PLAYERS) players, or soon after `cancel` is raised.
-    pub fn fit(
-        &self,
-        anchor: Option<(usize, f64)>,
-        cancel: &AtomicBool,
-    ) -> Result<RatingFit, Error> {
+    pub fn fit(&self, anchors: &[(usize, f64)], cancel: &AtomicBool) -> Result<RatingFit, Error> {
         if self.players > Self::MAX_PLAYERS {
             return Err(Error::TooManyPlayers { players: self.players, limit: Self::MAX_PLAYERS });
         }
-        let components = graph::strong_components(self.players, &self.games);
-        let mut component_of = vec![0; self.players];
-        for (number, members) in components.iter().enumerate() {
-            members.iter().for_each(|&player| component_of[player] = number);
+        // The anchors cannot move apart, so to the graph they are one player.
+        let mut node: Vec<usize> = (0..self.players).collect();
+        anchors.iter().for_each(|&(player, _)| node[player] = anchors[0].0);
+        let joined = |games: &[Game]| -> Vec<Game> {
+            games
+                .iter()
+                .map(|&it| Game { white: node[it.white], black: node[it.black], ..it })
+                .collect()
+        };
+        let mut groups = graph::strong_components(&node, &joined(&self.games));
+        let mut group_of = vec![0; self.players];
+        for (number, members) in groups.iter().enumerate() {
+            members.iter().for_each(|&player| group_of[player] = number);
         }
-        // Between components one side won everything, which an infinite gap explains perfectly.
-        let within = |game: &&Game| component_of[game.white] == component_of[game.black];
+        // Between groups one side won everything, which an infinite gap explains perfectly.
+        let within = |game: &&Game| group_of[game.white] == group_of[game.black];
         let games: Vec<Game> = self.games.iter().filter(within).copied().collect();
-        let groups: Vec<_> = components.into_iter().filter(|members| members.len() > 1).collect();
-        let with_advantage = graph::advantage_is_finite(self.players, &games);
-        let solution = Model::new(self.players, &groups, &games, with_advantage, cancel).solve()?;
+        groups.retain(|members| members.len() > 1);
+        let with_advantage = graph::advantage_is_finite(self.players, &joined(&games));
+        let model = Model::new(self.players, &groups, anchors, &games, with_advantage, cancel);
+        let solution = model.solve()?;
 
-        let mut players = self.unrated();
+        let (mut players, mut top_gap) = (self.unrated(), None);
         for members in &groups {
-            let anchor = anchor.filter(|(player, _)| members.contains(player));
-            let reference =
-                anchor.as_ref().map_or(&members[..], |(player, _)| std::slice::from_ref(player));
+            let anchor = anchors.first().filter(|(player, _)| members.contains(player));
+            let reference = anchor.map_or(&members[..], |(player, _)| std::slice::from_ref(player));
             let origin = solution.origin(reference);
-            let leads = members.par_iter().map(|&player| solution.lead(player, &origin));
-            for (&player, mut strength) in members.iter().zip(leads.collect::<Result<Vec<_>, _>>()?)
-            {
-                strength.elo += anchor.map_or(0.0, |(_, elo)| elo);
-                players[player] = Rating::Rated(strength);
+            let leads =
+                members.par_iter().map(|&player| Ok((player, solution.lead(player, &origin)?)));
+            let mut leads = leads.collect::<Result<Vec<_>, Error>>()?;
+            for (player, strength) in &mut leads {
+                let pinned = anchors.iter().find(|(anchor, _)| anchor == player);
+                strength.elo =
+                    pinned.map_or(strength.elo + anchor.map_or(0.0, |it| it.1), |it| it.1);
+                players[*player] = Rating::Rated(*strength);
+            }
+            if top_gap.is_none() {
+                leads.sort_by(|(_, a), (_, b)| b.elo.total_cmp(&a.elo));
+                top_gap = Some(solution.lead(leads[0].0, &solution.origin(&[leads[1].0]))?);
             }
         }
-        Ok(RatingFit { players, groups, white_advantage: solution.white_advantage() })
+        Ok(RatingFit { players, groups, top_gap, white_advantage: solution.white_advantage() })
     }
 
     /// For each player, the reason they would have no rating.
@@ -145,6 +160,8 @@ pub struct RatingFit {
     /// The rated players, in groups, largest first. Ratings compare only within a group: two groups
     /// either never met, or one took every point from the other.
     pub groups: Vec<Vec<usize>>,
+    /// The lead of the best player of the first group over the next.
+    pub top_gap: Option<Strength>,
     /// What having White is worth, or `None` if the games cannot tell and it was taken as zero.
     pub white_advantage: Option<Strength>,
 }
@@ -168,7 +185,7 @@ pub enum Rating {
 pub struct Strength {
     /// The estimate, in logistic Elo.
     pub elo: f64,
-    /// Half the width of its 95% interval; zero for the anchor.
+    /// Half the width of its 95% interval; zero for an anchor.
     pub elo_ci95: f64,
 }
 

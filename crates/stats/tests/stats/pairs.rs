@@ -1,4 +1,4 @@
-use berolina_stats::{EloModel, Lead, PairCounts, Sprt, elo_from_score, score_from_elo};
+use berolina_stats::{Clusters, EloModel, Lead, PairCounts, Sprt, elo_from_score, score_from_elo};
 
 use crate::simulation::{assert_rate, draw, game_score, generator};
 
@@ -28,8 +28,8 @@ fn every_row_matches_fishtest() {
 #[test]
 fn an_interval_is_printed_from_low_to_high() {
     let shown = |counts| PairCounts::new(counts).estimate().unwrap().to_string();
-    // The score is 0.85 with a standard error of 0.0725, and 0.85 · 0.025^(1/20) is 0.707.
-    assert_eq!(shown([0, 0, 3, 0, 7]), "+301 Elo (95% interval +153 to +837)");
+    // The score is 0.85 with a standard error of 0.0725, and 0.85 − 2.262 · √(10/9) · 0.0725 is 0.677.
+    assert_eq!(shown([0, 0, 3, 0, 7]), "+301 Elo (95% interval +129 to +837)");
     // Clopper and Pearson's bound for 20 of 20 is 0.8316.
     assert_eq!(shown([0, 0, 0, 0, 10]), "at least +277 Elo (95% interval, unbounded above)");
     assert_eq!(shown([10, 0, 0, 0, 0]), "at most -277 Elo (95% interval, unbounded below)");
@@ -45,10 +45,13 @@ fn two_wins_of_two_say_less_than_twenty_of_twenty() {
     // From a flat prior, two wins give 7/8.
     assert!((lead(1).superiority() - 0.875).abs() < 0.01);
     assert!(lead(10).superiority() > 0.999);
-    let unpaired = Lead::from_games(20, 0, 0).unwrap();
+    let unpaired = Lead::from_games([[0, 0, 10]; 2], 1.0).unwrap();
     assert_eq!(unpaired.interval().low.map(f64::round), Some(277.0));
-    assert_eq!(Lead::from_games(1, 0, 0).unwrap().interval().low.map(f64::round), Some(-636.0));
-    assert_eq!(Lead::from_games(0, 0, 0), None);
+    assert_eq!(
+        Lead::from_games([[0, 0, 1], [0; 3]], 1.0).unwrap().interval().low.map(f64::round),
+        Some(-636.0)
+    );
+    assert_eq!(Lead::from_games([[0; 3]; 2], 1.0), None);
 }
 
 #[test]
@@ -110,4 +113,42 @@ fn the_elo_interval_covers_the_truth() {
         (low..high).contains(&40.0)
     });
     assert_rate("Elo interval coverage", covered.count(), trials, 0.95);
+}
+
+#[test]
+fn having_white_more_often_is_no_lead() {
+    // White takes three points in four, whoever has it.
+    let lead = Lead::from_games([[0, 90, 90], [10, 10, 0]], 1.0).unwrap();
+    assert!(lead.elo().abs() < 1e-9, "{lead}");
+}
+
+#[test]
+fn short_level_matches_without_draws_are_covered() {
+    // Summed exactly over every outcome of tossing a coin for each game.
+    let choose =
+        |n: u64, k: u64| (0..k).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64);
+    for size in 1..=12 {
+        let mut covered = 0.0;
+        for (lost, won) in (0..=size).flat_map(|lost| (0..=size - lost).map(move |won| (lost, won)))
+        {
+            let pairs = PairCounts::new([lost, 0, size - lost - won, 0, won]);
+            let (low, high) = pairs.estimate().unwrap().interval().ends();
+            if (low..=high).contains(&0.0) {
+                let ways = choose(size, lost) * choose(size - lost, won);
+                covered += ways / 2_f64.powi((size + lost + won) as i32);
+            }
+        }
+        println!("{size} level pairs without draws: covers {covered:.4}");
+        assert!(covered > 0.935, "{covered} with {size} pairs");
+    }
+}
+
+#[test]
+fn scores_of_one_opening_weigh_as_worked_out_by_hand() {
+    let mut scores = Clusters::default();
+    [(0, 1.0), (1, 0.0)].into_iter().for_each(|(key, score)| scores.add(Some(key), score));
+    assert_eq!(scores.weight(), 1.0);
+    [(0, 0.5), (1, 0.5)].into_iter().for_each(|(key, score)| scores.add(Some(key), score));
+    // The mean squares are ¼ between and ⅛ within, so the correlation is ⅓, and ⅔ with its allowance.
+    assert!((scores.weight() - 0.6).abs() < 1e-12);
 }

@@ -11,8 +11,8 @@ fn strength(fit: &RatingFit, player: usize) -> Strength {
 
 fn fit(players: usize, games: &[(usize, usize, f64)]) -> RatingFit {
     let mut results = Results::new(players);
-    games.iter().for_each(|&(white, black, score)| results.add_game(white, black, score));
-    results.fit(None, &false.into()).unwrap()
+    games.iter().for_each(|&(white, black, score)| results.add_game(white, black, score, 1.0));
+    results.fit(&[], &false.into()).unwrap()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn draws_alone_give_no_false_certainty() {
 #[test]
 fn too_many_players_are_refused() {
     assert!(matches!(
-        Results::new(Results::MAX_PLAYERS + 1).fit(None, &false.into()),
+        Results::new(Results::MAX_PLAYERS + 1).fit(&[], &false.into()),
         Err(Error::TooManyPlayers { .. })
     ));
 }
@@ -88,10 +88,10 @@ fn the_intervals_cover_planted_ratings_and_advantage() {
             for _ in 0..25 {
                 let mut score =
                     |edge| game_score(score_from_elo(ratings[a] - ratings[b] + edge), &mut rng);
-                results.add_pair(a, b, score(advantage), score(-advantage));
+                results.add_pair(a, b, [score(advantage), score(-advantage)], 1.0);
             }
         }
-        let fit = results.fit(Some((0, 1500.0)), &false.into()).unwrap();
+        let fit = results.fit(&[(0, 1500.0)], &false.into()).unwrap();
         assert_eq!((strength(&fit, 0).elo, strength(&fit, 0).elo_ci95), (1500.0, 0.0));
         let estimates =
             [(strength(&fit, 2), ratings[2]), (fit.white_advantage.unwrap(), advantage)];
@@ -108,15 +108,44 @@ fn a_long_chain_of_players_is_fitted_exactly() {
     // Each takes three points in four from the next, with either colour.
     let mut results = berolina_stats::Results::new(150);
     for player in 0..149 {
-        results.add_pair(player, player + 1, 1.0, 0.5);
-        results.add_pair(player, player + 1, 0.5, 1.0);
+        results.add_pair(player, player + 1, [1.0, 0.5], 1.0);
+        results.add_pair(player, player + 1, [0.5, 1.0], 1.0);
     }
-    let fit = results.fit(Some((149, 0.0)), &false.into()).unwrap();
+    let fit = results.fit(&[(149, 0.0)], &false.into()).unwrap();
     let (last_link, whole) = (strength(&fit, 148), strength(&fit, 0));
     assert!((whole.elo - 149.0 * 400.0 * 3f64.log10()).abs() < 1e-5, "{whole:?}");
     // No pair strays from the fit, so only the credited pair counts: twice as much at the two ends.
     let links = (147.0 / 2.0 + 2.0_f64).sqrt();
     assert!((whole.elo_ci95 / last_link.elo_ci95 - links).abs() < 1e-6);
-    let cancelled = results.fit(None, &true.into());
+    let cancelled = results.fit(&[], &true.into());
     assert_eq!(cancelled, Err(berolina_stats::Error::Cancelled));
+}
+
+#[test]
+fn several_anchors_are_held_and_join_their_groups() {
+    let mut results = Results::new(4);
+    // Player 2 beats one anchor and loses to the other, and player 3 takes ¾ from the second.
+    results.add_pair(2, 0, [1.0, 1.0], 5.0);
+    results.add_pair(2, 1, [0.0, 0.0], 5.0);
+    results.add_pair(3, 1, [1.0, 0.5], 5.0);
+    results.add_pair(3, 1, [0.5, 1.0], 5.0);
+    let fit = results.fit(&[(0, 1000.0), (1, 3000.0)], &false.into()).unwrap();
+    assert_eq!(fit.groups, [[0, 1, 2, 3]]);
+    for (player, elo) in [1000.0, 3000.0, 2000.0, 3190.85].into_iter().enumerate() {
+        assert!((strength(&fit, player).elo - elo).abs() < 0.01, "{fit:?}");
+    }
+    assert_eq!(strength(&fit, 1).elo_ci95, 0.0);
+    assert_eq!(fit.top_gap.unwrap().elo_ci95, strength(&fit, 3).elo_ci95);
+}
+
+#[test]
+fn a_weight_stands_for_so_many_games() {
+    let reach = |copies: usize, weight: f64| {
+        let mut results = Results::new(2);
+        for scores in [[1.0, 0.5], [0.0, 0.5], [1.0, 1.0]].repeat(copies) {
+            results.add_pair(0, 1, scores, weight);
+        }
+        strength(&results.fit(&[], &false.into()).unwrap(), 0).elo_ci95
+    };
+    assert!((reach(1, 6.0) - reach(6, 1.0)).abs() + (reach(4, 0.25) - reach(1, 1.0)).abs() < 1e-6);
 }

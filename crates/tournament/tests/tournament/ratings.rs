@@ -27,7 +27,8 @@ fn three_points_in_four_are_worth_191_elo() {
         &ratings.to_string(),
         &["+2191 (+", "+2000 (anchor)", "White's advantage: +0 Elo (95% interval -"],
     );
-    assert_contains(&arena.warnings(), &["no result"]);
+    let results = Pool::new([arena.path("games.pgn")]).rate(&arena.control()).unwrap();
+    assert_contains(&results.to_string(), &["Left out: 1 game with no result."]);
 }
 
 #[test]
@@ -64,7 +65,9 @@ fn pool(arena: &Arena, files: &[&[&str]]) -> Pool {
         let tags = ["Round", "White", "Black", "Result", "FEN"].into_iter().zip(&mut words);
         let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
         // Only a game of some length can be known for a copy.
-        let moves = if text.contains('.') { "e4 e5 d4 d5 c4 c5 b4 b5 a4 a5" } else { "" };
+        let last = if text.starts_with('1') { "a5" } else { "a6" };
+        let moves = format!("e4 e5 d4 d5 c4 c5 b4 b5 a4 {last}");
+        let moves = if text.contains('.') { &moves } else { "" };
         format!("{tags}\n{moves} {}\n\n", text.split(' ').nth(3).unwrap())
     };
     let write = |(number, games): (usize, &&[&str])| {
@@ -89,7 +92,8 @@ fn pairs_are_found_wherever_their_games_stand() {
         ["1 a b 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1", "2 b a 1-0 k7/8/8/8/8/8/8/KQ6 w - - 0 1"];
     let duel = rate(&[&[by_start[0], "3 b a 0-1", by_start[1]]]).duel.unwrap();
     assert_eq!((duel.statistics.pairs.counts(), duel.wins), ([0, 0, 1, 0, 0], 2));
-    assert_contains(&arena.warnings(), &["1 of 3 games are in no pair"]);
+    let answer = rate(&[&[a1, b1, a2, a3]]).answer.join(" ");
+    assert_contains(&answer, &["leaves out the 2 of 4 games that are in no pair"]);
 }
 
 #[test]
@@ -105,7 +109,7 @@ fn a_test_pools_files_from_the_side_of_the_matchs_first_player() {
     let duel = shards.rate(&arena.control()).unwrap().duel.unwrap();
     assert_eq!((&*duel.first, duel.statistics.pairs.counts()), ("new", [0, 0, 1, 0, 1]));
     assert!(duel.statistics.sprt.unwrap().llr > 0.0);
-    shards.anchor = Some(("new".into(), 0.0));
+    shards.anchors = vec![("new".into(), 0.0)];
     let duel = shards.rate(&arena.control()).unwrap().duel.unwrap();
     assert_eq!((&*duel.first, duel.statistics.pairs.counts()), ("old", [1, 0, 1, 0, 0]));
 
@@ -126,9 +130,69 @@ fn the_answer_comes_first_and_names_the_leader() {
     let sweep = answer(&["? weak strong 0-1"; 20]);
     let expected = "strong won all 20 games.\n\
         strong is stronger than weak: at least +277 Elo (95% interval, unbounded above).\n\
-        The likelihood that strong is the stronger (LOS) is over 99.9%.\n\n\
+        The likelihood that strong is the stronger (LOS) is over 99.9%.\n\
+        weak had White in every game, so the lead includes whatever White is worth.\n\n\
         weak against strong: 0 wins, 0 draws and 20 losses for weak (0.0%)\n";
     assert!(sweep.starts_with(expected), "{sweep}");
     let two = answer(&["1 a b 1-0", "1 b a 0-1"]);
     assert!(two.starts_with("a is not clearly stronger than b: at least -29"), "{two}");
+}
+
+#[test]
+fn a_lead_has_one_interval_with_or_without_an_anchor() {
+    let arena = Arena::new();
+    let ends =
+        [["1-0", "1-0"], ["1-0", "1/2-1/2"], ["1-0", "0-1"], ["1/2-1/2", "1-0"], ["1-0", "1-0"]];
+    let pair = |round: usize| {
+        let [one, other] = ends[round % 5];
+        [format!("{round} a b {one}"), format!("{round} b a {other}")]
+    };
+    let games: Vec<_> = (0..20).flat_map(pair).collect();
+    let mut pool = pool(&arena, &[&games.iter().map(String::as_str).collect::<Vec<_>>()]);
+    for (anchor, scale, origin) in
+        [(None, 0.5, 0.0), (Some("b"), 1.0, 2000.0), (Some("a"), 1.0, 7.0)]
+    {
+        pool.anchors = Vec::from_iter(anchor.map(|name| (name.to_owned(), origin)));
+        let results = pool.rate(&arena.control()).unwrap();
+        let duel = results.duel.unwrap();
+        let player = results.ratings.players.iter().find(|it| it.name == duel.first).unwrap();
+        let (low, high) = duel.statistics.elo_interval.unwrap().ends();
+        assert_eq!(player.elo, duel.statistics.elo.map(|lead| origin + scale * lead));
+        assert_eq!(
+            player.elo_interval.unwrap().ends(),
+            (origin + scale * low, origin + scale * high)
+        );
+    }
+}
+
+#[test]
+fn the_top_two_of_a_list_are_compared_by_their_ratings() {
+    let arena = Arena::new();
+    // a loses to b, but gains far more against c.
+    let games = [
+        ["? a b 0-1", "? b a 1/2-1/2"].repeat(2),
+        ["? a c 1-0", "? c a 0-1", "? a c 1/2-1/2", "? c a 0-1", "? b c 1-0", "? c b 1-0"]
+            .repeat(20),
+    ];
+    let mut pool = pool(&arena, &[&games.concat()]);
+    pool.anchors = vec![("c".into(), 0.0)];
+    let second = pool.rate(&arena.control()).unwrap().ratings.players[1].name.clone();
+    pool.anchors = vec![(second.clone(), 0.0)];
+    let results = pool.rate(&arena.control()).unwrap();
+    let best = &results.ratings.players[0];
+    let lead = best.elo_interval.unwrap().describe(best.elo.unwrap());
+    assert_eq!(results.answer[1], format!("a is stronger than {second}: {lead}."));
+}
+
+#[test]
+fn players_without_names_are_not_one_player_and_an_idle_anchor_is_named() {
+    let arena = Arena::new();
+    let mut pool = pool(&arena, &[&["? a ? 1-0", "? ? b 1-0", "? a b 1/2-1/2", "? c a 1-0"]]);
+    pool.anchors = vec![("c".into(), 3000.0)];
+    let results = pool.rate(&arena.control()).unwrap();
+    assert_eq!(results.ratings.players.len(), 3);
+    assert_contains(
+        &results.to_string(),
+        &["2 games with a player who has no name", "anchors nobody"],
+    );
 }

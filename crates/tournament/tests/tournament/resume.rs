@@ -187,19 +187,55 @@ fn an_sprt_stops_at_its_first_verdict_and_stays_stopped() {
 }
 
 #[test]
-fn too_few_openings_and_too_many_threads_are_warned_of() {
-    let arena = Arena::new();
-    let cores = berolina_play::all_cores();
-    let mut pairs = league(2, 100.max(2 * cores as u64));
+fn too_many_threads_are_warned_of_and_never_the_default() {
+    let (arena, cores) = (Arena::new(), berolina_play::all_cores());
+    let mut pairs = league(2, 2 * cores as u64);
     pairs.threads = cores + 1;
+    pairs.referee.max_plies = Some(10);
+    arena.run(&pairs);
+    assert_contains(&arena.warnings(), &["games at once"]);
+    let players = vec![builtin("wide", 1).with_threads(cores), builtin("narrow", 1)];
+    assert_eq!(Tournament::new(pairs.variant, players, 2).threads, 1);
+}
+
+#[test]
+fn a_match_that_can_make_no_new_game_stops() {
+    let arena = Arena::new();
+    let mut pairs = league(3, 100);
     let lines = ["7N/7K", "6N1/7K", "5N2/7K"].map(|rank| SHORT_DRAW.replace("7N/7K", rank));
     pairs.book = Some(arena.write("three.epd", &lines.join("\n")));
-    // With so few moves to choose from, both players make the same ones.
-    assert_eq!(arena.run(&pairs).distinct_games, 3);
-    assert_contains(
-        &arena.warnings(),
-        &["only 3 openings", "only 3 distinct games", "games at once"],
-    );
+    let summary = arena.run(&pairs);
+    assert_eq!((summary.games, summary.repeats, summary.finished), (3 * 3 * 2, 0, true));
+    assert_contains(&summary.answer[0], &["stopped early", "only repeat"]);
+    assert_eq!(arena.run(&pairs), summary);
+
+    // That an outside engine repeats itself has to be seen.
+    let arena = Arena::new();
+    let mut pair = arena.pair(arena.mock(Protocol::Uci, &[]), Limit::nodes(9), SHORT_DRAW);
+    pair.games = 100;
+    let summary = arena.run(&pair);
+    assert_eq!((summary.games, summary.repeats, summary.stopped.is_some()), (12, 10, true));
+    assert_eq!(summary.pairings[0].statistics.pairs.pairs(), 1);
+    assert_eq!(arena.run(&pair), summary);
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_keeps_no_other_from_being_written() {
+    let arena = Arena::new();
+    let (flag, blocked) = (arena.control(), arena.path("out/games.pgn"));
+    let control = flag.clone().with_listener(move |event| match event {
+        Event::Progress { done: 3, .. } => {
+            fs::create_dir(&blocked).map(|()| flag.cancel()).unwrap()
+        }
+        other => flag.report(other),
+    });
+    assert!(matches!(league(2, 8).run(arena.path("out"), &control), Err(Error::Cancelled(_))));
+    assert_contains(&arena.warnings(), &["games.pgn", "written later"]);
+    arena.refuses(&league(2, 8), &["games.pgn", "every game is safe"]);
+    assert_contains(&arena.text("out/summary.json"), &["\"games\": 8"]);
+    fs::remove_dir(arena.path("out/games.pgn")).unwrap();
+    arena.run(&league(2, 8));
+    assert_eq!(arena.published(), fresh(&league(2, 8)));
 }
 
 #[test]

@@ -135,7 +135,7 @@ impl<'a> Training<'a> {
             control.note(result.to_string());
             summary.add(result);
             if is_new && number < last {
-                self.publish(job, summary, None)?;
+                job.refreshed(self.publish(job, summary, None));
             }
         }
         Ok(())
