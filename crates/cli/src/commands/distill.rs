@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use berolina_fit::Corpus;
+use berolina_io::input::Spool;
 use berolina_play::job::REPORT_FILE;
 use berolina_train::distill::{Distillation, Plan};
 use serde::Serialize;
@@ -68,13 +69,15 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let mut variant = args.variant.given()?;
     let reading =
         args.skip_bad.options().with_variant(variant.clone()).with_pawns(&args.variant.pawns()?);
-    if variant.is_none() && args.from.iter().any(|path| path.is_file() || path.is_dir()) {
-        variant = Corpus::open(&args.from, &reading)?.variant().cloned();
+    let mut spool = Spool::default();
+    let from = args.from.iter().map(|it| spool.rereadable(it)).collect::<Result<Vec<_>, _>>()?;
+    if variant.is_none() && !from.is_empty() {
+        variant = Corpus::open(&from, &reading)?.variant().cloned();
     }
     let teacher = args.weights.load_to_train(NETWORK, variant.as_ref(), console)?;
     let mut job =
         Distillation::new(&teacher.variant, &teacher.weights, &plan, args.seed.get(console));
-    (job.games, job.reading) = (&args.from, reading);
+    (job.games, job.reading) = (&from, reading);
     (job.weights_file, job.threads) = (Some(&*teacher.source), args.threads.get()?);
 
     let folder =

@@ -155,6 +155,6 @@ fn a_study_says_which_rules_it_played() {
     let answer = sandbox.run("study --from a.games --out s").stdout;
     assert_contains(&answer, &[variant, "step along its rank", "stalemate wins", "not solved"]);
     for job in ["handicap", "openings"] {
-        sandbox.fails(&format!("{job} --variant chess+960 --games 2"), &["one of the arrays"]);
+        sandbox.misused(&format!("{job} --variant chess+960 --games 2"), &["one of the arrays"]);
     }
 }

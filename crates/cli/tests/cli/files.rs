@@ -18,7 +18,7 @@ const USES: &[&str] = &[
     "selfplay --games 2 --nodes 9 --engine <weights.toml --tables tables/ --out >>new.games",
     "match <weights.toml material --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --book <book.epd --tables tables/ --log >>new.log --out run/",
     "rate <match.pgn",
-    "rate <match.games",
+    "rate <match.games --out >new.html",
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
     "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",

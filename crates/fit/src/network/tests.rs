@@ -102,10 +102,10 @@ fn gradients_match_finite_differences() {
 
 #[test]
 fn so_do_those_of_king_buckets_and_of_further_layers() {
-    // A pawn with the king at home and off its first rank, the biases, both views' rows of the second
-    // layer, and the row that the buckets share for that pawn.
+    // A pawn with the king at home, the king off its first rank, the biases, both views' rows of the
+    // second layer, and the row that the buckets share for that pawn.
     let (bias, factors) = (layout(2).bias_row(), Factors::new::<LayerStack>(layout(2)).count());
-    let rows = [9, 896 + 9, bias, bias + 1, bias + 17, factors - 896 + 9];
+    let rows = [9, 896 + 640 + 11, bias, bias + 1, bias + 17, factors - 896 + 9];
     check_gradient::<LayerStack>(layout(2), &Dropout::none(), &rows, &[0, 1, 17, 25, 26, 27]);
 }
 

@@ -16,12 +16,14 @@ mod compression;
 mod encoding;
 mod foreign;
 mod lines;
+mod spool;
 mod stream;
 
 use std::path::Path;
 
 use crate::Error;
 pub use lines::Lines;
+pub use spool::Spool;
 pub use stream::{Digest, Input, is_standard_input};
 
 /// The size limit of a config, pawn or weights file, in bytes.
