@@ -78,12 +78,13 @@ fn check_gradient<H: Head>(layout: Layout, dropout: &Dropout, rows: &[usize], ta
     {
         let column =
             (0..COLUMNS).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
-        let [above, below] = [1e-3, -1e-3].map(|step| {
+        // A longer step would cross the kinks of the clipped neurons.
+        let [above, below] = [1e-4, -1e-4].map(|step| {
             let mut moved = values.clone();
             moved[part][row].0[column] += step;
             loss(&mut batch, moved)
         });
-        let (measured, computed) = ((above - below) / 2e-3, f64::from(slopes[column]));
+        let (measured, computed) = ((above - below) / 2e-4, f64::from(slopes[column]));
         assert!(
             (measured / computed - 1.0).abs() < 0.03,
             "{part}, {row}: {measured} and {computed}"
