@@ -1,16 +1,15 @@
 #!/usr/bin/env bash
-# Uses the pages in headless Chromium, at desk and phone width, and leaves screenshots under target/.
+# Uses the pages at desk and phone width, and leaves screenshots under target/screenshots.
+# Usage: .ci/browser.sh [chromium|firefox-esr]. ONLY=PATTERN picks tests, and SEED=N the random walk.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+browser=${1:-chromium}
+.ci/install "$browser"
 source .ci/javascript-tools
 
-if ! command -v "${CHROMIUM:-chromium}" >/dev/null; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium >/dev/null
-fi
-# The reports and the replay page. This also builds the program for the next step.
-cargo test --locked --test cli -- --ignored browser::
+# It builds both programs, in the build that the other tests share.
+cargo test --locked --test cli --no-run --quiet
 
-CHROMIUM=$(command -v "${CHROMIUM:-chromium}") BEROLINA=$PWD/target/debug/berolina \
-    SCREENSHOTS=$PWD/target/screenshots NODE_PATH=$tools/node_modules \
+BROWSER=$(command -v "$browser") BEROLINA=$PWD/target/debug/berolina \
+    SCREENSHOTS=$PWD/target/screenshots/$browser NODE_PATH=$tools/node_modules \
     node --test --test-reporter=spec crates/serve/tests/browser/page.test.mjs

@@ -15,10 +15,18 @@ pub fn page(title: &str, games: &[GameRecord]) -> String {
     Replay { title, games: &games.iter().map(plain).collect::<Vec<_>>(), report: None }.to_html()
 }
 
-/// Like [`page`], with a link back to the report at the relative address `report`.
+/// Like [`page`], for a run's games, with a link back to the report at the relative address
+/// `report`. The page changes as the run grows, so its links name each game by its [`key`].
 pub fn page_with_report(title: &str, games: &[GameRecord], report: &str) -> String {
-    let games: Vec<_> = games.iter().map(plain).collect();
+    let games: Vec<_> = games.iter().map(|game| Game { key: key(game), ..plain(game) }).collect();
     Replay { title, games: &games, report: Some(report) }.to_html()
+}
+
+/// What follows `#` in a link to this game of a run's page.
+pub fn key(game: &GameRecord) -> String {
+    let moves: String = game.plies().iter().map(|ply| ply.mv.to_string()).collect();
+    let text = format!("{} {} {moves}", game.index(), game.start().fen());
+    format!("g{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
 fn plain(game: &GameRecord) -> Game {
@@ -35,6 +43,7 @@ fn plain(game: &GameRecord) -> Game {
     });
     let colon = if game.detail().is_empty() { "" } else { ": " };
     Game {
+        key: String::new(),
         players: Color::ALL.map(|color| game.player(color).to_owned()),
         round: game.round(),
         variant: game.variant().to_string(),

@@ -107,6 +107,10 @@ impl Cell {
         })
     }
 
+    pub(crate) fn is_picture(&self) -> bool {
+        matches!(self.0, Content::Picture(_))
+    }
+
     pub(crate) fn to_text(&self) -> String {
         match &self.0 {
             Content::Text(text) | Content::Noted { text, .. } | Content::Link { text, .. } => {

@@ -94,7 +94,7 @@ impl Page {
         self.group("p", " class=\"links\"", links)
     }
 
-    /// Adds a table, which scrolls sideways if the screen is too narrow.
+    /// Adds a table. On a phone, each row of a wide one becomes a card.
     pub fn table(&mut self, table: &Table) -> &mut Self {
         self.add(Block::Table(table.clone()))
     }

@@ -40,6 +40,8 @@ pub struct Replay<'a> {
 /// name, then a FEN letter or `-`.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Game {
+    /// What links call it, in letters and digits after a letter. If empty, its place in the page.
+    pub key: String,
     /// White's name and Black's. Either may be empty.
     pub players: [String; 2],
     /// PGN's `Round`.

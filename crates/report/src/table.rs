@@ -6,6 +6,8 @@ use crate::cell::inert;
 use crate::html::escape;
 use crate::{Cell, PlotError};
 
+const COLUMNS_ON_A_PHONE: usize = 3;
+
 /// A table with named columns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -99,15 +101,26 @@ impl Table {
     pub(crate) fn to_html(&self) -> Result<String, PlotError> {
         let class = |numeric| if numeric { " class=\"number\"" } else { "" };
         let classes: Vec<&str> = self.columns_where(Cell::is_number).map(class).collect();
-        let mut html = String::from("<div class=\"table\"><table>\n<thead><tr>");
+        let is_wide = self.columns.len() > COLUMNS_ON_A_PHONE
+            || self.columns_where(Cell::is_picture).any(|any| any);
+        let mut html = format!(
+            "<div class=\"table{}\"><table>\n<thead><tr>",
+            if is_wide { " wide" } else { "" }
+        );
+        // A phone shows each row of a wide table as a card, whose cells need their columns' names.
+        let label = |name: &String| match is_wide {
+            true => format!(" data-column=\"{}\"", escape(name)),
+            false => String::new(),
+        };
+        let labels: Vec<String> = self.columns.iter().map(label).collect();
         for (name, class) in self.columns.iter().zip(&classes) {
             html += &format!("<th{class}>{}</th>", escape(name));
         }
         html += "</tr></thead>\n<tbody>\n";
         for row in &self.rows {
             html += "<tr>";
-            for (cell, class) in row.iter().zip(&classes) {
-                html += &format!("<td{class}>{}</td>", cell.to_html()?);
+            for ((cell, class), label) in row.iter().zip(&classes).zip(&labels) {
+                html += &format!("<td{label}{class}>{}</td>", cell.to_html()?);
             }
             html += "</tr>\n";
         }

@@ -1,9 +1,13 @@
 // The server, as functions. Each fails with a message that is fit to show.
 
 /** @import { Analysis, GameData, GameSoFar, Imported, Insight, Prospects } from "./types.js" */
+/** @import { Explained, GameName, GamePage, Pawn } from "./types.js" */
 /** @import { Reviewed, Run, RunLabel, Setup, Step, Variant } from "./types.js" */
 
 const GONE = "The server does not answer. Is “berolina serve” still running?";
+
+/** The server's answer that a request cannot be met, as opposed to no answer. */
+export class Refusal extends Error {}
 
 /**
  * @param {string} path
@@ -13,14 +17,25 @@ const GONE = "The server does not answer. Is “berolina serve” still running?
 async function request(path, init) {
   const response = await fetch(`/api/${path}`, init).catch(() => null);
   if (!response) throw new Error(GONE);
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Refusal(await response.text());
   return response;
 }
 
 /** @type {(body: object, signal?: AbortSignal) => RequestInit} */
 const posting = (body, signal) => ({ method: "POST", body: JSON.stringify(body), signal });
-/** @type {<T>(path: string, init: RequestInit) => Promise<T>} */
-const ask = async (path, init) => (await request(path, init)).json();
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {RequestInit} init
+ * @returns {Promise<T>}
+ */
+async function ask(path, init) {
+  const response = await request(path, init);
+  const answer = await response.json().catch(() => Promise.reject(new Error(GONE)));
+  init.signal?.throwIfAborted();
+  return answer;
+}
 
 /**
  * The findings of a search, as they come. Aborting the request stops the search.
@@ -56,6 +71,19 @@ export const setup = await ask("setup", {});
 
 /** @type {(game: GameSoFar, signal?: AbortSignal) => Promise<Prospects>} */
 export const describe = (game, signal) => ask("position", posting(game, signal));
+
+/** @type {(game: GameSoFar) => Promise<Step[]>} The start, and then each move. */
+export const getSteps = (game) => ask("steps", posting(game));
+
+/** @type {(game: GameSoFar, text: string, signal?: AbortSignal) => Promise<Step>} */
+export const readMove = (game, text, signal) => ask("attempt", posting({ game, text }, signal));
+
+/** @type {(name: string, pawns: Pawn[], signal?: AbortSignal) => Promise<Explained>} */
+export const explainRules = (name, pawns, signal) => ask("rules", posting({ name, pawns }, signal));
+
+/** @type {(variant: Variant) => Promise<Step>} One of its starts, if it has several. */
+export const drawStart = (variant) =>
+  ask("start", posting({ variant, number: Math.floor(Math.random() * 2 ** 32) }));
 
 /** @type {(game: GameSoFar, signal: AbortSignal) => Promise<Insight>} */
 export const getInsight = (game, signal) => ask("insight", posting(game, signal));
@@ -111,6 +139,13 @@ export const listRuns = (signal) => ask("runs", { signal });
 
 /** @type {(id: string, signal: AbortSignal) => Promise<Run>} */
 export const viewRun = (id, signal) => ask(`runs/${encodeId(id)}`, { signal });
+
+/** @type {(run: string, last: number | null, signal: AbortSignal) => Promise<GamePage>} */
+export const listGames = (run, last, signal) => ask("games", posting({ run, last }, signal));
+
+/** @type {(run: string, game: GameName, signal: AbortSignal) => Promise<GameData>} */
+export const getGame = (run, { round, players }, signal) =>
+  ask("game", posting({ run, game: { round, players } }, signal));
 
 /** @type {(id: string) => string} */
 export const reportAddress = (id) => `/runs/${encodeId(id)}/report.html`;

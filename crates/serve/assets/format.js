@@ -65,8 +65,8 @@ export function placementOf(pieces) {
 }
 
 /** @type {(variant: Variant) => string} */
-export const variantName = ({ white, black }) =>
-  white.name === black.name ? white.name : `${white.name}-vs-${black.name}`;
+export const variantName = ({ white, black, changes = [] }) =>
+  [white.name === black.name ? white.name : `${white.name}-vs-${black.name}`, ...changes].join("+");
 
 /**
  * Whether each side's pawns are drawn upside down, as all but the orthodox one are.
@@ -74,21 +74,21 @@ export const variantName = ({ white, black }) =>
  */
 export const invertedPawns = (variant) =>
   SIDES.map((side) => {
-    const { steps, captures, double_steps, takes_en_passant } = variant[side];
-    return (
-      [steps, captures, double_steps, takes_en_passant].join("/") !==
-      "forward/diagonal/forward/true"
-    );
+    const { steps, captures, takes_en_passant } = variant[side];
+    return [steps, captures, takes_en_passant].join("/") !== "forward/diagonal/true";
   });
 
 /**
- * @param {Outcome} outcome
+ * @param {Outcome & {detail?: string}} outcome
  * @returns {string}
  */
-export function describeOutcome({ result, ending }) {
-  const verdict = { "1-0": "White wins", "0-1": "Black wins" }[result] ?? "Draw";
-  return ending ? `${verdict}: ${ending}` : verdict;
+export function describeOutcome({ result, ending, detail }) {
+  const verdict = { "1-0": "White wins", "0-1": "Black wins", "*": "No result" }[result] ?? "Draw";
+  return `${verdict}${ending ? `: ${ending}` : ""}${detail ? ` (${detail})` : ""}`;
 }
+
+/** @type {(result: string) => string} */
+export const resultText = (result) => result.replaceAll("1/2", "½");
 
 /** @type {(value: number, digits?: number) => string} */
 export const signed = (value, digits = 0) =>

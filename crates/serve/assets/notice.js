@@ -1,5 +1,6 @@
-// Telling the user what went wrong, or what can still be undone.
+// A passing message at the foot of the screen.
 
+import { capitalised } from "./format.js";
 import { byId, fill, html } from "./shared/dom.js";
 
 const SHOWN_MS = 10_000;
@@ -12,7 +13,7 @@ let timer = 0;
  */
 export function messageOf(error) {
   const text = error instanceof Error ? error.message : `${error}`;
-  return text.replace(/^t(?=h(e|is|ere) )/, "T").replace(/[^.?]$/, "$&.");
+  return text.replace(/^(th(e|is|ere)|unknown) /, capitalised).replace(/[^.?]$/, "$&.");
 }
 
 /**
@@ -24,17 +25,16 @@ export function notify(error) {
   show("failure", messageOf(error));
 }
 
+/** @type {(text: string) => void} */
+export const tell = (text) => show("", text);
+
 /**
  * @param {string} loss What has just been thrown away, as a sentence.
  * @param {() => void} undo
  * @returns {void}
  */
 export function offerUndo(loss, undo) {
-  const onclick = () => {
-    withdrawNotice();
-    undo();
-  };
-  show("", loss, html("button", { onclick }, "Undo"));
+  show("", loss, html("button", { onclick: undo }, "Bring it back"));
 }
 
 /** @returns {void} */

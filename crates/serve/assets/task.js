@@ -2,6 +2,8 @@
 
 import { notify } from "./notice.js";
 
+const HIDDEN_POLL_MS = 500;
+
 /** Runs one piece of work at a time: starting another aborts the last. */
 export class Task {
   #controller = new AbortController();
@@ -33,4 +35,22 @@ export class Task {
 export async function pause(milliseconds, signal) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
   signal.throwIfAborted();
+}
+
+/**
+ * Repeats some work while the tab is in sight, until it gives no time to wait.
+ * @param {Task} task
+ * @param {(signal: AbortSignal) => Promise<number | null>} work It gives the milliseconds to wait.
+ * @returns {void}
+ */
+export function poll(task, work) {
+  /** @type {(isFirst: boolean) => void} */
+  const round = (isFirst) =>
+    task.start(async (signal) => {
+      const wait = document.hidden && !isFirst ? HIDDEN_POLL_MS : await work(signal);
+      if (wait === null) return;
+      await pause(wait, signal);
+      round(false);
+    });
+  round(true);
 }

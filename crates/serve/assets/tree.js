@@ -1,8 +1,9 @@
 // A game with its variations, and the place in it that is on the board.
 
-import { describe } from "./api.js";
+import { describe, drawStart, getSteps } from "./api.js";
+import { describeOutcome } from "./format.js";
 
-/** @import { GameData, GameSoFar, Notes, Prospects, Start, Step } from "./types.js" */
+/** @import { GameData, GameSoFar, Notes, Prospects, Start, Step, Variant } from "./types.js" */
 
 /**
  * A position, with the move that led to it. The first child continues the line.
@@ -38,24 +39,32 @@ export function emptyGame({ variant, fen }, check = null) {
 }
 
 /**
- * Like `emptyGame`, from a FEN that the server must first accept.
- * @param {Start} start
+ * A game from a FEN and moves that the server must first accept.
+ * @param {Start & {moves?: string[]}} line
  * @returns {Promise<GameData>}
  */
-export async function checkedGame({ variant, fen }) {
-  const { here } = await describe({ variant, fen, moves: [] });
-  return emptyGame({ variant, fen: here.fen }, here.check);
+export async function checkedGame({ variant, fen, moves = [] }) {
+  const [start, ...steps] = await getSteps({ variant, fen, moves });
+  const line = steps.map((step, at) => ({ parent: at > 0 ? at - 1 : null, step, comment: "" }));
+  return { ...emptyGame({ variant, fen: start.fen }, start.check), moves: line };
 }
+
+/** @type {(variant: Variant) => Promise<GameData>} */
+export const newGame = async (variant) =>
+  emptyGame({ variant, fen: (await drawStart(variant)).fen });
 
 export class Tree {
   /**
    * @param {GameData} game
    * @param {number} [place] What `place` was, or else the end of the main line.
    */
-  constructor({ variant, start, comment, moves, players, tags, result, ending }, place) {
+  constructor(
+    { variant, start, comment, data, moves, players, tags, result, ending, detail },
+    place,
+  ) {
     this.variant = variant;
-    this.header = { players, tags, result, ending };
-    this.root = newNode(start, null, { comment });
+    this.header = { players, tags, result, ending, detail };
+    this.root = newNode(start, null, { comment, data });
     /** @type {TreeNode[]} */
     const nodes = [];
     for (const { parent, step, ...notes } of moves) {
@@ -76,10 +85,10 @@ export class Tree {
     const nodes = this.#moves();
     const places = new Map(nodes.map((node, place) => [node, place]));
     const moves = nodes.map(({ step, notes, parent }) => {
-      return { ...notes, step, parent: places.get(parent ?? this.root) ?? null };
+      return { parent: places.get(parent ?? this.root) ?? null, step, ...notes };
     });
-    const { step, notes } = this.root;
-    return { variant: this.variant, start: step, comment: notes.comment, moves, ...this.header };
+    const { comment, data } = this.root.notes;
+    return { variant: this.variant, start: this.root.step, comment, data, moves, ...this.header };
   }
 
   /** @returns {TreeNode[]} Every node but the root, each after its parent. */
@@ -134,11 +143,21 @@ export class Tree {
    * @returns {void}
    */
   play(step) {
+    if (this.header.result !== "*" && this.current === this.end()) this.#leaveMainLine();
     const { children } = this.current;
     const next =
       children.find((child) => child.step.uci === step.uci) ?? newNode(step, this.current);
     if (!children.includes(next)) this.#edit(() => children.push(next));
     this.current = next;
+  }
+
+  /** A game that has ended stays so. What might have followed is a variation on its last move. */
+  #leaveMainLine() {
+    const { parent, step } = this.current;
+    if (!parent) return;
+    const twin = parent.children.slice(1).find((other) => other.step.uci === step.uci);
+    this.current = twin ?? newNode(step, parent);
+    if (!twin) parent.children.push(this.current);
   }
 
   /**
@@ -163,13 +182,15 @@ export class Tree {
   }
 
   /**
-   * The result belongs to the main line's last position, and goes if that changes.
+   * The result belongs to the main line's last position, and becomes its comment if that changes.
    * @param {() => unknown} change
    * @returns {void}
    */
   #edit(change) {
     const end = this.end();
     change();
-    if (this.end() !== end) Object.assign(this.header, { result: "*", ending: "" });
+    if (this.end() === end || this.header.result === "*") return;
+    end.notes.comment = `${end.notes.comment} ${describeOutcome(this.header)}.`.trim();
+    Object.assign(this.header, { result: "*", ending: "", detail: "" });
   }
 }

@@ -11,27 +11,52 @@
  * @property {Direction[]} captures
  * @property {Direction[]} double_steps
  * @property {boolean} takes_en_passant
+ * @property {string[]} [changes]
  *
- * @typedef {Record<Side, Pawn>} Variant
+ * @typedef {Record<Side, Pawn> & {changes?: string[]}} Variant
  * @typedef {{variant: Variant, fen: string}} Start
  * @typedef {Start & {moves: string[]}} GameSoFar
  *
  * @typedef {object} Setup
  * @property {Variant} variant
  * @property {Pawn[]} pawns
+ * @property {string[]} builtin The names of the pawns that every server knows.
+ * @property {{name: string, description: string, is_of_pawns: boolean}[]} changes
  * @property {string} start
  * @property {string[]} levels
  * @property {number} max_bytes
  */
 
 /**
- * A move, with the position after it and the square of any king that it checks.
- * @typedef {{uci: string, san: string, fen: string, check: string | null}} Step
+ * How a pawn moves. A mark's place is counted from the pawn.
+ * @typedef {{kind: string, right: number, ahead: number}} Mark
+ *
+ * @typedef {object} Lesson
+ * @property {string} moves
+ * @property {Mark[]} marks
+ * @property {string} more
+ * @property {string} en_passant
+ * @property {Mark[]} en_passant_marks
+ *
+ * @typedef {{variant: Variant, lessons: Lesson[]}} Explained
+ */
+
+/**
+ * @typedef {object} Step A move, with the position after it.
+ * @property {string} uci
+ * @property {string} san
+ * @property {string} fen
+ * @property {string | null} check The square of a king that it checks.
+ * @property {string} [also] Another square on which the king may be put, to castle.
+ * @property {boolean} [en_passant]
+ *
  * @typedef {{result: string, ending: string}} Outcome
  * @typedef {{here: Step, legal: Step[], outcome: Outcome | null}} Prospects
  *
  * @typedef {object} Notes What is known of a move.
  * @property {string} comment
+ * @property {string} [data] The comments that are for programs.
+ * @property {string} [score] What its player reported.
  * @property {number[]} [glyphs] PGN's numeric annotation glyphs.
  * @property {Judgement | null} [judgement]
  * @property {Evaluation} [evaluation]
@@ -41,11 +66,13 @@
  * @property {Variant} variant
  * @property {Step} start
  * @property {string} comment
+ * @property {string} [data]
  * @property {(Notes & {parent: number | null, step: Step})[]} moves
  * @property {string[]} players
  * @property {string[][]} tags
  * @property {string} result
  * @property {string} ending
+ * @property {string} [detail]
  *
  * @typedef {{game: GameData | null, games: string[], notes: string[]}} Imported
  */
@@ -56,10 +83,11 @@
  * @typedef {{evaluation: Evaluation | null, steps: Step[]}} Line
  * @typedef {{engine: string, depth: number | null, nodes: number, lines: Line[]}} Analysis
  * @typedef {"inaccuracy" | "mistake" | "blunder"} Judgement
- * @typedef {{ply: number} & Required<Omit<Notes, "comment" | "glyphs">>} Reviewed
+ * @typedef {{ply: number} & Required<Pick<Notes, "evaluation" | "judgement" | "better">>} Reviewed
  *
- * @typedef {{name: string, description: string, value: number}} Term
- * @typedef {{weights: string, total: number, terms: Term[] | null}} Explanation
+ * @typedef {{name: string, value: number}} Term
+ * @typedef {{extra_pawn: number, extra_knight: number}} Yardstick
+ * @typedef {Yardstick & {weights: string, total: number, terms: Term[] | null}} Explanation
  * @typedef {{winner: Side | null, mate_in: number | null, certain: boolean}} Solution
  * @typedef {Solution & {moves: (Solution & {step: Step})[]}} SolvedEnding
  *
@@ -77,6 +105,7 @@
  * @typedef {object} Insight
  * @property {Explanation} evaluation
  * @property {SolvedEnding | null} ending
+ * @property {string | null} unsolved Why there is no ending, where one might be expected.
  * @property {OpeningTree[]} openings
  */
 
@@ -104,16 +133,17 @@
  * @property {boolean} has_report
  *
  * @typedef {RunLabel & RunDetails} Run
+ *
+ * @typedef {{round: string, players: string[]}} GameName
+ * @typedef {GameName & Outcome & {plies: number}} Listing
+ * @typedef {{total: number, size: number, last: number, games: Listing[]}} GamePage
  */
 
 /**
- * One of the page's views, and the ways in which it hands over to another.
- * @typedef {{enter: (detail: string) => void, leave: () => void}} View
- *
- * @typedef {object} Handover
- * @property {(game: GameData, flipped?: boolean) => void} analyse
- * @property {(start: Start) => void} play
- * @property {(start: Start, flipped: boolean) => void} setUp
+ * @typedef {object} View One of the page's views.
+ * @property {(fields: URLSearchParams) => void} [enter] It is given the fields of the address.
+ * @property {() => void} draw Shows its state, and starts whatever work that calls for.
+ * @property {() => void} leave
  */
 
 // oxlint-disable-next-line require-module-specifiers -- it makes this file a module

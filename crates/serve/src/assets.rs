@@ -18,7 +18,8 @@ struct Assets;
 pub(crate) fn page_file(name: &str) -> Result<Response, Refusal> {
     Ok(match name {
         "" => {
-            let page = include_str!("../assets/index.html");
+            let page = Assets::get("index.html").ok_or_else(Refusal::not_found)?.data;
+            let page = String::from_utf8_lossy(&page);
             file("index.html", page.replace("<!-- pieces -->", shared::PIECES_SVG))
         }
         "shared/board.css" => file(name, shared::BOARD_CSS),

@@ -22,10 +22,10 @@ mod error;
 mod game;
 mod guard;
 mod routes;
-mod runs;
 mod search;
 mod server;
 mod site;
+mod watch;
 
 pub use error::Error;
 pub use server::Server;

@@ -9,7 +9,7 @@ use axum::http::Uri;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
-use berolina_rules::Position;
+use berolina_rules::{Change, Pawn, Position};
 use percent_encoding::percent_decode_str;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,13 +20,14 @@ use crate::assets;
 use crate::error::{Error, Refusal};
 use crate::game::{self, GameSoFar};
 use crate::guard::MAX_BODY_BYTES;
-use crate::runs::Runs;
 use crate::search::{self, Job, Searches};
 use crate::site::Site;
+use crate::watch::{Games, Runs};
 
 struct App {
     site: Arc<Site>,
     runs: Runs,
+    games: Games,
     searches: Searches,
 }
 
@@ -34,11 +35,16 @@ type Shared = State<Arc<App>>;
 type Reply = Result<Response, Refusal>;
 
 pub(crate) fn router(site: Site) -> Result<Router, Error> {
-    let app = App { runs: Runs::new(&site.runs)?, site: site.into(), searches: Searches::new() };
+    let (runs, games) = (Runs::new(&site.runs)?, Games::default());
+    let app = App { site: site.into(), runs, games, searches: Searches::new() };
     let running = |app: &App| Ok(json!({ "running": app.searches.running() }));
     let router = Router::new()
         .route("/api/setup", get(|app| reply(app, setup)))
         .route("/api/position", question(|_, it: GameSoFar| Ok(game::describe(&it.game))))
+        .route("/api/rules", question(|app, it| game::explain_rules(&app.site, it)))
+        .route("/api/start", question(|_, it| Ok(game::draw_start(&it))))
+        .route("/api/steps", question(|_, it: GameSoFar| Ok(game::steps(&it.game))))
+        .route("/api/attempt", question(|_, it| game::read_move(&it)))
         .route("/api/insight", question(|app, it| Ok(game::insight(&app.site, &app.runs, &it))))
         .route("/api/import", post(import))
         .route("/api/export", question(|_, tree| Ok(json!({ "pgn": game::export(&tree)? }))))
@@ -48,15 +54,20 @@ pub(crate) fn router(site: Site) -> Result<Router, Error> {
         .route("/api/searches", get(move |app| reply(app, running)))
         .route("/api/runs", get(|app| reply(app, |app| Ok(app.runs.list()))))
         .route("/api/runs/{*id}", get(run))
+        .route("/api/games", question(|app, it| app.games.page(&app.runs, &it)))
+        .route("/api/game", question(|app, it| game::stored(&app.games.find(&app.runs, &it)?)))
         .route("/runs/{*file}", get(run_file))
         .fallback(get(async |uri: Uri| assets::page_file(uri.path().trim_start_matches('/'))));
     Ok(router.with_state(Arc::new(app)))
 }
 
 fn setup(App { site, .. }: &App) -> Result<Value, Refusal> {
+    let change = |it: Change| json!({ "name": it.name(), "description": it.description(), "is_of_pawns": it.is_of_pawns() });
     Ok(json!({
         "variant": site.variant,
         "pawns": site.all_pawns(),
+        "builtin": Pawn::builtin().map(|pawn| pawn.name().to_owned()),
+        "changes": Change::ALL.map(change),
         "start": Position::START_FEN,
         "levels": search::LEVELS.map(|level| level.name),
         "max_bytes": MAX_BODY_BYTES,

@@ -33,6 +33,7 @@ mod publish;
 mod ratings;
 mod report;
 mod run;
+mod sample;
 mod schedule;
 mod standings;
 mod summary;

@@ -5,16 +5,15 @@ use std::time::{Duration, Instant};
 
 use berolina_io::AtomicFile;
 use berolina_play::job::{Job, REPORT_FILE};
-use berolina_records::{Ending, GameLog, GameRecord, pgn, view};
+use berolina_records::{GameLog, GameRecord, pgn, view};
 use berolina_rules::Color;
 
 use crate::files::{PGN_FILE, SAMPLE_FILE};
+use crate::sample::Sample;
 use crate::schedule::Fixture;
 use crate::standings::Standings;
 use crate::{Error, Summary, Tournament, report};
 
-/// The sample is this many games from the start, and as many forfeits.
-const SAMPLE_GAMES: usize = 20;
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(10);
 /// Spacing the writes by this many times their cost keeps them to 1% of one core.
 const REST_FACTOR: u32 = 100;
@@ -73,7 +72,7 @@ impl<'a> Publisher<'a> {
         let mut standings = Standings::new(self.tournament, self.names, self.openings);
         let path = self.job.file(PGN_FILE);
         let mut file = AtomicFile::create(&path);
-        let mut sample = Vec::new();
+        let mut sample = Sample::new(self.names.len());
         self.for_each_game(log, |mut game| {
             // The log has the names of the day, and players and events may since have been renamed.
             let players = Fixture::at(game.index()).players();
@@ -85,17 +84,12 @@ impl<'a> Publisher<'a> {
                 file = Err(berolina_io::Error::io("write", &path)(error));
             }
             standings.add(&game);
-            let forfeited = matches!(game.ending(), Ending::Fault(..));
-            if sample.len() < SAMPLE_GAMES
-                || forfeited && standings.forfeits().len() <= SAMPLE_GAMES
-            {
-                sample.push(game);
-            }
+            sample.offer(game);
             Ok(())
         })?;
         let games = file.and_then(AtomicFile::commit);
 
-        let summary = standings.summary()?;
+        let (summary, sample) = (standings.summary()?, sample.games);
         let replay = view::page_with_report("Sample games", &sample, REPORT_FILE);
         let replay = self.job.write(SAMPLE_FILE, replay);
         let page = report::page(self.tournament, &standings, &summary, &sample);

@@ -3,8 +3,6 @@
 mod any_engine;
 mod board;
 mod book;
-#[cfg(unix)]
-mod browser;
 mod changes;
 mod distill;
 mod endgame;

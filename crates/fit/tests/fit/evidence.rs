@@ -66,7 +66,8 @@ fn diagrams(weights: &Weights) -> Vec<String> {
     let mut page = Page::new("");
     report::explain(&mut page, weights, None);
     let html = page.to_html().unwrap();
-    let pictures = html.split("<td><div class=\"chart\" role=\"img\" aria-label=\"").skip(1);
+    let cells = html.split("<td").skip(1).filter_map(|cell| cell.split("</td>").next());
+    let pictures = cells.filter_map(|cell| cell.split("aria-label=\"").nth(1));
     pictures.map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
 }
 

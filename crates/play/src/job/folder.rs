@@ -22,6 +22,8 @@ use crate::{Error, RunLog};
 pub const SUMMARY_FILE: &str = "summary.json";
 /// The report of a run, in its folder.
 pub const REPORT_FILE: &str = "report.html";
+/// An empty file, present from when a run is extended until its summary is next written.
+pub const EXTENDED_FILE: &str = "extended";
 
 /// The file that a run keeps locked, in its folder.
 pub const LOCK_FILE: &str = ".lock";
@@ -59,6 +61,9 @@ impl Job {
         let mut job = Self::resume(path, identity, stored.as_ref(), Some(lock), control)?;
         remove_drafts(path);
         if stored != Some(job.stored_run()) {
+            if job.file(SUMMARY_FILE).exists() {
+                job.write(EXTENDED_FILE, "")?;
+            }
             job.write_json(RUN_FILE, &job.stored_run())?;
         }
         for (name, model) in job.identity.copies().filter(|_| job.outdated.is_empty()) {
@@ -162,7 +167,9 @@ impl Job {
         is_finished: impl Fn(&T) -> bool,
     ) -> Result<Option<T>, Error> {
         let Err(refusal) = self.check_search() else { return Ok(None) };
-        Ok(Some(self.read_json(SUMMARY_FILE)?.filter(is_finished).ok_or(refusal)?))
+        let summary = self.read_json(SUMMARY_FILE)?.filter(is_finished).ok_or(refusal)?;
+        self.mark_summary_current();
+        Ok(Some(summary))
     }
 
     /// Tells the run's logs from other runs' by this too, where its extendable settings would not.
@@ -232,7 +239,14 @@ impl Job {
         }
         files.iter().try_for_each(|(name, contents)| self.write(name, contents))?;
         self.write(REPORT_FILE, report.to_html()?)?;
-        Ok(stored::write(&self.file(SUMMARY_FILE), summary)?)
+        stored::write(&self.file(SUMMARY_FILE), summary)?;
+        self.mark_summary_current();
+        Ok(())
+    }
+
+    fn mark_summary_current(&self) {
+        // There is seldom such a file, and it is no part of the result.
+        let _ = fs::remove_file(self.file(EXTENDED_FILE));
     }
 }
 

@@ -32,7 +32,7 @@ mod players;
 mod stored;
 
 pub use compare::Differences;
-pub use folder::{Job, LOCK_FILE, REPORT_FILE, SUMMARY_FILE};
+pub use folder::{EXTENDED_FILE, Job, LOCK_FILE, REPORT_FILE, SUMMARY_FILE};
 pub use identity::Identity;
 pub use live::{LIVE_FILE, LiveProgress, LiveState};
 pub use models::{ModelId, shipped_name};

@@ -71,7 +71,7 @@ impl<R: Read> GamesReader<R> {
     }
 
     /// The byte at which the next game starts.
-    pub(crate) fn offset(&self) -> u64 {
+    pub fn offset(&self) -> u64 {
         self.frames.offset()
     }
 

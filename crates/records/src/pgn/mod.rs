@@ -9,6 +9,7 @@ mod entry;
 mod fairy;
 mod phrases;
 mod reader;
+mod remarks;
 mod replay;
 mod report;
 mod sides;
@@ -27,4 +28,4 @@ pub(crate) use token::{
 };
 pub use writer::{San, write};
 pub(crate) use writer::{tags_of, write_with};
-pub use {token::MOVE_MARKS, variations::TreeMove};
+pub use {remarks::Remarks, token::MOVE_MARKS, variations::TreeMove};

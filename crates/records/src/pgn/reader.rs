@@ -367,7 +367,9 @@ impl Draft {
 
     fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
         self.set_aside(0, |_| Aside::Comment(text.to_owned(), ends));
-        let in_main_line = self.variations.is_empty() && !self.entry.is_empty();
+        // Pasted moves may have no tags, and an analysis board keeps the comment before them.
+        let is_kept = self.keeps_variations || !self.entry.is_empty();
+        let in_main_line = self.variations.is_empty() && is_kept;
         if in_main_line { self.entry.add_comment(text, ends) } else { Ok(()) }
     }
 

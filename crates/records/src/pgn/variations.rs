@@ -4,7 +4,7 @@ use berolina_rules::{Move, Position};
 
 use super::entry::{Aside, COMMENT_END};
 use super::token::NULL_MOVES;
-use super::{Entry, comment};
+use super::{Entry, Remarks};
 use crate::GameRecord;
 use crate::error::{Error, Result};
 
@@ -17,21 +17,19 @@ pub struct TreeMove {
     pub before: Position,
     /// The move.
     pub mv: Move,
-    /// The prose that goes with it.
-    pub comment: String,
+    /// The comments that go with it.
+    pub remarks: Remarks,
     /// Its numeric annotation glyphs.
     pub glyphs: Vec<u8>,
 }
 
 impl TreeMove {
     fn new(parent: Option<usize>, before: Position, mv: Move) -> Self {
-        Self { parent, before, mv, comment: String::new(), glyphs: Vec::new() }
+        Self { parent, before, mv, remarks: Remarks::default(), glyphs: Vec::new() }
     }
 
-    /// Moves the prose of `comments` to the end of its own.
     fn take_comments(&mut self, comments: &mut String) {
-        let both = format!("{} {}", self.comment, comment::prose(&std::mem::take(comments)));
-        both.trim().clone_into(&mut self.comment);
+        self.remarks.add(&std::mem::take(comments));
     }
 }
 
@@ -45,6 +43,11 @@ struct Variation {
 }
 
 impl Entry {
+    /// The comments before the first move.
+    pub fn first_remarks(&self) -> Remarks {
+        Remarks::of(self.first_comment())
+    }
+
     /// The main line of `game`, which is this entry replayed, and then the moves of the variations
     /// if the reader [kept them](super::Reader::with_variations).
     pub fn tree(&self, game: &GameRecord) -> Result<Vec<TreeMove>> {
@@ -52,8 +55,8 @@ impl Entry {
         let mut tree: Vec<_> = main_line
             .map(|(index, (before, ply))| TreeMove::new(index.checked_sub(1), before, ply.mv))
             .collect();
-        for (plies, text) in game.comments().filter(|(plies, _)| *plies > 0) {
-            text.clone_into(&mut tree[plies - 1].comment);
+        for (played, text) in tree.iter_mut().zip(self.commented_moves()) {
+            played.remarks.add(text.comment);
         }
 
         let mut open = Vec::<Variation>::new();

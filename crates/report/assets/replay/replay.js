@@ -4,9 +4,10 @@ import { Board } from "../shared/board.js";
 import { byId, html, svg } from "../shared/dom.js";
 
 /**
- * The structs of the same names in `src/lib.rs`.
+ * The structs of the same names in `src/replay.rs`.
  * @typedef {[san: string, coordinates: string, changes: string, score: number | null, remark: string]} Move
  * @typedef {object} Game
+ * @property {string} key
  * @property {string[]} players
  * @property {string} round
  * @property {string} variant
@@ -46,7 +47,7 @@ const graphX = (ply) => (1000 * ply) / Math.max(1, game.moves.length);
 const graphY = (centipawns) => 100 - (96 * centipawns) / (Math.abs(centipawns) + 300);
 /** @type {() => string} */
 const fragment = () =>
-  `#${view.index + 1}${view.ply ? `.${view.ply}` : ""}${view.flipped ? FLIPPED : ""}`;
+  `#${game.key || view.index + 1}${view.ply ? `.${view.ply}` : ""}${view.flipped ? FLIPPED : ""}`;
 
 /** @returns {void} */
 function drawPosition() {
@@ -174,12 +175,19 @@ function show(index, ply, scroll = true) {
 
 /** @returns {void} */
 function followAddress() {
-  const [number, ply] = location.hash
-    .slice(1)
-    .split(".")
-    .map((part) => parseInt(part, 10));
+  const [name, plies = "0"] = location.hash.slice(1).replace(FLIPPED, "").split(".");
+  const keyed = games.findIndex(({ key }) => key !== "" && key === name);
+  const [index, ply] = [keyed >= 0 ? keyed : Number(name || 1) - 1, Number(plies)];
+  const length = games[index]?.moves.length;
+  const isFound = Number.isInteger(ply) && ply >= 0 && ply <= length;
+  byId("viewer").hidden = !isFound;
+  byId("missing").hidden = isFound;
+  byId("missing-cause").textContent =
+    length === undefined
+      ? `The link names game “${name}”, which is not among this page’s ${games.length}.`
+      : `The link names ply ${plies} of a game that has ${length}, so this page lacks it.`;
   view.flipped = location.hash.endsWith(FLIPPED);
-  show((number || 1) - 1, ply || 0);
+  if (isFound) show(index, ply);
 }
 
 /** @returns {Promise<void>} */
@@ -237,7 +245,7 @@ function start() {
   };
   addEventListener("keydown", (event) => {
     const action = keys[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || byId("viewer").hidden) return;
     event.preventDefault();
     action();
   });

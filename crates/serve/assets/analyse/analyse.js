@@ -1,203 +1,197 @@
 // The analysis board: one game with its variations, and the panels that explain the position.
 
-import { getInsight, setup } from "../api.js";
-import { notify, offerUndo } from "../notice.js";
-import { byId, fill, html } from "../shared/dom.js";
-import { restore, store } from "../storage.js";
+import { visit } from "../address.js";
+import { Refusal, getInsight, setup } from "../api.js";
+import { sheets } from "../desk/desk.js";
+import { SIDES } from "../format.js";
+import { messageOf, notify } from "../notice.js";
+import { offerGame } from "../play/new-game.js";
+import { byId, html } from "../shared/dom.js";
 import { Task } from "../task.js";
-import { Tree, checkedGame, emptyGame } from "../tree.js";
+import { checkedGame, emptyGame, newGame } from "../tree.js";
 import { GameBoard, arrowOf } from "../widgets/game-board.js";
+import { Lessons } from "../widgets/lessons.js";
 import { MoveList } from "../widgets/move-list.js";
 import { addNavigation } from "../widgets/navigation.js";
-import { VariantPicker, explainPawns } from "../widgets/pawns.js";
+import { redraw } from "../widgets/redraw.js";
+import { RulesPicker } from "../widgets/rules-picker.js";
 import { savePgn } from "../widgets/save.js";
+import { TypedMove } from "../widgets/typed-move.js";
+import { CommentPanel } from "./comment.js";
 import { EnginePanel } from "./engine.js";
 import { drawExplorer } from "./explorer.js";
 import { ImportPanel } from "./import.js";
 import { ReviewPanel } from "./review.js";
 import { drawTerms } from "./terms.js";
 
-/** @import { Arrow } from "../shared/board.js" */
+/** @import { Sheet } from "../desk/sheet.js" */
 /** @import { TreeNode } from "../tree.js" */
-/** @import { GameData, Handover, Start, Step, Variant } from "../types.js" */
+/** @import { Insight, Start, Step, Variant } from "../types.js" */
 
-/** @type {(stored: {game: GameData, place: number, flipped: boolean}) => object} */
-const revive = ({ game, place, flipped }) => ({ tree: new Tree(game, place), flipped });
+/**
+ * What the server has said of the position on the board.
+ * @typedef {{node: TreeNode | null, insight?: Insight, failure?: string}} Inquiry
+ */
 
 export class AnalyseView {
-  tree = new Tree(emptyGame({ variant: setup.variant, fen: setup.start }));
-  flipped = false;
-
+  /** @type {Inquiry} */
+  #inquiry = { node: null };
   #board = new GameBoard(byId("analyse-board"), (step) => this.#play([step]));
-  #moves = new MoveList(byId("analyse-moves"), (node) => this.goTo(node));
-  #picker = new VariantPicker(byId("analyse-variant"), (variant) =>
-    this.#changePawns(variant).catch(notify),
-  );
+  #typed = new TypedMove(byId("analyse-typed"), (step) => this.#play([step]));
+  #moves = new MoveList(byId("analyse-moves"), (node) => this.sheet.goTo(node));
+  #lessons = new Lessons(byId("analyse-lessons"));
+  #picker = new RulesPicker(byId("analyse-rules"), (variant) => this.#changeRules(variant));
   #engine = new EnginePanel({
     play: (steps) => this.#play(steps),
-    point: (arrows) => this.#point(arrows),
+    point: () => this.#drawArrows(),
+    retry: () => {
+      this.#inquiry = { node: null };
+      this.draw();
+    },
   });
-  #import = new ImportPanel(this.#picker, (game) => this.#load(game));
-  #review = new ReviewPanel(this, () => this.#showReview());
-  #lookUp = new Task();
+  #asking = new Task();
+  #replacing = new Task();
+  /** @type {Variant | null} The rules that the picker was last given. */
+  #variant = null;
+  #comment;
+  #import;
+  #review;
 
-  /** @param {Handover} handover */
-  constructor(handover) {
-    Object.assign(this, restore("analyse", revive));
-
-    addNavigation(byId("analyse-navigation"), this);
-    this.#board.acceptTyping(byId("analyse-typed"));
+  /** @param {Sheet} sheet */
+  constructor(sheet) {
+    this.sheet = sheet;
+    this.#comment = new CommentPanel(sheet);
+    this.#import = new ImportPanel(sheet);
+    this.#review = new ReviewPanel(sheet);
+    addNavigation(byId("analyse-navigation"), sheet);
     const actions = {
-      "analyse-promote": () => this.#edit(() => this.tree.promote()),
-      "analyse-delete": () => {
-        this.#allowUndo("The moves from there were deleted.");
-        this.#edit(() => this.tree.remove(this.tree.current));
+      "analyse-promote": () => sheet.edit("changing the main line", (tree) => tree.promote()),
+      "analyse-delete": () => sheet.edit("deleting moves", (tree) => tree.remove(tree.current)),
+      "analyse-reset": () => this.#clear(),
+      "analyse-setup": () => {
+        visit("setup");
+        sheets.setup.replace("setting up pieces", {
+          game: emptyGame(this.#here),
+          flipped: sheet.flipped,
+        });
       },
-      "analyse-reset": () => {
-        this.#allowUndo("The game was cleared.");
-        this.#load(emptyGame({ variant: this.tree.variant, fen: setup.start }));
-      },
-      "analyse-setup": () => handover.setUp(this.#here, this.flipped),
-      "analyse-play": () => handover.play(this.#here),
-      "analyse-save": () => savePgn(this.tree.toData()),
+      "analyse-play": () => offerGame(this.#here),
+      "analyse-save": () => savePgn(sheet.tree.toData()),
     };
     for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
   }
 
-  /**
-   * Takes another game, to be shown by the next `enter`.
-   * @param {GameData} game
-   * @param {boolean} flipped
-   * @returns {void}
-   */
-  open(game, flipped) {
-    this.#review.stop();
-    this.#import.clear();
-    this.tree = new Tree(game);
-    this.flipped = flipped;
-  }
-
-  enter() {
-    const { variant, header } = this.tree;
-    this.#picker.variant = variant;
-    explainPawns(byId("analyse-pawns"), variant);
-    const names = header.players.map((name, at) =>
-      html("p", { class: `player ${at ? "black" : "white"}` }, name || "?"),
+  draw() {
+    const { tree, flipped, revision } = this.sheet;
+    const { current, variant, header } = tree;
+    if (this.#inquiry.node !== current) this.#inquire(current);
+    if (this.#variant !== variant) this.#picker.variant = this.#variant = variant;
+    this.#lessons.show(variant);
+    this.#board.show(tree, flipped, true);
+    this.#drawArrows();
+    this.#typed.offer(tree, current);
+    this.#drawInsight();
+    this.#moves.show(tree, revision);
+    for (const panel of [this.#comment, this.#import, this.#review]) panel.draw();
+    redraw(byId("analyse-players"), header.players, () =>
+      SIDES.filter(() => header.players.some(Boolean)).map((side, at) =>
+        html("p", { class: `player ${side}` }, header.players[at] || "?"),
+      ),
     );
-    fill(byId("analyse-players"), ...(header.players.some(Boolean) ? names : []));
-    this.#edit(() => {});
+    byId("gauge").classList.toggle("flipped", flipped);
+    byId("analyse-promote").toggleAttribute("disabled", tree.line().includes(current));
+    byId("analyse-delete").toggleAttribute("disabled", current === tree.root);
   }
 
   leave() {
-    this.#lookUp.stop();
-    this.#engine.stop();
-    this.#review.stop();
-  }
-
-  /** @param {TreeNode} node */
-  goTo(node) {
-    const { tree } = this;
-    tree.current = node;
-    this.#showPosition();
-    this.#engine.stop();
-    this.#lookUp.start(async (signal) => {
-      const prospects = await tree.prospectsOf(node, signal);
-      this.#board.offer(prospects.legal);
-      this.#engine.analyse(tree.soFar(node), prospects);
-      const insight = await getInsight(tree.soFar(node), signal);
-      drawTerms(insight.evaluation, prospects.outcome !== null);
-      drawExplorer(insight, (step) => this.#play([step]));
-    });
-  }
-
-  flip() {
-    this.flipped = !this.flipped;
-    this.#board.board.update({ flipped: this.flipped });
-    byId("gauge").classList.toggle("flipped", this.flipped);
-    this.#save();
+    this.#inquiry = { node: null };
+    for (const work of [this.#asking, this.#replacing, this.#engine, this.#review]) work.stop();
   }
 
   /** @returns {Start} */
   get #here() {
-    return { variant: this.tree.variant, fen: this.tree.current.step.fen };
+    const { variant, current } = this.sheet.tree;
+    return { variant, fen: current.step.fen };
   }
 
-  /** @param {GameData} game */
-  #load(game) {
-    this.open(game, this.flipped);
-    this.enter();
+  /** @param {TreeNode} node */
+  #inquire(node) {
+    const { tree } = this.sheet;
+    this.#inquiry = { node };
+    this.#engine.stop();
+    this.#asking.start(
+      async (signal) => {
+        const prospects = await tree.prospectsOf(node, signal);
+        signal.throwIfAborted();
+        this.#engine.analyse(tree.soFar(node), prospects);
+        this.draw();
+        this.#inquiry = { node, insight: await getInsight(tree.soFar(node), signal) };
+        this.draw();
+      },
+      (error) => {
+        this.#inquiry = { node, failure: messageOf(error) };
+        this.#engine.fail(error);
+        this.draw();
+      },
+    );
   }
 
-  /**
-   * The moves so far may mean nothing to other pawns, so only the position is kept.
-   * @param {Variant} variant
-   * @returns {Promise<void>}
-   */
-  async #changePawns(variant) {
-    this.#picker.variant = this.tree.variant;
-    const fields = this.#here.fen.split(" ");
-    const game = await checkedGame({ variant, fen: fields.with(3, "-").join(" ") });
-    this.#allowUndo("With other pawns, only the position is kept.");
-    this.#load(game);
+  /** Until the server answers, the last position's panels stay, so that the page does not jump. */
+  #drawInsight() {
+    const { node, insight, failure } = this.#inquiry;
+    for (const id of ["explorer", "terms"]) byId(id).inert = !insight;
+    if (!insight && !failure) return;
+    const isOver = !!node?.prospects?.outcome;
+    drawTerms(failure ?? (isOver ? "The game is over." : (insight?.evaluation ?? "")));
+    drawExplorer(insight ?? null, (step) => this.#play([step]));
   }
 
-  /**
-   * Offers to bring back the game as it is now, unless it has no moves to lose.
-   * @param {string} loss
-   * @returns {void}
-   */
-  #allowUndo(loss) {
-    const [game, place] = [this.tree.toData(), this.tree.place];
-    if (game.moves.length === 0) return;
-    offerUndo(loss, () => {
-      this.#review.stop();
-      this.tree = new Tree(game, place);
-      this.enter();
-    });
+  /** The engine's, to which a review adds the move that was missed. */
+  #drawArrows() {
+    const { better } = this.sheet.tree.current.notes;
+    const advice = better ? [arrowOf(better, "advice", 14)] : [];
+    this.#board.board.update({ arrows: [...advice, ...this.#engine.arrows] });
   }
 
   /** @param {Step[]} steps */
   #play(steps) {
-    this.#edit(() => steps.forEach((step) => this.tree.play(step)));
+    const label = `the move ${steps.map(({ san }) => san).join(" ")}`;
+    this.sheet.edit(label, (tree) => steps.forEach((step) => tree.play(step)));
   }
 
-  /** @param {() => void} change */
-  #edit(change) {
-    change();
-    this.#moves.draw(this.tree);
-    this.goTo(this.tree.current);
-  }
-
-  /** @param {Arrow[]} arrows The engine's, to which a review adds the move that was missed. */
-  #point(arrows) {
-    const { better } = this.tree.current.notes;
-    this.#board.board.update({
-      arrows: better ? [arrowOf(better, "advice", 14), ...arrows] : arrows,
+  #clear() {
+    this.#replacing.start(async (signal) => {
+      const game = await newGame(this.sheet.tree.variant);
+      signal.throwIfAborted();
+      this.sheet.replace("clearing the board", { game });
     });
   }
 
-  #showPosition() {
-    const { tree } = this;
-    this.#board.show(tree.current.step, tree.variant, this.flipped);
-    this.#point([]);
-    this.#moves.mark(tree.current);
-    this.#import.showFen(tree.current.step.fen);
-    this.#review.draw();
-    // Their moves are those of the last position, until the server has answered.
-    byId("explorer").inert = true;
-    byId("gauge").classList.toggle("flipped", this.flipped);
-    byId("analyse-promote").toggleAttribute("disabled", tree.line().includes(tree.current));
-    byId("analyse-delete").toggleAttribute("disabled", tree.current === tree.root);
-    this.#save();
-  }
-
-  #showReview() {
-    this.#moves.draw(this.tree);
-    this.#moves.mark(this.tree.current);
-    this.#save();
-  }
-
-  #save() {
-    store("analyse", { game: this.tree.toData(), place: this.tree.place, flipped: this.flipped });
+  /**
+   * The moves so far may mean nothing under other rules, so only the position is kept.
+   * @param {Variant} variant
+   * @returns {void}
+   */
+  #changeRules(variant) {
+    const fields = this.#here.fen.split(" ").with(3, "-");
+    /** @type {(error: unknown) => ReturnType<typeof checkedGame>} */
+    const withoutCastling = (error) =>
+      error instanceof Refusal
+        ? checkedGame({ variant, fen: fields.with(2, "-").join(" ") })
+        : Promise.reject(error);
+    this.#replacing.start(
+      async (signal) => {
+        const fen = fields.join(" ");
+        const game = await (fen === setup.start
+          ? newGame(variant)
+          : checkedGame({ variant, fen }).catch(withoutCastling));
+        signal.throwIfAborted();
+        this.sheet.replace("changing the rules", { game });
+      },
+      (error) => {
+        this.#picker.variant = this.sheet.tree.variant;
+        notify(error);
+      },
+    );
   }
 }

@@ -1,13 +1,16 @@
-// The review of a whole game: its graph, and each side's mistakes.
+// The review of a whole game: how far it has come, and each side's mistakes.
 
 import { review } from "../api.js";
-import { SIDES, capitalised, counted, numberBefore, turnOf } from "../format.js";
-import { notify } from "../notice.js";
-import { byId, fill, html, svg } from "../shared/dom.js";
+import { SIDES, capitalised, counted, turnOf } from "../format.js";
+import { messageOf } from "../notice.js";
+import { byId, fill, html } from "../shared/dom.js";
 import { Task } from "../task.js";
+import { kindOf } from "../widgets/marks.js";
+import { drawGraph } from "./graph.js";
 
+/** @import { Sheet } from "../desk/sheet.js" */
 /** @import { Tree, TreeNode } from "../tree.js" */
-/** @import { Judgement, Side } from "../types.js" */
+/** @import { Judgement, Reviewed, Side } from "../types.js" */
 
 /** @type {[Judgement, string][]} */
 const KINDS = [
@@ -15,66 +18,85 @@ const KINDS = [
   ["mistake", "mistakes"],
   ["blunder", "blunders"],
 ];
+/** Findings are entered together, since each entry stores and draws the whole game. */
+const BATCH_MS = 200;
 
 export class ReviewPanel {
-  #search = new Task();
-  #isRunning = false;
+  /** @type {{tree: Tree, failure?: string} | null} The review that is running, or that failed. */
+  #run = null;
+  #work = new Task();
 
-  /**
-   * @param {{tree: Tree, goTo: (node: TreeNode) => void}} view
-   * @param {() => void} onFinding Called when the notes on a move have changed.
-   */
-  constructor(view, onFinding) {
-    this.view = view;
-    this.onFinding = onFinding;
-    byId("review-start").addEventListener("click", () =>
-      this.#isRunning ? this.stop() : this.#start(),
-    );
+  /** @param {Sheet} sheet */
+  constructor(sheet) {
+    this.sheet = sheet;
+    byId("review-start").addEventListener("click", () => {
+      if (this.#isRunning) this.stop();
+      else this.#start();
+      this.draw();
+    });
     byId("review-graph").addEventListener("click", ({ clientX }) => {
       const { left, width } = byId("review-graph").getBoundingClientRect();
-      const line = view.tree.line();
+      const line = sheet.tree.line();
       const node = line[Math.round(((line.length - 1) * (clientX - left)) / width)];
-      if (node) view.goTo(node);
+      if (node) sheet.goTo(node);
     });
   }
 
   stop() {
-    this.#search.stop();
-    this.#isRunning = false;
-    this.draw();
+    this.#work.stop();
+    this.#run = null;
   }
 
   draw() {
-    const { tree } = this.view;
+    const { tree } = this.sheet;
+    if (this.#run?.tree !== tree) this.stop();
     const line = tree.line();
+    const [done, plies] = [
+      line.slice(1).filter(({ notes }) => notes.evaluation).length,
+      line.length - 1,
+    ];
     const button = byId("review-start");
     button.textContent = this.#isRunning ? "Stop the review" : "Review the game";
-    button.toggleAttribute("disabled", line.length < 2 && !this.#isRunning);
-    byId("review").hidden = !line.slice(1).some(({ notes }) => notes.evaluation);
+    button.toggleAttribute("disabled", plies === 0 && !this.#isRunning);
+    byId("review").hidden = plies === 0 || (done === 0 && !this.#run);
     if (byId("review").hidden) return;
-    drawGraph(line, line.indexOf(tree.current));
+
+    const extent = done < plies ? `Only ${done} of ${plies} plies are reviewed.` : "";
+    const news = this.#isRunning ? `Reviewing: ${done} of ${plies} plies.` : extent;
+    byId("review-state").textContent = `${news} ${this.#run?.failure ?? ""}`.trim();
+    drawGraph(byId("review-graph"), line, line.indexOf(tree.current));
     fill(byId("review-counts"), ...SIDES.map((side) => this.#drawCounts(line, side)));
   }
 
+  get #isRunning() {
+    return this.#run !== null && !this.#run.failure;
+  }
+
   #start() {
-    const { tree } = this.view;
-    const line = tree.line();
-    for (const node of line)
-      node.notes = { comment: node.notes.comment, glyphs: node.notes.glyphs };
-    this.#isRunning = true;
-    this.draw();
-    this.#search.start(
+    const { tree } = this.sheet;
+    const [line, run] = [tree.line(), { tree }];
+    /** @type {Reviewed[]} */
+    const findings = [];
+    const enter = () =>
+      findings.splice(0).forEach(({ ply, ...found }) => Object.assign(line[ply].notes, found));
+    const note = () => findings.length > 0 && this.sheet.edit("the review", enter, run);
+    this.#run = run;
+    this.#work.start(
       async (signal) => {
-        for await (const { ply, ...findings } of review(tree.soFar(tree.end()), signal)) {
-          Object.assign(line[ply].notes, findings);
-          this.draw();
-          this.onFinding();
+        try {
+          for await (const finding of review(tree.soFar(tree.end()), signal)) {
+            if (findings.push(finding) === 1) setTimeout(() => signal.aborted || note(), BATCH_MS);
+          }
+        } finally {
+          if (!signal.aborted) note();
         }
+        signal.throwIfAborted();
         this.stop();
+        this.draw();
       },
       (error) => {
-        this.stop();
-        notify(error);
+        this.#run = { tree, failure: messageOf(error) };
+        this.draw();
       },
     );
   }
@@ -86,61 +108,18 @@ export class ReviewPanel {
    * @returns {HTMLElement}
    */
   #drawCounts(line, side) {
-    const { tree } = this.view;
+    const { tree } = this.sheet;
     const buttons = KINDS.map(([kind, plural]) => {
       const moves = line.filter(
-        ({ notes, step }) => notes.judgement === kind && turnOf(step.fen) !== side,
+        ({ notes, step }) =>
+          (notes.judgement ?? kindOf(notes)) === kind && turnOf(step.fen) !== side,
       );
       const next =
         moves.find((node) => line.indexOf(node) > line.indexOf(tree.current)) ?? moves[0];
-      const attributes = { class: kind, disabled: !next, onclick: () => this.view.goTo(next) };
+      const attributes = { class: kind, disabled: !next, onclick: () => this.sheet.goTo(next) };
       return html("button", attributes, counted(moves.length, kind, plural));
     });
     const name = tree.header.players[SIDES.indexOf(side)] || capitalised(side);
     return html("div", {}, html("p", { class: `player ${side}` }, name), ...buttons);
   }
-}
-
-/**
- * White's share of the bar rises from the bottom.
- * @param {TreeNode[]} line
- * @param {number} currentPly -1 in a variation.
- * @returns {void}
- */
-function drawGraph(line, currentPly) {
-  /** @type {(ply: number) => number} */
-  const xOf = (ply) => (100 * ply) / (line.length - 1);
-  const points = line.flatMap((node, ply) => {
-    const { evaluation } = node.notes;
-    return evaluation ? [{ node, x: xOf(ply), y: 97 - 94 * evaluation.white }] : [];
-  });
-  const outline = [
-    [0, 100],
-    [0, points[0].y],
-    ...points.map(({ x, y }) => [x, y]),
-    [points.at(-1)?.x, 100],
-  ];
-  const area = svg("polygon", { points: outline.join(" ") });
-  const dots = points
-    .filter(({ node }) => node.notes.judgement)
-    .map(({ node: { notes, step, parent }, x, y }) => {
-      const title = svg(
-        "title",
-        {},
-        `${numberBefore(parent?.step.fen ?? "", true)} ${step.san}: ${notes.judgement}`,
-      );
-      return svg(
-        "circle",
-        { cx: `${x}%`, cy: `${y}%`, r: 4.5, class: `${notes.judgement}` },
-        title,
-      );
-    });
-  const cursor = `${xOf(currentPly)}%`;
-  fill(
-    byId("review-graph"),
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, area),
-    svg("line", { x1: 0, x2: "100%", y1: "50%", y2: "50%", class: "level" }),
-    currentPly >= 0 && svg("line", { x1: cursor, x2: cursor, y1: 0, y2: "100%", class: "now" }),
-    ...dots,
-  );
 }

@@ -1,53 +1,62 @@
-// The dialog in which a game's pawns, side, level and start are chosen.
+// The dialog in which a game's rules, side, level and start are chosen.
 
+import { visit } from "../address.js";
 import { setup } from "../api.js";
-import { SIDES } from "../format.js";
+import { sheets } from "../desk/desk.js";
+import { SIDES, turnOf } from "../format.js";
 import { messageOf } from "../notice.js";
 import { byId, fill } from "../shared/dom.js";
-import { checkedGame } from "../tree.js";
-import { VariantPicker } from "../widgets/pawns.js";
+import { Task } from "../task.js";
+import { checkedGame, newGame } from "../tree.js";
+import { Lessons } from "../widgets/lessons.js";
+import { RulesPicker } from "../widgets/rules-picker.js";
+import { USUAL_TERMS, againstEngine } from "./terms.js";
 
-/** @import { GameData, Side, Start } from "../types.js" */
+/** @import { Variant } from "../types.js" */
 
-export class NewGameDialog {
-  #dialog = /** @type {HTMLDialogElement} */ (byId("new-game"));
-  #form = /** @type {HTMLFormElement} */ (byId("new-game-form"));
-  #level = /** @type {HTMLSelectElement} */ (byId("new-game-level"));
-  #fen = /** @type {HTMLInputElement} */ (byId("new-game-fen"));
-  #picker = new VariantPicker(byId("new-game-variant"));
+const dialog = /** @type {HTMLDialogElement} */ (byId("new-game"));
+const form = /** @type {HTMLFormElement} */ (byId("new-game-form"));
+const levels = /** @type {HTMLSelectElement} */ (byId("new-game-level"));
+const fenField = /** @type {HTMLInputElement} */ (byId("new-game-fen"));
+const lessons = new Lessons(byId("new-game-lessons"));
+const picker = new RulesPicker(byId("new-game-rules"), (variant) => lessons.show(variant));
+const starting = new Task();
 
-  /** @param {(game: GameData, side: Side, level: number) => void} onStart */
-  constructor(onStart) {
-    fill(this.#level, ...setup.levels.map((name, at) => new Option(`${at + 1} · ${name}`)));
-    byId("new-game-cancel").addEventListener("click", () => this.#dialog.close());
-    this.#form.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      try {
-        const game = await checkedGame({
-          variant: this.#picker.variant,
-          fen: this.#fen.value.trim() || setup.start,
-        });
-        const chosen = SIDES.find((side) => side === new FormData(this.#form).get("side"));
-        this.#dialog.close();
-        onStart(game, chosen ?? SIDES[Math.round(Math.random())], this.#level.selectedIndex + 1);
-      } catch (error) {
-        byId("new-game-error").textContent = messageOf(error);
-      }
-    });
-  }
+fill(levels, ...setup.levels.map((name, at) => new Option(`${at + 1} · ${name}`)));
+byId("new-game-cancel").addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => dialog.open || starting.stop());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  starting.start(start, (error) => (byId("new-game-error").textContent = messageOf(error)));
+});
 
-  /**
-   * @param {Start} start
-   * @param {Side} side
-   * @param {number} level
-   * @returns {void}
-   */
-  open({ variant, fen }, side, level) {
-    this.#picker.variant = variant;
-    this.#fen.value = fen === setup.start ? "" : fen;
-    this.#level.selectedIndex = level - 1;
-    /** @type {RadioNodeList} */ (this.#form.elements.namedItem("side")).value = side;
-    byId("new-game-error").replaceChildren();
-    this.#dialog.showModal();
-  }
+/**
+ * Opens the dialog. From a given position, the user is offered the side to move.
+ * @param {{variant: Variant, fen?: string}} start
+ * @returns {void}
+ */
+export function offerGame({ variant, fen = "" }) {
+  const { side, level } = sheets.play.extras.terms ?? USUAL_TERMS;
+  picker.variant = variant;
+  lessons.show(variant);
+  fenField.value = fen;
+  levels.selectedIndex = level - 1;
+  /** @type {RadioNodeList} */ (form.elements.namedItem("side")).value = fen ? turnOf(fen) : side;
+  byId("new-game-error").replaceChildren();
+  dialog.showModal();
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<void>}
+ */
+async function start(signal) {
+  const [{ variant }, fen] = [picker, fenField.value.trim()];
+  const game = await (fen ? checkedGame({ variant, fen }) : newGame(variant));
+  signal.throwIfAborted();
+  const chosen = SIDES.find((side) => side === new FormData(form).get("side"));
+  const side = chosen ?? SIDES[Math.round(Math.random())];
+  dialog.close();
+  visit("play");
+  sheets.play.replace("the new game", againstEngine(game, side, levels.selectedIndex + 1));
 }

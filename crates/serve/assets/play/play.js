@@ -1,259 +1,199 @@
 // A game against the engine.
 
+import { openInAnalysis } from "../analyse/open.js";
 import { chooseMove, setup } from "../api.js";
 import { SIDES, describeOutcome, opposite, turnOf } from "../format.js";
 import { messageOf } from "../notice.js";
-import { byId, fill, html } from "../shared/dom.js";
-import { restore, store } from "../storage.js";
+import { byId, html } from "../shared/dom.js";
 import { Task, pause } from "../task.js";
-import { Tree, emptyGame } from "../tree.js";
 import { GameBoard, arrowOf } from "../widgets/game-board.js";
+import { Lessons } from "../widgets/lessons.js";
 import { MoveList } from "../widgets/move-list.js";
 import { addNavigation } from "../widgets/navigation.js";
-import { explainPawns } from "../widgets/pawns.js";
+import { showPlayers } from "../widgets/players.js";
+import { redraw } from "../widgets/redraw.js";
 import { savePgn } from "../widgets/save.js";
-import { NewGameDialog } from "./new-game.js";
+import { TypedMove } from "../widgets/typed-move.js";
+import { offerGame } from "./new-game.js";
+import { USUAL_TERMS, engineName } from "./terms.js";
 
-/** @import { TreeNode } from "../tree.js" */
-/** @import { GameData, Handover, Side, Start, Step } from "../types.js" */
+/** @import { Sheet } from "../desk/sheet.js" */
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Step } from "../types.js" */
 
 /**
- * The user's side, and the engine's settings.
- * @typedef {{side: Side, level: number, seed: number, flipped: boolean}} Terms
+ * What is going on at the end of the game. With the sheet, it is all that the view is drawn from.
+ * @typedef {object} Turn
+ * @property {number} revision That of the game which it belongs to.
+ * @property {string} [failure] Why the game cannot go on.
+ * @property {Step} [hint]
+ * @property {boolean} [isAskedToResign]
  */
 
-const FIRST_LEVEL = 3;
 /** The strongest level that answers at once. */
 const HINT_LEVEL = setup.levels.length - 1;
 /** An instant reply would hide the user's own move. */
 const SHORTEST_THOUGHT_MS = 350;
-const CONFIRM_MS = 3000;
-
-/** @type {(stored: {game: GameData, terms: Terms}) => {tree: Tree, terms: Terms}} */
-const revive = ({ game, terms }) => ({ tree: new Tree(game), terms });
+const NO_TURN = { revision: -1 };
 
 export class PlayView {
+  /** @type {Turn} */
+  #turn = NO_TURN;
   #board = new GameBoard(byId("play-board"), (step) => this.#play(step));
-  #moves = new MoveList(byId("play-moves"), (node) => this.goTo(node));
-  #dialog = new NewGameDialog((game, side, level) => {
-    Object.assign(this, newGame(game, side, level));
-    askToResign(false);
-    this.enter();
-  });
-  #turn = new Task();
-  #hint = new Task();
+  #typed = new TypedMove(byId("play-typed"), (step) => this.#play(step));
+  #moves = new MoveList(byId("play-moves"), (node) => this.sheet.goTo(node));
+  #lessons = new Lessons(byId("play-lessons"));
+  #work = new Task();
+  #hinting = new Task();
 
-  /** @param {Handover} handover */
-  constructor(handover) {
-    const usual = emptyGame({ variant: setup.variant, fen: setup.start });
-    const { tree, terms } = restore("play", revive) ?? newGame(usual, "white", FIRST_LEVEL);
-    this.tree = tree;
-    this.terms = terms;
-
-    addNavigation(byId("play-navigation"), this);
-    this.#board.acceptTyping(byId("play-typed"));
+  /** @param {Sheet} sheet */
+  constructor(sheet) {
+    this.sheet = sheet;
+    addNavigation(byId("play-navigation"), sheet);
     const actions = {
-      "play-new": () =>
-        this.offerGame({ variant: this.tree.variant, fen: setup.start }, this.terms.side),
-      "play-undo": () => this.#takeBack(),
+      "play-new": () => offerGame({ variant: sheet.tree.variant }),
+      "play-undo": () =>
+        sheet.edit("taking back", (tree) => tree.remove(this.#lastOwnMove ?? tree.root)),
       "play-hint": () => this.#giveHint(),
-      "play-resign": () => this.#resign(),
-      "play-save": () => savePgn(this.tree.toData()),
-      "play-analyse": () => handover.analyse(this.tree.toData(), this.terms.flipped),
+      "play-resign": () => this.#update({ isAskedToResign: true }),
+      "play-save": () => savePgn(sheet.tree.toData()),
+      "play-analyse": () => openInAnalysis(sheet.saved),
     };
     for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
   }
 
-  enter() {
-    explainPawns(byId("play-pawns"), this.tree.variant);
-    this.#advance();
+  draw() {
+    const { tree, flipped, revision } = this.sheet;
+    if (this.#turn.revision !== revision) this.#beginTurn();
+    const [end, { hint }] = [tree.end(), this.#turn];
+    this.#lessons.show(tree.variant);
+    this.#board.show(tree, flipped, this.#isUsersTurn && tree.current === end);
+    const arrows = hint && tree.current === end ? [arrowOf(hint, "advice", 16)] : [];
+    this.#board.board.update({ arrows });
+    this.#typed.offer(tree, this.#isOver ? "over" : this.#isUsersTurn ? end : "wait");
+    this.#moves.show(tree, revision);
+    showPlayers("play", tree.header.players, flipped, !this.#isOver && turnOf(end.step.fen));
+    redraw(byId("play-status"), [this.#turn, this.#news()], () => this.#drawStatus());
+    byId("play-undo").toggleAttribute("disabled", !this.#lastOwnMove);
+    byId("play-hint").toggleAttribute("disabled", !this.#isUsersTurn);
+    byId("play-resign").toggleAttribute("disabled", this.#isOver);
   }
 
   leave() {
-    this.#turn.stop();
-    this.#hint.stop();
+    this.#work.stop();
+    this.#hinting.stop();
+    this.#turn = NO_TURN;
   }
 
-  /**
-   * Opens the dialog for a new game.
-   * @param {Start} start
-   * @param {Side} [side]
-   * @returns {void}
-   */
-  offerGame(start, side = turnOf(start.fen)) {
-    this.#dialog.open(start, side, this.terms.level);
-  }
-
-  /** @param {TreeNode} node */
-  goTo(node) {
-    this.tree.current = node;
-    this.#showPosition();
-  }
-
-  flip() {
-    this.terms.flipped = !this.terms.flipped;
-    this.#save();
-    this.#showPosition();
+  get #terms() {
+    return this.sheet.extras.terms ?? USUAL_TERMS;
   }
 
   get #isOver() {
-    return this.tree.header.result !== "*";
+    return this.sheet.tree.header.result !== "*";
   }
 
   get #isUsersTurn() {
-    return !this.#isOver && turnOf(this.tree.end().step.fen) === this.terms.side;
+    return !this.#isOver && turnOf(this.sheet.tree.end().step.fen) === this.#terms.side;
   }
 
-  /** The user's latest move. */
   get #lastOwnMove() {
-    return this.tree
-      .line()
-      .findLast(({ parent }) => parent && turnOf(parent.step.fen) === this.terms.side);
+    const line = this.sheet.tree.line();
+    return line.findLast(({ parent }) => parent && turnOf(parent.step.fen) === this.#terms.side);
+  }
+
+  /** @param {Partial<Turn>} changes */
+  #update(changes) {
+    this.#turn = { ...this.#turn, ...changes };
+    this.draw();
   }
 
   /** @param {Step} step */
   #play(step) {
-    this.tree.current = this.tree.end();
-    this.tree.play(step);
-    this.#advance();
+    this.sheet.edit(`the move ${step.san}`, (tree) => {
+      tree.current = tree.end();
+      tree.play(step);
+    });
   }
 
-  /** Shows the game as it stands, and sets about whatever comes next. */
-  #advance() {
-    this.#showGame();
-    this.#turn.start(
-      async (signal) => {
-        const end = this.tree.end();
-        const { outcome } = await this.tree.prospectsOf(end, signal);
-        if (outcome) {
-          Object.assign(this.tree.header, outcome);
-          this.#showGame();
-        } else if (this.#isUsersTurn) this.#offerMoves();
-        else if (!this.#isOver) {
-          const thought = chooseMove(this.tree.soFar(end), this.terms, signal);
-          const [{ engine, step }] = await Promise.all([
-            thought,
-            pause(SHORTEST_THOUGHT_MS, signal),
-          ]);
-          this.tree.header.players[SIDES.indexOf(opposite(this.terms.side))] = engineName(
-            `Engine “${engine}”`,
-            this.terms.level,
-          );
-          this.#play(step);
-        }
-      },
-      (error) => {
-        const retry = html("button", { onclick: () => this.#advance() }, "Try again");
-        fill(byId("play-status"), html("span", { class: "error" }, messageOf(error)), retry);
-      },
+  #beginTurn() {
+    this.#turn = { revision: this.sheet.revision };
+    this.#hinting.stop();
+    this.#work.start(
+      (signal) => this.#goOn(signal),
+      (error) => this.#update({ failure: messageOf(error) }),
     );
   }
 
-  #takeBack() {
-    const move = this.#lastOwnMove;
-    if (move) this.tree.remove(move);
-    this.#advance();
-  }
-
-  #giveHint() {
-    this.goTo(this.tree.end());
-    this.#hint.start(async (signal) => {
-      const { step } = await chooseMove(
-        this.tree.soFar(),
-        { ...this.terms, level: HINT_LEVEL },
-        signal,
-      );
-      this.#board.board.update({ arrows: [arrowOf(step, "advice", 16)] });
-      byId("play-status").textContent = `Your move. Try ${step.san}.`;
-    });
-  }
-
-  /** The first click asks, and a second soon after resigns. */
-  #resign() {
-    const isAsking = !byId("play-resign").matches(".danger");
-    askToResign(isAsking);
-    if (isAsking) {
-      setTimeout(() => askToResign(false), CONFIRM_MS);
-    } else {
-      Object.assign(this.tree.header, {
-        result: this.terms.side === "white" ? "0-1" : "1-0",
-        ending: "resignation",
+  /**
+   * Ends the game, or lets the user move, or makes the engine's move.
+   * @param {AbortSignal} signal
+   * @returns {Promise<void>}
+   */
+  async #goOn(signal) {
+    if (this.#isOver) return;
+    const [{ tree }, terms] = [this.sheet, this.#terms];
+    const { outcome } = await tree.prospectsOf(tree.end(), signal);
+    signal.throwIfAborted();
+    if (outcome) this.sheet.amend(() => Object.assign(tree.header, outcome));
+    else if (this.#isUsersTurn) this.draw();
+    else {
+      const thought = chooseMove(tree.soFar(tree.end()), terms, signal);
+      const [{ engine, step }] = await Promise.all([thought, pause(SHORTEST_THOUGHT_MS, signal)]);
+      signal.throwIfAborted();
+      this.sheet.amend(() => {
+        const name = engineName(`Engine “${engine}”`, terms.level);
+        tree.header.players = tree.header.players.with(SIDES.indexOf(opposite(terms.side)), name);
+        tree.current = tree.end();
+        tree.play(step);
       });
-      this.#advance();
     }
   }
 
-  #save() {
-    store("play", { game: this.tree.toData(), terms: this.terms });
-  }
-
-  #showGame() {
-    this.#save();
-    this.#moves.draw(this.tree);
-    byId("play-undo").toggleAttribute("disabled", !this.#lastOwnMove);
-    byId("play-hint").toggleAttribute("disabled", !this.#isUsersTurn);
-    byId("play-resign").toggleAttribute("disabled", this.#isOver);
-    this.#showPosition();
-  }
-
-  #showPosition() {
-    const { tree, terms } = this;
-    this.#hint.stop();
-    this.#board.show(tree.current.step, tree.variant, terms.flipped);
-    this.#moves.mark(tree.current);
-    this.#offerMoves();
-    const toMove = !this.#isOver && turnOf(tree.end().step.fen);
-    (terms.flipped ? SIDES : SIDES.toReversed()).forEach((side, row) => {
-      const bar = byId(["play-top", "play-bottom"][row]);
-      bar.className = `player ${side} ${side === toMove ? "to-move" : ""}`;
-      bar.textContent = tree.header.players[SIDES.indexOf(side)];
+  #giveHint() {
+    const { tree } = this.sheet;
+    this.sheet.goTo(tree.end());
+    this.#hinting.start(async (signal) => {
+      const { step } = await chooseMove(
+        tree.soFar(),
+        { ...this.#terms, level: HINT_LEVEL },
+        signal,
+      );
+      this.#update({ hint: step });
     });
-    byId("play-status").textContent = this.#status();
   }
 
-  #offerMoves() {
-    const { prospects, children } = this.tree.current;
-    if (prospects && children.length === 0 && this.#isUsersTurn) this.#board.offer(prospects.legal);
+  #resign() {
+    const result = this.#terms.side === "white" ? "0-1" : "1-0";
+    this.sheet.edit("resigning", ({ header }) =>
+      Object.assign(header, { result, ending: "resignation" }),
+    );
+  }
+
+  /** @returns {Child[]} */
+  #drawStatus() {
+    const { failure, isAskedToResign } = this.#turn;
+    if (isAskedToResign) {
+      return [
+        "Resign this game?",
+        html("button", { class: "danger", onclick: () => this.#resign() }, "Yes, resign"),
+        html("button", { onclick: () => this.#update({ isAskedToResign: false }) }, "Play on"),
+      ];
+    }
+    if (!failure) return [this.#news()];
+    const retry = html("button", { onclick: () => this.#update(NO_TURN) }, "Try again");
+    return [html("span", { class: "error" }, failure), retry];
   }
 
   /** @returns {string} */
-  #status() {
-    const { header, current } = this.tree;
+  #news() {
+    const [{ header, current }, { hint }] = [this.sheet.tree, this.#turn];
     if (this.#isOver) return describeOutcome(header);
     if (!this.#isUsersTurn) return "The engine is thinking…";
     if (current.children.length > 0) return "Your move, once you return to the end of the game";
-    return current.step.check ? "Your move. You are in check." : "Your move";
+    if (hint) return `Your move. Try ${hint.san}.`;
+    if (current.step.check) return "Your move. You are in check.";
+    const passant = current.prospects?.legal.find((step) => step.en_passant);
+    return passant ? `Your move. You may take en passant, by ${passant.san}.` : "Your move";
   }
-}
-
-/**
- * @param {boolean} isAsking
- * @returns {void}
- */
-function askToResign(isAsking) {
-  byId("play-resign").classList.toggle("danger", isAsking);
-  byId("play-resign").textContent = isAsking ? "Really?" : "Resign";
-}
-
-/** @type {(engine: string, level: number) => string} */
-const engineName = (engine, level) => `${engine}, level ${level} (${setup.levels[level - 1]})`;
-
-/**
- * @param {GameData} game
- * @param {Side} side
- * @param {number} level
- * @returns {{tree: Tree, terms: Terms}}
- */
-function newGame(game, side, level) {
-  const players = SIDES.map((each) => (each === side ? "You" : engineName("Engine", level)));
-  const today = new Date().toLocaleDateString("sv").replaceAll("-", ".");
-  const tags = [
-    ["Event", "Casual game"],
-    ["Date", today],
-  ];
-  const seed = Math.floor(Math.random() * 2 ** 32);
-  return {
-    tree: new Tree({ ...game, players, tags }),
-    terms: { side, level, seed, flipped: side === "black" },
-  };
 }

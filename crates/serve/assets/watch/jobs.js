@@ -1,5 +1,6 @@
 // What each kind of job has stored so far. The types are the parts of its summary that are shown.
 
+import { openInAnalysis } from "../analyse/open.js";
 import {
   counted,
   describeInterval,
@@ -11,13 +12,14 @@ import {
   whole,
 } from "../format.js";
 import { notify } from "../notice.js";
+import { offerGame } from "../play/new-game.js";
 import { Board } from "../shared/board.js";
 import { html, svg } from "../shared/dom.js";
 import { checkedGame } from "../tree.js";
 import { openingTable, table } from "../widgets/figures.js";
 import { drawMatch } from "./match.js";
 
-/** @import { Handover, Interval, MoveScore, Run, Start, Variant } from "../types.js" */
+/** @import { Interval, MoveScore, Run, Start, Variant } from "../types.js" */
 /** @import { Match } from "./match.js" */
 
 /**
@@ -42,10 +44,9 @@ const shareOf = (share) => (share === null ? "–" : percent(share));
 
 /**
  * @param {Run} run
- * @param {Handover} handover
  * @returns {HTMLElement[]}
  */
-export function drawResults({ job, state, summary, llr_bounds }, handover) {
+export function drawResults({ job, state, summary, llr_bounds }) {
   if (state === "waiting")
     return [remark("This folder holds no run yet. It will appear here once it starts.")];
   if (!summary) return state === "unreadable" ? [] : [remark("The run has stored no results yet.")];
@@ -59,9 +60,9 @@ export function drawResults({ job, state, summary, llr_bounds }, handover) {
     case "study":
       return drawStudy(/** @type {Study} */ (summary));
     case "handicap":
-      return drawHandicap(/** @type {Handicap} */ (summary), handover);
+      return drawHandicap(/** @type {Handicap} */ (summary));
     case "openings":
-      return drawOpenings(/** @type {Openings} */ (summary), handover);
+      return drawOpenings(/** @type {Openings} */ (summary));
     default:
       return [remark("The report has this run’s results.")];
   }
@@ -138,29 +139,27 @@ function drawStudy({ findings, cautions, samples }) {
 
 /**
  * @param {Handicap} handicap
- * @param {Handover} handover
  * @returns {HTMLElement[]}
  */
-function drawHandicap(handicap, handover) {
+function drawHandicap(handicap) {
   const { starts, pawns } = handicap;
-  const orders = [pawns, { white: pawns.black, black: pawns.white }];
+  const orders = [pawns, { ...pawns, white: pawns.black, black: pawns.white }];
   const cards = starts.map(({ variant, fen }) => {
-    return drawStart(
-      { variant: orders.find((order) => variantName(order) === variant) ?? pawns, fen },
-      handover,
-    );
+    return drawStart({
+      variant: orders.find((order) => variantName(order) === variant) ?? pawns,
+      fen,
+    });
   });
   return [answer(handicap.answer), html("div", { class: "boards" }, ...cards)];
 }
 
 /**
  * @param {Openings} openings
- * @param {Handover} handover
  * @returns {HTMLElement[]}
  */
-function drawOpenings(openings, handover) {
+function drawOpenings(openings) {
   const { pawns, fen, moves } = openings;
-  const onclick = () => analyseFrom({ variant: pawns, fen }, handover);
+  const onclick = () => analyseFrom({ variant: pawns, fen });
   return [
     answer(openings.answer),
     html("p", {}, html("button", { onclick }, "Explore the tree on the analysis board")),
@@ -168,19 +167,18 @@ function drawOpenings(openings, handover) {
   ];
 }
 
-/** @type {(start: Start, handover: Handover) => Promise<void>} */
-const analyseFrom = (start, handover) => checkedGame(start).then(handover.analyse, notify);
+/** @type {(start: Start) => Promise<void>} */
+const analyseFrom = (start) => checkedGame(start).then((game) => openInAnalysis({ game }), notify);
 
 /**
  * @param {Start} start
- * @param {Handover} handover
  * @returns {HTMLElement}
  */
-function drawStart(start, handover) {
+function drawStart(start) {
   const board = new Board(svg("svg", { role: "img", "aria-label": start.fen }));
   board.update({ pieces: piecesOf(start.fen), inverted: invertedPawns(start.variant) });
-  const play = html("button", { onclick: () => handover.play(start) }, "Play");
-  const analyse = html("button", { onclick: () => analyseFrom(start, handover) }, "Analyse");
+  const play = html("button", { onclick: () => offerGame(start) }, "Play");
+  const analyse = html("button", { onclick: () => analyseFrom(start) }, "Analyse");
   const footer = html("footer", {}, html("span", {}, variantName(start.variant)), play, analyse);
   return html("article", { class: "live" }, board.root, footer);
 }

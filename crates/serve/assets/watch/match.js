@@ -26,9 +26,17 @@ import { table, tiles } from "../widgets/figures.js";
  * @typedef {Rating & MatchFields} Match
  */
 
-/** @type {(rating: Rating) => string} */
-const eloOf = ({ elo, elo_interval }) =>
-  elo === null || elo_interval?.includes(null) ? "–" : signed(elo);
+/**
+ * With a one-sided score, the interval's one end is the figure, as in the report.
+ * @param {Rating} rating
+ * @returns {string}
+ */
+function eloOf({ elo, elo_interval }) {
+  const isOneSided = elo_interval?.filter((end) => end === null).length === 1;
+  if (elo_interval && isOneSided) return describeInterval(elo_interval, signed);
+  return elo === null ? "–" : signed(elo);
+}
+
 /** @type {(rating: Rating) => string} */
 const intervalOf = ({ elo_interval }) =>
   elo_interval ? describeInterval(elo_interval, signed) : "";
@@ -62,8 +70,6 @@ function drawDuel(match) {
   else if (match.elo === null) answer = `${first} plays ${second}. No pair of games is complete.`;
 
   const decided = wins + draws + losses;
-  const chance =
-    typeof superiority === "number" ? percent(Math.min(0.999, Math.max(0.001, superiority))) : "–";
   return [
     html("p", { class: "answer" }, answer),
     tiles([
@@ -74,7 +80,7 @@ function drawDuel(match) {
         `in ${counted(games, "game")}`,
       ],
       ["Elo, from finished pairs", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
-      ["Likelihood", chance, `that ${first} is the stronger`],
+      ["Likelihood", likelihood(superiority), `that ${first} is the stronger`],
     ]),
   ];
 }
@@ -123,4 +129,14 @@ function drawTest({ llr, verdict, sprt }, [lower, upper]) {
     html("small", {}, `${signed(lower, 2)} accepts H0 (${sprt.elo0} ${sprt.model} Elo)`),
     html("small", {}, `${signed(upper, 2)} accepts H1 (${sprt.elo1} ${sprt.model} Elo)`),
   );
+}
+
+/**
+ * @param {number | null | undefined} chance
+ * @returns {string} It never rounds to certainty.
+ */
+function likelihood(chance) {
+  if (typeof chance !== "number") return "–";
+  if (chance < 0.001) return "under 0.1%";
+  return chance > 0.999 ? "over 99.9%" : percent(chance);
 }

@@ -67,9 +67,9 @@ export function openingTable(moves, label) {
       {},
       percent(move.white_score),
       " ",
-      html("small", { title: "95% interval" }, interval),
+      html("small", {}, `(${interval})`),
     );
     return [label(move), whole(move.games), score, resultsBar(move)];
   });
-  return table(["Move", "Games", "White’s score", "Results"], rows);
+  return table(["Move", "Games", "White’s score (95%)", "1-0, ½, 0-1"], rows);
 }

@@ -1,13 +1,17 @@
 // A board on which the user may make the moves that the server has offered.
 
-import { invertedPawns, piecesOf, squaresOf } from "../format.js";
+import { readMove } from "../api.js";
+import { invertedPawns, pieceName, piecesOf, squaresOf, turnOf } from "../format.js";
+import { messageOf, tell } from "../notice.js";
 import { Board } from "../shared/board.js";
 import { byId, svg } from "../shared/dom.js";
+import { Task } from "../task.js";
 import { BoardInput } from "./board-input.js";
 import { choosePromotion } from "./promotion.js";
 
 /** @import { Arrow } from "../shared/board.js" */
-/** @import { Step, Variant } from "../types.js" */
+/** @import { Tree, TreeNode } from "../tree.js" */
+/** @import { Step } from "../types.js" */
 
 /** @type {(step: Step, kind: string, width: number) => Arrow} */
 export const arrowOf = ({ uci }, kind, width) => ({
@@ -18,10 +22,13 @@ export const arrowOf = ({ uci }, kind, width) => ({
 });
 
 export class GameBoard {
+  /** @type {{tree: Tree, node: TreeNode} | null} */
+  #shown = null;
   /** @type {Step[]} */
   #legal = [];
   /** @type {HTMLElement | null} */
   #chooser = null;
+  #explaining = new Task();
 
   /**
    * @param {HTMLElement} frame
@@ -32,100 +39,73 @@ export class GameBoard {
     this.onMove = onMove;
     this.board = new Board(frame.appendChild(svg("svg")));
     this.input = new BoardInput(this.board, {
-      lift: (square) => {
-        const targets = new Set(this.#movesBetween(square, "").map(({ uci }) => squaresOf(uci)[1]));
-        return targets.size > 0 ? [...targets] : null;
-      },
-      drop: (from, to) => {
-        const steps = to ? this.#movesBetween(from, to) : [];
-        if (steps.length > 1) this.#chooser = choosePromotion(this.board, steps, onMove);
-        else if (steps.length === 1) onMove(steps[0]);
-        return steps.length > 0;
-      },
+      lift: (square) => (this.#isMovers(square) ? this.#targetsOf(square) : null),
+      drop: (from, to) => to !== null && this.#drop(from, to),
     });
   }
 
   /**
-   * Shows the position after a step. Nothing can be moved until `offer` is called.
-   * @param {Step} step
-   * @param {Variant} variant
+   * Shows a tree's current position. A piece in hand stays there unless that changes.
+   * @param {Tree} tree
    * @param {boolean} flipped
+   * @param {boolean} isMovable It takes effect once the node has its prospects.
    * @returns {void}
    */
-  show({ uci, san, fen, check }, variant, flipped) {
-    this.input.reset();
-    this.#chooser?.remove();
-    this.offer([]);
+  show(tree, flipped, isMovable) {
+    const { current: node, variant } = tree;
+    this.#legal = (isMovable && node.prospects?.legal) || [];
+    this.frame.classList.toggle("movable", this.#legal.length > 0);
+    const isSame = node === this.#shown?.node && flipped === this.board.view.flipped;
+    if (!isSame || this.#legal.length === 0) {
+      this.input.reset();
+      this.#chooser?.remove();
+      this.#explaining.stop();
+    }
+    if (isSame) return;
+    this.#shown = { tree, node };
+    const { uci, san, fen, check } = node.step;
     const position = { pieces: piecesOf(fen), moved: squaresOf(uci), check };
     this.board.update({ ...position, inverted: invertedPawns(variant), flipped, arrows: [] });
     byId("spoken").textContent = san;
   }
 
   /**
-   * @param {Step[]} legal
-   * @returns {void}
+   * @param {string} square
+   * @returns {boolean} Whether a piece that the user may now try to move stands there.
    */
-  offer(legal) {
-    this.#legal = legal;
-    this.frame.classList.toggle("movable", legal.length > 0);
-  }
-
-  /**
-   * Makes the move that is typed into a form's field, in SAN or as coordinates.
-   * @param {HTMLElement} form
-   * @returns {void}
-   */
-  acceptTyping(form) {
-    const field = /** @type {HTMLInputElement} */ (form.querySelector("input"));
-    field.addEventListener("input", () => field.setCustomValidity(""));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      const step = findTyped(this.#legal, field.value);
-      if (step) {
-        field.value = "";
-        this.onMove(step);
-      } else {
-        field.setCustomValidity("That is not a move that you can make here.");
-        field.reportValidity();
-      }
-    });
+  #isMovers(square) {
+    const letter = this.board.view.pieces.get(square);
+    if (!letter || !this.#shown || this.#legal.length === 0) return false;
+    return pieceName(letter).startsWith(turnOf(this.#shown.node.step.fen));
   }
 
   /**
    * @param {string} from
-   * @param {string} to Empty for any square.
-   * @returns {Step[]}
+   * @returns {string[]}
    */
-  #movesBetween(from, to) {
-    return this.#legal.filter((step) =>
-      [step.uci, kingToRook(step)].some((squares) => squares.startsWith(from + to)),
-    );
+  #targetsOf(from) {
+    const steps = this.#legal.filter(({ uci }) => uci.startsWith(from));
+    return [...new Set(steps.map(({ uci }) => squaresOf(uci)[1]))];
   }
-}
 
-/**
- * @param {Step} step
- * @returns {string} The squares of the king and the rook that castle, or else nothing.
- */
-function kingToRook({ uci, san }) {
-  if (!san.startsWith("O-O")) return "";
-  return `${uci.slice(0, 2)}${san.startsWith("O-O-O") ? "a" : "h"}${uci[1]}`;
-}
-
-/** @type {(text: string) => string} */
-const bare = (text) => text.replaceAll("0", "O").replace(/[^a-z1-8]|x/gi, "");
-
-/**
- * Case counts only where it must, as between `Bc4` and `bxc4`.
- * @param {Step[]} legal
- * @param {string} text
- * @returns {Step | undefined}
- */
-function findTyped(legal, text) {
-  const spellings = legal.map(({ uci, san }) => [uci, bare(san)]);
-  const exact = spellings.findIndex((names) => names.includes(bare(text)));
-  const loose = spellings.findIndex((names) =>
-    names.some((it) => it.toLowerCase() === bare(text).toLowerCase()),
-  );
-  return legal[exact >= 0 ? exact : loose];
+  /**
+   * @param {string} from
+   * @param {string} to
+   * @returns {boolean} Whether that is a move.
+   */
+  #drop(from, to) {
+    const steps = this.#legal.filter(({ uci }) => uci.startsWith(from + to));
+    const step =
+      steps[0] ?? this.#legal.find(({ uci, also }) => uci.startsWith(from) && also === to);
+    if (steps.length > 1) this.#chooser = choosePromotion(this.board, steps, this.onMove);
+    else if (step) this.onMove(step);
+    else if (this.#shown && !this.#isMovers(to)) {
+      const game = this.#shown.tree.soFar(this.#shown.node);
+      this.#explaining.start(
+        async (signal) => this.onMove(await readMove(game, from + to, signal)),
+        (error) => tell(messageOf(error)),
+      );
+    }
+    return step !== undefined;
+  }
 }

@@ -1,19 +1,24 @@
 // The moves of a game in two columns, with its comments and variations between the rows.
 
-import { capitalised, describeOutcome, moveNumberOf, numberBefore, turnOf } from "../format.js";
+import {
+  capitalised,
+  describeOutcome,
+  moveNumberOf,
+  numberBefore,
+  resultText,
+  turnOf,
+} from "../format.js";
 import { fill, html } from "../shared/dom.js";
+import { kindOf, signsOf } from "./marks.js";
 
 /** @import { Tree, TreeNode } from "../tree.js" */
-
-/** @type {Record<number, string | undefined>} The glyphs that judge a move. */
-const MARKS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
-/** @type {Record<number, string | undefined>} The usual others. The rest are saved, not shown. */
-const SIGNS = { 7: "□", 10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+" };
-const JUDGED = { inaccuracy: 6, mistake: 2, blunder: 4 };
 
 export class MoveList {
   /** @type {Map<TreeNode, HTMLElement>} */
   #buttons = new Map();
+  #revision = -1;
+  /** @type {TreeNode | null} */
+  #marked = null;
 
   /**
    * @param {HTMLElement} list
@@ -26,9 +31,17 @@ export class MoveList {
 
   /**
    * @param {Tree} tree
+   * @param {number} revision The moves are drawn again only when this changes.
    * @returns {void}
    */
-  draw(tree) {
+  show(tree, revision) {
+    if (revision !== this.#revision) this.#draw(tree);
+    if (tree.current !== this.#marked) this.#mark(tree.current, tree.current === tree.end());
+    [this.#revision, this.#marked] = [revision, tree.current];
+  }
+
+  /** @param {Tree} tree */
+  #draw(tree) {
     const { root, header } = tree;
     this.#buttons.clear();
     /** @type {HTMLElement[]} */
@@ -44,14 +57,14 @@ export class MoveList {
         ...remarksOn(node),
         ...others.map((other) => html("p", {}, ...this.#variation(other))),
       ];
-      rows.push(this.#button(node, "", node.notes.evaluation?.text));
+      rows.push(this.#button(node, "", node.notes.evaluation?.text ?? node.notes.score));
       interrupted = aside.length > 0;
       if (interrupted) rows.push(html("div", { class: "aside" }, ...aside));
     }
     const result = html(
       "div",
       { class: "result" },
-      html("strong", {}, header.result),
+      html("strong", {}, resultText(header.result)),
       describeOutcome(header),
     );
     fill(this.list, ...rows, header.result !== "*" && result);
@@ -61,16 +74,18 @@ export class MoveList {
   /**
    * Marks a move. The list scrolls only if that is out of sight, so a double click stays on it.
    * @param {TreeNode} node
+   * @param {boolean} isLast Whether the result, if there is one, should come into view too.
    * @returns {void}
    */
-  mark(node) {
+  #mark(node, isLast) {
     const [list, button] = [this.list, this.#buttons.get(node)];
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     button?.setAttribute("aria-current", "true");
     const top = button?.offsetTop ?? 0;
     const middle = top + (button?.offsetHeight ?? 0) / 2;
     const isSeen = middle > list.scrollTop && middle < list.scrollTop + list.clientHeight;
-    if (!isSeen && !button?.matches(":hover")) list.scrollTop = top - list.clientHeight / 2;
+    if (button?.matches(":hover") || (isSeen && !isLast)) return;
+    list.scrollTop = top - list.clientHeight / (isLast ? 4 : 2);
   }
 
   /**
@@ -80,16 +95,11 @@ export class MoveList {
    * @returns {HTMLElement}
    */
   #button(node, number, score) {
-    const { judgement, glyphs = [] } = node.notes;
-    // The author's mark stands, whatever a review finds.
-    const mark = glyphs.find((glyph) => glyph in MARKS) ?? (judgement ? JUDGED[judgement] : 0);
-    const [kind = ""] = Object.entries(JUDGED).find(([, glyph]) => glyph === mark) ?? [];
-    const signs = glyphs.flatMap((glyph) => SIGNS[glyph] ?? []);
     const button = html(
       "button",
-      { class: `move ${kind}`, tabindex: -1, onclick: () => this.onChoice(node) },
+      { class: `move ${kindOf(node.notes)}`, tabindex: -1, onclick: () => this.onChoice(node) },
       number ? html("small", {}, number) : null,
-      [node.step.san + (MARKS[mark] ?? ""), ...signs].join(" "),
+      node.step.san + signsOf(node.notes),
       score ? html("small", { class: "score" }, score) : null,
     );
     this.#buttons.set(node, button);
@@ -107,10 +117,11 @@ export class MoveList {
     for (let choices = [first]; choices.length > 0; choices = choices[0].children) {
       const [node, ...others] = choices;
       parts.push(this.#button(node, numberBefore(node.parent?.step.fen ?? "", interrupted)));
-      if (node.notes.comment) parts.push(html("em", {}, node.notes.comment));
+      const remark = [node.notes.comment, adviceOn(node)].join(" ").trim();
+      if (remark) parts.push(html("em", {}, remark));
       for (const other of others)
         parts.push(html("span", { class: "nested" }, ...this.#variation(other)));
-      interrupted = others.length > 0 || node.notes.comment !== "";
+      interrupted = others.length > 0 || remark !== "";
     }
     return parts;
   }
@@ -120,12 +131,18 @@ export class MoveList {
  * @param {TreeNode} node
  * @returns {HTMLElement[]}
  */
-function remarksOn({ notes: { comment, judgement, better } }) {
-  const remarks = comment ? [html("p", { class: "comment" }, comment)] : [];
-  if (judgement && better) {
-    remarks.push(
-      html("p", { class: judgement }, `${capitalised(judgement)}. ${better.san} was best.`),
-    );
-  }
-  return remarks;
+function remarksOn(node) {
+  const [{ comment, judgement }, advice] = [node.notes, adviceOn(node)];
+  return [
+    ...(comment ? [html("p", { class: "comment" }, comment)] : []),
+    ...(advice ? [html("p", { class: `${judgement}` }, advice)] : []),
+  ];
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {string}
+ */
+function adviceOn({ notes: { judgement, better } }) {
+  return judgement && better ? `${capitalised(judgement)}. ${better.san} was best.` : "";
 }

@@ -66,6 +66,7 @@ export function addNavigation(bar, view) {
     keys.set(key, jump);
     return icon && iconButton(icon, label, jump);
   });
+  bar.toggleAttribute("data-repeats", true);
   fill(
     bar,
     iconButton("flip", "Turn the board (F)", () => view.flip()),

@@ -3,7 +3,7 @@
 import { pieceName, squaresOf, turnOf } from "../format.js";
 import { SQUARE } from "../shared/board.js";
 import { html } from "../shared/dom.js";
-import { pieceIcon } from "./pawns.js";
+import { pieceIcon } from "./piece-icon.js";
 
 /** @import { Board } from "../shared/board.js" */
 /** @import { Step } from "../types.js" */

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 /// the bar and the marks of a review keep their meaning.
 const SPREAD_CENTIPAWNS: f64 = 270.0;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Evaluation {
-    /// Pawns, as in `+0.31`; moves to mate, as in `#−3`; or a result.
-    text: String,
+    /// Points, as in `+0.31`; moves to mate, as in `#−3`; or a result.
+    pub(super) text: String,
     /// White's share of the bar, from 0 to 1.
     white: f64,
 }
@@ -40,6 +40,25 @@ impl Evaluation {
         Self { text: result.as_str().replace("1/2", "½"), white: result.points(Color::White) }
     }
 
+    /// From the value in Lichess's `[%eval 0.31]` or `[%eval #-3]`, which a depth may follow.
+    pub(super) fn from_command(value: &str) -> Option<Self> {
+        let value = value.split(',').next()?.trim();
+        let score = match value.strip_prefix('#') {
+            Some(moves) => Score::Mate(moves.parse().ok().filter(|&moves| moves != 0)?),
+            None => {
+                let points = value.parse::<f64>().ok().filter(|points| points.is_finite())?;
+                Score::Centipawns((100.0 * points).round() as i32)
+            }
+        };
+        Some(Self::of_score(score, Color::White))
+    }
+
+    /// The value for that command, which has none for a result.
+    pub(super) fn to_command(&self) -> Option<String> {
+        let value = self.text.replace('−', "-").replace('+', "");
+        Self::from_command(&value).map(|_| value)
+    }
+
     /// One side's share of the bar.
     pub(crate) fn share(&self, color: Color) -> f64 {
         color.pick(self.white, 1.0 - self.white)
@@ -65,11 +84,22 @@ impl Judgement {
         }
     }
 
-    pub(super) fn mark(self) -> &'static str {
+    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    /// The numeric annotation glyph of its mark.
+    pub(super) fn glyph(self) -> u8 {
         match self {
-            Self::Inaccuracy => "?!",
-            Self::Mistake => "?",
-            Self::Blunder => "??",
+            Self::Inaccuracy => 6,
+            Self::Mistake => 2,
+            Self::Blunder => 4,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "Inaccuracy",
+            Self::Mistake => "Mistake",
+            Self::Blunder => "Blunder",
         }
     }
 }

@@ -3,7 +3,6 @@
 use berolina_records::{Ending, GameRecord, Ply, pgn};
 use berolina_rules::{Color, Game, GameResult, Move, Position};
 
-use super::evaluation::Judgement;
 use super::position::{check_length, move_number, read_fen};
 use super::tree::{Branch, GameTree};
 use crate::error::Refusal;
@@ -22,7 +21,7 @@ pub(crate) fn export(tree: &GameTree) -> Result<String, Refusal> {
     let main_line = String::from_utf8_lossy(&main_line);
     let tags = main_line.split("\n\n").next().unwrap_or_default();
 
-    let mut words = comment(&tree.comment);
+    let mut words = [comment(&tree.data), comment(&tree.comment)].concat();
     moves.write_line(&moves.first, 0, &mut words)?;
     words.push(record.result().map_or("*", GameResult::as_str).to_owned());
     Ok(format!("{tags}\n\n{}\n", wrapped(&words)))
@@ -82,14 +81,14 @@ impl<'a> CheckedMoves<'a> {
         let mut interrupted = true;
         while let [main, others @ ..] = choices {
             let Checked { branch, before, mv, next } = &self.moves[*main];
-            let (mark, glyphs) = annotations(branch);
+            let (mark, glyphs) = branch.notes.annotations();
             words.push(match interrupted || before.turn() == Color::White {
                 true => format!("{} {}{mark}", move_number(before), before.san(*mv)),
                 false => format!("{}{mark}", before.san(*mv)),
             });
             words.extend(glyphs);
             let after_move = words.len();
-            words.extend(comment(&branch.comment));
+            words.extend(branch.notes.comments().iter().flat_map(|text| comment(text)));
             for other in others {
                 let first = words.len();
                 self.write_line(std::slice::from_ref(other), depth + 1, words)?;
@@ -113,6 +112,7 @@ fn record(tree: &GameTree, moves: &CheckedMoves<'_>) -> GameRecord {
         .zip(&tree.players)
         .for_each(|(color, name)| record.set_player(color, name));
     tree.tags.iter().for_each(|(name, value)| record.set_tag(name, value));
+    record.set_detail(&tree.detail);
     match (GameResult::parse(&tree.result), game.outcome()) {
         (None, Some(outcome)) => record.finish(Some(outcome.result()), outcome.into()),
         (None, None) => {}
@@ -123,19 +123,10 @@ fn record(tree: &GameTree, moves: &CheckedMoves<'_>) -> GameRecord {
     record
 }
 
-/// The mark to join to a move, which is the author's or else the review's, and the other glyphs.
-fn annotations(branch: &Branch) -> (&'static str, impl Iterator<Item = String>) {
-    let mark_of = |nag: u8| pgn::MOVE_MARKS.get(usize::from(nag).checked_sub(1)?).copied();
-    let own = branch.glyphs.iter().copied().find(|&nag| mark_of(nag).is_some());
-    let mark = own.and_then(mark_of).or(branch.judgement.map(Judgement::mark));
-    let others = branch.glyphs.iter().filter(move |&&nag| Some(nag) != own);
-    (mark.unwrap_or_default(), others.map(|nag| format!("${nag}")))
-}
-
 /// The words of a comment, in braces that nothing in it can close.
 fn comment(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| c.is_whitespace() || matches!(c, '{' | '}'));
-    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).map(str::to_owned).collect();
+    let text = text.replace('{', "(").replace('}', ")");
+    let mut words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
     enclose(&mut words, ['{', '}']);
     words
 }

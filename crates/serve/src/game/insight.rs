@@ -2,18 +2,20 @@
 
 use berolina_endings::Verdict;
 use berolina_engine::{Tables, Term, Tracer};
-use berolina_rules::{Color, Position};
+use berolina_rules::{Color, Position, Role, Setup};
 use berolina_study::openings::{MoveScore, Summary};
 use serde::Serialize;
 
 use super::position::{GameSoFar, Step};
-use crate::runs::Runs;
 use crate::site::Site;
+use crate::watch::Runs;
 
 #[derive(Serialize)]
 pub(crate) struct Insight {
     evaluation: Explanation,
     ending: Option<SolvedEnding>,
+    /// Why there is none, if so few men are left that one might be expected.
+    unsolved: Option<&'static str>,
     /// One for each watched opening tree of these pawns.
     openings: Vec<OpeningMoves>,
 }
@@ -23,6 +25,9 @@ pub(crate) struct Insight {
 struct Explanation {
     weights: String,
     total: i32,
+    /// What an extra pawn and an extra knight add to it in the usual start, all terms counted.
+    extra_pawn: f64,
+    extra_knight: f64,
     /// None in a known ending, where the weights play no part.
     terms: Option<Vec<TermValue>>,
 }
@@ -30,7 +35,6 @@ struct Explanation {
 #[derive(Serialize)]
 struct TermValue {
     name: &'static str,
-    description: &'static str,
     value: f64,
 }
 
@@ -76,9 +80,11 @@ pub(crate) fn insight(site: &Site, runs: &Runs, so_far: &GameSoFar) -> Insight {
     let trees = runs
         .summaries::<Summary>("openings")
         .filter(|(_, tree)| tree.pawns.rules() == position.rules());
+    let ending = solve(site, position);
     Insight {
         evaluation: explain(site, so_far),
-        ending: solve(site, position),
+        unsolved: why_unsolved(position).filter(|_| ending.is_none()),
+        ending,
         openings: trees
             .map(|(name, tree)| OpeningMoves { name, moves: look_up(&tree, position) })
             .collect(),
@@ -105,11 +111,44 @@ fn explain(site: &Site, GameSoFar { variant, game }: &GameSoFar) -> Explanation 
                     f64::from(count)
                         * (f64::from(weight.mg) * mg_share + f64::from(weight.eg) * eg_share)
                 });
-            TermValue { name: term.name(), description: term.description(), value: parts.sum() }
+            TermValue { name: term.name(), value: parts.sum() }
         };
         Term::all().map(value_of).filter(|term| term.value != 0.0).collect()
     });
-    Explanation { weights: name, total: weights.evaluate(position), terms }
+    let [extra_pawn, extra_knight] = [Role::Pawn, Role::Knight].map(|role| {
+        let start = variant.start();
+        let losses = Color::ALL.into_iter().flat_map(|color| {
+            start.board().pieces(color, role).into_iter().map(move |square| (color, square))
+        });
+        let losses = losses.filter_map(|(color, square)| {
+            let mut setup = Setup::of(&start);
+            setup.remove(square);
+            let change =
+                weights.evaluate(&setup.position(variant).ok()?) - weights.evaluate(&start);
+            Some(f64::from(color.pick(-change, change)))
+        });
+        let losses: Vec<f64> = losses.collect();
+        losses.iter().sum::<f64>() / losses.len() as f64
+    });
+    Explanation {
+        weights: name,
+        total: weights.evaluate(position),
+        extra_pawn,
+        extra_knight,
+        terms,
+    }
+}
+
+fn why_unsolved(position: &Position) -> Option<&'static str> {
+    Some(match position.board().occupied().into_iter().count() {
+        6.. => return None,
+        5 => "Endings are solved up to four men, and this one has five.",
+        _ if position.has_castling_rights() => "Solved endings do not cover the right to castle.",
+        4 => {
+            "Endings of four men are solved only if the server is given their tables, by --tables."
+        }
+        _ => "This ending is not solved for these rules.",
+    })
 }
 
 fn solve(site: &Site, position: &Position) -> Option<SolvedEnding> {

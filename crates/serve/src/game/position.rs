@@ -68,16 +68,25 @@ pub(super) fn check_length(moves: usize) -> Result<(), String> {
 #[serde(default)]
 pub(crate) struct Step {
     pub(super) uci: String,
-    san: String,
+    pub(super) san: String,
     /// The position after the move.
     pub(super) fen: String,
     /// The square of the king that it checks.
     check: Option<String>,
+    /// For castling, the square other than that in `uci` on which the king may be put.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    also: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    en_passant: bool,
 }
 
 impl Step {
     pub(crate) fn new(before: &Position, mv: Move) -> Self {
-        Self { uci: mv.to_string(), san: before.san(mv), ..Self::start(&before.play(mv)) }
+        let uci = mv.to_string();
+        let squares = mv.castling_rook().into_iter().flat_map(|(rook, _)| [rook, mv.landing()]);
+        let also = squares.map(|square| square.to_string()).find(|it| !uci.ends_with(it));
+        let (san, en_passant) = (before.san(mv), mv.is_en_passant());
+        Self { uci, san, also, en_passant, ..Self::start(&before.play(mv)) }
     }
 
     /// A position that no move led to.
@@ -92,6 +101,11 @@ impl Step {
         };
         moves.iter().scan(*start, step).collect()
     }
+}
+
+/// The start, and then each move.
+pub(crate) fn steps(game: &Game) -> Vec<Step> {
+    [vec![Step::start(game.start())], Step::line(game.start(), game.moves())].concat()
 }
 
 /// What may happen in a position.

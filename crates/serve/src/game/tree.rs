@@ -3,7 +3,7 @@
 use berolina_rules::Variant;
 use serde::{Deserialize, Serialize};
 
-use super::evaluation::Judgement;
+use super::notes::Notes;
 use super::position::Step;
 
 #[derive(Serialize, Deserialize)]
@@ -12,6 +12,9 @@ pub(crate) struct GameTree {
     pub(super) start: Step,
     /// The prose before the first move.
     pub(super) comment: String,
+    /// What comments there say to programs.
+    #[serde(default)]
+    pub(super) data: String,
     /// Each after its parent. Of the moves with one parent, the first is the main one.
     pub(super) moves: Vec<Branch>,
     pub(super) players: [String; 2],
@@ -20,6 +23,9 @@ pub(crate) struct GameTree {
     pub(super) result: String,
     /// Why the game ended, or nothing.
     pub(super) ending: String,
+    /// More about that, such as the illegal move.
+    #[serde(default)]
+    pub(super) detail: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,9 +33,6 @@ pub(super) struct Branch {
     /// The place of the move before it, unless it is played from the start.
     pub(super) parent: Option<usize>,
     pub(super) step: Step,
-    pub(super) comment: String,
-    /// Its numeric annotation glyphs.
-    #[serde(default)]
-    pub(super) glyphs: Vec<u8>,
-    pub(super) judgement: Option<Judgement>,
+    #[serde(flatten)]
+    pub(super) notes: Notes,
 }

@@ -4,7 +4,7 @@ mod list;
 mod sections;
 
 use berolina_play::job::SUMMARY_FILE;
-use berolina_records::{GameRecord, Shard};
+use berolina_records::{GameRecord, Shard, view};
 use berolina_report::{Cell, Page, Table, XyChart};
 use berolina_rules::Color;
 
@@ -120,8 +120,8 @@ fn endings(page: &mut Page, summary: &Summary, sample: &[GameRecord]) {
                     .iter()
                     .all(|name| players.contains(&name.as_str()))
         };
-        let round = match sample.iter().position(is_this_game) {
-            Some(place) => Cell::link(&forfeit.round, format!("{SAMPLE_FILE}#{}", place + 1)),
+        let round = match sample.iter().find(|game| is_this_game(game)) {
+            Some(game) => Cell::link(&forfeit.round, format!("{SAMPLE_FILE}#{}", view::key(game))),
             None => Cell::text(&forfeit.round),
         };
         let result = if forfeit.lost { "loss" } else { "draw: no mate was possible" };

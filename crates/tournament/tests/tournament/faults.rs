@@ -28,7 +28,7 @@ fn loses_one_game(protocol: Protocol, orders: &[&str], limit: Limit, fault: Faul
     assert_eq!(summary.duel.unwrap().statistics.pairs.counts(), [0, 1, 0, 0, 0]);
     assert_eq!((summary.forfeits.len(), &*summary.forfeits[0].player), (1, "mock"));
     assert_eq!(summary.endings.values().sum::<u64>(), 1);
-    assert_contains(&arena.text("out/report.html"), &[fault.name(), "games.html#1"]);
+    assert_contains(&arena.text("out/report.html"), &[fault.name(), "games.html#g"]);
     assert_contains(&arena.warnings(), &["mock loses to steady"]);
 }
 

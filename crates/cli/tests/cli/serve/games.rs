@@ -65,6 +65,35 @@ fn an_annotated_game_keeps_its_glyphs_its_remarks_and_its_threats() {
 }
 
 #[test]
+fn figures_commands_and_a_review_are_saved_as_they_were_read() {
+    let served = Served::start(&Sandbox::new(), "");
+    let review = "1. f3 {[%eval -0.50]} {Odd. Inaccuracy. e4 was best.} 1... e5 {[%eval -0.60]} \
+                  2. g4?? {[%eval #-1]} {Blunder. Nc3 was best.} 2... Qh4# 0-1";
+    for moves in [
+        "{[%evp 1,2]} {0.5 to start} 1. e4 {+0.5 for White} (1. d4 {-0.1}) 1... e5 {2.5/3 so far} *",
+        "1. e4 {+0.29/11 0.14s} 1... e5 {[%clk 0:03:00]} {Solid} *",
+        &review.replace("f3", "f3?!"),
+    ] {
+        assert_eq!(saved_again(&served, moves), moves);
+    }
+
+    let moves = served.import("chess", 0, review).json()["game"]["moves"].take();
+    assert_eq!(column(&moves, "/evaluation/text"), "−0.50 −0.60 #−1 0-1");
+    let first = ["/comment", "/judgement", "/better/uci"].map(|key| moves[0].pointer(key).unwrap());
+    assert_eq!(first, ["Odd.", "inaccuracy", "e2e4"]);
+    let reported = served.import("chess", 0, "1. e4 {+0.29/11} e5 {+0.10/9} *").json();
+    assert_eq!(column(&reported["game"]["moves"], "/score"), "+0.29 −0.10");
+}
+
+#[test]
+fn every_term_has_a_chess_players_words() {
+    let words = Served::start(&Sandbox::new(), "").get("/analyse/term-words.js").text();
+    for term in berolina_engine::Term::all() {
+        assert!(words.contains(&format!("\n  {}: [", term.name())), "{}", term.name());
+    }
+}
+
+#[test]
 fn a_bad_game_leaves_the_others_within_reach() {
     let served = Served::start(&Sandbox::new(), "");
     let text = "1. e2c4 Ke3 *\n\n1. e2c4 d7f5 *";
@@ -117,6 +146,7 @@ fn terms_add_up_and_endings_are_exact() {
     let [term, total] =
         [&evaluation["terms"][0]["value"], &evaluation["total"]].map(|it| it.as_f64().unwrap());
     assert!(total > 800.0 && (term - total).abs() < 1.0, "{evaluation}");
+    assert_eq!(evaluation["extra_pawn"], 100.0);
 
     let ending = served.post("insight", game("chess", "7k/8/6K1/8/8/8/8/R7 w - - 0 1", "")).json()
         ["ending"]

@@ -2,6 +2,7 @@
 
 mod games;
 mod guards;
+mod rules;
 mod searches;
 mod watching;
 

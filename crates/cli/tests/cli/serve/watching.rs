@@ -81,3 +81,47 @@ fn an_opening_tree_gives_its_figures_for_its_own_pawns() {
     assert_eq!(column(shown, "/games"), column(&tree["moves"], "/games"));
     assert_eq!(openings("chess"), json!([]));
 }
+
+#[test]
+fn any_game_of_a_match_is_found_by_name_as_the_match_grows() {
+    let sandbox = Sandbox::new();
+    let served = Served::start(&sandbox, "m");
+    let page = |last: Value| served.post("games", json!({ "run": "0", "last": last })).json();
+    let find = |round| {
+        let game = json!({ "round": round, "players": ["material", "builtin"] });
+        served.post("game", json!({ "run": "0", "game": game }))
+    };
+    sandbox.run("match builtin material --games 24 --nodes 20 --out m");
+    let (latest, earliest) = (page(Value::Null), page(json!(4)));
+    assert_eq!((&latest["total"], &latest["games"][0]["round"]), (&json!(24), &json!("12.2")));
+    assert_eq!(column(&earliest["games"], "/round"), "2.2 2.1 1.2 1.1");
+    let game = find("12.2").json();
+    let pgn = sandbox.text("m/games.pgn");
+    let plies = game["moves"].as_array().unwrap().len();
+    let tags = [format!("[PlyCount \"{plies}\"]"), format!("[Result {}]", game["result"])];
+    assert!(tags.iter().all(|tag| pgn.rsplit("[Event").next().unwrap().contains(tag)), "{tags:?}");
+    find("13.2").assert_refused(404, &["no such game"]);
+
+    sandbox.run("match builtin material builtin-0.1 --games 26 --nodes 20 --out m");
+    assert_eq!((&page(Value::Null)["total"], find("12.2").json()), (&json!(78), game));
+    assert_eq!(find("13.2").status, 200);
+
+    std::fs::remove_dir_all(sandbox.path("m")).unwrap();
+    sandbox.run("match builtin material --games 2 --nodes 20 --out m");
+    assert_eq!(column(&page(Value::Null)["games"], "/round"), "1.2 1.1");
+}
+
+#[test]
+fn a_run_that_was_extended_and_killed_is_not_finished() {
+    let sandbox = Sandbox::new();
+    let served = Served::start(&sandbox, "m");
+    let state = || served.get("/api/runs/0").json()["state"].take();
+    let line = "match builtin material --nodes 20 --threads 1 --out m --games";
+    sandbox.run(&format!("{line} 2"));
+    assert_eq!(state(), "finished");
+    let longer = start(&sandbox, &format!("{line} 1000000"));
+    eventually(|| (state() == "running").then_some(()));
+    drop(longer);
+    std::fs::remove_file(sandbox.path("m/live.json")).unwrap();
+    assert_eq!(state(), "idle");
+}

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use berolina_play::job::{LIVE_FILE, LiveState, REPORT_FILE, SUMMARY_FILE};
+use berolina_play::job::{EXTENDED_FILE, LIVE_FILE, LiveState, REPORT_FILE, SUMMARY_FILE};
 use berolina_stats::{EloModel, Sprt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -98,9 +98,8 @@ impl Runs {
     pub(crate) fn view(&self, id: &str) -> Result<RunView, Refusal> {
         self.split(id).ok_or_else(Refusal::not_found)?;
         let job = self.job(id)?;
-        // A crash of the machine may leave this file empty, and the run is none the worse.
-        let live = self.json::<LiveState>(id, LIVE_FILE).ok().flatten();
-        let live = live.filter(|live| live.age() < HEARTBEAT);
+        let live = self.live(id);
+        let is_extended = self.file(id, EXTENDED_FILE).is_some();
         let latest = live.as_ref().and_then(|live| live.details.get("summary"));
         let summary = match latest.filter(|summary| !summary.is_null()) {
             Some(summary) => Some(summary.clone()),
@@ -109,7 +108,7 @@ impl Runs {
         let state = match (&job, &live, &summary) {
             (None, ..) => State::Waiting,
             (_, Some(_), _) => State::Running,
-            (_, _, Some(summary)) if is_finished(summary) => State::Finished,
+            (_, _, Some(summary)) if is_finished(summary) && !is_extended => State::Finished,
             _ => State::Idle,
         };
         Ok(RunView {
@@ -118,8 +117,19 @@ impl Runs {
             live,
             llr_bounds: summary.as_ref().and_then(|summary| llr_bounds(&summary["sprt"])),
             summary,
-            has_report: self.locate(&format!("{id}/{REPORT_FILE}")).is_some(),
+            has_report: self.file(id, REPORT_FILE).is_some(),
         })
+    }
+
+    pub(super) fn live(&self, id: &str) -> Option<LiveState> {
+        // A crash of the machine may leave this file empty, and the run is none the worse.
+        let live = self.json::<LiveState>(id, LIVE_FILE).ok().flatten();
+        live.filter(|live| live.age() < HEARTBEAT)
+    }
+
+    /// Where a file of a run is, if it exists.
+    pub(super) fn file(&self, id: &str, name: &str) -> Option<PathBuf> {
+        self.locate(&format!("{id}/{RUN_FILE}")).and(self.locate(&format!("{id}/{name}")))
     }
 
     /// The name and the summary of each run of a job. Watch tells why one cannot be read.

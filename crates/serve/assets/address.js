@@ -1,0 +1,71 @@
+// The address bar. An address is a view's name and some fields, as in `#analyse?variant=chess`.
+
+/** It marks the entries of the browser's history that this page wrote, as opposed to links. */
+const OWN = "own";
+/** Browsers limit how often a page may change its address. */
+const REST_MS = 100;
+
+let [latest, restsUntil, timer] = ["", 0, 0];
+
+/**
+ * @param {string} view
+ * @param {(string | number | false | undefined)[][]} [fields] Those without a value are left out.
+ * @returns {string}
+ */
+export function addressOf(view, fields = []) {
+  const given = fields.filter(([, value]) => value || value === 0);
+  const query = given.map(([key, value]) => `${key}=${encodeURIComponent(`${value}`)}`).join("&");
+  return `#${view}${query && "?"}${query.replace(/%2[BCF]/g, decodeURIComponent)}`;
+}
+
+/**
+ * @param {string} address
+ * @returns {{view: string, fields: URLSearchParams}}
+ */
+export function parseAddress(address) {
+  // Version 0.1 named a run by its id, after a slash.
+  const modern = address.replace(/^#watch\/(.*)/, "#watch?id=$1");
+  const [, view, query] = /^#?([^?]*)\??(.*)/.exec(modern) ?? [];
+  return { view: view || "play", fields: new URLSearchParams(query.replaceAll("+", "%2B")) };
+}
+
+/** @type {() => boolean} */
+export const isOwnAddress = () => history.state === OWN;
+
+/** @type {() => string} The whole address of what is shown. */
+export const currentLink = () => new URL(latest || location.hash, location.href).href;
+
+/**
+ * Makes the address say what the view now shows.
+ * @param {string} address
+ * @returns {void}
+ */
+export function showAddress(address) {
+  const { hash } = location;
+  const write = () => {
+    if (location.hash !== hash || (hash === address && isOwnAddress())) return;
+    restsUntil = performance.now() + REST_MS;
+    history.replaceState(OWN, "", address);
+  };
+  latest = address;
+  clearTimeout(timer);
+  if (performance.now() >= restsUntil) write();
+  else timer = setTimeout(write, restsUntil - performance.now());
+}
+
+/** Drops what the last view said of itself. */
+export function forgetAddress() {
+  clearTimeout(timer);
+  [latest, restsUntil] = ["", 0];
+}
+
+/**
+ * Goes to a view, with whatever it holds.
+ * @param {string} view
+ * @returns {void}
+ */
+export function visit(view) {
+  if (parseAddress(location.hash).view !== view || !isOwnAddress())
+    history.pushState(OWN, "", addressOf(view));
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
