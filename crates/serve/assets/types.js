@@ -88,7 +88,13 @@
  * @typedef {{name: string, value: number}} Term
  * @typedef {{extra_pawn: number, extra_knight: number}} Yardstick
  * @typedef {Yardstick & {weights: string, total: number, terms: Term[] | null}} Explanation
- * @typedef {{winner: Side | null, mate_in: number | null, certain: boolean}} Solution
+ *
+ * @typedef {object} Solution
+ * @property {Side | null} winner
+ * @property {number | null} mate_in
+ * @property {boolean} certain
+ * @property {string | null} drawn_by The rule that makes a draw of what would have been a win.
+ *
  * @typedef {Solution & {moves: (Solution & {step: Step})[]}} SolvedEnding
  *
  * @typedef {object} MoveScore

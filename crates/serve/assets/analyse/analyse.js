@@ -1,14 +1,14 @@
 // The analysis board: one game with its variations, and the panels that explain the position.
 
 import { visit } from "../address.js";
-import { Refusal, getInsight, setup } from "../api.js";
+import { getInsight } from "../api.js";
 import { sheets } from "../desk/desk.js";
 import { SIDES } from "../format.js";
 import { messageOf, notify } from "../notice.js";
 import { offerGame } from "../play/new-game.js";
 import { byId, html } from "../shared/dom.js";
 import { Task } from "../task.js";
-import { checkedGame, emptyGame, newGame } from "../tree.js";
+import { emptyGame, newGame } from "../tree.js";
 import { GameBoard, arrowOf } from "../widgets/game-board.js";
 import { Lessons } from "../widgets/lessons.js";
 import { MoveList } from "../widgets/move-list.js";
@@ -21,6 +21,7 @@ import { CommentPanel } from "./comment.js";
 import { EnginePanel } from "./engine.js";
 import { drawExplorer } from "./explorer.js";
 import { ImportPanel } from "./import.js";
+import { underOtherRules } from "./other-rules.js";
 import { ReviewPanel } from "./review.js";
 import { drawTerms } from "./terms.js";
 
@@ -141,9 +142,9 @@ export class AnalyseView {
     const { node, insight, failure } = this.#inquiry;
     for (const id of ["explorer", "terms"]) byId(id).inert = !insight;
     if (!insight && !failure) return;
-    const isOver = !!node?.prospects?.outcome;
-    drawTerms(failure ?? (isOver ? "The game is over." : (insight?.evaluation ?? "")));
-    drawExplorer(insight ?? null, (step) => this.#play([step]));
+    const subject = { variant: this.sheet.tree.variant, outcome: node?.prospects?.outcome };
+    drawTerms(failure ?? (subject.outcome ? "The game is over." : (insight?.evaluation ?? "")));
+    drawExplorer(insight ?? null, subject, (step) => this.#play([step]));
   }
 
   /** The engine's, to which a review adds the move that was missed. */
@@ -167,24 +168,11 @@ export class AnalyseView {
     });
   }
 
-  /**
-   * The moves so far may mean nothing under other rules, so only the position is kept.
-   * @param {Variant} variant
-   * @returns {void}
-   */
+  /** @param {Variant} variant */
   #changeRules(variant) {
-    const fields = this.#here.fen.split(" ").with(3, "-");
-    /** @type {(error: unknown) => ReturnType<typeof checkedGame>} */
-    const withoutCastling = (error) =>
-      error instanceof Refusal
-        ? checkedGame({ variant, fen: fields.with(2, "-").join(" ") })
-        : Promise.reject(error);
     this.#replacing.start(
       async (signal) => {
-        const fen = fields.join(" ");
-        const game = await (fen === setup.start
-          ? newGame(variant)
-          : checkedGame({ variant, fen }).catch(withoutCastling));
+        const game = await underOtherRules(this.#here, variant);
         signal.throwIfAborted();
         this.sheet.replace("changing the rules", { game });
       },

@@ -10,11 +10,11 @@ import { table, tiles } from "../widgets/figures.js";
  * The keys of a match's summary that are shown. Those from `first` on are for two players only.
  * @typedef {{elo: number | null, elo_interval?: Interval | null}} Rating
  * @typedef {object} MatchFields
+ * @property {string[]} [answer] Version 0.1 stored none.
  * @property {number} games
  * @property {(Rating & {name: string, games: number, points: number})[]} players
  * @property {number | unknown[]} forfeits A count while the match runs.
  * @property {string} [first]
- * @property {string} second
  * @property {number} wins
  * @property {number} draws
  * @property {number} losses
@@ -48,10 +48,13 @@ const intervalOf = ({ elo_interval }) =>
  */
 export function drawMatch(match, llrBounds) {
   const forfeits = Array.isArray(match.forfeits) ? match.forfeits.length : match.forfeits;
+  // The match's own sentences know what the figures rest on, such as forfeits or repeats.
+  const { answer = [`The standings after ${counted(match.games, "game")}.`] } = match;
   return [
-    ...(match.first === undefined ? drawStandings(match) : drawDuel(match)),
+    html("p", { class: "answer" }, answer.join(" ")),
+    match.first === undefined ? drawStandings(match) : drawDuel(match),
     ...(llrBounds ? [drawTest(match, llrBounds)] : []),
-    ...(forfeits > 0
+    ...(forfeits > 0 && !match.answer
       ? [html("p", { class: "error" }, `${counted(forfeits, "game")} ended in a forfeit.`)]
       : []),
   ];
@@ -59,41 +62,28 @@ export function drawMatch(match, llrBounds) {
 
 /**
  * @param {Match} match
- * @returns {HTMLElement[]}
+ * @returns {HTMLElement}
  */
 function drawDuel(match) {
-  const { first, second, wins, draws, losses, games, superiority, elo_interval } = match;
-  const [low, high] = elo_interval ?? [null, null];
-  let answer = `Neither ${first} nor ${second} is clearly the stronger.`;
-  if (low !== null && low > 0) answer = `${first} is stronger than ${second}.`;
-  else if (high !== null && high < 0) answer = `${second} is stronger than ${first}.`;
-  else if (match.elo === null) answer = `${first} plays ${second}. No pair of games is complete.`;
-
-  const decided = wins + draws + losses;
-  return [
-    html("p", { class: "answer" }, answer),
-    tiles([
-      ["Wins, draws, losses", [wins, draws, losses].map(whole).join(" · "), `for ${first}`],
-      [
-        "Score",
-        decided > 0 ? percent((wins + draws / 2) / decided) : "–",
-        `in ${counted(games, "game")}`,
-      ],
-      ["Elo, from finished pairs", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
-      ["Likelihood", likelihood(superiority), `that ${first} is the stronger`],
-    ]),
-  ];
+  const { first, wins, draws, losses, superiority } = match;
+  const games = wins + draws + losses;
+  return tiles([
+    ["Wins, draws, losses", [wins, draws, losses].map(whole).join(" · "), `for ${first}`],
+    [
+      "Score",
+      games > 0 ? percent((wins + draws / 2) / games) : "–",
+      `in ${counted(games, "game")}`,
+    ],
+    ["Elo, from finished pairs", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
+    ["Likelihood", likelihood(superiority), `that ${first} is the stronger`],
+  ]);
 }
 
 /**
  * @param {Match} match
- * @returns {HTMLElement[]}
+ * @returns {HTMLElement}
  */
-function drawStandings({ players, games }) {
-  const answer =
-    games > 0
-      ? `${players[0].name} stands first after ${counted(games, "game")}.`
-      : "No game has ended.";
+function drawStandings({ players }) {
   const rows = players.map((player) => [
     player.name,
     eloOf(player),
@@ -101,10 +91,7 @@ function drawStandings({ players, games }) {
     player.games > 0 ? percent(player.points / player.games) : "–",
     whole(player.games),
   ]);
-  return [
-    html("p", { class: "answer" }, answer),
-    table(["Player", "Elo", "95% interval", "Score", "Games"], rows),
-  ];
+  return table(["Player", "Elo", "95% interval", "Score", "Games"], rows);
 }
 
 /**

@@ -1,12 +1,12 @@
 //! What is known of a position without a search.
 
-use berolina_endings::Verdict;
-use berolina_engine::{Tables, Term, Tracer};
+use berolina_engine::{Term, Tracer};
 use berolina_rules::{Color, Position, Role, Setup};
 use berolina_study::openings::{MoveScore, Summary};
 use serde::Serialize;
 
 use super::position::{GameSoFar, Step};
+use super::solved::{SolvedEnding, solve, why_unsolved};
 use crate::site::Site;
 use crate::watch::Runs;
 
@@ -39,30 +39,6 @@ struct TermValue {
 }
 
 #[derive(Serialize)]
-struct SolvedEnding {
-    #[serde(flatten)]
-    solution: Solution,
-    /// The best first.
-    moves: Vec<SolvedMove>,
-}
-
-#[derive(Serialize)]
-struct SolvedMove {
-    step: Step,
-    #[serde(flatten)]
-    solution: Solution,
-}
-
-#[derive(Serialize)]
-struct Solution {
-    winner: Option<Color>,
-    /// In moves of the winner, from the position on the board.
-    mate_in: Option<u32>,
-    /// False if the fifty-move rule may come first.
-    certain: bool,
-}
-
-#[derive(Serialize)]
 struct OpeningMoves {
     name: String,
     moves: Vec<OpeningMove>,
@@ -80,7 +56,7 @@ pub(crate) fn insight(site: &Site, runs: &Runs, so_far: &GameSoFar) -> Insight {
     let trees = runs
         .summaries::<Summary>("openings")
         .filter(|(_, tree)| tree.pawns.rules() == position.rules());
-    let ending = solve(site, position);
+    let ending = solve(&site.tables, &so_far.game);
     Insight {
         evaluation: explain(site, so_far),
         unsolved: why_unsolved(position).filter(|_| ending.is_none()),
@@ -136,47 +112,5 @@ fn explain(site: &Site, GameSoFar { variant, game }: &GameSoFar) -> Explanation 
         extra_pawn,
         extra_knight,
         terms,
-    }
-}
-
-fn why_unsolved(position: &Position) -> Option<&'static str> {
-    Some(match position.board().occupied().into_iter().count() {
-        6.. => return None,
-        5 => "Endings are solved up to four men, and this one has five.",
-        _ if position.has_castling_rights() => "Solved endings do not cover the right to castle.",
-        4 => {
-            "Endings of four men are solved only if the server is given their tables, by --tables."
-        }
-        _ => "This ending is not solved for these rules.",
-    })
-}
-
-fn solve(site: &Site, position: &Position) -> Option<SolvedEnding> {
-    let probe = |position: &Position| {
-        site.tables.probe(position).or_else(|| Tables::probe_three_men(position))
-    };
-    let solution = Solution::of(probe(position)?, position);
-    let mut moves = Vec::new();
-    for &mv in position.legal_moves().iter() {
-        let after = position.play(mv);
-        let verdict = probe(&after)?;
-        let mut solution = Solution::of(verdict, &after);
-        if solution.winner == Some(position.turn()) {
-            solution.mate_in = solution.mate_in.map(|moves| moves + 1);
-        }
-        moves.push((verdict, SolvedMove { step: Step::new(position, mv), solution }));
-    }
-    // The verdicts are the opponent's, so the least is the best.
-    moves.sort_by_key(|(verdict, _)| *verdict);
-    Some(SolvedEnding { solution, moves: moves.into_iter().map(|(_, solved)| solved).collect() })
-}
-
-impl Solution {
-    fn of(verdict: Verdict, position: &Position) -> Self {
-        Self {
-            winner: verdict.result(position.turn()).winner(),
-            mate_in: verdict.mate_in(),
-            certain: verdict.is_certain(position.halfmove_clock()),
-        }
     }
 }

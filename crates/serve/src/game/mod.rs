@@ -8,6 +8,7 @@ mod notes;
 mod pawns;
 mod position;
 mod rules;
+mod solved;
 mod tree;
 mod typed;
 
