@@ -1,5 +1,7 @@
 // The address bar. An address is a view's name and some fields, as in `#analyse?variant=chess`.
 
+import { THIS_TAB, restore, store } from "./desk/storage.js";
+
 /** It marks the entries of the browser's history that this page wrote, as opposed to links. */
 const OWN = "own";
 /** Browsers limit how often a page may change its address. */
@@ -32,6 +34,19 @@ export function parseAddress(address) {
 /** @type {() => boolean} */
 export const isOwnAddress = () => history.state === OWN;
 
+/**
+ * Whether the page was loaded from an address that this tab wrote. A reload that overtakes a change
+ * of address gets the outgoing one, without its mark.
+ * @returns {boolean}
+ */
+export function isLoadedFromOwnAddress() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const outgoing = restore("address", String, THIS_TAB);
+  return isOwnAddress() || (load?.type === "reload" && location.hash === outgoing);
+}
+
 /** @type {() => string} The whole address of what is shown. */
 export const currentLink = () => new URL(latest || location.hash, location.href).href;
 
@@ -45,6 +60,7 @@ export function showAddress(address) {
   const write = () => {
     if (location.hash !== hash || (hash === address && isOwnAddress())) return;
     restsUntil = performance.now() + REST_MS;
+    store("address", JSON.stringify(hash), THIS_TAB);
     history.replaceState(OWN, "", address);
   };
   latest = address;

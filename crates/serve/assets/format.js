@@ -11,6 +11,8 @@ const ROLES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "
 
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @type {(name: string) => string} A pawn's or a rule change's, as lists show it. */
+export const titleOf = (name) => name.split("-").map(capitalised).join(" ");
 /** @type {(side: Side) => Side} */
 export const opposite = (side) => (side === "white" ? "black" : "white");
 /** @type {(letter: string) => string} */

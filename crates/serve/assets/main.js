@@ -1,6 +1,12 @@
 // Shows the view that the address names, with what the address says that it holds.
 
-import { forgetAddress, isOwnAddress, parseAddress, showAddress } from "./address.js";
+import {
+  forgetAddress,
+  isLoadedFromOwnAddress,
+  isOwnAddress,
+  parseAddress,
+  showAddress,
+} from "./address.js";
 import { AnalyseView } from "./analyse/analyse.js";
 import { isReloaded, listeners, sheets } from "./desk/desk.js";
 import { linkTo, readLink } from "./desk/links.js";
@@ -87,4 +93,4 @@ addEventListener("hashchange", () => followAddress(!isOwnAddress()));
 // A browser may freeze a page that it leaves, with its requests still open.
 addEventListener("pagehide", () => views.get(shown)?.leave());
 addEventListener("pageshow", (event) => event.persisted && followAddress(!isOwnAddress()));
-followAddress(!(isReloaded && isOwnAddress()));
+followAddress(!(isReloaded && isLoadedFromOwnAddress()));

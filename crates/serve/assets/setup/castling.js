@@ -37,3 +37,19 @@ export function rightsIn(field, pieces) {
     return file > filesOf(pieces, short)[0] ? short : long;
   });
 }
+
+/**
+ * A right that named its rook's file keeps it while that rook stands, since `K` and `Q` mean the outermost.
+ * @param {string[]} rights Among `KQkq`.
+ * @param {Map<string, string>} pieces
+ * @param {string} before The FEN's field before the change.
+ * @returns {string}
+ */
+export function fieldOf(rights, pieces, before) {
+  const named = [...before].filter((letter) =>
+    filesOf(pieces, letter < "a" ? "R" : "r").includes(FILES.indexOf(letter.toLowerCase())),
+  );
+  /** @type {(right: string) => string} */
+  const letterOf = (right) => named.find((it) => rightsIn(it, pieces)[0] === right) ?? right;
+  return rights.map(letterOf).join("") || "-";
+}

@@ -14,7 +14,7 @@ import { BoardInput } from "../widgets/board-input.js";
 import { Lessons, explain } from "../widgets/lessons.js";
 import { pieceIcon } from "../widgets/piece-icon.js";
 import { RulesPicker } from "../widgets/rules-picker.js";
-import { possibleRights, rightsIn } from "./castling.js";
+import { fieldOf, possibleRights, rightsIn } from "./castling.js";
 import { ERASE, MOVE, drawPalette } from "./palette.js";
 
 /** @import { Sheet } from "../desk/sheet.js" */
@@ -97,7 +97,10 @@ export class SetupView {
   #change(changes) {
     const { variant, pieces, turn, rights } = { ...this.#draft, ...changes };
     const castling = possibleRights(pieces, variant).filter((right) => rights.includes(right));
-    const fen = `${placementOf(pieces)} ${turn} ${castling.join("") || "-"} - 0 1`;
+    const before = variant.changes?.includes("960")
+      ? this.sheet.tree.root.step.fen.split(" ")[2]
+      : "";
+    const fen = `${placementOf(pieces)} ${turn} ${fieldOf(castling, pieces, before)} - 0 1`;
     this.sheet.replace("the change to the position", { game: emptyGame({ variant, fen }) });
   }
 

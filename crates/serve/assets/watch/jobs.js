@@ -26,7 +26,8 @@ import { drawMatch } from "./match.js";
  * @typedef {{elo?: number | null, elo_low?: number | null, elo_high?: number | null}} Gain
  * @typedef {Gain & {generation: number, games: number, kept: boolean}} Generation
  * @typedef {Gain & {planned_generations: number, generations: Generation[]}} Training
- * @typedef {Gain & {games: number, constants: {name: string, start: number, tuned: number}[]}} Spsa
+ * @typedef {{name: string, start: number, tuned: number}} Constant
+ * @typedef {Gain & {games: number, kept?: boolean, constants: Constant[]}} Spsa
  * @typedef {{white_score: number | null, white_score_interval: Interval}} Score
  * @typedef {{variant: string, nodes: number | null, games: number}} SampleSize
  * @typedef {SampleSize & Score & {draw_rate: number | null}} Sample
@@ -58,6 +59,7 @@ export function drawResults({ job, state, summary, llr_bounds }) {
     case "spsa":
       return drawSpsa(/** @type {Spsa} */ (summary));
     case "study":
+    case "study --from":
       return drawStudy(/** @type {Study} */ (summary));
     case "handicap":
       return drawHandicap(/** @type {Handicap} */ (summary));
@@ -111,8 +113,9 @@ function drawTraining(training) {
 function drawSpsa(spsa) {
   const rows = spsa.constants.map(({ name, start, tuned }) => [name, tuned, start]);
   const gain = describeGain(spsa) || "not measured";
+  const fate = spsa.kept === false ? " The tuned constants were not kept." : "";
   return [
-    answer(`After ${counted(spsa.games, "game")}, the gain is ${gain}.`),
+    answer(`After ${counted(spsa.games, "game")}, the gain is ${gain}.${fate}`),
     table(["Constant", "Tuned", "Start"], rows),
   ];
 }

@@ -191,9 +191,9 @@ export class LiveBoard {
  */
 function forWhite(score, side) {
   const isZero = Number(score) === 0;
-  return score?.replace(/^[+-]/, (sign) =>
-    isZero || (sign === "+") === (side === "white") ? "+" : "−",
-  );
+  return score
+    ?.replace(/^[+-]/, (sign) => (isZero || (sign === "+") === (side === "white") ? "+" : "−"))
+    .replace(/^\+?(−?)M/, "#$1");
 }
 
 /**

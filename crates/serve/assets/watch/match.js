@@ -8,7 +8,7 @@ import { table, tiles } from "../widgets/figures.js";
 
 /**
  * The keys of a match's summary that are shown. Those from `first` on are for two players only.
- * @typedef {{elo: number | null, elo_interval?: Interval | null}} Rating
+ * @typedef {{elo: number | null, elo_interval?: Interval | null, unrated?: string | null}} Rating
  * @typedef {object} MatchFields
  * @property {string[]} [answer] Version 0.1 stored none.
  * @property {number} games
@@ -31,10 +31,10 @@ import { table, tiles } from "../widgets/figures.js";
  * @param {Rating} rating
  * @returns {string}
  */
-function eloOf({ elo, elo_interval }) {
+function eloOf({ elo, elo_interval, unrated }) {
   const isOneSided = elo_interval?.filter((end) => end === null).length === 1;
   if (elo_interval && isOneSided) return describeInterval(elo_interval, signed);
-  return elo === null ? "–" : signed(elo);
+  return elo === null ? (unrated ?? "–") : signed(elo);
 }
 
 /** @type {(rating: Rating) => string} */
@@ -66,7 +66,7 @@ export function drawMatch(match, llrBounds) {
  */
 function drawDuel(match) {
   const { first, wins, draws, losses, superiority } = match;
-  const games = wins + draws + losses;
+  const [games, elo, interval] = [wins + draws + losses, eloOf(match), intervalOf(match)];
   return tiles([
     ["Wins, draws, losses", [wins, draws, losses].map(whole).join(" · "), `for ${first}`],
     [
@@ -74,7 +74,11 @@ function drawDuel(match) {
       games > 0 ? percent((wins + draws / 2) / games) : "–",
       `in ${counted(games, "game")}`,
     ],
-    ["Elo, from finished pairs", eloOf(match), intervalOf(match) && `95%: ${intervalOf(match)}`],
+    [
+      "Elo, from finished pairs",
+      elo,
+      interval === elo ? "with 95% confidence" : interval && `95%: ${interval}`,
+    ],
     ["Likelihood", likelihood(superiority), `that ${first} is the stronger`],
   ]);
 }
@@ -86,7 +90,7 @@ function drawDuel(match) {
 function drawStandings({ players }) {
   const rows = players.map((player) => [
     player.name,
-    eloOf(player),
+    player.games > 0 ? eloOf(player) : "–",
     intervalOf(player),
     player.games > 0 ? percent(player.points / player.games) : "–",
     whole(player.games),

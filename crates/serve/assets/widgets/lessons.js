@@ -1,7 +1,7 @@
 // How a variant's pawns move, in the server's words and diagrams.
 
 import { explainRules, setup } from "../api.js";
-import { SIDES, capitalised, invertedPawns, variantName } from "../format.js";
+import { SIDES, capitalised, invertedPawns, titleOf, variantName } from "../format.js";
 import { messageOf } from "../notice.js";
 import { SQUARE, drawPiece } from "../shared/board.js";
 import { fill, html, svg } from "../shared/dom.js";
@@ -59,7 +59,7 @@ function drawLessons({ variant, lessons }) {
       html(
         "summary",
         {},
-        changes.length > 0 ? "Rule changes and en passant" : "Double step and en passant",
+        `${changes.map(({ name }) => titleOf(name)).join(", ") || "Double step"} and en passant`,
       ),
       html("p", {}, lesson.more.replace("step twice", "$& (○)")),
       ...others.map(({ description }) => html("p", {}, description)),

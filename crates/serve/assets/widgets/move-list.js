@@ -35,8 +35,11 @@ export class MoveList {
    * @returns {void}
    */
   show(tree, revision) {
-    if (revision !== this.#revision) this.#draw(tree);
-    if (tree.current !== this.#marked) this.#mark(tree.current, tree.current === tree.end());
+    const isChanged = revision !== this.#revision;
+    // Remarks that appear above the current move must not push it out of sight.
+    const isFollowed = tree.current !== this.#marked || (isChanged && this.#isSeen(tree.current));
+    if (isChanged) this.#draw(tree);
+    if (isFollowed) this.#mark(tree.current, tree.current === tree.end());
     [this.#revision, this.#marked] = [revision, tree.current];
   }
 
@@ -81,11 +84,18 @@ export class MoveList {
     const [list, button] = [this.list, this.#buttons.get(node)];
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     button?.setAttribute("aria-current", "true");
-    const top = button?.offsetTop ?? 0;
-    const middle = top + (button?.offsetHeight ?? 0) / 2;
-    const isSeen = middle > list.scrollTop && middle < list.scrollTop + list.clientHeight;
-    if (button?.matches(":hover") || (isSeen && !isLast)) return;
-    list.scrollTop = top - list.clientHeight / (isLast ? 4 : 2);
+    if (button?.matches(":hover") || (this.#isSeen(node) && !isLast)) return;
+    list.scrollTop = (button?.offsetTop ?? 0) - list.clientHeight / (isLast ? 4 : 2);
+  }
+
+  /**
+   * @param {TreeNode} node
+   * @returns {boolean}
+   */
+  #isSeen(node) {
+    const [{ scrollTop, clientHeight }, button] = [this.list, this.#buttons.get(node)];
+    const middle = button ? button.offsetTop + button.offsetHeight / 2 : 0;
+    return middle > scrollTop && middle < scrollTop + clientHeight;
   }
 
   /**

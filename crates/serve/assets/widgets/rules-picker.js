@@ -1,13 +1,10 @@
 // Choosing the rules: each side's pawns, and any changes.
 
 import { setup } from "../api.js";
-import { SIDES, capitalised } from "../format.js";
+import { SIDES, capitalised, titleOf } from "../format.js";
 import { fill, html } from "../shared/dom.js";
 
 /** @import { Variant } from "../types.js" */
-
-/** @type {(name: string) => string} */
-const titleOf = (name) => name.split("-").map(capitalised).join(" ");
 
 /** Black's pawns follow White's for as long as they are the same. */
 export class RulesPicker {

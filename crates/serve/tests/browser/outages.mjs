@@ -43,5 +43,7 @@ onScreens("an interrupted review draws only what it has seen", async (user) => {
     widths.map((width) => Math.round(4 * width)),
     [done, done],
   );
+  await user.find(".moves").scrollIntoViewIfNeeded();
+  await user.hasInView(".moves [aria-current]");
   await user.find("#review").scrollIntoViewIfNeeded();
 });

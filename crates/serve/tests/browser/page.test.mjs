@@ -5,7 +5,9 @@ import { runTests } from "./harness.mjs";
 for (const name of [
   "walk",
   "watching",
+  "jobs",
   "playing",
+  "rules",
   "keeping",
   "links",
   "outages",

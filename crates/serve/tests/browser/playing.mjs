@@ -134,41 +134,6 @@ onScreens("typed moves are read by the rules", async (user) => {
   await user.seesMoves(/^Nf3 \S+ Nc3/);
 });
 
-onScreens("rule changes are chosen wherever pawns are", async (user) => {
-  await user.open(address);
-  await user.press("New game");
-  await user.toggleChange("single-step");
-  await user.toggleChange("torpedo");
-  await user.sees("#new-game-lessons", /contradict/);
-  await user.toggleChange("single-step");
-  await user.toggleChange("960");
-  await user.sees("#new-game-lessons", /from any rank.*Chess960/);
-  await user.photograph("rule changes in a new game");
-  await user.press("Start");
-  await eventually(() => user.page.url(), /variant=berolina\+torpedo\+960&fen=/);
-
-  await user.goTo("Analyse");
-  await user.toggleChange("sideways");
-  await user.settle();
-  await user.move("e2", "c4");
-  await user.move("e7", "g5");
-  await user.move("c4", "d4");
-  await user.seesMoves("e2c4 e7g5 c4d4");
-  assert.match((await user.save()).pgn, /Variant "berolina\+sideways"/);
-  await user.press("Set up pieces");
-  await user.toggleChange("no-castling");
-  await user.sees("#setup-fen", / b - - 0 1$/);
-
-  // The king may be put on its rook, or where it lands.
-  await user.open(`${address}#analyse?variant=chess+960&fen=1k5r/8/8/8/8/8/8/1K5R_w_Hh_-_0_1`);
-  await user.move("b1", "h1");
-  await user.move("b8", "c7");
-  await user.seesMoves("O-O Kc7");
-  await user.press("Start (Home)");
-  await user.move("b1", "g1");
-  await user.sees(".moves [aria-current]", "O-O");
-});
-
 onScreens("a position with a pawn of one's own is set up and solved", async (user) => {
   await user.open(`${address}#setup`);
   await user.choosePawns("Crab");

@@ -126,6 +126,15 @@ export class User {
     return eventually(look, [selector, true], 5000);
   }
 
+  /** The headings of the tables that hide columns beyond their edge. */
+  clippedTables() {
+    return this.find(".table").evaluateAll((tables) =>
+      tables
+        .filter((it) => it.scrollWidth > it.clientWidth)
+        .map((it) => it.querySelector("tr").textContent),
+    );
+  }
+
   /** Waits until the server has answered everything, and the engine has moved. */
   settle() {
     const isBusy = () =>

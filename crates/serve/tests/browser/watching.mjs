@@ -114,6 +114,9 @@ onScreens("a link to a game holds as its match grows", async (user) => {
   await user.sees(".moves", moves);
   await user.open(link.replace("12.1", "14.1"));
   await user.sees("#game-cause", /^Round 14\.1, builtin – material: This run has no such game/);
+  await user.press(user.find("#game-away"));
+  await user.sees("#run-results tbody tr >> nth=0", /^builtinperfect score/);
+  assert.deepEqual(await user.clippedTables(), []);
 });
 
 const manyRuns = shared(async () => {
