@@ -6,11 +6,32 @@ import { SIDES, variantName } from "../format.js";
 import { USUAL_TERMS, againstEngine } from "../play/terms.js";
 import { checkedGame, emptyGame } from "../tree.js";
 
+/** @import { Pawn } from "../types.js" */
 /** @import { Saved, Sheet } from "./sheet.js" */
 
 const RESULTS = ["1-0", "0-1", "1/2-1/2", "*"];
-/** The setup of a position may not be legal, so the server cannot be asked. */
-const FEN_FORM = /^([1-8pnbrqk]{1,8}\/){7}[1-8pnbrqk]{1,8} [wb] \S+/i;
+
+/**
+ * The setup of a position may not be legal, so the server cannot be asked.
+ * @param {string} fen
+ * @returns {boolean}
+ */
+function hasFormOfFen(fen) {
+  const spelledOut = fen.replace(/[1-8]/g, (gap) => "-".repeat(Number(gap)));
+  return /^([-pnbrqkPNBRQK]{8}\/){7}[-pnbrqkPNBRQK]{8} [wb] \S+/.test(spelledOut);
+}
+
+/**
+ * @param {string} json
+ * @returns {Pawn}
+ */
+function readPawn(json) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new Error(`the link’s pawn, “${json}”, is cut short or damaged`);
+  }
+}
 
 /**
  * @param {Sheet} sheet
@@ -68,12 +89,12 @@ function choiceIn(fields, key, choices) {
 export async function readLink(name, fields) {
   const rules = fields.get("variant");
   if (!rules) throw new Error("the link names no variant");
-  const pawns = fields.getAll("pawn").map((json) => JSON.parse(json));
+  const pawns = fields.getAll("pawn").map(readPawn);
   const { variant } = await explainRules(rules, pawns);
   const fen = fields.get("fen")?.replaceAll("_", " ") ?? setup.start;
   const flipped = SIDES[choiceIn(fields, "view", SIDES)] === "black";
   if (name === "setup") {
-    if (!FEN_FORM.test(fen)) throw new Error(`the link’s position, “${fen}”, is not a FEN`);
+    if (!hasFormOfFen(fen)) throw new Error(`the link’s position, “${fen}”, is not a FEN`);
     return { game: emptyGame({ variant, fen }), flipped };
   }
 

@@ -86,7 +86,8 @@ export class GameView {
     const [run, { round, players }] = [this.#wanted.get("run") ?? "", this.#name];
     byId("game-found").hidden = !isFound;
     byId("game-missing").hidden = isFound || !failure;
-    byId("game-cause").textContent = `Round ${round}, ${players.join(" – ")}: ${failure}`;
+    const asked = round && `Round ${round}, ${players.join(" – ")}: `;
+    byId("game-cause").textContent = `${asked}${failure}`;
     for (const id of ["game-back", "game-away"]) byId(id).setAttribute("href", linkToRun(run));
     if (!isFound) return;
 

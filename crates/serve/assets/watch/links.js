@@ -20,6 +20,12 @@ export function runIn(runs, fields) {
   return runs.find(({ name, id }) => name === fields.get("run") || id === fields.get("id"));
 }
 
-/** @type {(fields: URLSearchParams) => string} */
-export const noSuchRun = (fields) =>
-  `There is no run “${fields.get("run") ?? fields.get("id")}” in the folders that this server watches.`;
+/**
+ * @param {URLSearchParams} fields
+ * @returns {string}
+ */
+export function noSuchRun(fields) {
+  const name = fields.get("run") ?? fields.get("id");
+  if (name === null) return "The link names no run.";
+  return `There is no run “${name}” in the folders that this server watches.`;
+}

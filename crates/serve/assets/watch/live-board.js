@@ -80,7 +80,7 @@ export class LiveBoard {
   follow(game, seenAt) {
     this.#ending.stop();
     [this.game, this.#seenAt] = [game, seenAt];
-    this.#link.href = linkToGame(this.run.name, game);
+    Object.assign(this.#link, { href: linkToGame(this.run.name, game), hidden: false });
     this.#showPosition(game.fen, game.moves.at(-1) ?? "");
     this.#enter("playing");
   }
@@ -99,6 +99,8 @@ export class LiveBoard {
         const game = await this.#fetch(signal);
         if (game) await this.#playOut(game, signal);
         else this.#enter("ending", ["Stopped", "This game was not finished"]);
+        // A game that was dropped is stored nowhere.
+        this.#link.hidden = !game;
         await pause(RESULT_MS, signal);
         this.#phase = "ended";
       },

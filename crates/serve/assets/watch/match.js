@@ -75,7 +75,8 @@ function drawDuel(match) {
       `in ${counted(games, "game")}`,
     ],
     [
-      "Elo, from finished pairs",
+      // The answer speaks of whoever leads, who may be the other player.
+      `Elo of ${first}, from finished pairs`,
       elo,
       interval === elo ? "with 95% confidence" : interval && `95%: ${interval}`,
     ],

@@ -60,7 +60,8 @@ export class MoveList {
         ...remarksOn(node),
         ...others.map((other) => html("p", {}, ...this.#variation(other))),
       ];
-      rows.push(this.#button(node, "", node.notes.evaluation?.text ?? node.notes.score));
+      const score = node.notes.evaluation?.text ?? node.notes.score ?? bookMarkOf(node);
+      rows.push(this.#button(node, "", score));
       interrupted = aside.length > 0;
       if (interrupted) rows.push(html("div", { class: "aside" }, ...aside));
     }
@@ -127,7 +128,9 @@ export class MoveList {
     for (let choices = [first]; choices.length > 0; choices = choices[0].children) {
       const [node, ...others] = choices;
       parts.push(this.#button(node, numberBefore(node.parent?.step.fen ?? "", interrupted)));
-      const remark = [node.notes.comment, adviceOn(node)].join(" ").trim();
+      const remark = [bookMarkOf(node), node.notes.comment, adviceOn(node)]
+        .filter(Boolean)
+        .join(" ");
       if (remark) parts.push(html("em", {}, remark));
       for (const other of others)
         parts.push(html("span", { class: "nested" }, ...this.#variation(other)));
@@ -136,6 +139,12 @@ export class MoveList {
     return parts;
   }
 }
+
+/**
+ * The comment "book" is read as a program's, but a person may have written it, so it stays in sight.
+ * @type {(node: TreeNode) => string}
+ */
+const bookMarkOf = ({ notes }) => /\bbook\b/i.exec(notes.data ?? "")?.[0] ?? "";
 
 /**
  * @param {TreeNode} node

@@ -21,6 +21,7 @@ onScreens("whatever replaces an analysis can be undone, after a reload too", asy
   for (const [replace, left] of [
     [() => user.enter("#import-fen", kings), ""],
     [() => user.load("1. Na3 *"), "Na3"],
+    [() => user.paste("1. Nh3 *"), "Nh3"],
     [() => user.choosePawns("Crab"), ""],
     [() => user.press("New board"), ""],
     [() => user.button("Delete from here").dblclick(), "e2c4 e7g5 1…Nf6"],
@@ -101,6 +102,9 @@ onScreens("a result outlives the moves tried after it, and comments are written"
   );
   await user.press("Make this the main line");
   await user.sees(".moves em", "Black wins.");
+
+  await user.load("1. e2c4 {book} (1. Nf3 {Book}) *");
+  await user.sees(".moves :is(.score, em)", "book Book");
 });
 
 onScreens("what version 0.1 stored still opens", async (user) => {

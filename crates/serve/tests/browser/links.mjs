@@ -56,12 +56,16 @@ onScreens("a link to what is not there gives a message, and costs no work", asyn
     ["analyse?fen=4k3/8/8/8/8/8/8/4K3_w", /names no variant/],
     ["play?variant=chess&level=9", /level is “9”/],
     ["setup?variant=chess&fen=x", /not a FEN/],
+    ["setup?variant=chess&fen=4k3/8/8/8/8/8/8/4K3RR_w_-_-_0_1", /not a FEN/],
+    ['analyse?variant=crab&pawn={"name":"cr', /^The link’s pawn, .* is cut short/],
     ["study", /no view called “study”/],
   ]) {
     await user.page.goto(`${address}#${link}`);
     await user.sees("#missing-cause", cause);
   }
   await user.photograph("a link that cannot be opened");
+  await user.open(`${address}#game`);
+  await user.sees("#game-cause", "The link names no run.");
   await user.goTo("Analyse");
   await user.seesMoves("Nf3 1.Nc3");
   // The browser's Back returns to a view as it now is.

@@ -192,6 +192,16 @@ export class User {
     await this.find(`.changes [value='${name}']`).click();
   }
 
+  /** Outside any field. Firefox gives a made-up event no clipboard, so it is added by hand. */
+  paste(text) {
+    return this.page.evaluate((pasted) => {
+      const event = new Event("paste", { bubbles: true });
+      document.body.dispatchEvent(
+        Object.assign(event, { clipboardData: { getData: () => pasted } }),
+      );
+    }, text);
+  }
+
   async load(text) {
     await this.find("#import-text").fill(text);
     await this.press("Load");

@@ -17,7 +17,7 @@ onScreens("two live boards of an outside engine are watched to their ends", asyn
   await user.sees("#watch-error", /^There is no run “runs\/live-/);
   // A queen mates, so both games are short, and long enough to be seen.
   write("queen.epd", "4k3/pp6/8/8/8/8/PP6/3QK3 w - -");
-  const players = `${OUTSIDE},name=<i>new</i> builtin,name=old`;
+  const players = `${OUTSIDE},name=<i>new</i> xboard:sjaakii,name=old`;
   const match = start(
     `match ${players} --games 2 --tc 8+0.1 --margin 5000 --book queen.epd --threads 2 --out ${name}`,
   );
@@ -63,6 +63,7 @@ onScreens("a match that is cut off, stopped or behind says so", async (user) => 
   await stop(match);
   await user.sees(".state", "Unfinished");
   await user.sees(".ending", /^Stopped/);
+  await user.sees(".live a:visible", "");
 
   rmSync(join(folder, name), { recursive: true });
   await run(`${line} --nodes 20 --games 2`);
@@ -87,7 +88,10 @@ onScreens("a link to a game holds as its match grows", async (user) => {
   await user.sees("#games-title", "24 finished games");
   // Every game was won, so the report gives only a least lead.
   const [lead] = /at least \+\d+/.exec(stored(`${name}/report.html`));
-  await user.sees(".tiles", new RegExp(`pairs${lead.replace("+", "\\+")}`));
+  await user.sees(
+    ".tiles",
+    new RegExp(`Elo of builtin, from finished pairs${lead.replace("+", "\\+")}`),
+  );
   await user.photograph("a finished match");
   await user.press("Older");
   await user.sees("#games-list a > :first-child", "4 3 2 1");
