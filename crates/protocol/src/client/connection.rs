@@ -13,6 +13,8 @@ use crate::lines::excerpt;
 
 /// A move with no time limit may last this many silence limits, however much the engine prints.
 const SILENCES_IN_A_MOVE: u32 = 20;
+/// How far an engine's own clock may run ahead of ours, by rounding or by coarse ticks.
+const CLOCK_SLACK: Duration = Duration::from_millis(50);
 
 pub(super) struct Connection {
     pub(super) process: Process,
@@ -117,6 +119,11 @@ impl Search {
     /// Whether the lines so far were all printed before the search was asked for.
     pub(super) fn is_in_backlog(&self) -> bool {
         self.last_output.is_zero()
+    }
+
+    /// Whether a search that had lasted this long at the latest line began before this one.
+    pub(super) fn is_younger_than(&self, time: Duration) -> bool {
+        time > self.last_output + CLOCK_SLACK
     }
 
     /// Stops waiting `grace` from now, if that is sooner.

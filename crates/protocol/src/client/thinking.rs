@@ -3,6 +3,8 @@
 //! The protocol does not mark the lines of pondering. They count if the engine guessed its
 //! opponent's move, and otherwise are of a position that never arose.
 
+use std::time::Duration;
+
 use berolina_rules::{Game, Move, Position, Score};
 
 use super::connection::Search;
@@ -38,7 +40,7 @@ impl Thinking {
 
     pub(super) fn add(
         &mut self,
-        (depth, score, nodes): (u32, Option<Score>, u64),
+        (depth, score, time, nodes): (u32, Option<Score>, Duration, u64),
         mut line: &str,
         search: &mut Search,
         variations: &mut Variations,
@@ -54,7 +56,11 @@ impl Thinking {
                 *variations = Variations::default();
             }
         }
-        if search.is_in_backlog() && !self.is_hit() {
+        // A line of pondering may cross the opponent's move on its way. Only a first line is judged by
+        // its time, since some engines count in other units.
+        let has_crossed =
+            self.pondered.is_some() && search.nodes == 0 && search.is_younger_than(time);
+        if (search.is_in_backlog() || has_crossed) && !self.is_hit() {
             return;
         }
         search.nodes = nodes;

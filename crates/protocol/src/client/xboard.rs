@@ -287,8 +287,10 @@ fn await_move(
             Reply::Other => {
                 line.strip_prefix("Hint:").into_iter().for_each(|it| thinking.hint(it.trim()))
             }
-            Reply::Thinking { depth, score, nodes, pv } => {
-                thinking.add((depth, score, nodes), pv, &mut search, &mut connection.variations);
+            Reply::Thinking { depth, score, centiseconds, nodes, pv } => {
+                let figures =
+                    (depth, score, Duration::from_millis(centiseconds.saturating_mul(10)), nodes);
+                thinking.add(figures, pv, &mut search, &mut connection.variations);
             }
             Reply::Claim(GameResult::Draw) => {
                 *claimed_draw = true;

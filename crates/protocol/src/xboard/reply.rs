@@ -17,6 +17,8 @@ pub(crate) enum Reply<'a> {
     Thinking {
         depth: u32,
         score: Option<Score>,
+        /// How long the engine says that it has searched.
+        centiseconds: u64,
         nodes: u64,
         pv: &'a str,
     },
@@ -124,7 +126,7 @@ fn parse_thinking<'a>(depth: &str, rest: &'a str) -> Option<Reply<'a>> {
     // Some engines mark the depth with one more character, as in `9.` or `9&`.
     let depth = depth.strip_suffix(|c: char| !c.is_ascii_digit()).unwrap_or(depth).parse().ok()?;
     let mut fields = rest.split_whitespace().map(str::parse::<i64>);
-    let (score, _time, nodes) = (fields.next()?.ok()?, fields.next()?.ok()?, fields.next()?.ok()?);
+    let (score, time, nodes) = (fields.next()?.ok()?, fields.next()?.ok()?, fields.next()?.ok()?);
     let score = score.clamp(-1_000_000, 1_000_000) as i32;
     let score = match score.abs() - MATE_BASE {
         moves @ 1.. => Score::Mate(moves * score.signum()),
@@ -132,7 +134,8 @@ fn parse_thinking<'a>(depth: &str, rest: &'a str) -> Option<Reply<'a>> {
     };
     let score = (!rest.ends_with(['?', '!'])).then_some(score);
     let pv = (0..3).fold(rest, |rest, _| first_word(rest).1);
-    Some(Reply::Thinking { depth, score, nodes: nodes.try_into().ok()?, pv })
+    let centiseconds = time.try_into().unwrap_or(0);
+    Some(Reply::Thinking { depth, score, centiseconds, nodes: nodes.try_into().ok()?, pv })
 }
 
 impl Feature<'_> {
@@ -179,17 +182,23 @@ mod tests {
 
     #[test]
     fn thinking_gives_mates_and_drops_bounds() {
-        let thinking = |depth, score, nodes, pv| Reply::Thinking { depth, score, nodes, pv };
+        let thinking = |depth, score, centiseconds, nodes, pv| Reply::Thinking {
+            depth,
+            score,
+            centiseconds,
+            nodes,
+            pv,
+        };
         let centipawns = Some(Score::Centipawns(156));
         assert_eq!(
             Reply::parse(" 9 156 1084 48000 Nf3 Nc6"),
-            thinking(9, centipawns, 48000, "Nf3 Nc6")
+            thinking(9, centipawns, 1084, 48000, "Nf3 Nc6")
         );
         assert_eq!(
             Reply::parse("3& -100007 0 89 d1d2"),
-            thinking(3, Some(Score::Mate(-7)), 89, "d1d2")
+            thinking(3, Some(Score::Mate(-7)), 0, 89, "d1d2")
         );
-        assert_eq!(Reply::parse("4 900 1 20 e2c4!"), thinking(4, None, 20, "e2c4!"));
+        assert_eq!(Reply::parse("4 900 1 20 e2c4!"), thinking(4, None, 1, 20, "e2c4!"));
         assert_eq!(Reply::parse("8 r n b q k b n r"), Reply::Other);
     }
 
