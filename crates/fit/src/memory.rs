@@ -1,6 +1,7 @@
 //! The threads and the memory of a fit. A request that is denied aborts the process, so a fit asks
 //! ahead for what it will need.
 
+use berolina_io::has_room;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Error;
@@ -13,11 +14,7 @@ const THREAD_BYTES: usize = 4 << 20;
 
 /// Fails unless so many more bytes can be had. It does not touch them.
 pub(crate) fn check_room(bytes: usize) -> Result<(), Error> {
-    let mut block = Vec::<u8>::new();
-    block.try_reserve_exact(bytes)?;
-    // The compiler may otherwise drop the request and assume that it was granted.
-    std::hint::black_box(block);
-    Ok(())
+    has_room(bytes, 0).then_some(()).ok_or(Error::Memory)
 }
 
 /// The threads of a fit that needs these `bytes` besides its data.

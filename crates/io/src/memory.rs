@@ -7,7 +7,9 @@ pub fn has_room(bytes: usize, threads: usize) -> bool {
     /// What glibc reserves for each new thread's heap, up to eight for each core.
     const ARENA: usize = if cfg!(target_env = "gnu") && cfg!(unix) { 64 << 20 } else { 0 };
 
-    let arenas = 8 * std::thread::available_parallelism().map_or(1, usize::from);
+    // Counting the cores reads files, and a fit asks often.
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let arenas = if threads == 0 { 0 } else { 8 * cores() };
     let of_threads = (0..threads).map(|thread| STACK + if thread < arenas { ARENA } else { 0 });
     let reserve = |bytes| {
         let mut block = Vec::<u8>::new();
