@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use berolina_play::{Limit, Openings, RandomOpenings, Referee, SelfPlay, Summary};
-use berolina_records::{Book, Shard};
+use berolina_records::Shard;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{ConfigFlag, unchecked};
@@ -100,7 +100,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let limits = (args.limit.get(), Limit::nodes(DEFAULT_NODES));
     let player = args.engine.player((&args.variant, &args.weights), limits, None, console)?;
     let (book, seed) = (args.book.load(&player.variant, console)?, args.seed.get(console));
-    let lines = book.as_ref().map_or(1, Book::len) as u64;
+    let lines = book.as_ref().map_or(1, |book| book.len() - book.duplicates()) as u64;
     if games > lines.saturating_mul(FEW_MOVES.saturating_pow(random.plies.into())) {
         console.warn(format_args!("{} random plies are too few: games will repeat", random.plies));
     } else if book.is_some() && games <= lines && config.is_set("openings") {

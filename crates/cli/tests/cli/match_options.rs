@@ -175,7 +175,7 @@ fn a_test_stops_without_a_verdict_when_its_book_runs_out() {
     let line = "match builtin material --book book.txt --nodes 20 --sprt 0,10 --out out";
     let summary = sandbox.json(line);
     let figures = ["games", "repeats", "verdict", "finished"].map(|key| summary[key].clone());
-    assert_eq!(figures, [json!(6), json!(2), json!("open"), json!(true)]);
+    assert_eq!(figures, [json!(4), json!(0), json!("open"), json!(true)]);
     assert!(sandbox.run(line).stdout.starts_with("The match stopped early"));
     let rated = sandbox.json("rate out/games.pgn --sprt 0,10");
     assert!(

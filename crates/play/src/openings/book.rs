@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use berolina_io::{ContentHash, Random, named_seed};
 use berolina_records::{Book, Opening};
 
-/// A book's lines in playing order.
+/// A book's lines in playing order. Its duplicates would only repeat games, and are passed over.
 pub(super) struct Lines {
     pub(super) book: Book,
-    /// The place in the book of each line, if they are shuffled.
+    shuffle: Option<u64>,
+    /// The place in the book of each line, unless all come in the book's order.
     order: Option<Vec<u32>>,
     pub(super) file: Option<PathBuf>,
     hash: OnceLock<ContentHash>,
@@ -17,25 +18,40 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn new(book: &Book, shuffle: Option<u64>) -> Self {
-        let order = shuffle.map(|seed| {
-            let mut order: Vec<u32> = (0..book.len() as u32).collect();
-            Random::new(named_seed(seed, "book"), 0).shuffle(&mut order);
+        let order = (shuffle.is_some() || book.duplicates() > 0).then(|| {
+            let mut order = places(book, shuffle);
+            order.retain(|&place| !book.is_duplicate(place as usize));
             order
         });
-        Self { book: book.clone(), order, file: None, hash: OnceLock::new() }
+        Self { book: book.clone(), shuffle, order, file: None, hash: OnceLock::new() }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.book.len() - self.book.duplicates()
     }
 
     pub(super) fn get(&self, index: u64) -> Opening {
-        let place = (index % self.book.len() as u64) as usize;
+        let place = (index % self.count() as u64) as usize;
         self.book.get(self.order.as_ref().map_or(place, |order| order[place] as usize))
     }
 
+    /// Stored runs hold this hash, which covers the duplicates too.
     pub(super) fn hash(&self) -> ContentHash {
         let text = |opening: Opening| {
             let moves: String = opening.moves().iter().map(|mv| format!(" {mv}")).collect();
             format!("{}{moves}\n", opening.start().fen())
         };
-        let lines = (0..self.book.len() as u64).map(|index| text(self.get(index)));
-        *self.hash.get_or_init(|| ContentHash::of_parts(lines))
+        let line = |place| text(self.book.get(place as usize));
+        let lines = || places(&self.book, self.shuffle).into_iter().map(line);
+        *self.hash.get_or_init(|| ContentHash::of_parts(lines()))
     }
+}
+
+/// The place of every opening in the book, shuffled if there is a seed.
+fn places(book: &Book, shuffle: Option<u64>) -> Vec<u32> {
+    let mut places: Vec<u32> = (0..book.len() as u32).collect();
+    if let Some(seed) = shuffle {
+        Random::new(named_seed(seed, "book"), 0).shuffle(&mut places);
+    }
+    places
 }

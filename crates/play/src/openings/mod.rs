@@ -63,7 +63,7 @@ impl Openings {
         Self { book: None, random: Some(RandomMoves::new(variant, seed, settings)) }
     }
 
-    /// A book's openings, in its own order or shuffled by a seed, and then the same again.
+    /// A book's distinct openings, in its own order or shuffled by a seed, and then the same again.
     pub fn book(book: &Book, shuffle: Option<u64>) -> Self {
         Self { book: Some(Lines::new(book, shuffle)), random: None }
     }
@@ -91,7 +91,7 @@ impl Openings {
     pub fn count(&self) -> Option<usize> {
         let endless = self.random.as_ref().is_some_and(|random| random.settings.plies > 0);
         let starts = self.random.as_ref().map_or(1, |random| random.variant.start_count() as usize);
-        (!endless).then_some(self.book.as_ref().map_or(starts, |lines| lines.book.len()))
+        (!endless).then_some(self.book.as_ref().map_or(starts, Lines::count))
     }
 
     /// The opening with this index.
@@ -131,7 +131,7 @@ impl Openings {
             (None, Some(random)) => {
                 random.extend(Game::new(start_of(&random.variant, random.seed, index)), index)
             }
-            (Some(lines), Some(random)) if index >= lines.book.len() as u64 => {
+            (Some(lines), Some(random)) if index >= lines.count() as u64 => {
                 random.extend(lines.get(index).game(), index)
             }
             (Some(lines), _) => (lines.get(index).game(), true),

@@ -55,6 +55,22 @@ fn a_book_repeats_in_a_match_and_is_varied_in_self_play() {
 }
 
 #[test]
+fn a_line_that_ends_as_an_earlier_one_is_not_played() {
+    let variant = Variant::berolina();
+    let book =
+        Book::parse("Nf3 Nf6 Nc3\nNf3 Nf6 Nc3\nNc3 Nf6 Nf3\ne2c4\n", "book", &variant).unwrap();
+    let first_moves =
+        |openings: Openings| [0, 1].map(|index| openings.get(index).moves()[0].to_string());
+    assert_eq!(Openings::book(&book, None).count(), Some(2));
+    assert_eq!(first_moves(Openings::book(&book, None)), ["g1f3", "e2c4"]);
+    for seed in 1..=3 {
+        let varied = Openings::varied(&variant, Some(&book), seed, RandomOpenings::default());
+        assert!(varied.get(2).moves().len() > 8, "the third game gets random moves");
+        assert_eq!(HashSet::from(first_moves(varied)), ["g1f3", "e2c4"].map(String::from).into());
+    }
+}
+
+#[test]
 fn random_moves_do_not_win_back_the_handicap_of_a_books_line() {
     let variant = Variant::chess();
     let pawn_odds = "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";

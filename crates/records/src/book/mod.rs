@@ -26,7 +26,8 @@ use packed::PackedOpenings;
 #[derive(Clone, Debug)]
 pub struct Book {
     packed: Arc<PackedOpenings>,
-    duplicates: usize,
+    /// In rising order.
+    duplicates: Arc<[u32]>,
     notes: Vec<Note>,
 }
 
@@ -54,7 +55,12 @@ impl Book {
 
     /// How many openings end in the same position as an earlier one.
     pub fn duplicates(&self) -> usize {
-        self.duplicates
+        self.duplicates.len()
+    }
+
+    /// Whether the opening at `index` is one of the [`duplicates`](Self::duplicates).
+    pub fn is_duplicate(&self, index: usize) -> bool {
+        self.duplicates.binary_search(&(index as u32)).is_ok()
     }
 
     /// Warnings for the user, such as a title that was skipped or the count of duplicates.

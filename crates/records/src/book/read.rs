@@ -1,10 +1,11 @@
 //! Reads a book, for one variant or several.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
-use std::slice;
 use std::sync::Arc;
+use std::{mem, slice};
 
 use berolina_io::input::{Input, Lines, is_standard_input};
 use berolina_rules::{Move, Position, Variant};
@@ -223,7 +224,7 @@ impl<'a> Draft<'a> {
         self.openings.push(&opening)
     }
 
-    fn finish(mut self, name: &Path, mut notes: Vec<Note>) -> Result<Book> {
+    fn finish(self, name: &Path, mut notes: Vec<Note>) -> Result<Book> {
         let count = self.openings.len;
         if count == 0 {
             return Err(Error::invalid("the book is empty: it holds no EPD, PGN or list of moves"));
@@ -233,17 +234,26 @@ impl<'a> Draft<'a> {
                 "this book holds positions without moves, so a limit on its plies does nothing";
             notes.push(Note::new(name, text));
         }
-        self.ends.sort_unstable();
-        self.ends.dedup();
-        let duplicates = count - self.ends.len();
-        if duplicates > 0 {
+        let duplicates = places_of_repeats(&self.ends);
+        if let found @ 1.. = duplicates.len() {
             let text = format_args!(
-                "duplicate openings: {duplicates} of {count} end in the position of an earlier one"
+                "duplicate openings: {found} of {count} end in the position of an earlier one, and are not played"
             );
             notes.push(Note::new(name, text));
         }
         Ok(Book { packed: Arc::new(self.openings), duplicates, notes })
     }
+}
+
+/// The places, in rising order, of the hashes that came before.
+fn places_of_repeats(hashes: &[u64]) -> Arc<[u32]> {
+    let mut sorted = hashes.to_vec();
+    sorted.sort_unstable();
+    // Only the hashes that recur are looked up, since a large book has few.
+    let recurring = sorted.chunk_by(u64::eq).filter(|run| run.len() > 1);
+    let mut was_seen: HashMap<u64, bool> = recurring.map(|run| (run[0], false)).collect();
+    let mut is_repeat = |hash| was_seen.get_mut(hash).is_some_and(|seen| mem::replace(seen, true));
+    (0..).zip(hashes).filter_map(|(place, hash)| is_repeat(hash).then_some(place)).collect()
 }
 
 fn is_opening(line: &str) -> bool {

@@ -257,9 +257,15 @@ impl<T: Item> Iterator for Files<T> {
 
 impl Current {
     fn read<T: Item>(&mut self, stored: Stored, options: &ReadOptions) -> Result<T> {
-        let is_foreign = matches!(&stored, Stored::Pgn(entry) if !entry.is_our_own());
+        let is_foreign = match (&stored, &self.source) {
+            (Stored::Pgn(entry), _) => !entry.is_our_own(),
+            (_, Source::Binary(reader)) => reader.header().setting("engine").is_some(),
+            _ => false,
+        };
         let mut item = T::read(stored, options)?;
-        if let Some(game) = item.game_mut().filter(|_| is_foreign) {
+        // Only the built-in engine is known to give Black's scores from Black's side.
+        let is_doubtful = |game: &&mut GameRecord| is_foreign || game.tag("BlackEngine").is_some();
+        if let Some(game) = item.game_mut().filter(is_doubtful) {
             self.sides.correct(game);
         }
         Ok(item)

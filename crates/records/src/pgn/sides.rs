@@ -1,4 +1,5 @@
-//! Scores that look like the mover's, and are White's. Arena, Scid and others write them on request.
+//! Scores that look like the mover's, and are White's. Arena, Scid and others write them on request,
+//! and some engines always do.
 //!
 //! As a game swings, the two players' own scores move against each other. If they move together,
 //! both are from one side. Levels would not tell, since two engines may each think itself ahead.

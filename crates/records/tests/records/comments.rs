@@ -1,9 +1,9 @@
 //! The scores in comments, as each program writes them.
 
-use berolina_records::{GameFiles, GameRecord, ReadOptions};
+use berolina_records::{GameFiles, GameRecord, Header, ReadOptions};
 use berolina_rules::Score::{self, Centipawns, Mate};
 
-use crate::support::{Folder, XBOARD, from_pgn, pgn_reader};
+use crate::support::{Folder, XBOARD, from_pgn, pgn_reader, to_binary, to_pgn};
 
 fn read(moves: &str) -> GameRecord {
     let entry = pgn_reader(format!("{moves} *").as_bytes()).next().unwrap().unwrap();
@@ -129,4 +129,29 @@ fn scores_that_are_all_white_s_become_the_movers() {
     assert_eq!(in_file(&[&for_white, short]), [expected, vec![thirty, turned]]);
     assert_eq!(in_file(&[short]), [[thirty, twenty]]);
     assert!(in_file(&[&optimists])[0].iter().all(|it| it.unwrap().to_centipawns() > 0));
+}
+
+#[test]
+fn so_do_those_of_an_outside_engine_in_our_own_files() {
+    let game = &from_pgn(XBOARD).unwrap()[0];
+    let (mut for_white, mut expected) =
+        (GameRecord::new(game.variant().clone(), *game.start()), Vec::new());
+    for (position, &(mut ply)) in game.positions() {
+        let Some(Centipawns(score)) = ply.score else { break };
+        expected.push(ply.score);
+        ply.score = Some(Centipawns(position.turn().pick(score, -score)));
+        for_white.push(ply);
+    }
+    let mut in_a_match = for_white.clone();
+    in_a_match.set_tag("BlackEngine", "Rival");
+    let (folder, ours) = (Folder::new(), Header::new(game.variant().clone(), 1));
+    let read = |bytes: Vec<u8>| {
+        let mut games = GameFiles::new(&[folder.file("a", bytes)], ReadOptions::default());
+        scores(&games.next().unwrap().unwrap())
+    };
+    let theirs = ours.clone().with_setting("engine", "Rival");
+    assert_eq!(read(to_binary(&theirs, &[for_white.clone()])), expected);
+    assert_eq!(read(to_binary(&ours, &[in_a_match.clone()])), expected);
+    assert_eq!(read(to_pgn(&[in_a_match]).into()), expected);
+    assert_eq!(read(to_binary(&ours, &[for_white.clone()])), scores(&for_white));
 }
