@@ -7,7 +7,7 @@ use berolina_stats::{Interval, Verdict};
 use crate::findings::{Figures, Findings};
 use crate::tally::Scores;
 use crate::text::{counted, likelihood, listed};
-use crate::{Pairing, Ratings, SprtState};
+use crate::{Pairing, RatedPlayer, Ratings, SprtState};
 
 /// A weight above this changes an interval by too little to mention.
 const NEARLY_FULL_WEIGHT: f64 = 0.95;
@@ -192,6 +192,14 @@ impl Ratings {
             let (leader, other) = (&*best.name, &*next.name);
             Advantage { leader, other, elo: gap.elo, interval: gap.interval() }.sentence()
         }));
+        let is_unplaced =
+            |it: &&RatedPlayer| it.score() == 1.0 && it.group.is_none() && !it.is_above_the_rated;
+        let unplaced: Vec<_> = self.players.iter().filter(is_unplaced).map(|it| &it.name).collect();
+        if self.groups > 0 && !unplaced.is_empty() {
+            let names = listed(unplaced.into_iter());
+            sentences
+                .push(format!("Unplaced, having won every game but not met the best: {names}."));
+        }
         sentences
     }
 }

@@ -57,6 +57,9 @@ pub struct RatedPlayer {
     pub group: Option<usize>,
     /// Why there is no rating: `perfect score`, `no points` or `unconnected`.
     pub unrated: Option<&'static str>,
+    /// Whether it has no rating, and yet its wins put it above those who have.
+    #[serde(skip)]
+    pub(crate) is_above_the_rated: bool,
 }
 
 impl Ratings {
@@ -104,6 +107,7 @@ impl Ratings {
         for (group, members) in fit.groups.iter().enumerate() {
             members.iter().for_each(|&member| players[member].group = Some(group + 1));
         }
+        mark_those_above(&mut players, pairings);
         let rated = anchors.iter().filter(|&&(number, _)| players[number].elo.is_some());
         let anchors: Vec<_> = rated.map(|&(number, _)| names[number].clone()).collect();
         let mut ratings = Ratings {
@@ -151,6 +155,30 @@ impl Ratings {
     }
 }
 
+/// Marks the unrated players who beat the best rated one in every game, directly or through others.
+/// A perfect score against weaker players shows no such thing.
+fn mark_those_above(players: &mut [RatedPlayer], pairings: &BTreeMap<[usize; 2], Counts>) {
+    let rated = (0..players.len()).filter(|&number| players[number].group == Some(1));
+    let mut beaten =
+        Vec::from_iter(rated.max_by(|&a, &b| players[a].merit().total_cmp(&players[b].merit())));
+    while let Some(loser) = beaten.pop() {
+        for (&[first, second], counts) in pairings {
+            let [losses, _, wins] = counts.results();
+            for (winner, other, wins) in [(first, second, wins), (second, first, losses)] {
+                let player = &mut players[winner];
+                if other == loser
+                    && wins > 0
+                    && player.group.is_none()
+                    && !player.is_above_the_rated
+                {
+                    player.is_above_the_rated = true;
+                    beaten.push(winner);
+                }
+            }
+        }
+    }
+}
+
 impl RatedPlayer {
     fn new(name: &str) -> RatedPlayer {
         let name = name.into();
@@ -165,6 +193,7 @@ impl RatedPlayer {
             elo_interval: None,
             group: None,
             unrated: None,
+            is_above_the_rated: false,
         }
     }
 
@@ -179,9 +208,9 @@ impl RatedPlayer {
         self.points / self.games.max(1) as f64
     }
 
-    /// Unrated players with most of their points stand above the groups, and the rest below.
+    /// Unrated players stand below the groups, unless they are known to be above.
     fn tier(&self) -> usize {
-        self.group.unwrap_or(if self.score() > 0.5 { 0 } else { usize::MAX })
+        self.group.unwrap_or(if self.is_above_the_rated { 0 } else { usize::MAX })
     }
 
     fn merit(&self) -> f64 {

@@ -120,7 +120,7 @@ impl Pool {
             let cause =
                 format!("an SPRT compares two players, and these games have {}", names.len());
             return Err(Error::Settings(
-                field.namesakes.iter().fold(cause, |text, it| format!("{text}. {it}")),
+                field.namesakes.iter().fold(cause + ".", |text, it| format!("{text} {it}")),
             ));
         } else if sprt.is_some() && tally.evidence().values().all(|it| it.pairs().pairs() == 0) {
             return Err(Error::Settings(

@@ -35,11 +35,25 @@ fn three_points_in_four_are_worth_191_elo() {
 fn perfect_scores_and_unconnected_groups_are_said_to_be_so() {
     let games = ["a b 1/2-1/2", "c d 1/2-1/2", "e a 1-0", "f c 0-1"];
     let ratings = rate(&Arena::new(), &games, None).unwrap();
-    assert_eq!((ratings.groups, ratings.players[0].elo), (2, None));
+    assert_eq!((ratings.groups, ratings.players[5].elo), (2, None));
     assert_contains(
         &ratings.to_string(),
         &["perfect score", "no points", "2 unconnected groups", "in group 2"],
     );
+}
+
+#[test]
+fn a_perfect_score_stands_first_only_if_it_was_made_against_the_best() {
+    let arena = Arena::new();
+    let order = |more: &[&str]| -> String {
+        let games = [&["a b 1-0", "b a 0-1", "a b 1/2-1/2", "b a 1/2-1/2"], more].concat();
+        rate(&arena, &games, None).unwrap().players.iter().map(|it| &*it.name).collect()
+    };
+    assert_eq!(order(&["c a 1-0"]), "cab");
+    assert_eq!(order(&["a c 0-1", "d c 1-0"]), "dcab");
+    assert_eq!(order(&["c b 1-0"]), "abc");
+    let results = Pool::new([arena.path("games.pgn")]).rate(&arena.control()).unwrap();
+    assert_contains(&results.to_string(), &["a stands first", "but not met the best: c."]);
 }
 
 #[test]
