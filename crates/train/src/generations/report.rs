@@ -94,7 +94,8 @@ fn generations(page: &mut Page, summary: &Summary, plan: &Plan) {
     );
     let los = format!(
         "the likelihood of superiority, or how surely the test shows the candidate to be the \
-         stronger. It must reach {}%.",
+         stronger. It must reach {}%. Borrowed weights must reach that themselves, to keep their \
+         place against a candidate with a lower loss.",
         (1e4 * los).round() / 100.0
     );
     page.heading("Generations")

@@ -50,7 +50,17 @@ impl<'a> Steps<'a> {
         let (candidate, (fit, network)) = self.tune(&best)?;
 
         let test = self.test(&candidate.model, &best.model)?;
-        let kept = plan.test.is_passed(&test);
+        // Borrowed weights misjudge the variant even where a test cannot show it, as between unequal
+        // armies. So against a candidate that fits the games better, the burden of proof is theirs.
+        let losses = match &network {
+            Some(fit) => fit.start_loss().zip(fit.validation_loss()),
+            None => fit.start_loss.zip(fit.validation_loss),
+        };
+        let has_learnt = losses.is_some_and(|(before, after)| after < before);
+        let kept = match has_learnt && best.model.borrowing().is_some() {
+            true => !plan.test.is_clearly_lost(&test),
+            false => plan.test.is_passed(&test),
+        };
         let baseline = if plan.measure.against == Baseline::Start { &self.start() } else { &best };
         let players = [&candidate.model, &baseline.model];
         let measure = kept

@@ -32,6 +32,11 @@ impl TestPlan {
     pub(super) fn is_passed(&self, pairs: &PairCounts) -> bool {
         pairs.estimate().is_some_and(|estimate| estimate.los() >= self.los)
     }
+
+    /// Whether the opponent would have passed.
+    pub(super) fn is_clearly_lost(&self, pairs: &PairCounts) -> bool {
+        pairs.estimate().is_some_and(|estimate| 1.0 - estimate.los() >= self.los)
+    }
 }
 
 impl Steps<'_> {

@@ -54,3 +54,24 @@ fn a_candidate_that_only_draws_level_is_rejected() {
     assert!(!first.kept && first.measure.is_none());
     assert_eq!(trained.weights(), &Weights::material(&Variant::berolina()));
 }
+
+#[test]
+fn borrowed_weights_give_way_to_a_better_fit_that_draws_level() {
+    let variant = Variant::parse("berolina+torpedo", &[]).unwrap();
+    let borrowed = Weights::builtin(&variant);
+    let mut own = borrowed.clone();
+    own.origin_mut().clear();
+    // A fitted tempo lowers the loss, and changes too little in play for a test to tell.
+    let mut plan = small_plan(200);
+    plan.tune.only = vec!["tempo".into()];
+    for (start, is_replaced) in [(borrowed, true), (own, false)] {
+        let training = Training::new(&variant, &start, &plan, 1);
+        let trained = training.run(tempdir().unwrap(), &Control::default()).unwrap();
+        let first = &trained.summary().generations[0];
+        assert!(
+            first.fit.validation_loss < first.fit.start_loss && first.kept == is_replaced,
+            "{first}"
+        );
+        assert_eq!(trained.weights().borrowing(), None);
+    }
+}
