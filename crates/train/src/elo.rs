@@ -18,6 +18,11 @@ pub struct Elo {
 }
 
 impl Elo {
+    /// Whether it is a loss. A level score can come out a rounding error below zero.
+    pub(crate) fn is_a_loss(self) -> bool {
+        self.elo < -1e-6
+    }
+
     /// The gain of some weights over themselves.
     pub(crate) const ZERO: Self = Self { elo: 0.0, elo_low: Some(0.0), elo_high: Some(0.0) };
 

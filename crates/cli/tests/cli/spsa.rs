@@ -37,7 +37,7 @@ fn constants_that_measure_worse_are_not_the_result() {
     let line = |seed| format!("spsa --config tiny.toml --games 4 --seed {seed} --out run{seed}");
     let is_worse = |&seed: &u32| {
         let summary = sandbox.json(&line(seed));
-        let is_worse = summary["elo"].as_f64().unwrap() < 0.0;
+        let is_worse = summary["elo"].as_f64().unwrap() < -0.01;
         assert_eq!(summary["kept"], !is_worse);
         is_worse
     };
@@ -47,6 +47,13 @@ fn constants_that_measure_worse_are_not_the_result() {
     for said in [sandbox.run(&line(seed)).stdout, sandbox.text(&format!("run{seed}/report.html"))] {
         assert_contains(&said, &["did worse, so the starting ones are kept"]);
     }
+}
+
+#[test]
+fn a_level_score_is_not_called_worse() {
+    // At one node no constant has any effect.
+    let said = Sandbox::new().run("spsa --games 2 --nodes 1 --measure-pairs 30").stdout;
+    assert_contains(&said, &["not shown to be stronger", "+0.0 Elo"]);
 }
 
 #[test]

@@ -131,7 +131,7 @@ impl<'a> Spsa<'a> {
         let tuned = self.noted_player().with_values(&parameters.with(walk.values()));
         let pairs = self.measure(&job, &tuned)?;
         let gain = (pairs.pairs() > 0).then(|| Elo::of(&pairs));
-        let kept = gain.is_none_or(|gain| gain.elo >= 0.0);
+        let kept = !gain.is_some_and(Elo::is_a_loss);
         let tuned = if kept { tuned } else { self.player.clone() };
 
         let outcomes = parameters.with(walk.values()).into_iter().zip(&parameters.axes);

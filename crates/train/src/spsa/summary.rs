@@ -56,7 +56,7 @@ impl Summary {
         let verdict = match gain.elo_low {
             Some(low) if low > 0.0 => "The tuned values are stronger than the starting ones",
             _ if !self.kept => "The tuned values did worse, so the starting ones are kept",
-            _ if gain.elo < 0.0 => "The tuned values did worse, so keep the starting ones",
+            _ if gain.is_a_loss() => "The tuned values did worse, so keep the starting ones",
             _ => "The tuned values are not shown to be stronger than the starting ones",
         };
         format!("{verdict}. They measure {gain}, in {} fresh pairs of games.", self.pairs.pairs())
