@@ -90,6 +90,7 @@ impl Model {
             let network = Network::from_bytes(&input.read_bytes(network::MAX_BYTES)?);
             Ok(network.map_err(|cause| ModelError::Network { path: path(), cause })?.into())
         } else if is_named_as_network {
+            input.refuse_known_formats()?;
             Err(ModelError::Network { path: path(), cause: NetworkError::Foreign })
         } else {
             let weights = Weights::from_toml(&input.read_text(MAX_SETTINGS_BYTES)?);

@@ -187,7 +187,12 @@ impl Weights {
             weights.values[army * SLOTS..][..SLOTS].copy_from_slice(source.army_values(from));
             if !source.fits(variant) {
                 let (name, lent) = (pawn.name(), source.armies[from].name());
-                loans.insert(0, format!("{name} borrows the {lent} army of {}", source.variant()));
+                let lender = source.variant();
+                let loan = match variant.is_symmetric() && name == lent {
+                    true => format!("{variant} borrows the weights of {lender}"),
+                    false => format!("{name} borrows the {lent} army of {lender}"),
+                };
+                loans.insert(0, loan);
             }
             (weights.kind, weights.missing) = (source.kind, source.missing);
             (weights.constants, weights.origin) = (source.constants, source.origin);

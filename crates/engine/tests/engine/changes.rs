@@ -51,6 +51,8 @@ fn a_changed_variant_borrows_the_network_of_its_pawns_and_says_so() {
     let model = Model::default_for(&variant("berolina+back"));
     assert!(model.fits(&variant("berolina+back")));
     assert_eq!(model.borrowing(), Some("berolina+back borrows the network of berolina"));
+    let linear = berolina_engine::Weights::builtin(&model.variant());
+    assert_eq!(linear.borrowing(), Some("berolina+back borrows the weights of berolina"));
     let print = |name| Model::default_for(&variant(name)).fingerprint();
     assert_ne!(print("berolina+back"), print("berolina"));
     assert_ne!(print("berolina+stalemate-wins"), print("berolina"));

@@ -72,8 +72,10 @@ fn loading_names_the_file_at_fault() {
     assert!(
         load("cut.net", &bytes[..999]).unwrap_err().contains("cut.net: the network is damaged")
     );
-    let foreign = load("other.nnue", &bytes[bytes.len() / 2..]).unwrap_err();
-    assert!(foreign.contains("other.nnue: this is not a Berolina network"), "{foreign}");
+    let foreign = load("other.net", &bytes[bytes.len() / 2..]).unwrap_err();
+    assert!(foreign.contains("other.net: this is not a Berolina network"), "{foreign}");
+    let known = load("other.nnue", b"\x20\x2F\xF3\x7A\0\0\0\0").unwrap_err();
+    assert!(known.contains("other.nnue: this is an NNUE network of Stockfish"), "{known}");
 }
 
 #[test]
