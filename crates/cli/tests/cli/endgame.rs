@@ -34,6 +34,19 @@ fn a_position_is_solved_for_either_colour() {
 }
 
 #[test]
+fn a_position_is_solved_under_the_fifty_move_rule_and_its_changes() {
+    let sandbox = Sandbox::new();
+    // No rook mates a king in the centre within five moves.
+    let late = sandbox.json("endgame --fen '8/8/4k3/8/8/3K4/8/R7 w - - 90 100'");
+    assert_eq!([&late["result"], &late["mate_in"]], [&json!("1/2-1/2"), &json!(null)]);
+    let pawn = sandbox.json("endgame --fen '8/8/4k3/8/8/3K4/4P3/8 w - - 90 100'");
+    assert_eq!([&pawn["result"], &pawn["certain"]], [&json!("1-0"), &json!(false)]);
+
+    let stalemate = "endgame --variant chess+stalemate-wins --fen 'k7/P7/1K6/8/8/8/8/8 b - - 0 1'";
+    assert_contains(&sandbox.run(stalemate).stdout, &["White has won"]);
+}
+
+#[test]
 fn the_map_is_drawn_and_not_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.run("endgame KPvK --out map.svg");

@@ -151,14 +151,10 @@ fn look_up(
         "move": best.map(|mv| mv.to_string()),
         "certain": is_certain,
     });
-    let said = match result.winner().zip(verdict.mate_in()) {
-        Some((winner, moves)) => format!("{winner} mates in {moves}"),
-        None => "Draw".to_owned(),
-    };
+    let said = super::endgame::in_words(verdict, position, is_certain);
     let best =
         best.map(|mv| format!("; the best move is {}", position.san(mv))).unwrap_or_default();
-    let doubt = if is_certain { "" } else { ", unless the fifty-move rule comes first" };
-    Ok(writeln!(text, "Tables   {said}{doubt}{best}")?)
+    Ok(writeln!(text, "Tables   {said}{best}")?)
 }
 
 /// Adds each term's part in the evaluation, from White's side.

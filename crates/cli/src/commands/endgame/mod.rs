@@ -16,6 +16,7 @@ use crate::console::Console;
 use crate::exit::Usage;
 use crate::flags::{Force, Threads, VariantFlags};
 use counts::Ending;
+pub(super) use position::in_words;
 
 /// Endings of this many men are solved on the spot, in some milliseconds.
 const MEN_WITHOUT_TABLES: usize = 3;
@@ -135,7 +136,7 @@ fn show_position(args: &Args, fen: &str, console: &Console) -> Result<()> {
         2 => serde_json::json!({}),
         _ => Ending::new(&tables, material, &armies, has_tables)?.json(),
     };
-    let text = position::solve(&tables, &position, &variant, &mut json, console)?;
+    let text = position::solve(&tables, &position, &variant, &mut json)?;
     console.result(&json, text)
 }
 

@@ -3,12 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
-use berolina_endings::{Material, Tables};
-use berolina_rules::{Color, Position, Square, Variant};
+use berolina_endings::{Material, Tables, Verdict};
+use berolina_rules::{Change, Color, Position, Square, Variant};
 use serde_json::Value;
 
 use super::board;
-use crate::console::Console;
 
 /// Adds the solution to `json`, and returns it as text.
 pub(super) fn solve(
@@ -16,24 +15,23 @@ pub(super) fn solve(
     position: &Position,
     variant: &Variant,
     json: &mut Value,
-    console: &Console,
 ) -> Result<String> {
-    let verdict = tables.probe(position).context("the tables lack this position")?;
-    if !verdict.is_certain(position.halfmove_clock()) {
-        console.warn("the fifty-move rule, which this ignores, may draw the game before the mate");
-    }
+    let unhurried = tables.probe(position).context("the tables lack this position")?;
+    let certain = tables.certain_verdict(position);
+    let verdict = certain.unwrap_or(unhurried);
     let result = verdict.result(position.turn());
-    let line = tables.best_line(position);
+    let mut line = tables.best_line(position);
+    if verdict == Verdict::Draw {
+        line.truncate(1);
+    }
     json["fen"] = position.fen().into();
     json["result"] = result.as_str().into();
     json["mate_in"] = verdict.mate_in().into();
+    json["certain"] = certain.is_some().into();
     json["line"] = line.iter().map(ToString::to_string).collect();
 
-    let mut text = match result.winner().zip(verdict.mate_in()) {
-        Some((winner, 0)) => format!("{winner} has given mate\n"),
-        Some((winner, moves)) => format!("{winner} mates in {moves}\n"),
-        None => "Draw\n".to_owned(),
-    };
+    let mut text = in_words(verdict, position, certain.is_some());
+    text += if verdict == unhurried { "\n" } else { ", by the fifty-move rule\n" };
     let mut now = *position;
     let sans = line.iter().map(|&mv| {
         let san = now.san(mv);
@@ -48,11 +46,26 @@ pub(super) fn solve(
     let map = board(|square| with_defender_on(square, tables, position, defender, variant));
     writeln!(
         text,
-        "\nThe {} king holds on each =, {}and elsewhere is mated in:",
+        "\n{} {} king holds on each =, {}and elsewhere {} in:",
+        if certain == Some(unhurried) { "The" } else { "Without that rule, the" },
         defender.pick("white", "black"),
         if map.contains('+') { "wins in so many moves on each +, " } else { "" },
+        if position.rules().has(Change::StalemateWins) { "loses" } else { "is mated" },
     )?;
     Ok(text + &map)
+}
+
+/// Who wins, and how soon.
+pub(crate) fn in_words(verdict: Verdict, position: &Position, is_certain: bool) -> String {
+    let ends_in_mate = !position.rules().has(Change::StalemateWins);
+    let doubt = if is_certain { "" } else { ", unless the fifty-move rule comes first" };
+    match verdict.result(position.turn()).winner().zip(verdict.mate_in()) {
+        Some((winner, 0)) if ends_in_mate => format!("{winner} has given mate"),
+        Some((winner, 0)) => format!("{winner} has won"),
+        Some((winner, moves)) if ends_in_mate => format!("{winner} mates in {moves}{doubt}"),
+        Some((winner, moves)) => format!("{winner} mates or stalemates in {moves}{doubt}"),
+        None => "Draw".to_owned(),
+    }
 }
 
 /// What stands on a square, or else how the position ends with the defender's king moved there.
