@@ -1,6 +1,7 @@
 //! What holds for every command.
 
-use std::io;
+use std::path::Path;
+use std::{fs, io};
 
 use crate::harness::{Sandbox, assert_contains};
 
@@ -15,6 +16,30 @@ fn every_command_has_an_example_in_its_help() {
         let help = sandbox.run(&format!("{command} --help")).stdout;
         assert_contains(&help, &["Example", &format!("  berolina {command}")]);
     }
+}
+
+#[test]
+fn the_version_is_the_changelogs_and_every_package_holds_the_licence() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let changelog = fs::read_to_string(root.join("CHANGELOG.md")).unwrap();
+    let newest = changelog.lines().find_map(|line| line.strip_prefix("## ")).unwrap();
+    assert_eq!(Sandbox::new().run("--version").stdout.trim(), format!("berolina {newest}"));
+    for package in fs::read_dir(root.join("crates")).unwrap() {
+        assert!(package.unwrap().path().join("LICENSE").is_file());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_slurm_scripts_keep_words_whole_under_the_quoting_rules_of_bash_4_2() {
+    let common = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/slurm-common.sh");
+    let script = r#"set -eu; source "$0"; sh -c "printf '%s|' $(quoted "$@")""#;
+    let output = std::process::Command::new("bash")
+        .args(["-c", script, common, "Event=Bob's cup", "''", "a\\b $c"])
+        .envs([("BASH_COMPAT", "4.2"), ("BEROLINA", env!("CARGO_BIN_EXE_berolina"))])
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "Event=Bob's cup|''|a\\b $c|");
 }
 
 #[test]
