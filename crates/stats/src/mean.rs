@@ -27,9 +27,15 @@ pub struct Mean {
 impl Mean {
     /// Adds the observations of one unit. An empty unit is ignored.
     pub fn add_unit(&mut self, observations: impl IntoIterator<Item = f64>) {
-        let (count, sum) =
-            observations.into_iter().fold((0.0, 0.0), |(n, sum), x| (n + 1.0, sum + x));
-        self.units += u64::from(count > 0.0);
+        let (count, sum) = observations.into_iter().fold((0, 0.0), |(n, sum), x| (n + 1, sum + x));
+        self.add_total(count, sum);
+    }
+
+    /// Adds a unit of so many observations with this sum.
+    #[inline]
+    pub fn add_total(&mut self, count: u64, sum: f64) {
+        self.units += u64::from(count > 0);
+        let count = count as f64;
         self.count += count;
         self.sum += sum;
         self.count_squared += count * count;

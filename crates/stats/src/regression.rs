@@ -1,5 +1,8 @@
 //! Logistic regression of scores on features, in Elo.
 
+use std::borrow::Borrow;
+
+use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
 
 use crate::elo::{ELO_PER_LOGIT, logistic};
@@ -18,7 +21,7 @@ use crate::{Error, Estimate};
 ///
 /// let mut regression = Regression::new(1);
 /// for score in [1.0, 0.5, 1.0, 0.5] {
-///     regression.add_unit([(&[1.0][..], score)]);
+///     regression.add_unit([([1.0], score)]);
 /// }
 /// assert_eq!(regression.fit()?.elo(0).value().round(), 191.0);
 /// # Ok::<(), berolina_stats::Error>(())
@@ -26,30 +29,75 @@ use crate::{Error, Estimate};
 #[derive(Clone, Debug)]
 pub struct Regression {
     width: usize,
-    /// For each observation, its features and then its score.
-    cells: Vec<f64>,
+    /// The distinct sets of features, in the order first met. Counts of men take few values, so
+    /// these are far fewer than the observations.
+    patterns: Vec<Pattern>,
+    /// Each pattern's place, by the bits of its features.
+    places: HashMap<Box<[u64]>, usize>,
+    /// For each observation, the place of its pattern and its score.
+    observations: Vec<(usize, f64)>,
     unit_ends: Vec<usize>,
+    /// The bits of the features that are being added, kept to save allocations.
+    bits: Vec<u64>,
+}
+
+/// The observations that have equal features.
+#[derive(Clone, Debug)]
+struct Pattern {
+    /// The features that are not zero, by their indices.
+    present: Vec<(usize, f64)>,
+    count: f64,
+    points: f64,
+}
+
+impl Pattern {
+    fn expected_score(&self, values: &DVector<f64>) -> f64 {
+        logistic(self.present.iter().map(|&(index, amount)| amount * values[index]).sum())
+    }
+
+    fn add_to(&self, vector: &mut DVector<f64>, weight: f64) {
+        self.present.iter().for_each(|&(index, amount)| vector[index] += weight * amount);
+    }
 }
 
 impl Regression {
     /// No observations yet, of this many features. For an intercept, give a feature that is always
     /// 1.
     pub fn new(features: usize) -> Self {
-        Self { width: features, cells: Vec::new(), unit_ends: vec![0] }
+        let (patterns, places, observations, bits) = Default::default();
+        Self { width: features, patterns, places, observations, unit_ends: vec![0], bits }
     }
 
     /// Adds the (features, score) of each observation of one unit. An empty unit is ignored.
     ///
     /// # Panics
     /// If an observation has the wrong number of features.
-    pub fn add_unit<F: AsRef<[f64]>>(&mut self, observations: impl IntoIterator<Item = (F, f64)>) {
+    pub fn add_unit<F>(&mut self, observations: impl IntoIterator<Item = (F, f64)>)
+    where
+        F: IntoIterator<Item: Borrow<f64>>,
+    {
         for (features, score) in observations {
-            assert_eq!(features.as_ref().len(), self.width, "the number of features");
-            self.cells.extend(features.as_ref().iter().chain([&score]));
+            self.bits.clear();
+            self.bits.extend(features.into_iter().map(|amount| amount.borrow().to_bits()));
+            self.add_observation(score);
         }
-        if self.unit_ends.last() != Some(&self.cells.len()) {
-            self.unit_ends.push(self.cells.len());
+        if self.unit_ends.last() != Some(&self.observations.len()) {
+            self.unit_ends.push(self.observations.len());
         }
+    }
+
+    fn add_observation(&mut self, score: f64) {
+        assert_eq!(self.bits.len(), self.width, "the number of features");
+        let place = self.places.get(&self.bits[..]).copied().unwrap_or_else(|| {
+            let amounts = self.bits.iter().copied().map(f64::from_bits).enumerate();
+            let present = amounts.filter(|&(_, amount)| amount != 0.0).collect();
+            self.patterns.push(Pattern { present, count: 0.0, points: 0.0 });
+            self.places.insert(self.bits[..].into(), self.patterns.len() - 1);
+            self.patterns.len() - 1
+        });
+        self.patterns[place].count += 1.0;
+        self.patterns[place].points += score;
+        self.observations.push((place, score));
     }
 
     /// Fits the model. The errors are the jackknife's, leaving out one unit at a time, since the
@@ -59,38 +107,46 @@ impl Regression {
     /// If some feature's worth is infinite, confounded with another's, or rests on a single unit.
     pub fn fit(&self) -> Result<RegressionFit, Error> {
         let values = maximize(DVector::zeros(self.width), |values| {
-            let (gradient, information) = self.slopes(&self.cells, values);
+            let (gradient, information) = self.slopes(values);
             Ok(factor(information)?.solve(&gradient))
         })?;
-        let (_, information) = self.slopes(&self.cells, &values);
-        let mut covariance = DMatrix::zeros(self.width, self.width);
-        for ends in self.unit_ends.windows(2) {
-            let (gradient, own) = self.slopes(&self.cells[ends[0]..ends[1]], &values);
-            let shift = factor(&information - own)?.solve(&gradient);
-            covariance.ger(1.0, &shift, &shift, 1.0);
-        }
+        let covariance = self.jackknife(&values)?;
         let freedom = self.unit_ends.len().saturating_sub(2) as u64;
         Ok(RegressionFit { values, covariance, critical: student_95(freedom) })
     }
 
-    /// The gradient and information of the log-likelihood of some observations.
-    fn slopes(&self, cells: &[f64], values: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
+    /// The gradient and information of the log-likelihood.
+    fn slopes(&self, values: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
         let mut gradient = DVector::zeros(self.width);
         let mut information = DMatrix::zeros(self.width, self.width);
-        let mut present = Vec::with_capacity(self.width);
-        for observation in cells.chunks(self.width + 1) {
-            let (features, score) = (&observation[..self.width], observation[self.width]);
-            let expected = logistic(features.iter().zip(values).map(|(a, b)| a * b).sum());
-            present.clear();
-            present.extend(
-                features.iter().copied().enumerate().filter(|&(_, feature)| feature != 0.0),
-            );
-            present
-                .iter()
-                .for_each(|&(index, feature)| gradient[index] += feature * (score - expected));
-            add_outer(&mut information, &present, expected * (1.0 - expected));
+        for pattern @ Pattern { present, count, points } in &self.patterns {
+            let expected = pattern.expected_score(values);
+            pattern.add_to(&mut gradient, points - count * expected);
+            add_outer(&mut information, present, count * expected * (1.0 - expected));
         }
         (gradient, information)
+    }
+
+    /// The covariance of the fitted values, from Newton's step without each unit in turn.
+    fn jackknife(&self, values: &DVector<f64>) -> Result<DMatrix<f64>, Error> {
+        let (_, information) = self.slopes(values);
+        let expected: Vec<_> = self.patterns.iter().map(|it| it.expected_score(values)).collect();
+        let mut covariance = DMatrix::zeros(self.width, self.width);
+        let (mut shift, mut rest) = (values.clone(), information.clone());
+        for ends in self.unit_ends.windows(2) {
+            shift.fill(0.0);
+            rest.as_mut_slice().copy_from_slice(information.as_slice());
+            for &(place, score) in &self.observations[ends[0]..ends[1]] {
+                let (pattern, expected) = (&self.patterns[place], expected[place]);
+                pattern.add_to(&mut shift, score - expected);
+                add_outer(&mut rest, &pattern.present, -expected * (1.0 - expected));
+            }
+            let factors = factor(rest)?;
+            factors.solve_mut(&mut shift);
+            covariance.ger(1.0, &shift, &shift, 1.0);
+            rest = factors.unpack_dirty();
+        }
+        Ok(covariance)
     }
 }
 

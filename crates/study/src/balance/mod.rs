@@ -31,6 +31,7 @@ mod review;
 mod study;
 mod summary;
 
+use crate::Error;
 pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
 pub use review::{Reading, Review};
 pub use study::Study;
@@ -38,6 +39,16 @@ pub use summary::{
     EngineComparison, PawnValue, PhaseValue, PieceValue, SampleSummary, SecondEngine,
     StructureValue, Summary, TrendSummary,
 };
+
+/// Does the work with so many threads for the measures, which use rayon's current pool.
+fn on_threads<T: Send>(
+    threads: usize,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
+    let failed = |cause| berolina_play::Error::Threads { threads, cause };
+    pool.map_err(|error| failed(error.to_string()))?.install(work)
+}
 
 /// The items without their repeats, in the order first met.
 pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -15,7 +15,7 @@ use crate::balance::engines::{Chosen, Engines, Lineup, StoredEngines};
 use crate::balance::measure::{Analysis, unorthodox_first};
 use crate::balance::play::{self, Session};
 use crate::balance::report::{self, Origin};
-use crate::balance::{Plan, Summary, distinct};
+use crate::balance::{Plan, Summary, distinct, on_threads};
 use crate::sentence::WITH_BORROWED_WEIGHTS;
 use crate::{Error, adaptation};
 
@@ -150,7 +150,7 @@ impl Study {
             lineup.provide(&job, (self.design.seed, self.threads))?;
             self.session(&job, &lineup, Shard::WHOLE).play()?;
         }
-        write_report(&job)
+        on_threads(self.threads, || write_report(&job))
     }
 
     /// Only stores the plan in `folder`, or checks it against the one that is there.

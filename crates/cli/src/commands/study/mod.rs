@@ -228,6 +228,7 @@ fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
         )),
     };
     (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
+    review.threads = args.threads.get()?;
     let reading = review.read(console.control())?;
     let folder = args.out.get("study", reading.fingerprint(), console)?;
     conclude(&reading.write(&folder, console.control())?, &folder, console)

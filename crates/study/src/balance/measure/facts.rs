@@ -1,7 +1,7 @@
 //! What the measures need to know about one game.
 
 use berolina_endings::{Tables, Verdict};
-use berolina_records::{Ending, GameId, GameRecord, is_quiet};
+use berolina_records::{Ending, GameId, GameRecord, Ply, is_quiet};
 use berolina_rules::{Bitboard, ByColor, Color, GameResult, Move, Position, Role, Score, Square};
 
 use super::patterns::{Counts, PatternCounter};
@@ -15,7 +15,7 @@ pub(crate) const LEAD: i32 = 50;
 const ASSUMED_OPENING_PLIES: usize = 8;
 
 /// The men on the board at one moment.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Snapshot {
     pub(super) material: Material,
     /// Each side's pawns, as that side sees the board.
@@ -73,30 +73,39 @@ impl Facts {
     /// The facts of a game, unless it has no result or was forfeited.
     pub(super) fn of(game: &GameRecord, counter: Option<&mut PatternCounter>) -> Option<Self> {
         let result = game.result().filter(|_| !game.is_forfeit())?;
-        let moves = || game.plies().iter().map(|ply| ply.mv);
+        let moves = game.plies().iter().map(|ply| ply.mv);
         let opening_plies = match game.opening_plies() {
             0 if *game.start() == game.variant().start() => ASSUMED_OPENING_PLIES,
             known => known,
         };
-        let (quiet_material, level_positions) = quiet_positions(game, counter);
+        let mut position = *game.start();
+        let (mut opening, mut ending) = (position.hash(), None);
+        let (mut events, mut quiet) = (Vec::new(), QuietPositions::new(&position, counter));
+        for (number, ply) in game.plies().iter().enumerate() {
+            add_events(&mut events, &position, ply.mv);
+            quiet.visit(&position, ply, number < game.opening_plies());
+            ending = ending.or_else(|| pawn_ending(&position));
+            position.play_in_place(ply.mv);
+            if number < opening_plies {
+                opening = position.hash();
+            }
+        }
+        events.shrink_to_fit();
         Some(Self {
             result,
             ending: game.ending(),
             plies: game.plies().len() as u32,
             start: *game.start(),
-            line: moves().take(LINE_PLIES[LINE_PLIES.len() - 1]).collect(),
-            opening: moves()
-                .take(opening_plies)
-                .fold(*game.start(), |position, mv| position.play(mv))
-                .hash(),
+            line: moves.take(LINE_PLIES[LINE_PLIES.len() - 1]).collect(),
+            opening,
             identity: (!game.plies().is_empty()).then(|| game.id()),
             index: game.index(),
             lead_changes: lead_changes(game),
-            events: events(game),
-            quiet_material,
-            level_positions,
+            events,
+            quiet_material: quiet.sets,
+            level_positions: quiet.level,
             after_opening: after_opening(game, opening_plies),
-            pawn_ending: game.positions().find_map(|(position, _)| pawn_ending(&position)),
+            pawn_ending: ending,
         })
     }
 
@@ -111,8 +120,7 @@ impl Facts {
 
 impl Snapshot {
     pub(super) fn of(position: &Position) -> Self {
-        let pawns = |color| position.board().pieces(color, Role::Pawn).relative_to(color);
-        Self { material: material(position), pawns: ByColor::from_fn(pawns) }
+        Self { material: material(position), pawns: pawns(position) }
     }
 
     pub(super) fn surplus_on_rank(&self, rank: u8) -> f64 {
@@ -129,79 +137,94 @@ impl Snapshot {
     }
 }
 
-fn events(game: &GameRecord) -> Vec<(Color, Event, Square)> {
-    let mut events = Vec::new();
-    for (position, ply) in game.positions() {
-        let (mv, mover) = (ply.mv, position.turn());
+fn add_events(events: &mut Vec<(Color, Event, Square)>, position: &Position, mv: Move) {
+    let mover = position.turn();
+    let mut add = |event| events.push((mover, event, mv.to().relative_to(mover)));
+    if mv.is_castling() {
+        add(Event::Castling);
+    } else if position.board().role_at(mv.from()) == Some(Role::Pawn) {
+        add(Event::PawnMove);
         let kinds = [
-            (Event::PawnMove, position.board().role_at(mv.from()) == Some(Role::Pawn)),
             (Event::Promotion, mv.promotion().is_some()),
             (Event::Underpromotion, mv.promotion().is_some_and(|role| role != Role::Queen)),
             (Event::EnPassant, mv.is_en_passant()),
-            (Event::Castling, mv.is_castling()),
         ];
-        let happened = kinds.into_iter().filter(|&(_, happened)| happened);
-        events.extend(happened.map(|(event, _)| (mover, event, mv.to().relative_to(mover))));
+        kinds.into_iter().filter(|&(_, happened)| happened).for_each(|(event, _)| add(event));
     }
-    events.shrink_to_fit();
-    events
 }
 
 /// The first quiet position with each set of material, and with each pawn structure at equal
 /// material. Counting each once keeps a shuffling ending from outweighing a whole game. The position
 /// just after a capture is passed over, since the recapture may be a move away.
-fn quiet_positions(
-    game: &GameRecord,
-    mut counter: Option<&mut PatternCounter>,
-) -> (Vec<Snapshot>, Vec<LevelPosition>) {
-    let (mut sets, mut level) = (Vec::<Snapshot>::new(), Vec::new());
-    let (mut before, mut last_structure) = (material(game.start()), None);
-    for (number, (position, ply)) in game.positions().enumerate() {
-        let now = Snapshot::of(&position);
-        let Snapshot { material, pawns } = now;
-        let settled =
-            std::mem::replace(&mut before, material) == material && is_quiet(&position, ply);
-        if !settled || number < game.opening_plies() {
-            continue;
+struct QuietPositions<'a> {
+    sets: Vec<Snapshot>,
+    level: Vec<LevelPosition>,
+    counter: Option<&'a mut PatternCounter>,
+    material: Material,
+    /// Whether the last move changed the material.
+    is_stale: bool,
+    last: Option<Snapshot>,
+}
+
+impl<'a> QuietPositions<'a> {
+    fn new(start: &Position, counter: Option<&'a mut PatternCounter>) -> Self {
+        let (sets, level, material) = (Vec::new(), Vec::new(), material(start));
+        Self { sets, level, counter, material, is_stale: false, last: None }
+    }
+
+    /// Takes each position of a game in turn, with the move that was played there.
+    fn visit(&mut self, position: &Position, ply: &Ply, is_opening: bool) {
+        if std::mem::replace(&mut self.is_stale, position.is_noisy(ply.mv)) {
+            self.material = material(position);
+            return;
+        } else if is_opening || !is_quiet(position, ply) {
+            return;
         }
-        if sets.last().is_none_or(|last| last.material != material) {
-            sets.push(now);
+        let (material, turn) = (self.material, position.turn());
+        let now = Snapshot { material, pawns: pawns(position) };
+        if self.sets.last().is_none_or(|last| last.material != material) {
+            self.sets.push(now);
         }
-        let is_new = last_structure.replace((material, pawns)) != Some((material, pawns));
-        if is_new
+        if self.last.replace(now) != Some(now)
             && material[Color::White] == material[Color::Black]
-            && let Some(counts) = counter.as_mut().and_then(|counter| counter.count(&position))
+            && let Some(counts) = self.counter.as_mut().and_then(|counter| counter.count(position))
         {
-            level.push(LevelPosition { counts, phase: phase(&material), turn: position.turn() });
+            self.level.push(LevelPosition { counts, phase: phase(&material), turn });
         }
     }
-    (sets, level)
+}
+
+fn pawns(position: &Position) -> ByColor<Bitboard> {
+    ByColor::from_fn(|color| position.board().pieces(color, Role::Pawn).relative_to(color))
+}
+
+/// Each move's score, with the side that gave it.
+fn scores(game: &GameRecord) -> impl Iterator<Item = (Color, Option<Score>)> {
+    let first = game.start().turn();
+    [first, !first].into_iter().cycle().zip(game.plies().iter().map(|ply| ply.score))
 }
 
 /// Two scores in a row cancel any bias of a search towards the side to move.
 fn after_opening(game: &GameRecord, opening_plies: usize) -> Option<f64> {
-    let mut scores =
-        game.positions().skip(opening_plies).map(|(position, ply)| match ply.score? {
-            Score::Centipawns(centipawns) => {
-                Some(position.turn().pick(1.0, -1.0) * f64::from(centipawns))
-            }
-            Score::Mate(_) => None,
-        });
+    let mut scores = scores(game).skip(opening_plies).map(|(mover, score)| match score? {
+        Score::Centipawns(centipawns) => Some(mover.pick(1.0, -1.0) * f64::from(centipawns)),
+        Score::Mate(_) => None,
+    });
     Some((scores.next()?? + scores.next()??) / 2.0)
 }
 
 /// Asking both players keeps one search's slip from counting as two changes.
 fn lead_changes(game: &GameRecord) -> Option<u32> {
-    let favoured = |(position, ply): (Position, &berolina_records::Ply)| {
-        let centipawns = match ply.score? {
+    let favoured = |(mover, score): (Color, Option<Score>)| {
+        let centipawns = match score? {
             Score::Centipawns(centipawns) => centipawns,
             Score::Mate(1..) => LEAD,
             Score::Mate(_) => -LEAD,
         };
-        let side = if centipawns > 0 { position.turn() } else { !position.turn() };
+        let side = if centipawns > 0 { mover } else { !mover };
         Some((centipawns.abs() >= LEAD).then_some(side))
     };
-    let opinions: Vec<Option<Option<Color>>> = game.positions().map(favoured).collect();
+    let opinions: Vec<Option<Option<Color>>> = scores(game).map(favoured).collect();
     let scored = opinions.windows(2).filter_map(|both| both[0].zip(both[1]));
     let mut leaders: Vec<Color> =
         scored.clone().filter_map(|(one, other)| one.filter(|_| one == other)).collect();

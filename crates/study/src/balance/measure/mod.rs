@@ -18,6 +18,7 @@ mod variety;
 
 use berolina_rules::{Color, Variant};
 use berolina_stats::{Estimate, PairCounts};
+use rayon::prelude::*;
 
 use crate::balance::distinct;
 
@@ -98,10 +99,12 @@ impl Analysis {
         let in_play = Observed::in_primaries(samples);
         let at_odds: Vec<_> = odds.iter().map(Observed::at_odds).collect();
         let overall = |observed: &Observed| observed.piece_values(Phase::WHOLE_GAME);
-        let by_phase =
-            in_play.iter().flat_map(|it| Phase::QUARTERS.map(|phase| it.piece_values(phase)));
-        let by_rank =
-            in_play.iter().flat_map(|it| Phase::HALVES.map(|half| it.pawns_by_rank(half)));
+        let by_phase = in_play
+            .par_iter()
+            .flat_map(|it| Phase::QUARTERS.into_par_iter().map(|phase| it.piece_values(phase)));
+        let by_rank = in_play
+            .par_iter()
+            .flat_map(|it| Phase::HALVES.into_par_iter().map(|half| it.pawns_by_rank(half)));
         let alike = samples.iter().filter(|it| it.primary && it.variant.is_symmetric());
         let armies = Armies::all(samples);
         let primary_armies = armies.iter().filter(|armies| armies.primary);
@@ -112,7 +115,7 @@ impl Analysis {
             first_move: primary_armies.filter_map(|it| FirstMove::of(it, &evidence)).collect(),
             armies,
             comparisons: Comparison::all(&evidence),
-            values: in_play.iter().map(overall).collect(),
+            values: in_play.par_iter().map(overall).collect(),
             values_by_phase: by_phase.collect(),
             pawns_by_rank: by_rank.flatten().collect(),
             odds_values: at_odds.iter().map(overall).collect(),

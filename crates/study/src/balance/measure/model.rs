@@ -17,6 +17,9 @@ pub(super) trait Observation {
     fn score(&self) -> f64;
 }
 
+/// An observation, after the number of its unit.
+type Row<'a, O> = (usize, &'a O);
+
 /// What to fit.
 pub(super) struct Model<F> {
     /// There is no fit unless this occurs often enough.
@@ -41,21 +44,21 @@ impl<F: Copy + PartialEq> Model<F> {
         units: &[Vec<O>],
         keep: impl Fn(&O) -> bool,
     ) -> Option<Fitted<F>> {
-        let mut units: Vec<Vec<&O>> =
-            units.iter().map(|unit| unit.iter().filter(|seen| keep(seen)).collect()).collect();
+        let mut rows: Vec<Row<O>> = Vec::new();
+        for (unit, observations) in units.iter().enumerate() {
+            rows.extend(observations.iter().filter(|seen| keep(seen)).map(|seen| (unit, seen)));
+        }
         let (mut kept, mut left_out): (Vec<F>, Vec<F>) =
-            self.optional.iter().partition(|&&feature| is_measurable(&units, feature));
+            self.optional.iter().partition(|&&feature| is_measurable(&rows, feature));
         loop {
-            for unit in &mut units {
-                unit.retain(|seen| left_out.iter().all(|&feature| seen.amount(feature) == 0.0));
-            }
-            if !is_common(&units, |seen| seen.amount(self.subject) != 0.0)
-                || !is_common(&units, |seen| seen.score() != 0.5)
+            rows.retain(|(_, seen)| left_out.iter().all(|&feature| seen.amount(feature) == 0.0));
+            if !is_common(&rows, |seen| seen.amount(self.subject) != 0.0)
+                || !is_common(&rows, |seen| seen.score() != 0.5)
             {
                 return None;
             }
             let features = [&self.fixed[..], &kept].concat();
-            match regress(&units, &features) {
+            match regress(&rows, &features) {
                 Some(fit) => return Some(Fitted { features, fit }),
                 None => left_out = vec![kept.pop()?],
             }
@@ -73,28 +76,33 @@ impl<F: Copy + PartialEq> Fitted<F> {
     }
 }
 
-fn regress<O: Observation>(units: &[Vec<&O>], features: &[O::Feature]) -> Option<RegressionFit> {
+fn units<'a, 'b, O>(rows: &'a [Row<'b, O>]) -> impl Iterator<Item = &'a [Row<'b, O>]> {
+    rows.chunk_by(|one, next| one.0 == next.0)
+}
+
+fn regress<O: Observation>(rows: &[Row<O>], features: &[O::Feature]) -> Option<RegressionFit> {
     let mut regression = Regression::new(features.len());
-    for unit in units {
-        regression.add_unit(unit.iter().map(|seen| {
-            let amounts: Vec<f64> = features.iter().map(|&feature| seen.amount(feature)).collect();
-            (amounts, seen.score())
-        }));
+    for unit in units(rows) {
+        regression.add_unit(
+            unit.iter().map(|(_, seen)| {
+                (features.iter().map(|&feature| seen.amount(feature)), seen.score())
+            }),
+        );
     }
     regression.fit().ok()
 }
 
-fn is_common<O>(units: &[Vec<&O>], test: impl Fn(&O) -> bool) -> bool {
-    let passing = units.iter().filter(|unit| unit.iter().any(|seen| test(seen)));
+fn is_common<O>(rows: &[Row<O>], test: impl Fn(&O) -> bool) -> bool {
+    let passing = units(rows).filter(|unit| unit.iter().any(|(_, seen)| test(seen)));
     passing.take(FEWEST_UNITS).count() == FEWEST_UNITS
 }
 
 /// Whether a feature is common, and the side that had it neither always won nor always lost.
-fn is_measurable<O: Observation>(units: &[Vec<&O>], feature: O::Feature) -> bool {
+fn is_measurable<O: Observation>(rows: &[Row<O>], feature: O::Feature) -> bool {
     let has_it = |seen: &O| seen.amount(feature) != 0.0;
     let gains = || {
-        let seen = units.iter().flatten().filter(|seen| has_it(seen));
+        let seen = rows.iter().map(|row| row.1).filter(|seen| has_it(seen));
         seen.map(|seen| seen.amount(feature) * (seen.score() - 0.5))
     };
-    is_common(units, has_it) && gains().any(|gain| gain <= 0.0) && gains().any(|gain| gain >= 0.0)
+    is_common(rows, has_it) && gains().any(|gain| gain <= 0.0) && gains().any(|gain| gain >= 0.0)
 }

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use berolina_records::GameRecord;
 use berolina_rules::{Color, GameResult, Position, Variant};
 use berolina_stats::{Estimate, Mean, normalized_elo};
+use rayon::prelude::*;
 
 use super::Facts;
 use super::patterns::PatternCounter;
@@ -19,6 +20,10 @@ const FEWEST_OPENINGS: usize = 30;
 const EXAMPLES: usize = 10;
 /// How many are kept while a sample may yet be split by its starts.
 const EXAMPLES_OF_ALL_STARTS: usize = 30 * EXAMPLES;
+
+/// How many games are gathered to be measured on all threads, and how many a thread takes at a time.
+const GAMES_AT_A_TIME: usize = 4096;
+const GAMES_IN_A_SHARE: usize = 64;
 
 pub(crate) const USUAL_START: &str = "the usual start";
 
@@ -59,7 +64,8 @@ pub(crate) struct SampleBuilder {
     sample: Sample,
     /// The start of each game with no result, and whether it was forfeited.
     void: Vec<(Position, bool)>,
-    counter: Option<PatternCounter>,
+    /// The games that have yet to be reduced to their facts.
+    waiting: Vec<GameRecord>,
 }
 
 impl SampleBuilder {
@@ -79,46 +85,69 @@ impl SampleBuilder {
             examples,
             units,
         };
-        Self { sample, void: Vec::new(), counter: PatternCounter::new(variant) }
+        Self { sample, void: Vec::new(), waiting: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, game: GameRecord) {
-        let sample = &mut self.sample;
-        match Facts::of(&game, self.counter.as_mut()) {
-            Some(facts) => sample.games.push(facts),
-            None => self.void.push((*game.start(), game.is_forfeit())),
-        }
-        let alike = sample.examples.iter().filter(|it| it.start() == game.start());
-        if sample.examples.len() < EXAMPLES_OF_ALL_STARTS && alike.count() < EXAMPLES {
-            sample.examples.push(game);
+        self.waiting.push(game);
+        if self.waiting.len() == GAMES_AT_A_TIME {
+            self.measure_waiting();
         }
     }
 
-    /// The start of each game.
+    fn measure_waiting(&mut self) {
+        let sample = &mut self.sample;
+        let shares = self.waiting.par_chunks(GAMES_IN_A_SHARE).flat_map_iter(|games| {
+            let mut counter = PatternCounter::new(&sample.variant);
+            games.iter().map(move |game| Facts::of(game, counter.as_mut()))
+        });
+        let facts: Vec<_> = shares.collect();
+        for (game, facts) in self.waiting.drain(..).zip(facts) {
+            match facts {
+                Some(facts) => sample.games.push(facts),
+                None => self.void.push((*game.start(), game.is_forfeit())),
+            }
+            let alike = sample.examples.iter().filter(|it| it.start() == game.start());
+            if sample.examples.len() < EXAMPLES_OF_ALL_STARTS && alike.count() < EXAMPLES {
+                sample.examples.push(game);
+            }
+        }
+    }
+
+    /// The start of each game, in no order.
     pub(crate) fn starts(&self) -> impl Iterator<Item = &Position> {
-        self.sample.games.iter().map(|game| &game.start).chain(self.void.iter().map(|it| &it.0))
+        let measured = self.sample.games.iter().map(|game| &game.start);
+        let void = self.void.iter().map(|it| &it.0);
+        measured.chain(void).chain(self.waiting.iter().map(GameRecord::start))
     }
 
     /// Takes out the games from one start.
     pub(crate) fn split_off(&mut self, start: &Position) -> Self {
+        self.measure_waiting();
         let is_it = |other: &Position| other.hash() == start.hash();
         let own = &mut self.sample;
         let mut part = Self::new(&own.variant, own.nodes);
-        part.sample.games = own.games.extract_if(.., |it| is_it(&it.start)).collect();
+        part.sample.games = match own.games.iter().all(|it| is_it(&it.start)) {
+            true => std::mem::take(&mut own.games),
+            false => own.games.extract_if(.., |it| is_it(&it.start)).collect(),
+        };
         part.sample.examples = own.examples.extract_if(.., |it| is_it(it.start())).collect();
         part.void = self.void.extract_if(.., |it| is_it(&it.0)).collect();
         part
     }
 
     /// Adds the games of another.
-    pub(crate) fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.measure_waiting();
+        other.measure_waiting();
         self.sample.games.extend(other.sample.games);
         self.sample.examples.extend(other.sample.examples);
         self.sample.examples.truncate(EXAMPLES);
         self.void.extend(other.void);
     }
 
-    pub(crate) fn finish(self) -> Sample {
+    pub(crate) fn finish(mut self) -> Sample {
+        self.measure_waiting();
         let mut sample = self.sample;
         sample.forfeits = self.void.iter().filter(|it| it.1).count() as u64;
         sample.unfinished = self.void.len() as u64 - sample.forfeits;

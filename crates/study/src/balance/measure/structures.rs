@@ -6,6 +6,7 @@
 
 use berolina_rules::{Color, Variant};
 use berolina_stats::{Estimate, score_from_elo};
+use rayon::prelude::*;
 
 use super::facts::LevelPosition;
 use super::model::{Model, Observation};
@@ -82,7 +83,6 @@ impl Structures {
         };
         let optional = controls().chain(patterns()).collect();
         let together = Model { subject: Feature::Pattern(0), fixed: Vec::new(), optional };
-        let together = together.fit(&units, |_| true);
 
         let effect = |(place, pattern)| {
             let feature = Feature::Pattern(place);
@@ -93,10 +93,16 @@ impl Structures {
                 games: sample.games.iter().filter(has_it).count() as u64,
                 score: alone(feature, Phase::WHOLE_GAME),
                 by_half: Phase::HALVES.map(|half| alone(feature, half)),
-                adjusted: together.as_ref().and_then(|fitted| in_score(fitted.elo(feature))),
+                adjusted: None,
             }
         };
-        let effects = PATTERNS.iter().enumerate().map(effect).collect();
+        let (together, mut effects): (_, Vec<_>) = rayon::join(
+            || together.fit(&units, |_| true),
+            || PATTERNS.par_iter().enumerate().map(effect).collect(),
+        );
+        for (effect, feature) in effects.iter_mut().zip(patterns()) {
+            effect.adjusted = together.as_ref().and_then(|fitted| in_score(fitted.elo(feature)));
+        }
         Self { variant: sample.variant.clone(), effects }
     }
 

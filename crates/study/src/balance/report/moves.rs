@@ -2,7 +2,7 @@
 
 use berolina_report::{CategoryChart, Cell, HeatMap, Report, Table};
 use berolina_rules::{Color, Square};
-use berolina_stats::Estimate;
+use berolina_stats::{Estimate, Mean};
 
 use super::{number_cell, plot, row_of};
 use crate::Error;
@@ -72,8 +72,9 @@ fn boards(analysis: &Analysis, map: &Map, report: &mut Report) -> Result<(), Err
         };
         for &(army, colors) in armies {
             let mut values = [f64::NAN; 64];
+            let rates = arrivals(sample, map.events, colors);
             for square in Square::all() {
-                let Some(rate) = arrivals(sample, map.events, colors, square) else { continue };
+                let Some(rate) = rates[square.index()] else { continue };
                 values[square.index()] = rate.value();
                 table.row(row_of(
                     sample,
@@ -106,19 +107,21 @@ fn boards(analysis: &Analysis, map: &Map, report: &mut Report) -> Result<(), Err
     Ok(())
 }
 
-/// Moves onto a square for one army in 100 games, unless there were none.
-fn arrivals(
-    sample: &Sample,
-    events: &[Event],
-    colors: &[Color],
-    square: Square,
-) -> Option<Estimate> {
-    let counts = |(color, event, to): &&(Color, Event, Square)| {
-        *to == square && events.contains(event) && colors.contains(color)
-    };
-    let mean = sample.mean(|game| Some(game.events.iter().filter(counts).count() as f64)).average();
-    Some(
-        mean.filter(|mean| mean.value() > 0.0)?
-            .map(|moves| 100.0 * moves.max(0.0) / colors.len() as f64),
-    )
+/// Moves onto each square for one army in 100 games, unless there were none.
+fn arrivals(sample: &Sample, events: &[Event], colors: &[Color]) -> [Option<Estimate>; 64] {
+    let mut means = [Mean::default(); 64];
+    for unit in sample.units() {
+        let (mut games, mut moves) = (0, [0.0; 64]);
+        for game in unit {
+            games += 1;
+            for (color, event, to) in &game.events {
+                moves[to.index()] += f64::from(events.contains(event) && colors.contains(color));
+            }
+        }
+        means.iter_mut().zip(moves).for_each(|(mean, moves)| mean.add_total(games, moves));
+    }
+    means.map(|mean| {
+        let mean = mean.average().filter(|mean| mean.value() > 0.0)?;
+        Some(mean.map(|moves| 100.0 * moves.max(0.0) / colors.len() as f64))
+    })
 }

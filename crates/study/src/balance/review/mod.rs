@@ -7,6 +7,7 @@ mod run;
 use std::path::{Path, PathBuf};
 
 use berolina_io::{ContentHash, Control};
+use berolina_play::all_cores;
 use berolina_play::job::{Identity, Job};
 use berolina_records::{GameFiles, ReadOptions};
 use berolina_report::prose::counted;
@@ -17,7 +18,7 @@ use crate::Error;
 use crate::balance::design::check_margin;
 use crate::balance::measure::Analysis;
 use crate::balance::report::{self, Origin};
-use crate::balance::{Plan, Summary};
+use crate::balance::{Plan, Summary, on_threads};
 use groups::Groups;
 
 const JOB: &str = "study --from";
@@ -36,6 +37,8 @@ pub struct Review {
     pub margin: f64,
     /// Whether to pass over the games that cannot be read, with a warning that counts them.
     pub skip_bad: bool,
+    /// How many threads measure the games; one for each core by default.
+    pub threads: usize,
 }
 
 impl Review {
@@ -48,6 +51,7 @@ impl Review {
             pawns: Vec::new(),
             margin: Plan::default().margin,
             skip_bad: false,
+            threads: all_cores(),
         }
     }
 
@@ -65,6 +69,10 @@ impl Review {
     /// Reads each file once, for both the fingerprint and the report.
     pub fn read(&self, control: &Control) -> Result<Reading, Error> {
         check_margin(self.margin)?;
+        on_threads(self.threads, || self.measure(control))
+    }
+
+    fn measure(&self, control: &Control) -> Result<Reading, Error> {
         let options = ReadOptions::default()
             .with_variant(self.variant.clone())
             .with_pawns(&self.pawns)
