@@ -58,7 +58,7 @@ pub mod tournament {
 
 /// Is a variant balanced?
 pub mod study {
-    pub use berolina_study::balance::{Budget, Plan, Review, Study, Summary};
+    pub use berolina_study::balance::{Budget, Opening, Plan, Review, Study, Summary};
     pub use berolina_study::{Adaptation, Error};
 }
 

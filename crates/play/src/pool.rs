@@ -135,7 +135,7 @@ impl PlayerPool {
         let paused = || self.pauses.as_ref().map_or(Duration::ZERO, Pauses::total);
         for _ in 0..MOST_REPLAYS {
             let before = paused();
-            let game = self.play_once(board, sides, opening, stop)?;
+            let game = self.play_once(self.referee, board, sides, opening, stop)?;
             let pause = paused() - before;
             if !self.is_spoilt(&game, sides, pause) {
                 return Ok(game);
@@ -145,7 +145,19 @@ impl PlayerPool {
                 pause.as_secs_f64()
             ));
         }
-        self.play_once(board, sides, opening, stop)
+        self.play_once(self.referee, board, sides, opening, stop)
+    }
+
+    /// Has one player add so many plies to a game, or fewer if the game ends or the player fails.
+    pub fn extend(
+        &self,
+        number: usize,
+        game: &Game,
+        plies: usize,
+        stop: &AtomicBool,
+    ) -> Result<GameRecord, Cancelled> {
+        let referee = Referee { max_plies: Some(game.moves().len() + plies), ..self.referee };
+        self.play_once(referee, None, ByColor::from_fn(|_| (number, &[][..])), game, stop)
     }
 
     /// Whether a pause may have caused the game's forfeit, or took a good part of a player's time.
@@ -158,6 +170,7 @@ impl PlayerPool {
 
     fn play_once(
         &self,
+        mut referee: Referee,
         board: Option<&LiveBoard>,
         sides: ByColor<Side<'_>>,
         opening: &Game,
@@ -165,7 +178,6 @@ impl PlayerPool {
     ) -> Result<GameRecord, Cancelled> {
         let [white_side, black_side] = Color::ALL.map(|color| sides[color]);
         let [white_spec, black_spec] = [white_side, black_side].map(|side| &self.players[side.0]);
-        let mut referee = self.referee;
         // Only a job that keeps each search's depth wants its time too.
         referee.record_times |=
             referee.record_depths && (white_spec.limit.is_timed() || black_spec.limit.is_timed());

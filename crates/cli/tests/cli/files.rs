@@ -20,7 +20,7 @@ const USES: &[&str] = &[
     "rate <match.pgn",
     "rate <match.games --out >new.html",
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
-    "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --tables tables/ --out run/",
+    "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --opener <other.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",
     "handicap --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --handicaps <handicaps.txt --log >>new.log --out run/",
     "handicap --games 2 --nodes 9 --engine <weights.toml --handicaps <handicaps.txt --out run/",

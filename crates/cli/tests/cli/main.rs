@@ -28,6 +28,7 @@ mod serve;
 mod spsa;
 mod study;
 mod study_from;
+mod study_openings;
 mod tables;
 mod tournament;
 mod train;

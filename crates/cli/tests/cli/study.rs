@@ -269,15 +269,18 @@ fn no_games_one_game_and_all_draws_are_put_plainly() {
 fn an_undecided_sample_says_how_many_games_would_decide_and_on_what_premise() {
     let sandbox = sandbox();
     // ((1.96 + 0.84) * 0.5 / distance)^2 is 785 at five points, 19,622 at one and 2 million at 0.1.
+    // Each of three opening rules needs as many.
     assert_contains(
         &sandbox.run("study --games 0 --out wide").stdout,
-        &["About 790 games would decide, if the true score is 50.0%."],
+        &[
+            "About 2,400 games would decide, if the true score under the hardest opening rule is 50.0%.",
+        ],
     );
     assert_contains(
         &sandbox.run("study --games 0 --margin 0.001 --out narrow").stdout,
         &[
-            "About 20,000 games would decide, if the true score is one point from the edge",
-            "if the true score is 50.0%, a million would be too few.",
+            "About 59,000 games would decide, if the true score is one point from the edge",
+            "rule is 50.0%, a million would be too few.",
         ],
     );
 }

@@ -18,8 +18,8 @@ const MAX_DEPTH: u8 = 12;
 /// positions need a small part of this, and a board full of queens would need hours.
 const NODES_FOR_A_MOVE: u64 = 40_000;
 
-/// The one rule by which every variant's openings are drawn: each of the first moves is chosen
-/// evenly among those that a search finds nearly as good as the best.
+/// A rule by which any variant's openings are drawn: each of the first moves is chosen evenly among
+/// those that a search finds nearly as good as the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

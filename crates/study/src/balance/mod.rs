@@ -24,6 +24,7 @@
 mod design;
 mod engines;
 mod measure;
+mod opening;
 mod plan;
 mod play;
 mod report;
@@ -32,11 +33,12 @@ mod study;
 mod summary;
 
 use crate::Error;
+pub use opening::Opening;
 pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
 pub use review::{Reading, Review};
 pub use study::Study;
 pub use summary::{
-    EngineComparison, PawnValue, PhaseValue, PieceValue, SampleSummary, SecondEngine,
+    EngineComparison, PawnValue, PhaseValue, PieceValue, RuleSummary, SampleSummary, SecondEngine,
     StructureValue, Summary, TrendSummary,
 };
 

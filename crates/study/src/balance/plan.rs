@@ -6,6 +6,7 @@ use berolina_play::OpeningRule;
 use serde::{Deserialize, Serialize};
 
 use crate::Adaptation;
+use crate::balance::Opening;
 
 /// The settings of a study. The default is a preview that takes a few minutes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -23,8 +24,12 @@ pub struct Plan {
     pub primary_nodes: Option<u64>,
     /// A position to start from in place of the usual one.
     pub fen: Option<String>,
-    /// How each game's first moves are drawn.
+    /// How the first moves are drawn in the smaller experiments, and in all games if there are no
+    /// `opening_rules`.
     pub openings: OpeningRule,
+    /// The rules that take turns to open the ordinary games. If not set there are three, unless
+    /// `openings` was changed or a book is read, and a study that has begun keeps its own.
+    pub opening_rules: Option<Vec<Opening>>,
     /// Games at material odds, for each variant whose armies are alike. By default at the primary
     /// budget.
     pub odds: Experiment,
@@ -55,6 +60,7 @@ impl Default for Plan {
             primary_nodes: None,
             fen: None,
             openings: OpeningRule::default(),
+            opening_rules: None,
             odds: Experiment { games: 500, nodes: None },
             doubling: Experiment { games: 100, nodes: None },
             first_moves: Experiment { games: 6, nodes: None },

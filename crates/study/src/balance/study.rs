@@ -61,9 +61,8 @@ impl Study {
         self.engines.given.push(weights.into());
     }
 
-    /// Has any player play a variant, at the study's budgets. The built-in engine still draws the
-    /// openings of an outside one, so that the two play the same openings. Call it after
-    /// [`read_book`](Self::read_book).
+    /// Has any player play a variant, at the study's budgets. The built-in engine still judges the
+    /// drawn plies of an outside one's openings. Call it after [`read_book`](Self::read_book).
     ///
     /// # Errors
     /// If the player cannot play the variant by nodes, or from the study's starts.
@@ -76,6 +75,25 @@ impl Study {
         let name = self.try_out(variant, &player, false, control)?;
         let player = player.with_limit(Limit::default());
         self.engines.chosen.push(Chosen { variant: variant.clone(), player, name });
+        Ok(())
+    }
+
+    /// Has another player choose the [own plies](crate::balance::Opening::own) of a variant's
+    /// openings, at its own limit or else at the budget of the games.
+    ///
+    /// # Errors
+    /// As for [`set_player`](Self::set_player), and if no opening rule has own plies.
+    pub fn set_opener(
+        &mut self,
+        variant: &Variant,
+        player: PlayerSpec,
+        control: &Control,
+    ) -> Result<(), Error> {
+        if self.design.rules_for(Purpose::Balance).iter().all(|rule| rule.own == 0) {
+            return Err(Error::setting("opener", "needs one of `opening_rules` with `own` plies"));
+        }
+        let name = self.try_out(variant, &player, true, control)?;
+        self.engines.openers.push(Chosen { variant: variant.clone(), player, name });
         Ok(())
     }
 
@@ -108,11 +126,12 @@ impl Study {
         &self,
         variant: &Variant,
         player: &PlayerSpec,
-        is_second: bool,
+        only_ordinary: bool,
         control: &Control,
     ) -> Result<Option<String>, Error> {
         let trial = player.clone().with_limit(Limit::nodes(self.design.primary_nodes));
-        let hardest = play::hardest_start(&self.design, variant, self.books.first(), is_second)?;
+        let hardest =
+            play::hardest_start(&self.design, variant, self.books.first(), only_ordinary)?;
         Ok(trial.try_out(variant, &Game::new(hardest), control)?.map(|said| said.name))
     }
 
@@ -127,7 +146,7 @@ impl Study {
             .take(1)
             .flat_map(Book::notes)
             .for_each(|note| control.warn(note.to_string()));
-        self.design.book_lines = self.books.iter().map(|book| book.len() as u64).min();
+        self.design.use_book(self.books.iter().map(|book| book.len() as u64).min());
         self.book_file = Some(path.as_ref().to_owned());
         Ok(())
     }
@@ -139,16 +158,20 @@ impl Study {
 
     /// A hash of all that decides the study, its size included, apart from which networks are shipped.
     pub fn fingerprint(&self) -> Result<ContentHash, Error> {
-        Ok(self.engines.lineup(&self.design.variants).name(self.conditions())?.fingerprint())
+        Ok(self
+            .engines
+            .lineup(&self.design.variants)
+            .name(self.conditions(&self.design))?
+            .fingerprint())
     }
 
     /// Starts, resumes or extends the study in `folder`, and writes its report there. Any shards
     /// that [`play_shard`](Self::play_shard) left are merged first.
     pub fn run(&self, folder: impl AsRef<Path>, control: &Control) -> Result<Summary, Error> {
-        let (job, lineup) = self.open(folder.as_ref(), control)?;
+        let (job, design, lineup) = self.open(folder.as_ref(), control)?;
         if job.check_search().is_ok() {
             lineup.provide(&job, (self.design.seed, self.threads))?;
-            self.session(&job, &lineup, Shard::WHOLE).play()?;
+            self.session(&job, &design, &lineup, Shard::WHOLE).play()?;
         }
         on_threads(self.threads, || write_report(&job))
     }
@@ -164,7 +187,7 @@ impl Study {
         folder: impl AsRef<Path>,
         control: &Control,
     ) -> Result<(), Error> {
-        let (job, lineup) = self.open(folder.as_ref(), control)?;
+        let (job, _, lineup) = self.open(folder.as_ref(), control)?;
         job.check_search()?;
         lineup.provide(&job, (self.design.seed, self.threads))
     }
@@ -182,8 +205,9 @@ impl Study {
         if !lineup.is_provided(path) {
             return Err(Error::NotReady { path: path.to_owned() });
         }
-        let job = Job::join(path, self.identity(&lineup)?, control)?;
-        self.session(&job, &lineup, shard).play()
+        let design = self.design.continuing(stored_design(path)?.as_ref());
+        let job = Job::join(path, self.identity(&design, &lineup)?, control)?;
+        self.session(&job, &design, &lineup, shard).play()
     }
 
     /// Writes the report of the study in `folder` from the games that are there, playing none. It
@@ -196,14 +220,13 @@ impl Study {
         write_report(&Job::visit(path, JOB, control)?)
     }
 
-    fn open(&self, path: &Path, control: &Control) -> Result<(Job, Lineup), Error> {
-        let earlier = StoredRun::read(path)?;
-        let earlier: Option<Design> =
-            earlier.and_then(|it| serde_json::from_value(it.settings).ok());
+    fn open(&self, path: &Path, control: &Control) -> Result<(Job, Design, Lineup), Error> {
+        let earlier = stored_design(path)?;
+        let design = self.design.continuing(earlier.as_ref());
         let lineup = self.engines.lineup_in(path, &self.design.variants);
-        let job = Job::open(path, self.identity(&lineup)?, control)?;
+        let job = Job::open(path, self.identity(&design, &lineup)?, control)?;
         self.warn(earlier.as_ref(), control);
-        Ok((job, lineup))
+        Ok((job, design, lineup))
     }
 
     fn warn(&self, earlier: Option<&Design>, control: &Control) {
@@ -217,7 +240,7 @@ impl Study {
                  intervals and p-values promise more than they should",
             );
         }
-        let most = design.most_openings();
+        let most = design.most_openings(Purpose::Balance);
         let mut sizes = design.variants.iter().flat_map(|it| design.budgets_of(it).into_values());
         if sizes.any(|games| games > most) {
             control.warn(format!(
@@ -227,23 +250,34 @@ impl Study {
         design.exceptions().iter().chain(&design.absent).for_each(|warning| control.warn(warning));
     }
 
-    fn session<'a>(&'a self, job: &'a Job, lineup: &'a Lineup, shard: Shard) -> Session<'a> {
-        let Self { design, second_engine, books, threads, tables, .. } = self;
+    fn session<'a>(
+        &'a self,
+        job: &'a Job,
+        design: &'a Design,
+        lineup: &'a Lineup,
+        shard: Shard,
+    ) -> Session<'a> {
+        let Self { second_engine, books, threads, tables, .. } = self;
         Session { design, lineup, second_engine, books, tables, job, shard, threads: *threads }
     }
 
     /// The second engine is not among them, so that it can join later. Its files of games name it.
-    fn identity(&self, lineup: &Lineup) -> Result<Identity, Error> {
-        lineup.identify(self.conditions().extendable(self.design.extendable_keys()))
+    fn identity(&self, design: &Design, lineup: &Lineup) -> Result<Identity, Error> {
+        lineup.identify(self.conditions(design).extendable(design.extendable_keys()))
     }
 
     /// All of the identity but the engines.
-    fn conditions(&self) -> Identity {
-        Identity::new(JOB, &self.design)
+    fn conditions(&self, design: &Design) -> Identity {
+        Identity::new(JOB, design)
             .with_book(self.books.first(), self.book_file.as_deref())
             .with_search()
             .with_tables(&self.tables)
     }
+}
+
+/// Settings that are no design are refused when the folder is opened.
+fn stored_design(folder: &Path) -> Result<Option<Design>, Error> {
+    Ok(StoredRun::read(folder)?.and_then(|it| serde_json::from_value(it.settings).ok()))
 }
 
 /// Reports on the folder's games by the plan that it holds.

@@ -121,7 +121,9 @@ fn a_folder_of_the_first_version_is_still_reported() {
     let read = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
     let mut written = read(&fs::read_to_string(scratch.path().join("summary.json")).unwrap());
     for sample in written["samples"].as_array_mut().unwrap() {
-        assert_eq!(sample.as_object_mut().unwrap().remove("start").unwrap(), "the usual start");
+        let sample = sample.as_object_mut().unwrap();
+        assert_eq!(sample.remove("start").unwrap(), "the usual start");
+        assert_eq!(sample.remove("by_opening_rule").unwrap().as_array().unwrap().len(), 1);
     }
     let first = read(include_str!("data/summary-v1.json"));
     for key in ["version", "preview", "missing_games", "seed", "margin", "samples"] {

@@ -23,7 +23,7 @@ use crate::flags::{
 use setup::Subjects;
 
 /// The flags that only matter when the study plays its own games.
-const PLAYING: [&str; 13] = [
+const PLAYING: [&str; 14] = [
     "games",
     "nodes",
     "primary_nodes",
@@ -33,6 +33,7 @@ const PLAYING: [&str; 13] = [
     "weights",
     "engine",
     "second_engine",
+    "opener",
     "train",
     "no_control",
     "until",
@@ -88,6 +89,10 @@ pub(crate) struct Args {
     /// A player who also plays the variants, so that the report can set two engines side by side
     #[arg(long, value_name = "PLAYER")]
     second_engine: Option<String>,
+
+    /// A player who chooses the own plies of the openings, in place of whoever plays on
+    #[arg(long, value_name = "PLAYER")]
+    opener: Option<String>,
 
     /// Weights for the variants that they fit; may repeat. `network`, `builtin` or `material` serves
     /// the rest [default: network]
@@ -164,7 +169,7 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let Args { pawns, book, engine, tables, seed, threads, .. } = &mut args;
     config.fill([pawns, book, engine, tables, seed, threads])?;
     let subjects: Subjects = config.take(unchecked)?;
-    let second_engine = config.player("second_engine")?;
+    let configured = (config.player("second_engine")?, config.player("opener")?);
     let mut plan = config.finish(Plan::check)?;
     if !args.from.is_empty() {
         warn_of_idle_settings(&args, &config, &["margin", "pawns", "threads"], "--from", console);
@@ -176,8 +181,17 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     }
     plan.fen = plan.fen.filter(|_| !book_is_flag);
     let book = args.book.path().filter(|_| !fen_is_flag);
-    let flagged = args.second_engine.as_ref().map(|it| PlayerConfig::parse(it, Path::new(""), &[]));
-    let players = [args.engine.given()?, flagged.transpose()?.or(second_engine)];
+    if config.is_set("openings") {
+        plan.opening_rules.get_or_insert_default();
+    }
+    let flagged = |flag: &Option<String>| {
+        flag.as_ref().map(|it| PlayerConfig::parse(it, Path::new(""), &[])).transpose()
+    };
+    let players = [
+        args.engine.given()?,
+        flagged(&args.second_engine)?.or(configured.0),
+        flagged(&args.opener)?.or(configured.1),
+    ];
     let (study, _factory) = args.study(plan, &subjects, players, book, &config, console)?;
     let folder = args.out.get("study", study.fingerprint()?, console)?;
     if let Some(shard) = args.shard {

@@ -50,23 +50,27 @@ impl Args {
         &'a self,
         mut plan: Plan,
         subjects: &Subjects,
-        [first, second]: [Option<PlayerConfig>; 2],
+        [first, second, opener]: [Option<PlayerConfig>; 3],
         book: Option<&Path>,
         config: &Config<'_>,
         console: &'a Console,
     ) -> Result<(Study, PlayerFactory<'a>)> {
-        let players: Vec<_> = first.iter().chain(&second).cloned().collect();
-        if players.iter().any(|player| player.limit().is_some()) {
+        let players: Vec<_> = first.iter().chain(&second).chain(&opener).cloned().collect();
+        if first.iter().chain(&second).any(|player| player.limit().is_some()) {
             bail!(Usage::new("a study's player has no limit of its own; --nodes sets the budgets"));
         }
         let files = (&self.pawns, &self.foreign);
         let factory = self.engine.outside.factory(&players, files, self.out.given(), console)?;
         let mut variants = self.variants(subjects, config)?;
+        let has_usual_variants = self.variants.is_empty() && subjects.variants.is_empty();
+        if let Some(player) = opener.as_ref().filter(|it| has_usual_variants && !it.is_builtin()) {
+            variants.retain(|it| it.is_symmetric() || offers(player, it, &factory, console));
+        }
         if let Some(player) = &first {
             let has_weights = !self.weights.is_empty() || !subjects.weights.is_empty();
             if player.is_builtin() && (self.train || has_weights) {
                 console.no_effect("--weights or --train", "when --engine names the weights");
-            } else if self.variants.is_empty() && subjects.variants.is_empty() {
+            } else if has_usual_variants {
                 variants.retain(|it| it.is_symmetric() || offers(player, it, &factory, console));
             }
         }
@@ -98,6 +102,12 @@ impl Args {
 
         for (variant, player) in chosen {
             study.set_player(variant, player, console.control())?;
+        }
+        if let Some(player) = &opener {
+            for variant in &variants {
+                let opener = make(player, variant)?;
+                study.set_opener(variant, opener, console.control()).map_err(as_usage)?;
+            }
         }
         if let Some(player) = &second {
             let variants = study.replicated_variants();

@@ -24,6 +24,11 @@ pub(crate) struct Batch<'a> {
 }
 
 impl Purpose {
+    /// Whether its games show the variant as it is usually played.
+    pub(crate) fn is_ordinary(self) -> bool {
+        matches!(self, Self::Balance | Self::Replication)
+    }
+
     /// How it stands in a file's name, and in a sentence.
     fn words(self) -> (&'static str, &'static str) {
         match self {

@@ -4,7 +4,7 @@ use berolina_io::InvalidSetting;
 
 use super::Design;
 use crate::Error;
-use crate::balance::{Budget, Plan, distinct};
+use crate::balance::{Budget, Plan, distinct, opening};
 
 pub(super) const MAX_GAMES: u64 = 10_000_000;
 const MAX_NODES: u64 = 1_000_000_000;
@@ -46,6 +46,7 @@ impl Design {
             check_budgets(name, budget.as_slice())?;
         }
         self.openings.check()?;
+        opening::check(&self.opening_rules)?;
         plan.adaptation.check()?;
         if self.doubling.games % 2 == 1 {
             return Err(Error::setting(

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::balance::measure::{USUAL_START, needs_extra_moves, start_in_words};
-use crate::balance::{Budget, Experiment, Plan, distinct};
+use crate::balance::{Budget, Experiment, Opening, Plan, distinct};
 pub(crate) use batch::{Batch, Purpose};
 use check::MAX_GAMES;
 pub(crate) use check::check_margin;
@@ -36,6 +36,11 @@ pub(crate) struct Design {
     /// The number of openings in the book, if there is one.
     pub(crate) book_lines: Option<u64>,
     pub(crate) openings: OpeningRule,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    opening_rules: Vec<Opening>,
+    /// Whether the plan left the `opening_rules` to the study.
+    #[serde(skip)]
+    has_usual_rules: bool,
     pub(crate) odds: Budget,
     pub(crate) doubling: Budget,
     pub(crate) first_moves: Budget,
@@ -57,7 +62,7 @@ struct Replicas {
 }
 
 impl Design {
-    /// Checks the plan. The caller sets `book_lines`.
+    /// Checks the plan.
     pub(crate) fn new(variants: &[Variant], plan: &Plan, seed: u64) -> Result<Self, Error> {
         check_margin(plan.margin)?;
         let Some(primary) = plan.primary() else {
@@ -75,6 +80,9 @@ impl Design {
                 experiment.games,
             )
         };
+        let has_usual_rules =
+            plan.opening_rules.is_none() && plan.openings == OpeningRule::default();
+        let usual_rules = has_usual_rules.then(Opening::usual);
         let mut design = Self {
             seed,
             variants: distinct(variants.iter().cloned()),
@@ -85,6 +93,8 @@ impl Design {
             fen: plan.fen.clone(),
             book_lines: None,
             openings: plan.openings,
+            opening_rules: plan.opening_rules.clone().or(usual_rules).unwrap_or_default(),
+            has_usual_rules,
             odds: resolve(plan.odds, 1),
             doubling: resolve(plan.doubling, 2),
             first_moves: resolve(plan.first_moves, 4),
@@ -106,6 +116,28 @@ impl Design {
         }
         design.check(plan)?;
         Ok(design)
+    }
+
+    /// Starts the games from a book, which is the user's choice of openings.
+    pub(crate) fn use_book(&mut self, lines: Option<u64>) {
+        self.book_lines = lines;
+        if std::mem::take(&mut self.has_usual_rules) {
+            self.opening_rules.clear();
+        }
+    }
+
+    /// This design as it goes on with an `earlier` one, whose usual rules may have been others.
+    pub(crate) fn continuing(&self, earlier: Option<&Self>) -> Self {
+        let rules = &earlier.filter(|_| self.has_usual_rules).unwrap_or(self).opening_rules;
+        Self { opening_rules: rules.clone(), ..self.clone() }
+    }
+
+    /// The rules that take turns to open the games for a purpose.
+    pub(crate) fn rules_for(&self, purpose: Purpose) -> Vec<Opening> {
+        match purpose.is_ordinary() && !self.opening_rules.is_empty() {
+            true => self.opening_rules.clone(),
+            false => vec![self.openings.into()],
+        }
     }
 
     /// The study's own name for a variant that a setting names, if it has that variant.
@@ -199,7 +231,7 @@ impl Design {
         let mut batches = Vec::new();
         for variant in &self.variants {
             for (nodes, asked) in self.budgets_of(variant) {
-                let games = asked.min(self.most_openings());
+                let games = asked.min(self.most_openings(Purpose::Balance));
                 batches.push(Batch { variant, purpose: Purpose::Balance, nodes, games });
             }
         }
@@ -266,8 +298,9 @@ impl Design {
 
     /// With no moves drawn, identical players would only repeat their games once the starts run
     /// out.
-    pub(crate) fn most_openings(&self) -> u64 {
-        if self.openings.plies == 0 { self.book_lines.unwrap_or(1) } else { MAX_GAMES }
+    pub(crate) fn most_openings(&self, purpose: Purpose) -> u64 {
+        let draws_moves = self.rules_for(purpose).iter().any(|rule| rule.plies > 0);
+        if draws_moves { MAX_GAMES } else { self.book_lines.unwrap_or(1) }
     }
 
     fn games(&self, variant: &Variant, purpose: Purpose, asked: u64) -> u64 {
@@ -275,7 +308,7 @@ impl Design {
         let is_replicated =
             || self.replication.iter().any(|it| it.variants.contains(&variant.to_string()));
         match purpose {
-            Purpose::Doubling => asked.min(2 * self.most_openings()),
+            Purpose::Doubling => asked.min(2 * self.most_openings(purpose)),
             Purpose::Odds if variant.is_symmetric() => asked,
             Purpose::FirstMoves if self.book_lines.is_none() && !self.draws_starts(variant) => {
                 let moves = self.start(variant).map_or(0, |start| start.count_moves() as u64);
@@ -288,7 +321,7 @@ impl Design {
             {
                 asked
             }
-            Purpose::Replication if is_replicated() => asked.min(self.most_openings()),
+            Purpose::Replication if is_replicated() => asked.min(self.most_openings(purpose)),
             _ => 0,
         }
     }

@@ -30,6 +30,9 @@ pub(crate) struct EngineInfo {
     /// The name that an outside engine gave itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) name: Option<String>,
+    /// The name of another player, if one chooses the own plies of the openings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) opened_by: Option<String>,
 }
 
 impl EngineInfo {

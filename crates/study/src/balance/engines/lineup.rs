@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use berolina_engine::{Model, Weights};
+use berolina_io::ContentHash;
 use berolina_play::job::{Identity, Job};
 use berolina_play::{Limit, PlayerSpec};
 use berolina_rules::Variant;
@@ -26,6 +27,8 @@ pub(super) struct Entry {
     pub(super) model: Option<Model>,
     /// The player that the user chose, if any.
     pub(super) player: Option<PlayerSpec>,
+    /// Who chooses the own plies of the openings, if not whoever plays on.
+    pub(super) opener: Option<PlayerSpec>,
 }
 
 impl Lineup {
@@ -37,7 +40,7 @@ impl Lineup {
             .with("engines", infos.collect::<BTreeMap<_, _>>())
             .extendable(["engines", adaptation::KEY])
             .with("training", trains.then_some(&self.training));
-        for Entry { variant, info, model, player } in &self.entries {
+        for Entry { variant, info, model, player, opener } in &self.entries {
             let key = |name: &str| format!("engines.{variant}.{name}");
             identity = identity.descriptive(&key("training")).descriptive(&key("games"));
             identity = match model {
@@ -50,6 +53,9 @@ impl Lineup {
             };
             if let Some(player) = player.as_ref().filter(|player| !player.is_plain()) {
                 identity = identity.with_player(&key("player"), player)?;
+            }
+            if let Some(opener) = opener {
+                identity = identity.with_player(&key("opener"), opener)?;
             }
         }
         Ok(identity)
@@ -112,9 +118,7 @@ impl Lineup {
         variant: &Variant,
         job: &Job,
     ) -> Result<(PlayerSpec, Model), Error> {
-        let entry = self.entries.iter().find(|entry| entry.variant == *variant);
-        let entry @ Entry { model, player, .. } =
-            entry.expect("a study plays only its own variants");
+        let entry @ Entry { model, player, .. } = self.entry(variant);
         let model = match model {
             Some(model) => job.identity().model(model),
             None => {
@@ -127,6 +131,20 @@ impl Lineup {
         };
         let builtin = || PlayerSpec::builtin("builtin", &model, Limit::default());
         Ok((player.as_ref().map_or_else(builtin, |player| job.identity().player(player)), model))
+    }
+
+    /// The opener of one of the variants, if it has one, and words that tell it from any other.
+    pub(crate) fn opener(&self, variant: &Variant, job: &Job) -> Option<(PlayerSpec, String)> {
+        let Entry { info, opener, .. } = self.entry(variant);
+        let stored = &job.identity().get("engines")[&info.variant]["opener"];
+        let hash = ContentHash::of(stored.to_string());
+        let words = format!("{:.100} {hash:.8}", info.opened_by.as_ref()?);
+        Some((job.identity().player(opener.as_ref()?), words))
+    }
+
+    fn entry(&self, variant: &Variant) -> &Entry {
+        let entry = self.entries.iter().find(|entry| entry.variant == *variant);
+        entry.expect("a study plays only its own variants")
     }
 }
 

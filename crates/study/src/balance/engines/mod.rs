@@ -39,6 +39,7 @@ pub(crate) struct Engines {
     source: EngineSource,
     pub(crate) given: Vec<Model>,
     pub(crate) chosen: Vec<Chosen>,
+    pub(crate) openers: Vec<Chosen>,
     adaptation: Adaptation,
     training: berolina_train::Plan,
 }
@@ -46,7 +47,8 @@ pub(crate) struct Engines {
 impl Engines {
     pub(crate) fn new(plan: &Plan) -> Self {
         let (adaptation, training) = (plan.adaptation.clone(), plan.training.clone());
-        Self { source: plan.engines, given: Vec::new(), chosen: Vec::new(), adaptation, training }
+        let (given, chosen, openers) = Default::default();
+        Self { source: plan.engines, given, chosen, openers, adaptation, training }
     }
 
     /// The engines of a new study.
@@ -111,7 +113,11 @@ impl Engines {
             let chosen = self.chosen(variant);
             info.name = chosen.and_then(|chosen| chosen.name.clone());
             let player = chosen.map(|it| it.player.clone());
-            Entry { variant: variant.clone(), info, model, player }
+            let opener = self.openers.iter().rfind(|opener| opener.variant == *variant);
+            info.opened_by =
+                opener.map(|it| it.name.as_deref().unwrap_or(it.player.name()).to_owned());
+            let opener = opener.map(|it| it.player.clone());
+            Entry { variant: variant.clone(), info, model, player, opener }
         };
         let (adaptation, training) = (self.adaptation.clone(), self.training.clone());
         Lineup { entries: variants.iter().map(entry).collect(), adaptation, training }

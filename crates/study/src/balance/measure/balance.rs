@@ -1,19 +1,25 @@
 //! The primary questions: is a variant balanced, and how does it differ from the control?
 
 use berolina_rules::{Color, PawnKind, Variant};
-use berolina_stats::{Estimate, holm};
+use berolina_stats::{Estimate, holm, observations_needed};
 
 use super::Sample;
+use crate::balance::distinct;
 
-/// Where the interval for White's score lies against the margin.
+/// Where the intervals for White's score lie against the margin, one for each opening rule.
+///
+/// A verdict needs every rule's interval, so it is wrong only if the interval of the rule that
+/// belies it has missed. That needs no correction for the number of rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Balance {
     /// Wholly within it.
     Balanced,
     /// Wholly outside it.
     Favours(Color),
-    /// Across an edge. To plan a larger sample, take the true score to be `assumed`, and a game's
-    /// standard deviation to be `deviation`.
+    /// Two rules have verdicts, and those differ.
+    DependsOnRule,
+    /// Across an edge. To plan a larger sample, take the true score under the rule that is hardest
+    /// to decide to be `assumed`, and a game's standard deviation to be `deviation`.
     Undecided { assumed: f64, deviation: f64 },
 }
 
@@ -22,7 +28,28 @@ impl Balance {
     const UNITS_TO_PLAN_BY: usize = 30;
 
     pub(crate) fn of(sample: &Sample, margin: f64) -> Self {
-        let score = sample.white_score();
+        let (mut verdicts, mut hardest) = (Vec::new(), None);
+        for balance in Self::by_rule(sample, margin) {
+            let Self::Undecided { assumed, deviation } = balance else {
+                verdicts.push(balance);
+                continue;
+            };
+            let games = observations_needed(deviation, margin - (assumed - 0.5).abs());
+            hardest = hardest.filter(|&(most, _)| most >= games).or(Some((games, balance)));
+        }
+        match (&distinct(verdicts)[..], hardest) {
+            ([] | [_], Some((_, undecided))) => undecided,
+            (&[agreed], None) => agreed,
+            _ => Self::DependsOnRule,
+        }
+    }
+
+    /// The verdict of each opening rule alone.
+    pub(crate) fn by_rule(sample: &Sample, margin: f64) -> impl Iterator<Item = Self> {
+        sample.points_by_rule().map(move |points| Self::of_score(points.share(), sample, margin))
+    }
+
+    fn of_score(score: Option<Estimate>, sample: &Sample, margin: f64) -> Self {
         let (low, high) = score.and_then(|score| score.interval()).unwrap_or((0.0, 1.0));
         if low >= 0.5 - margin && high <= 0.5 + margin {
             return Self::Balanced;
@@ -31,12 +58,14 @@ impl Balance {
         } else if high < 0.5 - margin {
             return Self::Favours(Color::Black);
         }
+        let rules = sample.rules.len();
         let (assumed, deviation) = match score {
-            // The spread that the interval implies allows for games that share an opening.
-            Some(score) if sample.units().len() >= Self::UNITS_TO_PLAN_BY => {
+            // The spread that the interval implies allows for games that share an opening, and for
+            // those that go to the other rules.
+            Some(score) if sample.units().len() >= rules * Self::UNITS_TO_PLAN_BY => {
                 (score.value(), (high - low) / (2.0 * 1.96) * (sample.games.len() as f64).sqrt())
             }
-            _ => (0.5, 0.5),
+            _ => (0.5, 0.5 * (rules as f64).sqrt()),
         };
         Self::Undecided { assumed, deviation }
     }
@@ -46,7 +75,7 @@ impl Balance {
             Self::Balanced => "balanced",
             Self::Favours(Color::White) => "favours White",
             Self::Favours(Color::Black) => "favours Black",
-            Self::Undecided { .. } => "undecided",
+            Self::DependsOnRule | Self::Undecided { .. } => "undecided",
         }
     }
 }

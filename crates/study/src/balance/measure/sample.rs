@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::Facts;
 use super::patterns::PatternCounter;
 use super::phase::material;
+use crate::balance::opening;
 
 /// Fewer openings than this are a fixed setting of the games and not a sample, so games become the
 /// units.
@@ -41,6 +42,8 @@ pub(crate) struct Sample {
     pub(crate) engine: Option<String>,
     /// Where its games start, in words that can follow "from".
     pub(crate) start: String,
+    /// The names of the opening rules that took turns. There is at least one.
+    pub(crate) rules: Vec<String>,
     /// Equal for samples whose openings and players allow one variant to be set against another.
     pub(crate) method: String,
     /// What limits a verdict on it, apart from its start and its forfeits.
@@ -76,6 +79,7 @@ impl SampleBuilder {
             nodes,
             engine: None,
             start: USUAL_START.to_owned(),
+            rules: vec!["not known".to_owned()],
             method: String::new(),
             provisos: Vec::new(),
             primary: false,
@@ -248,6 +252,17 @@ impl Sample {
 
     pub(crate) fn white_score(&self) -> Option<Estimate> {
         self.mean(|game| Some(game.white_score())).share()
+    }
+
+    /// The place of a game's opening rule.
+    pub(crate) fn rule_of(&self, game: &Facts) -> usize {
+        opening::turn(game.index, self.rules.len())
+    }
+
+    /// White's points under each opening rule.
+    pub(crate) fn points_by_rule(&self) -> impl Iterator<Item = Mean> {
+        (0..self.rules.len())
+            .map(|rule| self.mean(|game| (self.rule_of(game) == rule).then(|| game.white_score())))
     }
 
     pub(crate) fn white_normalized_elo(&self) -> Option<Estimate> {

@@ -1,6 +1,7 @@
 //! Playing a study's batches into their files, and reading them back.
 
 mod odds;
+mod opener;
 mod openings;
 
 use std::path::Path;
@@ -16,7 +17,8 @@ use crate::Error;
 use crate::balance::design::{Batch, Design, Purpose};
 use crate::balance::engines::Lineup;
 use crate::balance::measure::{Evidence, SampleBuilder};
-use openings::NearBest;
+use opener::Opener;
+use openings::BatchOpenings;
 pub(crate) use openings::{AFTER_EXTRA_MOVES, EVERY_MOVE};
 
 /// One process's share of the playing.
@@ -60,7 +62,9 @@ impl Session<'_> {
         }
         let at = |nodes| player.clone().with_limit(Limit::nodes(nodes));
         let book = self.design.variants.iter().zip(self.books).find(|(other, _)| *other == variant);
-        let openings = NearBest::new(self.design, batch, book.map(|(_, book)| book), model)?;
+        let opener = self.opener(batch, &player, control)?;
+        let openings =
+            BatchOpenings::new(self.design, batch, book.map(|(_, book)| book), model, opener)?;
         let seed = batch.seed(self.design.seed);
         if purpose == Purpose::Doubling {
             let mut duel = Duel::between(variant, [2 * nodes, nodes].map(at), seed, games / 2);
@@ -75,6 +79,23 @@ impl Session<'_> {
         }
         Ok(())
     }
+
+    /// Who chooses the own plies of a batch's openings, if they have any: by default its `player`.
+    fn opener(
+        &self,
+        batch: &Batch,
+        player: &PlayerSpec,
+        control: &Control,
+    ) -> Result<Option<Opener>, Error> {
+        if self.design.rules_for(batch.purpose).iter().all(|rule| rule.own == 0) {
+            return Ok(None);
+        }
+        let (other, name) = self.lineup.opener(batch.variant, self.job).unzip();
+        let own_limit = other.as_ref().map(PlayerSpec::limit).filter(|it| *it != Limit::default());
+        let limit = own_limit.unwrap_or(Limit::nodes(batch.nodes));
+        let opener = other.unwrap_or_else(|| player.clone()).with_limit(limit);
+        Opener::start(batch.variant, (opener, name), self.threads, control).map(Some)
+    }
 }
 
 fn files(job: &Job, batch: &Batch) -> ShardFiles {
@@ -88,9 +109,9 @@ pub(crate) fn hardest_start(
     design: &Design,
     variant: &Variant,
     book: Option<&Book>,
-    is_second_engine: bool,
+    only_ordinary: bool,
 ) -> Result<Position, Error> {
-    let sets_up = |purpose| !is_second_engine && design.variants_for(purpose).contains(&variant);
+    let sets_up = |purpose| !only_ordinary && design.variants_for(purpose).contains(&variant);
     if [Purpose::Odds, Purpose::ExtraMoves].into_iter().any(sets_up)
         || book.is_some_and(|it| it.first_set_up().is_some())
     {
@@ -122,6 +143,7 @@ pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error>
         }
         let mut sample = builder.finish();
         (sample.engine, sample.start) = (engine, design.start_in_words(batch.variant)?);
+        sample.rules = design.rules_for(batch.purpose).iter().map(ToString::to_string).collect();
         sample.primary = batch.purpose == Purpose::Balance && batch.nodes == design.primary_nodes;
         match batch.purpose {
             Purpose::Balance => evidence.samples.push(sample),

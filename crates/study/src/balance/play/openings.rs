@@ -1,18 +1,19 @@
-//! Where each batch's games start, and the near-best moves that follow.
+//! Where each batch's games start, and the moves that open them.
 
 use std::sync::atomic::AtomicBool;
 
 use berolina_engine::{Model, Searcher};
 use berolina_io::{Random, named_seed};
-use berolina_play::OpeningRule;
 use berolina_play::{OpeningSource, Openings, sorted_moves};
 use berolina_records::Book;
 use berolina_rules::{Game, Position, Setup, Variant};
 
 use super::odds;
+use super::opener::Opener;
 use crate::Error;
 use crate::balance::design::{Batch, Design, Purpose};
 use crate::balance::measure::EXTRA_MOVES;
+use crate::balance::{Opening, opening};
 
 /// How the description of games after each first move begins.
 pub(crate) const EVERY_MOVE: &str = "every move of";
@@ -20,9 +21,12 @@ pub(crate) const EVERY_MOVE: &str = "every move of";
 pub(crate) const AFTER_EXTRA_MOVES: &str = "extra moves for White";
 
 /// The openings of one batch.
-pub(super) struct NearBest {
+pub(super) struct BatchOpenings {
     start: Start,
-    rule: OpeningRule,
+    /// They take turns.
+    rules: Vec<Opening>,
+    /// There is one if any rule has own plies.
+    opener: Option<Opener>,
     seed: u64,
     model: Model,
 }
@@ -40,12 +44,13 @@ enum Start {
     ExtraMoves(Variant),
 }
 
-impl NearBest {
+impl BatchOpenings {
     pub(super) fn new(
         design: &Design,
         batch: &Batch,
         book: Option<&Book>,
         model: Model,
+        opener: Option<Opener>,
     ) -> Result<Self, Error> {
         let seed = batch.seed(design.seed);
         let start = match (batch.purpose, book) {
@@ -56,7 +61,28 @@ impl NearBest {
             (_, None) if design.draws_starts(batch.variant) => Start::Drawn(batch.variant.clone()),
             (_, None) => Start::Fixed(design.start(batch.variant)?),
         };
-        Ok(Self { start, rule: design.openings, seed, model })
+        Ok(Self { start, rules: design.rules_for(batch.purpose), opener, seed, model })
+    }
+
+    /// Adds a rule's own and drawn plies to a game, in an order chosen by lot.
+    fn open(
+        &self,
+        game: &mut Game,
+        rule: Opening,
+        searcher: &mut Searcher,
+        random: &mut Random,
+        stop: &AtomicBool,
+    ) {
+        let Some(opener) = self.opener.as_ref().filter(|_| rule.own > 0) else {
+            return rule.near_best().extend(game, rule.plies, searcher, random, stop);
+        };
+        let mut is_own = [vec![true; rule.own.into()], vec![false; rule.plies.into()]].concat();
+        random.shuffle(&mut is_own);
+        for stretch in is_own.chunk_by(|one, next| one == next) {
+            let plies = stretch.len() as u8;
+            let to_draw = if stretch[0] { opener.extend(game, plies, stop) } else { plies };
+            rule.near_best().extend(game, to_draw, searcher, random, stop);
+        }
     }
 
     /// Each extra move is drawn as if Black were to reply, so it develops and lays no trap. Black
@@ -72,7 +98,7 @@ impl NearBest {
         (0..EXTRA_MOVES).fold(variant.start(), |position, _| {
             let mut draws = (0..MOST_DRAWS).filter_map(|_| {
                 let mut game = Game::new(position);
-                self.rule.extend(&mut game, 1, searcher, random, stop);
+                self.rules[0].near_best().extend(&mut game, 1, searcher, random, stop);
                 let mut setup = Setup::of(game.position());
                 setup.turn = position.turn();
                 setup.position(variant).ok()
@@ -82,7 +108,7 @@ impl NearBest {
     }
 }
 
-impl OpeningSource for NearBest {
+impl OpeningSource for BatchOpenings {
     fn model(&self) -> Option<&Model> {
         Some(&self.model)
     }
@@ -90,11 +116,12 @@ impl OpeningSource for NearBest {
     fn draw(&self, index: u64, searcher: &mut Searcher, stop: &AtomicBool) -> Game {
         searcher.clear();
         let mut random = Random::new(named_seed(self.seed, "near-best"), index);
-        let mut plies = self.rule.plies;
+        let mut rule = self.rules[opening::turn(index, self.rules.len())];
         let mut game = match &self.start {
             Start::Fixed(start) => Game::new(*start),
             Start::Drawn(variant) => Game::new(variant.drawn_start(random.next_u64())),
-            Start::Book(book) => book.get(index),
+            // Each line is played under every rule.
+            Start::Book(book) => book.get(index / self.rules.len() as u64),
             Start::Odds(variant) => Game::new(odds::start(variant, &mut random)),
             Start::ExtraMoves(variant) => {
                 Game::new(self.after_extra_moves(variant, searcher, &mut random, stop))
@@ -102,11 +129,11 @@ impl OpeningSource for NearBest {
             Start::EveryMove(start) => {
                 let (mut game, moves) = (Game::new(*start), sorted_moves(start));
                 game.play(moves[(index % moves.len() as u64) as usize]);
-                plies = plies.saturating_sub(1);
+                rule.plies = rule.plies.saturating_sub(1);
                 game
             }
         };
-        self.rule.extend(&mut game, plies, searcher, &mut random, stop);
+        self.open(&mut game, rule, searcher, &mut random, stop);
         game
     }
 
@@ -119,7 +146,7 @@ impl OpeningSource for NearBest {
             Start::ExtraMoves(_) => format!("{AFTER_EXTRA_MOVES}: {EXTRA_MOVES}"),
             Start::EveryMove(start) => format!("{EVERY_MOVE} {}", start.fen()),
         };
-        let OpeningRule { plies, margin, depth, .. } = self.rule;
-        format!("{start}, then {plies} plies within {margin} cp of the best at depth {depth}")
+        let opener = self.opener.as_ref().and_then(|opener| opener.name.as_deref());
+        opening::describe(&start, &self.rules, opener)
     }
 }

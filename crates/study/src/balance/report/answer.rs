@@ -3,7 +3,7 @@
 use berolina_report::{Cell, Report, Table};
 use berolina_rules::{Color, GameResult, Variant};
 
-use super::{balance, number_cell, pawns, text, verdict};
+use super::{balance, number_cell, pawns, rules, text, verdict};
 use crate::Error;
 use crate::balance::distinct;
 use crate::balance::measure::{Analysis, Measure, Sample, USUAL_START};
@@ -14,6 +14,7 @@ pub(super) struct Answer<'a> {
     pawns: Vec<Variant>,
     pub(super) verdict: Vec<String>,
     overview: Table,
+    by_rule: Option<Table>,
 }
 
 impl<'a> Answer<'a> {
@@ -28,6 +29,9 @@ impl<'a> Answer<'a> {
             pawns,
             verdict: verdict::paragraphs(analysis),
             overview: overview(analysis),
+            by_rule: verdict::subjects(analysis)
+                .first()
+                .and_then(|it| rules::overview(analysis, it)),
         }
     }
 
@@ -51,6 +55,9 @@ impl<'a> Answer<'a> {
                  every legal placement of king and pawn against king, with the pawn's side to move.",
             );
         }
+        if let Some(by_rule) = &self.by_rule {
+            report.page.table(by_rule);
+        }
         for paragraph in others {
             report.page.paragraph(paragraph);
         }
@@ -64,6 +71,7 @@ impl<'a> Answer<'a> {
         let mut verdict = self.verdict.iter().map(|paragraph| format!("{paragraph}\n"));
         let mut parts: Vec<_> = pawns.next().into_iter().chain(verdict.by_ref().take(2)).collect();
         parts.extend((!self.overview.is_empty()).then(|| self.overview.to_text()));
+        parts.extend(self.by_rule.as_ref().map(Table::to_text));
         parts.into_iter().chain(verdict).chain(pawns).map(|part| part + "\n").collect()
     }
 }

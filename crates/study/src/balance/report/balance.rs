@@ -5,7 +5,8 @@ use berolina_report::{CategoryChart, Cell, Chart, Point, Report, Table, XyChart}
 use berolina_rules::GameResult;
 
 use super::{
-    by_budget, ends, number_cell, p_cell, plot, row_of, show, start_cell, text, verdict, yes_or_no,
+    by_budget, ends, number_cell, p_cell, plot, row_of, rules, show, start_cell, text, verdict,
+    yes_or_no,
 };
 use crate::Error;
 use crate::balance::distinct;
@@ -42,6 +43,7 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
          multiplied by 347. A variant with fewer draws turns the same edge into more points, and this \
          figure allows for that.",
     );
+    rules::write(analysis, report)?;
     trends(analysis, report);
     contrasts(analysis, report)
 }

@@ -5,6 +5,7 @@ use berolina_report::prose::{counted, series};
 
 use super::Origin;
 use crate::balance::design::Purpose;
+use crate::balance::distinct;
 use crate::balance::engines::{EngineInfo, by_training};
 use crate::balance::measure::{Analysis, Sample, unorthodox_first};
 
@@ -52,6 +53,11 @@ pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
             caution(
                 !borrowers.is_empty(),
                 format!("The weights that played {borrowers} were made for another variant."),
+            );
+            let openers = series(distinct(engines.iter().filter_map(|it| it.opened_by.clone())));
+            caution(
+                !openers.is_empty(),
+                format!("The own plies of the openings were chosen by {openers}."),
             );
             design.exceptions().into_iter().for_each(|exception| caution(true, exception));
             caution(

@@ -43,16 +43,20 @@ fn balance(sample: &Sample, margin: f64) -> String {
         Balance::Favours(color) => {
             format!("The variant {name} favours {color}{there}, beyond {range}. {results}")
         }
+        Balance::DependsOnRule => format!(
+            "Whether {name} is balanced{there}, to within {range}, depends on the opening rule. {results}"
+        ),
         Balance::Undecided { assumed, deviation } => format!(
             "The sample cannot tell whether {name} is balanced{there}, to within {range}. {results} {}",
-            games_that_would_decide(assumed, deviation, margin)
+            games_that_would_decide(sample, assumed, deviation, margin)
         ),
     }
 }
 
-fn games_that_would_decide(assumed: f64, deviation: f64, margin: f64) -> String {
+fn games_that_would_decide(sample: &Sample, assumed: f64, deviation: f64, margin: f64) -> String {
     let about = |games| format!("About {} would decide", counted(text::roughly(games), "game"));
-    let premise = format!("if the true score is {:.1}%", 100.0 * assumed);
+    let rule = if sample.rules.len() > 1 { " under the hardest opening rule" } else { "" };
+    let premise = format!("if the true score{rule} is {:.1}%", 100.0 * assumed);
     match observations_needed(deviation, margin - (assumed - 0.5).abs()) {
         games @ ..=MOST_GAMES_TO_SUGGEST => format!("{}, {premise}.", about(games)),
         _ => format!(

@@ -5,10 +5,10 @@ use berolina_report::{Report, Table};
 use berolina_rules::{Changes, Color, Direction, Variant};
 
 use super::{Origin, text};
-use crate::balance::design::Design;
-use crate::balance::distinct;
+use crate::balance::design::{Design, Purpose};
 use crate::balance::engines::{EngineInfo, by_training};
 use crate::balance::measure::Analysis;
+use crate::balance::{Opening, distinct};
 
 pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
     let range = text::margin(analysis.margin);
@@ -28,8 +28,8 @@ pub(super) fn write(analysis: &Analysis, origin: &Origin, report: &mut Report) {
     };
     points.extend([
         format!(
-            "\"Balanced\" means that the 95% interval for White's score lies within {range}, and \
-             holds only for the budget that shows it. Where it crosses an edge, the report gives the games that would decide four times in five."
+            "\"Balanced\" means that the 95% interval for White's score lies within {range} under \
+             every opening rule, and holds only for the budget that shows it. Where it crosses an edge, the report gives the games that would decide four times in five."
         ),
         "The primary contrasts are White's score and the draw rate of each variant against \
          orthodox chess, with Holm's correction. Apart from those, the verdicts and the trends, \
@@ -72,17 +72,7 @@ fn how_played(design: &Design) -> Vec<String> {
         }
         (None, None) => "Games start from the usual position.".to_owned(),
     };
-    let rule = design.openings;
-    let opening = match rule.plies {
-        0 => "No further moves are drawn, so each start is played at most once.".to_owned(),
-        plies => format!(
-            "Each of the next {plies} plies is drawn evenly from the moves that a search of depth \
-             {} scores within {} centipawns of the best. The rule is the same for every variant, \
-             and no opening is discarded for being unequal, since that would remove the edge being \
-             measured.",
-            rule.depth, rule.margin,
-        ),
-    };
+    let opening = how_opened(&design.rules_for(Purpose::Balance));
     vec![
         format!(
             "The plan was stored before play began, and no result stops it early. {} \
@@ -99,6 +89,26 @@ fn how_played(design: &Design) -> Vec<String> {
     ]
 }
 
+fn how_opened(rules: &[Opening]) -> String {
+    let names = rules.iter().map(Opening::to_string).collect::<Vec<_>>().join("; ");
+    let which = match rules {
+        [Opening { plies: 0, .. }] => {
+            return "No further moves are drawn, so each start is played at most once.".to_owned();
+        }
+        [_] => format!("The opening rule is {names}."),
+        _ => format!("These opening rules take turns: {names}."),
+    };
+    let own = match rules.iter().any(|rule| rule.own > 0) {
+        true => " Own plies are chosen by a player, and the drawn ones fall among them by lot.",
+        false => "",
+    };
+    format!(
+        "{which} Each such ply is drawn evenly from the moves that score within so many centipawns \
+         of the best.{own} Every variant is opened alike, and no opening is discarded for being \
+         unequal, since that would remove the edge being measured."
+    )
+}
+
 fn engine_table(engines: &[EngineInfo], report: &mut Report) {
     if engines.iter().any(|engine| engine.name.is_some()) {
         let mut table = Table::new(["Variant", "Engine", "Weights that drew the openings"]);
@@ -106,8 +116,8 @@ fn engine_table(engines: &[EngineInfo], report: &mut Report) {
             table.row([variant, name.as_deref().unwrap_or("built in"), source]);
         }
         report.page.subheading("The engines").paragraph(
-            "The built-in engine drew the openings, so they are those of its own study with this \
-             plan and seed. The engine named here played all later moves.",
+            "The built-in engine judged the drawn plies of the openings. The engine named here played \
+             on from them.",
         );
         return report.table("engines", &table);
     }

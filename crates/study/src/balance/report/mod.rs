@@ -15,6 +15,7 @@ mod pawns;
 mod phases;
 mod replication;
 mod rows;
+mod rules;
 mod structures;
 mod text;
 mod values;

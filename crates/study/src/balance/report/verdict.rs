@@ -4,7 +4,7 @@ use berolina_report::prose::{counted, number, percent, series};
 use berolina_rules::{Color, Variant};
 
 use super::text::{self, at_budget, at_budgets};
-use super::{exploratory, replication};
+use super::{exploratory, replication, rules};
 use crate::balance::distinct;
 use crate::balance::measure::{Analysis, Balance, Measure, Sample, USUAL_START};
 use crate::sentence::{qualified, without_forfeits};
@@ -28,9 +28,11 @@ pub(crate) fn paragraphs(analysis: &Analysis) -> Vec<String> {
         let provisos = provisos(analysis.evidence.samples.iter());
         return vec![qualified(provisos, "there are no finished games, so there is no verdict.")];
     };
+    let has_rules = analysis.evidence.budgets_of(chief).any(|sample| sample.rules.len() > 1);
     let meaning = format!(
-        "Balanced means that the 95% interval for White's score lies within {}.",
-        text::margin(analysis.margin)
+        "Balanced means that the 95% interval for White's score lies within {}{}.",
+        text::margin(analysis.margin),
+        if has_rules { " under every opening rule" } else { "" },
     );
     let support = [
         Some(meaning),
@@ -56,6 +58,7 @@ fn balance(analysis: &Analysis, variant: &Variant) -> String {
     let claim = |sample: &Sample| match Balance::of(sample, analysis.margin) {
         Balance::Balanced => Some("is balanced"),
         Balance::Favours(color) => Some(color.pick("favours White", "favours Black")),
+        Balance::DependsOnRule => Some("has a verdict that depends on the opening rule"),
         Balance::Undecided { .. } => None,
     };
     let samples = || analysis.evidence.budgets_of(variant);
@@ -98,6 +101,7 @@ fn strongest(analysis: &Analysis, variant: &Variant) -> Option<String> {
     let samples = analysis.evidence.budgets_of(variant);
     let (sample, is_alone) = (samples.clone().last()?, samples.count() == 1);
     let (score, budget) = (percent(sample.white_score()?), at_budget(sample.nodes));
+    let score = score + &rules::spread(sample).unwrap_or_default();
     Some(match is_alone {
         true => format!("{} scored {score}.", Color::White),
         false => format!("In the strongest play,{budget}, White scored {score}."),

@@ -9,6 +9,7 @@ use berolina_rules::{Color, Position, Variant};
 
 use super::run::Run;
 use crate::balance::measure::{SampleBuilder, USUAL_START, start_in_words};
+use crate::balance::opening;
 use crate::balance::play::{AFTER_EXTRA_MOVES, EVERY_MOVE};
 
 /// So many starts in a file are a book, and so many players a crowd. So many games from one of
@@ -127,7 +128,7 @@ impl Part {
     /// The games by their conditions. What the run does not say is judged from the games.
     pub(super) fn split(self, run: &Run) -> Vec<(Conditions, SampleBuilder)> {
         let Self { label: Label(variant, limit, _), games, surplus_of_whites, .. } = self;
-        let (source, rule) = run.openings.split_once(", then ").unwrap_or(("", &run.openings));
+        let (source, rule) = opening::split_start(&run.openings);
         let is_book = run.openings.starts_with("book ");
         let openings = match self.longest_opening {
             _ if is_book => run.openings.clone(),

@@ -11,6 +11,7 @@ use berolina_rules::{Color, Variant};
 use super::conditions::{Conditions, Kind, Label, MANY, Part};
 use super::run::Run;
 use crate::balance::measure::{Evidence, Sample, SampleBuilder};
+use crate::balance::opening;
 
 /// The colours were shared unevenly if more than one game in so many lacks a return game.
 const UNEVEN_COLOURS: u64 = 5;
@@ -31,6 +32,9 @@ impl Group {
         let Self { conditions, games, surplus_of_whites, shards, has_unfinished_run } = self;
         let mut sample = games.finish();
         (sample.start, sample.method) = (conditions.start.clone(), conditions.method());
+        if !conditions.openings.is_empty() {
+            sample.rules = opening::rules_in(&conditions.openings);
+        }
 
         let planned: u64 = shards.keys().map(|&(_, count)| u64::from(count)).sum();
         let missing = planned - shards.values().map(|read| read.len() as u64).sum::<u64>();

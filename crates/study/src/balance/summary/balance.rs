@@ -47,7 +47,26 @@ pub struct SampleSummary {
     pub draw_rate_interval: (f64, f64),
     /// The mean length of a game, if there are games.
     pub mean_plies: Option<f64>,
-    /// `balanced`, `favours White`, `favours Black` or `undecided`.
+    /// `balanced`, `favours White` or `favours Black` if every opening rule says so, and else
+    /// `undecided`.
+    pub balance: &'static str,
+    /// White's score under each opening rule.
+    pub by_opening_rule: Vec<RuleSummary>,
+}
+
+/// The games of a sample that one rule opened.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RuleSummary {
+    /// The rule in words.
+    pub rule: String,
+    /// The games with a result.
+    pub games: u64,
+    /// White's share of the points, if there are games.
+    pub white_score: Option<f64>,
+    /// Its interval; 0 to 1 without games.
+    pub white_score_interval: (f64, f64),
+    /// The verdict of these games alone.
     pub balance: &'static str,
 }
 
@@ -103,6 +122,14 @@ impl SampleSummary {
         let interval = |share: Option<Estimate>| {
             share.and_then(|share| share.interval()).unwrap_or((0.0, 1.0))
         };
+        let by_rule = sample.points_by_rule().zip(Balance::by_rule(sample, margin));
+        let by_rule = by_rule.zip(&sample.rules).map(|((points, balance), rule)| RuleSummary {
+            rule: rule.clone(),
+            games: points.count(),
+            white_score: value(points.share()),
+            white_score_interval: interval(points.share()),
+            balance: balance.name(),
+        });
         Self {
             variant: sample.variant.to_string(),
             nodes: sample.nodes,
@@ -122,6 +149,7 @@ impl SampleSummary {
             draw_rate_interval: interval(sample.draw_rate()),
             mean_plies: value(sample.mean_plies()),
             balance: Balance::of(sample, margin).name(),
+            by_opening_rule: by_rule.collect(),
         }
     }
 }

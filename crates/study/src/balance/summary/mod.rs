@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::balance::measure::Analysis;
 use crate::balance::report::{Origin, Prose};
-pub use balance::{EngineComparison, SampleSummary, SecondEngine, TrendSummary};
+pub use balance::{EngineComparison, RuleSummary, SampleSummary, SecondEngine, TrendSummary};
 pub use values::{PawnValue, PhaseValue, PieceValue, StructureValue};
 
 const FORMAT_VERSION: u32 = 1;

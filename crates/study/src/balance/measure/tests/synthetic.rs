@@ -3,7 +3,7 @@
 use berolina_io::Random;
 use berolina_records::{Ending, GameRecord, Ply};
 use berolina_rules::{Color, GameResult, Position, Role, Variant};
-use berolina_stats::{Estimate, score_from_elo};
+use berolina_stats::{Estimate, elo_from_score, score_from_elo};
 
 use crate::balance::measure::phase::material;
 use crate::balance::measure::{Sample, SampleBuilder};
@@ -112,6 +112,26 @@ pub(super) fn planted_lead(
 ) -> Sample {
     let start = variant.start();
     sample(variant, (0..games).map(|_| synthetic(variant, start, 4, elo, random)))
+}
+
+/// Games that three rules take turns to open, for [`replay_by_rule`]. Each is entered twice, so an
+/// interval that took the copies for two games would be too narrow.
+pub(super) fn by_three_rules(variant: &Variant, distinct: usize, random: &mut Random) -> Sample {
+    let games: Vec<_> =
+        (0..distinct).map(|_| synthetic(variant, variant.start(), 6, 0.0, random)).collect();
+    let mut sample = sample(variant, games.iter().chain(&games).cloned());
+    sample.rules = ["first", "second", "third"].map(str::to_owned).into();
+    let units = sample.unit_of_each_game();
+    sample.games.iter_mut().zip(units).for_each(|(game, unit)| game.index = unit as u64);
+    sample
+}
+
+/// Draws every result anew, for White's true score under each rule.
+pub(super) fn replay_by_rule(sample: &mut Sample, scores: [f64; 3], random: &mut Random) {
+    let leads = scores.map(elo_from_score);
+    let results: Vec<_> =
+        (0..sample.units().len()).map(|unit| result(leads[unit % 3], random)).collect();
+    sample.games.iter_mut().for_each(|game| game.result = results[game.index as usize]);
 }
 
 /// Games from these starts, each played twice, and White's lead in each. The copies share their
