@@ -52,6 +52,15 @@ impl Estimate {
         self.plus(&other.map(|value| -value))
     }
 
+    /// The estimate as one of `count`, whose intervals all hold together 95% of the time. This is
+    /// Bonferroni's correction.
+    #[must_use]
+    pub fn among(&self, count: usize) -> Self {
+        let wider = normal::upper_quantile(0.025 / count.max(1) as f64) / Z_95;
+        let ends = self.reach().map(|(down, up)| (self.value - wider * down, self.value + wider * up));
+        Self::new(self.value, ends)
+    }
+
     /// The two-sided p-value for a true value of zero: below 0.05 exactly when the interval
     /// excludes zero.
     pub fn p_value(&self) -> Option<f64> {

@@ -45,3 +45,13 @@ mod tests {
         }
     }
 }
+
+/// The value that a share `tail` of the distribution exceeds, for a tail of at most one half.
+pub(crate) fn upper_quantile(tail: f64) -> f64 {
+    let (mut low, mut high) = (0.0, 40.0);
+    for _ in 0..60 {
+        let middle = f64::midpoint(low, high);
+        *if cdf(-middle) > tail { &mut low } else { &mut high } = middle;
+    }
+    low
+}

@@ -71,8 +71,7 @@ impl Adaptation {
         let mut training = Training::new(variant, start, &plan, seed);
         training.threads = threads;
         let control = job.control().part(&format!("Adapting to {variant}"));
-        control
-            .note(format!("No network is shipped for {variant}, so the nearest is adapted to it"));
+        control.note(format!("{} is adapted to {variant}", source(variant)));
         Ok(training.run(job.file(folder(variant)), &control)?.model().clone())
     }
 
@@ -90,6 +89,14 @@ pub(crate) fn start(variant: &Variant) -> Model {
     Network::nearest(variant).into()
 }
 
+/// That network in words.
+fn source(variant: &Variant) -> &'static str {
+    match Network::shipped(variant) {
+        Some(_) => "Like every other entry's, the shipped network",
+        None => "No network is shipped for these rules, so the nearest one",
+    }
+}
+
 /// Where a run's folder holds the training of a variant's engine.
 pub(crate) fn folder(variant: &Variant) -> String {
     format!("training/{variant}")
@@ -104,9 +111,6 @@ pub(crate) fn outcome(job: &Job, variant: &Variant) -> Result<Option<String>, Er
             0 => "That found nothing clearly stronger, so it played unchanged.".to_owned(),
             _ => format!("It then measured {strength} against the unchanged one."),
         };
-        format!(
-            "No network is shipped for {variant}, so the nearest one was first adapted to it in \
-             {games}. {gain}"
-        )
+        format!("{} was first adapted to {variant} in {games}. {gain}", source(variant))
     }))
 }

@@ -28,6 +28,7 @@ mod serve;
 mod spsa;
 mod study;
 mod study_from;
+mod study_changes;
 mod study_openings;
 mod tables;
 mod tournament;

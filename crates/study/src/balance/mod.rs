@@ -38,7 +38,7 @@ pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
 pub use review::{Reading, Review};
 pub use study::Study;
 pub use summary::{
-    EngineComparison, PawnValue, PhaseValue, PieceValue, RuleSummary, SampleSummary, SecondEngine,
+    ChangeSummary, EngineComparison, PawnValue, PhaseValue, PieceValue, RuleSummary, SampleSummary, SecondEngine,
     StructureValue, Summary, TrendSummary,
 };
 

@@ -24,6 +24,11 @@ pub struct Plan {
     pub primary_nodes: Option<u64>,
     /// A position to start from in place of the usual one.
     pub fen: Option<String>,
+    /// The name of the variant that every other is set against. The study then ranks them, confirms
+    /// the best in fresh games, and plays none of the smaller experiments.
+    pub baseline: Option<String>,
+    /// Other starts of the baseline to rank with them, as FENs by their names.
+    pub starts: BTreeMap<String, String>,
     /// How the first moves are drawn in the smaller experiments, and in all games if there are no
     /// `opening_rules`.
     pub openings: OpeningRule,
@@ -59,6 +64,8 @@ impl Default for Plan {
             variant_budgets: BTreeMap::new(),
             primary_nodes: None,
             fen: None,
+            baseline: None,
+            starts: BTreeMap::new(),
             openings: OpeningRule::default(),
             opening_rules: None,
             odds: Experiment { games: 500, nodes: None },

@@ -140,6 +140,9 @@ impl Study {
         if self.design.fen.is_some() {
             return Err(Error::setting("fen", "cannot be given together with a book"));
         }
+        if self.design.has_named_starts() {
+            return Err(Error::setting("starts", "cannot be given together with a book"));
+        }
         self.books = Book::read_for(&path, &self.design.variants, None)?;
         self.books
             .iter()

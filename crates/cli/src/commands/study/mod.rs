@@ -23,7 +23,8 @@ use crate::flags::{
 use setup::Subjects;
 
 /// The flags that only matter when the study plays its own games.
-const PLAYING: [&str; 14] = [
+const PLAYING: [&str; 15] = [
+    "starts",
     "games",
     "nodes",
     "primary_nodes",
@@ -48,6 +49,7 @@ const PLAYING: [&str; 14] = [
   berolina study --config long --out runs/long
   berolina study --engine uci:./fairy-stockfish
   berolina study --config published --second-engine uci:./fairy-stockfish --out runs/published
+  berolina study --baseline berolina --variant berolina+torpedo --variant berolina+back
   berolina study --from games.pgn
 
 With no --variant, it studies the Berolina pawn, or each --pawn: against its own kind, and against
@@ -60,6 +62,10 @@ pub(crate) struct Args {
     /// A variant to study; may repeat
     #[arg(long = "variant", value_name = "V")]
     variants: Vec<String>,
+
+    /// Another start of the baseline, to rank with the variants; may repeat
+    #[arg(long = "start", value_name = "NAME=FEN", value_parser = named_start)]
+    starts: Vec<(String, String)>,
 
     #[command(flatten)]
     pawns: PawnFlags,
@@ -120,7 +126,7 @@ pub(crate) struct Args {
 
     /// Play nothing, and report on the games that the folder holds so far
     #[arg(long, requires = "out", conflicts_with_all = PLAYING)]
-    #[arg(conflicts_with_all = ["from", "variants", "margin"])]
+    #[arg(conflicts_with_all = ["from", "variants", "margin", "baseline"])]
     report: bool,
 
     #[command(flatten)]
@@ -156,6 +162,15 @@ struct SettingFlags {
     /// Start from this position
     #[arg(long, conflicts_with = "book")]
     fen: Option<String>,
+
+    /// Rank the other variants, by default each rule change of V, by what they do to V's balance
+    #[arg(long, value_name = "V")]
+    baseline: Option<String>,
+}
+
+fn named_start(text: &str) -> Result<(String, String), &'static str> {
+    let (name, fen) = text.split_once('=').ok_or("expected NAME=FEN")?;
+    Ok((name.to_owned(), fen.to_owned()))
 }
 
 pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
@@ -172,13 +187,15 @@ pub(crate) fn run(mut args: Args, console: &Console) -> Result<()> {
     let configured = (config.player("second_engine")?, config.player("opener")?);
     let mut plan = config.finish(Plan::check)?;
     if !args.from.is_empty() {
-        warn_of_idle_settings(&args, &config, &["margin", "pawns", "threads"], "--from", console);
-        return review(&args, plan.margin, console);
+        let used = ["margin", "baseline", "pawns", "threads"];
+        warn_of_idle_settings(&args, &config, &used, "--from", console);
+        return review(&args, &plan, console);
     }
 
     if args.skip_bad.skip_bad {
         console.no_effect("--skip-bad", "without --from");
     }
+    plan.starts.extend(args.starts.iter().cloned());
     plan.fen = plan.fen.filter(|_| !book_is_flag);
     let book = args.book.path().filter(|_| !fen_is_flag);
     if config.is_set("openings") {
@@ -231,7 +248,7 @@ fn warn_of_idle_settings(
     }
 }
 
-fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
+fn review(args: &Args, plan: &Plan, console: &Console) -> Result<()> {
     let (mut review, pawns) = (Review::new(&args.from), args.pawns.pawns()?);
     review.variant = match (&args.variants[..], &pawns[..]) {
         ([name], _) => Some(Variant::parse(name, &pawns).map_err(Usage::new)?),
@@ -241,7 +258,9 @@ fn review(args: &Args, margin: f64, console: &Console) -> Result<()> {
             "with --from, --variant is that of games that name none, so give it only once"
         )),
     };
-    (review.pawns, review.margin, review.skip_bad) = (pawns, margin, args.skip_bad.skip_bad);
+    let baseline = plan.baseline.as_ref().map(|name| Variant::parse(name, &pawns));
+    review.baseline = baseline.transpose().map_err(Usage::new)?;
+    (review.pawns, review.margin, review.skip_bad) = (pawns, plan.margin, args.skip_bad.skip_bad);
     review.threads = args.threads.get()?;
     let reading = review.read(console.control())?;
     let folder = args.out.get("study", reading.fingerprint(), console)?;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use berolina_engine::{Model, Network};
 use berolina_play::{Limit, PlayerConfig, PlayerSpec};
 use berolina_protocol::Failure;
-use berolina_rules::{Color, Game, Pawn, Variant};
+use berolina_rules::{Change, Color, Game, Pawn, Variant};
 use berolina_study::Error;
 use berolina_study::balance::{EngineSource, Plan, Study};
 use serde::{Deserialize, Deserializer};
@@ -61,7 +61,7 @@ impl Args {
         }
         let files = (&self.pawns, &self.foreign);
         let factory = self.engine.outside.factory(&players, files, self.out.given(), console)?;
-        let mut variants = self.variants(subjects, config)?;
+        let mut variants = self.variants(subjects, &plan, config)?;
         let has_usual_variants = self.variants.is_empty() && subjects.variants.is_empty();
         if let Some(player) = opener.as_ref().filter(|it| has_usual_variants && !it.is_builtin()) {
             variants.retain(|it| it.is_symmetric() || offers(player, it, &factory, console));
@@ -176,11 +176,13 @@ impl Args {
         Ok(vec![load(meant.or(variants.first()))?])
     }
 
-    /// The control comes first, so that a variant added later extends the list.
-    fn variants(&self, subjects: &Subjects, config: &Config<'_>) -> Result<Vec<Variant>> {
+    /// The control or the baseline comes first, so that a variant added later extends the list.
+    fn variants(&self, subjects: &Subjects, plan: &Plan, config: &Config<'_>) -> Result<Vec<Variant>> {
         let pawns: &[Pawn] = &self.pawns.pawns()?;
         let with_control = !self.no_control && subjects.control.unwrap_or(true);
-        let mut variants: Vec<Variant> = with_control.then(Variant::chess).into_iter().collect();
+        let baseline = plan.baseline.as_ref().map(|name| Variant::parse(name, pawns));
+        let baseline = baseline.transpose().map_err(Usage::new)?;
+        let mut variants = Vec::from_iter(baseline.clone().or(with_control.then(Variant::chess)));
         let configured = subjects.variants.iter().map(|name| Variant::parse(name, pawns));
         let configured: Vec<_> =
             configured.collect::<Result<_, _>>().map_err(|e| config.error_at("variants", e))?;
@@ -194,6 +196,9 @@ impl Args {
             }
         } else if !configured.is_empty() && !overridden {
             variants.extend(configured);
+        } else if let Some(baseline) = baseline {
+            let changed = Change::ALL.into_iter().filter_map(|it| baseline.with([it]).ok());
+            variants.extend(changed.filter(|_| plan.starts.is_empty()));
         } else {
             let [berolina, orthodox] =
                 [Variant::berolina(), Variant::chess()].map(|it| it.pawn(Color::White).clone());

@@ -12,12 +12,15 @@ pub(crate) enum Purpose {
     FirstMoves,
     ExtraMoves,
     Replication,
+    Confirmation,
 }
 
 /// The games of one variant for one purpose at one budget.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Batch<'a> {
     pub(crate) variant: &'a Variant,
+    /// The name of its start, unless that is the study's.
+    pub(crate) start: Option<&'a str>,
     pub(crate) purpose: Purpose,
     pub(crate) nodes: u64,
     pub(crate) games: u64,
@@ -26,7 +29,7 @@ pub(crate) struct Batch<'a> {
 impl Purpose {
     /// Whether its games show the variant as it is usually played.
     pub(crate) fn is_ordinary(self) -> bool {
-        matches!(self, Self::Balance | Self::Replication)
+        matches!(self, Self::Balance | Self::Replication | Self::Confirmation)
     }
 
     /// How it stands in a file's name, and in a sentence.
@@ -38,6 +41,7 @@ impl Purpose {
             Self::FirstMoves => ("first-moves-", " first moves"),
             Self::ExtraMoves => ("extra-moves-", " with extra moves"),
             Self::Replication => ("replication-", " by the second engine"),
+            Self::Confirmation => ("confirmation-", " in fresh games"),
         }
     }
 }
@@ -45,12 +49,14 @@ impl Purpose {
 impl Batch<'_> {
     /// The stem of its file. No variant's name has a dot, so no two batches share one.
     pub(crate) fn name(&self) -> String {
-        format!("{}.{}{}", self.variant, self.purpose.words().0, self.nodes)
+        let start = self.start.map(|name| format!("from-{name}.")).unwrap_or_default();
+        format!("{}.{start}{}{}", self.variant, self.purpose.words().0, self.nodes)
     }
 
     /// The batch in words, for a progress bar.
     pub(crate) fn label(&self) -> String {
-        format!("{}{}, {} nodes", self.variant, self.purpose.words().1, self.nodes)
+        let start = self.start.map(|name| format!(" from {name}")).unwrap_or_default();
+        format!("{}{start}{}, {} nodes", self.variant, self.purpose.words().1, self.nodes)
     }
 
     /// Each batch draws its own openings, which makes the samples independent.

@@ -1,5 +1,6 @@
 //! What a study will play, fixed and stored before its first game.
 
+mod baseline;
 mod batch;
 mod check;
 
@@ -33,6 +34,11 @@ pub(crate) struct Design {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     variant_budgets: BTreeMap<String, Budgets>,
     pub(crate) fen: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    baseline: Option<String>,
+    /// The baseline's other starts, as FENs by their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    starts: BTreeMap<String, String>,
     /// The number of openings in the book, if there is one.
     pub(crate) book_lines: Option<u64>,
     pub(crate) openings: OpeningRule,
@@ -91,6 +97,8 @@ impl Design {
             budgets: by_nodes(&plan.budgets),
             variant_budgets: BTreeMap::new(),
             fen: plan.fen.clone(),
+            baseline: None,
+            starts: plan.starts.clone(),
             book_lines: None,
             openings: plan.openings,
             opening_rules: plan.opening_rules.clone().or(usual_rules).unwrap_or_default(),
@@ -114,7 +122,9 @@ impl Design {
             let variants = design.find_replicated(&plan.replication.variants)?;
             design.replication = Some(Replicas { nodes, games, variants });
         }
+        baseline::check_starts(&plan.starts, plan.baseline.is_some())?;
         design.check(plan)?;
+        plan.baseline.as_ref().map_or(Ok(()), |name| design.set_baseline(name))?;
         Ok(design)
     }
 
@@ -184,7 +194,7 @@ impl Design {
             });
         let games = ["odds", "doubling", "first_moves", "extra_moves", "replication"];
         let others =
-            ["variants", "variant_budgets", "extra_moves", "replication", "replication.variants"];
+            ["variants", "starts", "variant_budgets", "extra_moves", "replication", "replication.variants"];
         budgets
             .chain(games.map(|experiment| format!("{experiment}.games")))
             .chain(others.map(str::to_owned))
@@ -193,16 +203,7 @@ impl Design {
 
     /// Where games start unless there is a book.
     pub(crate) fn start(&self, variant: &Variant) -> Result<Position, Error> {
-        let fen = self.fen.as_deref().unwrap_or(Position::START_FEN);
-        let start = Position::from_fen(variant, fen).map_err(|cause| {
-            Error::setting("fen", format!("is no position of {variant}: {cause}"))
-        })?;
-        match start.outcome() {
-            Some(outcome) => {
-                Err(Error::setting("fen", format!("is a finished game in {variant}: {outcome}")))
-            }
-            None => Ok(start),
-        }
+        playable(variant, self.fen.as_deref().unwrap_or(Position::START_FEN), "fen")
     }
 
     /// Whether each game has a start of its own, by the variant's rules.
@@ -232,9 +233,10 @@ impl Design {
         for variant in &self.variants {
             for (nodes, asked) in self.budgets_of(variant) {
                 let games = asked.min(self.most_openings(Purpose::Balance));
-                batches.push(Batch { variant, purpose: Purpose::Balance, nodes, games });
+                batches.push(Batch { variant, start: None, purpose: Purpose::Balance, nodes, games });
             }
         }
+        batches.extend(self.start_batches());
         batches.sort_by_key(|batch| (batch.nodes != self.primary_nodes, batch.nodes));
         let experiments = [
             (Purpose::Odds, Some(self.odds)),
@@ -250,6 +252,7 @@ impl Design {
             let Some(Budget { nodes, games: asked }) = budget else { continue };
             let batch = |variant| Batch {
                 variant,
+                start: None,
                 purpose,
                 nodes,
                 games: self.games(variant, purpose, asked),
@@ -324,6 +327,18 @@ impl Design {
             Purpose::Replication if is_replicated() => asked.min(self.most_openings(purpose)),
             _ => 0,
         }
+    }
+}
+
+/// The position that the setting `key` gives.
+fn playable(variant: &Variant, fen: &str, key: &str) -> Result<Position, Error> {
+    let start = Position::from_fen(variant, fen)
+        .map_err(|cause| Error::setting(key, format!("is no position of {variant}: {cause}")))?;
+    match start.outcome() {
+        Some(outcome) => {
+            Err(Error::setting(key, format!("is a finished game in {variant}: {outcome}")))
+        }
+        None => Ok(start),
     }
 }
 

@@ -41,6 +41,8 @@ pub(crate) struct Engines {
     pub(crate) chosen: Vec<Chosen>,
     pub(crate) openers: Vec<Chosen>,
     adaptation: Adaptation,
+    /// Whether shipped networks are adapted too, so that no variant of a ranking is favoured.
+    adapts_all: bool,
     training: berolina_train::Plan,
 }
 
@@ -48,7 +50,8 @@ impl Engines {
     pub(crate) fn new(plan: &Plan) -> Self {
         let (adaptation, training) = (plan.adaptation.clone(), plan.training.clone());
         let (given, chosen, openers) = Default::default();
-        Self { source: plan.engines, given, chosen, openers, adaptation, training }
+        let adapts_all = plan.baseline.is_some() && !adaptation.games.is_empty();
+        Self { source: plan.engines, given, chosen, openers, adaptation, adapts_all, training }
     }
 
     /// The engines of a new study.
@@ -86,7 +89,8 @@ impl Engines {
         let may = matches!(self.source, EngineSource::Auto | EngineSource::Network);
         may && source != EngineSource::Train
             && self.given(variant).is_none()
-            && self.adaptation.is_needed_for(variant)
+            && (self.adaptation.is_needed_for(variant)
+ || self.adapts_all && source == EngineSource::Network)
             && !stored.engines.get(&variant.to_string()).is_some_and(EngineInfo::is_shipped)
     }
 

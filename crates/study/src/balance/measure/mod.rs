@@ -7,6 +7,7 @@ mod first_move;
 mod model;
 mod patterns;
 mod phase;
+mod ranking;
 mod replication;
 mod sample;
 mod structures;
@@ -27,6 +28,7 @@ pub(crate) use balance::{Armies, Balance, Contrast, Measure, unorthodox_first};
 pub(crate) use facts::{Event, Facts, LEAD};
 pub(crate) use first_move::{EXTRA_MOVES, FirstMove, UnlikeAndLike, needs_extra_moves};
 pub(crate) use phase::Phase;
+pub(crate) use ranking::{Change, Entry, Ranking};
 pub(crate) use replication::Comparison;
 pub(crate) use sample::{Sample, SampleBuilder, USUAL_START, start_in_words};
 pub(crate) use structures::{Effect, Structures};
@@ -45,13 +47,19 @@ pub(crate) struct Evidence {
     pub(crate) extra_moves: Vec<Sample>,
     /// Ordinary games by a second engine.
     pub(crate) replication: Vec<Sample>,
+    /// The variant that the others are set against, if the study ranks them.
+    pub(crate) baseline: Option<Variant>,
+    /// The baseline's games from the named starts.
+    pub(crate) starts: Vec<Sample>,
+    /// Fresh games of the best change, and then of the baseline.
+    pub(crate) confirmation: Vec<Sample>,
 }
 
 impl Evidence {
     pub(crate) fn forfeits(&self) -> u64 {
-        let Self { samples, odds, doubling, first_moves, extra_moves, replication } = self;
+        let Self { samples, odds, doubling, first_moves, extra_moves, replication, .. } = self;
         let all = [samples, odds, doubling, first_moves, extra_moves, replication];
-        all.into_iter().flatten().map(|sample| sample.forfeits).sum()
+        all.into_iter().chain([&self.starts, &self.confirmation]).flatten().map(|sample| sample.forfeits).sum()
     }
 
     /// A variant's ordinary samples that have any finished game, from the smallest budget.
@@ -66,7 +74,7 @@ impl Evidence {
     fn sort(&mut self) {
         let order = distinct(self.samples.iter().map(|sample| sample.variant.clone()));
         let place = |sample: &Sample| order.iter().position(|variant| *variant == sample.variant);
-        let Self { samples, odds, doubling, first_moves, extra_moves, replication } = self;
+        let Self { samples, odds, doubling, first_moves, extra_moves, replication, .. } = self;
         for samples in [samples, odds, doubling, first_moves, extra_moves, replication] {
             samples.sort_by_key(|sample| (!sample.is_control(), place(sample), sample.nodes));
         }
@@ -78,6 +86,7 @@ pub(crate) struct Analysis {
     pub(crate) evidence: Evidence,
     pub(crate) margin: f64,
     pub(crate) contrasts: Vec<Contrast>,
+    pub(crate) ranking: Option<Ranking>,
     pub(crate) trends: Vec<Trend>,
     pub(crate) armies: Vec<Armies>,
     pub(crate) first_move: Vec<FirstMove>,
@@ -111,6 +120,7 @@ impl Analysis {
         Self {
             margin,
             contrasts: Contrast::all(samples),
+            ranking: Ranking::of(&evidence, margin),
             trends: Trend::all(samples),
             first_move: primary_armies.filter_map(|it| FirstMove::of(it, &evidence)).collect(),
             armies,

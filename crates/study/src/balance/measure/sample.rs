@@ -42,6 +42,8 @@ pub(crate) struct Sample {
     pub(crate) engine: Option<String>,
     /// Where its games start, in words that can follow "from".
     pub(crate) start: String,
+    /// The user's name for that start, if it is one of several.
+    pub(crate) start_name: Option<String>,
     /// The names of the opening rules that took turns. There is at least one.
     pub(crate) rules: Vec<String>,
     /// Equal for samples whose openings and players allow one variant to be set against another.
@@ -79,6 +81,7 @@ impl SampleBuilder {
             nodes,
             engine: None,
             start: USUAL_START.to_owned(),
+            start_name: None,
             rules: vec!["not known".to_owned()],
             method: String::new(),
             provisos: Vec::new(),

@@ -16,7 +16,7 @@ use berolina_rules::{Position, Variant};
 use crate::Error;
 use crate::balance::design::{Batch, Design, Purpose};
 use crate::balance::engines::Lineup;
-use crate::balance::measure::{Evidence, SampleBuilder};
+use crate::balance::measure::{Evidence, Ranking, SampleBuilder};
 use opener::Opener;
 use openings::BatchOpenings;
 pub(crate) use openings::{AFTER_EXTRA_MOVES, EVERY_MOVE};
@@ -37,8 +37,17 @@ pub(crate) struct Session<'a> {
 impl Session<'_> {
     /// Plays every game of the shard that the folder lacks.
     pub(crate) fn play(&self) -> Result<(), Error> {
-        let batches = self.design.batches();
-        for (number, batch) in (1..).zip(&batches) {
+        self.play_batches(&self.design.batches())?;
+        if self.shard == Shard::WHOLE && self.design.baseline().is_some() {
+            let mut evidence = Evidence::default();
+            read_batches(&self.design.batches(), self.design, self.job, &mut evidence)?;
+            self.play_batches(&confirmation(self.design, &evidence))?;
+        }
+        Ok(())
+    }
+
+    fn play_batches(&self, batches: &[Batch]) -> Result<(), Error> {
+        for (number, batch) in (1..).zip(batches) {
             let control =
                 self.job.control().part(&format!("{number}/{} {}", batches.len(), batch.label()));
             let files = files(self.job, batch);
@@ -53,7 +62,7 @@ impl Session<'_> {
     }
 
     fn play_batch(&self, batch: &Batch, path: &Path, control: &Control) -> Result<(), Error> {
-        let Batch { variant, purpose, nodes, games } = *batch;
+        let Batch { variant, purpose, nodes, games, .. } = *batch;
         let (mut player, model) = self.lineup.player(variant, self.job)?;
         if purpose == Purpose::Replication {
             let second = self.second_engine.iter().rfind(|(its, _)| its == variant);
@@ -113,6 +122,7 @@ pub(crate) fn hardest_start(
 ) -> Result<Position, Error> {
     let sets_up = |purpose| !only_ordinary && design.variants_for(purpose).contains(&variant);
     if [Purpose::Odds, Purpose::ExtraMoves].into_iter().any(sets_up)
+        || design.has_named_starts()
         || book.is_some_and(|it| it.first_set_up().is_some())
     {
         return Ok(odds::start(variant, &mut Random::new(design.seed, 0)));
@@ -123,15 +133,37 @@ pub(crate) fn hardest_start(
 /// Reads the games that the folder holds, and counts the planned ones that it lacks. Those of a
 /// second engine count only once it has begun.
 pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error> {
-    let control = job.control();
     let mut batches = design.batches();
     let is_replica = |batch: &Batch| batch.purpose == Purpose::Replication;
     if !batches.iter().any(|batch| is_replica(batch) && files(job, batch).whole.exists()) {
         batches.retain(|batch| !is_replica(batch));
     }
+    let mut evidence = Evidence::default();
+    let mut missing = read_batches(&batches, design, job, &mut evidence)?;
+    if missing == 0 {
+        missing = read_batches(&confirmation(design, &evidence), design, job, &mut evidence)?;
+    }
+    Ok((evidence, missing))
+}
+
+/// The fresh games that the best change of a finished ranking calls for.
+fn confirmation<'a>(design: &'a Design, evidence: &Evidence) -> Vec<Batch<'a>> {
+    let ranking = Ranking::of(evidence, design.margin);
+    let best = ranking.as_ref().and_then(Ranking::best);
+    best.map(|best| design.confirmation(&best.entry)).unwrap_or_default()
+}
+
+/// Adds the batches' games to the evidence, and counts those that the folder lacks.
+fn read_batches(
+    batches: &[Batch],
+    design: &Design,
+    job: &Job,
+    evidence: &mut Evidence,
+) -> Result<u64, Error> {
+    let (control, mut found) = (job.control(), 0);
     let planned = batches.iter().map(|batch| batch.games).sum();
-    let (mut evidence, mut found) = (Evidence::default(), 0);
-    for batch in &batches {
+    evidence.baseline = design.baseline().cloned();
+    for batch in batches {
         let mut builder = SampleBuilder::new(batch.variant, Some(batch.nodes));
         let path = files(job, batch).whole;
         let (engine, games) = sound_games(&path, batch.seed(design.seed), control)?;
@@ -143,9 +175,13 @@ pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error>
         }
         let mut sample = builder.finish();
         (sample.engine, sample.start) = (engine, design.start_in_words(batch.variant)?);
+        if let Some(start) = design.named_start(batch)? {
+            (sample.start, sample.start_name) = (start.fen(), batch.start.map(str::to_owned));
+        }
         sample.rules = design.rules_for(batch.purpose).iter().map(ToString::to_string).collect();
         sample.primary = batch.purpose == Purpose::Balance && batch.nodes == design.primary_nodes;
         match batch.purpose {
+            Purpose::Balance if batch.start.is_some() => evidence.starts.push(sample),
             Purpose::Balance => evidence.samples.push(sample),
             _ if sample.games.is_empty() => {}
             Purpose::Odds => evidence.odds.push(sample),
@@ -153,9 +189,10 @@ pub(crate) fn read(design: &Design, job: &Job) -> Result<(Evidence, u64), Error>
             Purpose::FirstMoves => evidence.first_moves.push(sample),
             Purpose::ExtraMoves => evidence.extra_moves.push(sample),
             Purpose::Replication => evidence.replication.push(sample),
+            Purpose::Confirmation => evidence.confirmation.push(sample),
         }
     }
-    Ok((evidence, planned - found))
+    Ok(planned - found)
 }
 
 /// The name of a file's outside engine, and its games up to the first fault, such as the half-written

@@ -53,13 +53,14 @@ impl BatchOpenings {
         opener: Option<Opener>,
     ) -> Result<Self, Error> {
         let seed = batch.seed(design.seed);
-        let start = match (batch.purpose, book) {
-            (Purpose::Odds, _) => Start::Odds(batch.variant.clone()),
-            (Purpose::FirstMoves, _) => Start::EveryMove(design.start(batch.variant)?),
-            (Purpose::ExtraMoves, _) => Start::ExtraMoves(batch.variant.clone()),
-            (_, Some(book)) => Start::Book(Box::new(Openings::book(book, Some(seed)))),
-            (_, None) if design.draws_starts(batch.variant) => Start::Drawn(batch.variant.clone()),
-            (_, None) => Start::Fixed(design.start(batch.variant)?),
+        let start = match (batch.purpose, design.named_start(batch)?, book) {
+            (_, Some(start), _) => Start::Fixed(start),
+            (Purpose::Odds, ..) => Start::Odds(batch.variant.clone()),
+            (Purpose::FirstMoves, ..) => Start::EveryMove(design.start(batch.variant)?),
+            (Purpose::ExtraMoves, ..) => Start::ExtraMoves(batch.variant.clone()),
+            (.., Some(book)) => Start::Book(Box::new(Openings::book(book, Some(seed)))),
+            _ if design.draws_starts(batch.variant) => Start::Drawn(batch.variant.clone()),
+            _ => Start::Fixed(design.start(batch.variant)?),
         };
         Ok(Self { start, rules: design.rules_for(batch.purpose), opener, seed, model })
     }

@@ -13,7 +13,6 @@ use crate::balance::distinct;
 use crate::balance::measure::{Analysis, Balance, Measure, Sample};
 
 pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Error> {
-    let (samples, margin) = (&analysis.evidence.samples, analysis.margin);
     report.page.heading("White's score and draws").paragraph(
         "Weak play pulls every score towards 50%, because blunders decide more games than the first \
          move does. So each budget has a verdict of its own, and the largest says most about good play.",
@@ -27,6 +26,14 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
         // The report has opened with the first.
         report.charts(charts.into_iter().skip(1))?;
     }
+    write_table(analysis, report);
+    rules::write(analysis, report)?;
+    trends(analysis, report);
+    contrasts(analysis, report)
+}
+
+pub(super) fn write_table(analysis: &Analysis, report: &mut Report) {
+    let (samples, margin) = (&analysis.evidence.samples, analysis.margin);
     let columns = [
         "Variant",
         "Nodes",
@@ -43,9 +50,6 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
          multiplied by 347. A variant with fewer draws turns the same edge into more points, and this \
          figure allows for that.",
     );
-    rules::write(analysis, report)?;
-    trends(analysis, report);
-    contrasts(analysis, report)
 }
 
 /// Where each variant's games start, in sentences.

@@ -3,7 +3,7 @@
 use berolina_records::Ending;
 use berolina_report::prose::{counted, series};
 
-use super::Origin;
+use super::{Origin, ranking};
 use crate::balance::design::Purpose;
 use crate::balance::distinct;
 use crate::balance::engines::{EngineInfo, by_training};
@@ -37,6 +37,7 @@ pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
         total(&|it| it.games.iter().filter(|game| test(game.ending)).count() as u64)
     };
     let mut cautions = Vec::from_iter(unfinished(origin));
+    cautions.extend(ranking::left_out(analysis));
     let mut caution = |applies: bool, text: String| cautions.extend(applies.then_some(text));
 
     caution(
@@ -99,7 +100,7 @@ pub(super) fn all(analysis: &Analysis, origin: &Origin) -> Vec<String> {
                     || analysis.contrasts.iter().any(|contrast| contrast.variant == sample.variant)
             });
             caution(
-                !has_control,
+                !has_control && analysis.ranking.is_none(),
                 "There are no games of orthodox chess with the same budget, start and openings, to \
                  serve as a control."
                     .to_owned(),

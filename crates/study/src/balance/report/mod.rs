@@ -13,6 +13,7 @@ mod moves;
 mod openings;
 mod pawns;
 mod phases;
+mod ranking;
 mod replication;
 mod rows;
 mod rules;
@@ -36,7 +37,7 @@ use crate::Error;
 use crate::balance::Summary;
 use crate::balance::design::Design;
 use crate::balance::engines::EngineInfo;
-use crate::balance::measure::{Analysis, Sample};
+use crate::balance::measure::{Analysis, Ranking, Sample};
 
 /// A study with fewer games than this in some primary sample is a preview. At this size the
 /// interval for a score is about two points each way, well inside the usual margin.
@@ -91,6 +92,19 @@ pub(crate) struct Prose {
 /// Writes the report and everything beside it. The summary comes last, so that it marks a whole
 /// report.
 pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<Summary, Error> {
+    let mut report = Report::new(title(analysis, origin));
+    let prose = match &analysis.ranking {
+        Some(ranking) => write_ranking(ranking, analysis, origin, &mut report)?,
+        None => write_verdict(analysis, origin, &mut report)?,
+    };
+    method::write(analysis, origin, &mut report);
+
+    let summary = Summary::new(analysis, origin, prose);
+    job.publish(&report.page, &report.files, &summary)?;
+    Ok(summary)
+}
+
+fn write_verdict(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Result<Prose, Error> {
     let answer = Answer::new(analysis);
     let prose = Prose {
         answer: answer.to_text(),
@@ -99,24 +113,48 @@ pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<S
         findings: findings::primary(analysis),
         exploratory_findings: exploratory::findings(analysis),
     };
-    let mut report = Report::new(title(analysis, origin));
-    answer.write(&mut report)?;
-    for caution in &prose.cautions {
+    answer.write(report)?;
+    write_cautions(&prose.cautions, report);
+    write_detail(analysis, origin, report)?;
+    write_findings(&prose, report);
+    Ok(prose)
+}
+
+fn write_ranking(
+    ranking: &Ranking,
+    analysis: &Analysis,
+    origin: &Origin,
+    report: &mut Report,
+) -> Result<Prose, Error> {
+    let sentence = ranking::sentence(ranking, analysis, origin);
+    let cautions = cautions::all(analysis, origin);
+    ranking::write(ranking, &sentence, analysis.margin, report)?;
+    write_cautions(&cautions, report);
+    report.page.heading("Each variant by itself");
+    balance::write_table(analysis, report);
+    rules::write_table(analysis, report);
+    replication::write(analysis, report)?;
+    sample_games(analysis, report);
+    Ok(Prose {
+        answer: format!("{sentence}\n\n{}\n", ranking::table(ranking).to_text()),
+        verdict: vec![sentence],
+        cautions,
+        findings: Vec::new(),
+        exploratory_findings: Vec::new(),
+    })
+}
+
+fn write_cautions(cautions: &[String], report: &mut Report) {
+    for caution in cautions {
         report.page.warning(caution);
     }
-    write_detail(analysis, origin, &mut report)?;
-    write_findings(&prose, &mut report);
-    method::write(analysis, origin, &mut report);
-
-    let summary = Summary::new(analysis, origin, prose);
-    job.publish(&report.page, &report.files, &summary)?;
-    Ok(summary)
 }
 
 fn title(analysis: &Analysis, origin: &Origin) -> String {
-    let title = match verdict::subjects(analysis).first() {
-        Some(variant) => format!("Is {variant} balanced?"),
-        None => "Balance study:".to_owned(),
+    let title = match (&analysis.ranking, verdict::subjects(analysis).first()) {
+        (Some(ranking), _) => format!("Which change evens {}?", ranking.baseline.name),
+        (None, Some(variant)) => format!("Is {variant} balanced?"),
+        (None, None) => "Balance study:".to_owned(),
     };
     if origin.is_preview() { title + " A preview" } else { title.trim_end_matches(':').to_owned() }
 }

@@ -30,7 +30,12 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
          their intervals do not allow for the choice of rules. The chart shows the primary budget.",
     );
     report.charts([("opening-rules", chart)])?;
+    write_table(analysis, report);
+    Ok(())
+}
 
+pub(super) fn write_table(analysis: &Analysis, report: &mut Report) {
+    let (evidence, margin) = (&analysis.evidence, analysis.margin);
     let mut columns = vec!["Variant", "Nodes", RULE, "White's score", "Verdict", "Games", "Engine"];
     let mut table = Table::new(columns.iter().copied());
     for (engine, samples) in [(1, &evidence.samples), (2, &evidence.replication)] {
@@ -45,7 +50,6 @@ pub(super) fn write(analysis: &Analysis, report: &mut Report) -> Result<(), Erro
     }
     columns.retain(|&column| column != "Engine" || !evidence.replication.is_empty());
     show(report, "opening-rules", &table, &columns);
-    Ok(())
 }
 
 /// White's score in one variant, with a row for each rule and a column for each budget.

@@ -33,6 +33,8 @@ pub struct Review {
     pub variant: Option<Variant>,
     /// The user's own pawns, for games that name one without defining it.
     pub pawns: Vec<Pawn>,
+    /// The variant that every other is set against, if they are to be ranked.
+    pub baseline: Option<Variant>,
     /// How far from ½ White's score may lie in a balanced game.
     pub margin: f64,
     /// Whether to pass over the games that cannot be read, with a warning that counts them.
@@ -49,6 +51,7 @@ impl Review {
             files,
             variant: None,
             pawns: Vec::new(),
+            baseline: None,
             margin: Plan::default().margin,
             skip_bad: false,
             threads: all_cores(),
@@ -88,7 +91,7 @@ impl Review {
         files.take_notes().iter().for_each(|note| control.warn(note.to_string()));
 
         let (from, Self { variant, margin, .. }) = (files.content_hashes(), self);
-        let settings = json!({ "from": from, "variant": variant, "margin": margin });
+        let mut settings = json!({ "from": from, "variant": variant, "margin": margin });
         let name_file = |identity: Identity, (place, path): (_, &PathBuf)| {
             identity.read_from(&format!("from.{place}"), Some(path))
         };
@@ -97,6 +100,13 @@ impl Review {
         let names = names.map(|name| name.to_string_lossy().into_owned()).collect();
         let between_rivals = groups.between_rivals;
         let (mut evidence, apart) = groups.finish();
+        if let Some(baseline) = &self.baseline {
+            if evidence.budgets_of(baseline).next().is_none() {
+                let problem = format!("is {baseline}, of which the files hold no finished game");
+                return Err(Error::setting("baseline", problem));
+            }
+            (settings["baseline"], evidence.baseline) = (json!(baseline), Some(baseline.clone()));
+        }
         if let skipped @ 1.. = files.skipped() {
             let proviso = format!("without {} that could not be read", counted(skipped, "game"));
             evidence.samples.iter_mut().for_each(|sample| sample.provisos.push(proviso.clone()));

@@ -1,6 +1,7 @@
 //! A study's results as data: the contents of `summary.json`.
 
 mod balance;
+mod changes;
 mod values;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use serde::Serialize;
 use crate::balance::measure::Analysis;
 use crate::balance::report::{Origin, Prose};
 pub use balance::{EngineComparison, RuleSummary, SampleSummary, SecondEngine, TrendSummary};
+pub use changes::ChangeSummary;
 pub use values::{PawnValue, PhaseValue, PieceValue, StructureValue};
 
 const FORMAT_VERSION: u32 = 1;
@@ -41,7 +43,12 @@ pub struct Summary {
     pub exploratory_findings: Vec<String>,
     /// The results of each variant at each budget.
     pub samples: Vec<SampleSummary>,
-    /// How they move with the search.
+    /// With a baseline, every other entry against it, the best first. The intervals of the changes
+    /// allow for their number.
+    pub changes: Vec<ChangeSummary>,
+    /// The best of them against the baseline, in fresh games of both.
+    pub confirmation: Option<ChangeSummary>,
+    /// How the results move with the search.
     pub trends: Vec<TrendSummary>,
     /// What a second engine found, if one played.
     pub second_engine: Option<SecondEngine>,
@@ -68,7 +75,7 @@ impl Summary {
         let phases = analysis.values_by_phase.iter().flat_map(|it| values::by_phase("play", it));
         let opening =
             analysis.agreements.iter().flat_map(|it| values::by_phase("odds", &it.at_odds));
-        let samples = analysis.evidence.samples.iter();
+        let (samples, ranking) = (analysis.evidence.samples.iter(), analysis.ranking.as_ref());
         Self {
             version: FORMAT_VERSION,
             preview: origin.is_preview(),
@@ -82,6 +89,8 @@ impl Summary {
             findings,
             exploratory_findings,
             samples: samples.map(|it| SampleSummary::new(it, analysis.margin)).collect(),
+            changes: ranking.iter().flat_map(|it| &it.changes).map(ChangeSummary::new).collect(),
+            confirmation: ranking.and_then(|it| it.confirmation.as_ref()).map(ChangeSummary::new),
             trends: analysis.trends.iter().map(TrendSummary::new).collect(),
             second_engine: SecondEngine::of(analysis),
             piece_values: in_play.chain(at_odds).collect(),

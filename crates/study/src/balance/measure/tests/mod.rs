@@ -1,5 +1,6 @@
 //! The measures, on games whose truth is known.
 
+mod ranking;
 mod rules;
 mod strength;
 mod structures;
