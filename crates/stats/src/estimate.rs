@@ -57,7 +57,8 @@ impl Estimate {
     #[must_use]
     pub fn among(&self, count: usize) -> Self {
         let wider = normal::upper_quantile(0.025 / count.max(1) as f64) / Z_95;
-        let ends = self.reach().map(|(down, up)| (self.value - wider * down, self.value + wider * up));
+        let ends =
+            self.reach().map(|(down, up)| (self.value - wider * down, self.value + wider * up));
         Self::new(self.value, ends)
     }
 

@@ -8,6 +8,16 @@ pub(crate) fn cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
 }
 
+/// The value that a share `tail` of the distribution exceeds, for a tail of at most one half.
+pub(crate) fn upper_quantile(tail: f64) -> f64 {
+    let (mut low, mut high) = (0.0, 40.0);
+    for _ in 0..60 {
+        let middle = f64::midpoint(low, high);
+        *if cdf(-middle) > tail { &mut low } else { &mut high } = middle;
+    }
+    low
+}
+
 /// The 97.5th percentile of Student's t: tabulated for few degrees of freedom, and from there on
 /// Fisher's expansion about the normal, good to 0.001.
 pub(crate) fn student_95(freedom: u64) -> f64 {
@@ -44,14 +54,11 @@ mod tests {
             assert!((chi_squared_tail(point, freedom) - 0.05).abs() < 1e-4, "{freedom}");
         }
     }
-}
 
-/// The value that a share `tail` of the distribution exceeds, for a tail of at most one half.
-pub(crate) fn upper_quantile(tail: f64) -> f64 {
-    let (mut low, mut high) = (0.0, 40.0);
-    for _ in 0..60 {
-        let middle = f64::midpoint(low, high);
-        *if cdf(-middle) > tail { &mut low } else { &mut high } = middle;
+    #[test]
+    fn quantiles_are_those_of_the_printed_tables() {
+        for (tail, z) in [(0.5, 0.0), (0.025, 1.960), (0.005, 2.576), (0.0005, 3.291)] {
+            assert!((upper_quantile(tail) - z).abs() < 0.001, "{tail}");
+        }
     }
-    low
 }

@@ -71,7 +71,7 @@ impl Adaptation {
         let mut training = Training::new(variant, start, &plan, seed);
         training.threads = threads;
         let control = job.control().part(&format!("Adapting to {variant}"));
-        control.note(format!("{} is adapted to {variant}", source(variant)));
+        control.note(format!("{} is adapted to it", source(variant)));
         Ok(training.run(job.file(folder(variant)), &control)?.model().clone())
     }
 
@@ -90,10 +90,10 @@ pub(crate) fn start(variant: &Variant) -> Model {
 }
 
 /// That network in words.
-fn source(variant: &Variant) -> &'static str {
+fn source(variant: &Variant) -> String {
     match Network::shipped(variant) {
-        Some(_) => "Like every other entry's, the shipped network",
-        None => "No network is shipped for these rules, so the nearest one",
+        Some(_) => format!("So that all entries are alike, the shipped network of {variant}"),
+        None => format!("No network is shipped for {variant}, so the nearest one"),
     }
 }
 
@@ -111,6 +111,6 @@ pub(crate) fn outcome(job: &Job, variant: &Variant) -> Result<Option<String>, Er
             0 => "That found nothing clearly stronger, so it played unchanged.".to_owned(),
             _ => format!("It then measured {strength} against the unchanged one."),
         };
-        format!("{} was first adapted to {variant} in {games}. {gain}", source(variant))
+        format!("{} was first adapted to it in {games}. {gain}", source(variant))
     }))
 }

@@ -17,12 +17,16 @@ fn white_score(sandbox: &Sandbox, batch: &str) -> f64 {
 fn giving_back_the_queen_is_found_and_confirmed_in_fresh_games() {
     let sandbox = Sandbox::new();
     let settings = "margin = 0.3\nopenings = { plies = 4, depth = 1 }\nbaseline = 'berolina'";
-    sandbox.write("c.toml", format!("{settings}\nfen = '{QUEEN_ODDS}'\nstarts.even = '{NO_QUEENS}'"));
+    sandbox
+        .write("c.toml", format!("{settings}\nfen = '{QUEEN_ODDS}'\nstarts.even = '{NO_QUEENS}'"));
     let line = "study --config c.toml --variant berolina+no-castling --weights builtin --nodes 100 \
                 --games 60 --out s";
     let summary = sandbox.json(line);
     let [best, other] = &summary["changes"].as_array().unwrap()[..] else { panic!("{summary}") };
-    assert_eq!((&best["start"], &other["variant"]), (&"even".into(), &"berolina+no-castling".into()));
+    assert_eq!(
+        (&best["start"], &other["variant"]),
+        (&"even".into(), &"berolina+no-castling".into())
+    );
 
     for (change, stage) in [(best, ""), (&summary["confirmation"], "confirmation-")] {
         let scores = ["berolina.from-even", "berolina"]

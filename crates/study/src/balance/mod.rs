@@ -38,8 +38,8 @@ pub use plan::{Budget, EngineSource, Experiment, Plan, Replication};
 pub use review::{Reading, Review};
 pub use study::Study;
 pub use summary::{
-    ChangeSummary, EngineComparison, PawnValue, PhaseValue, PieceValue, RuleSummary, SampleSummary, SecondEngine,
-    StructureValue, Summary, TrendSummary,
+    ChangeSummary, EngineComparison, PawnValue, PhaseValue, PieceValue, RuleSummary, SampleSummary,
+    SecondEngine, StructureValue, Summary, TrendSummary,
 };
 
 /// Does the work with so many threads for the measures, which use rayon's current pool.

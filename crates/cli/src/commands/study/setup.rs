@@ -177,7 +177,12 @@ impl Args {
     }
 
     /// The control or the baseline comes first, so that a variant added later extends the list.
-    fn variants(&self, subjects: &Subjects, plan: &Plan, config: &Config<'_>) -> Result<Vec<Variant>> {
+    fn variants(
+        &self,
+        subjects: &Subjects,
+        plan: &Plan,
+        config: &Config<'_>,
+    ) -> Result<Vec<Variant>> {
         let pawns: &[Pawn] = &self.pawns.pawns()?;
         let with_control = !self.no_control && subjects.control.unwrap_or(true);
         let baseline = plan.baseline.as_ref().map(|name| Variant::parse(name, pawns));

@@ -36,7 +36,8 @@ impl Design {
 
     /// The position of a batch that has a start of its own.
     pub(crate) fn named_start(&self, batch: &Batch) -> Result<Option<Position>, Error> {
-        let position = |name| playable(batch.variant, &self.starts[name], &format!("starts.{name}"));
+        let position =
+            |name| playable(batch.variant, &self.starts[name], &format!("starts.{name}"));
         batch.start.map(position).transpose()
     }
 
@@ -48,9 +49,8 @@ impl Design {
 
     /// Fresh games of the best entry, and then of the baseline.
     pub(crate) fn confirmation(&self, best: &Entry) -> Vec<Batch<'_>> {
-        let is_best = |it: &Batch| {
-            *it.variant == best.variant && it.start == best.start_name.as_deref()
-        };
+        let is_best =
+            |it: &Batch| *it.variant == best.variant && it.start == best.start_name.as_deref();
         let variants = self.variants.iter().map(|variant| self.primary_batch(variant));
         let best = variants.chain(self.start_batches()).find(is_best);
         let both = best.into_iter().chain(self.baseline().map(|it| self.primary_batch(it)));
@@ -65,15 +65,18 @@ impl Design {
 }
 
 /// Each name becomes part of a file's.
-pub(super) fn check_starts(starts: &BTreeMap<String, String>, has_baseline: bool) -> Result<(), Error> {
+pub(super) fn check_starts(
+    starts: &BTreeMap<String, String>,
+    has_baseline: bool,
+) -> Result<(), Error> {
     let is_plain = |name: &str| {
         (1..=MAX_NAME).contains(&name.len())
             && name.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'-'))
     };
     let problem = match starts.keys().find(|name| !is_plain(name)) {
-        Some(name) => format!(
-            "has the name `{name}`; use up to {MAX_NAME} small letters, digits and hyphens"
-        ),
+        Some(name) => {
+            format!("has the name `{name}`; use up to {MAX_NAME} small letters, digits and hyphens")
+        }
         None if starts.len() > MAX_STARTS => format!("may name at most {MAX_STARTS} starts"),
         None if !starts.is_empty() && !has_baseline => "needs a `baseline`".to_owned(),
         None => return Ok(()),

@@ -193,8 +193,14 @@ impl Design {
                     .collect::<Vec<_>>()
             });
         let games = ["odds", "doubling", "first_moves", "extra_moves", "replication"];
-        let others =
-            ["variants", "starts", "variant_budgets", "extra_moves", "replication", "replication.variants"];
+        let others = [
+            "variants",
+            "starts",
+            "variant_budgets",
+            "extra_moves",
+            "replication",
+            "replication.variants",
+        ];
         budgets
             .chain(games.map(|experiment| format!("{experiment}.games")))
             .chain(others.map(str::to_owned))
@@ -233,7 +239,13 @@ impl Design {
         for variant in &self.variants {
             for (nodes, asked) in self.budgets_of(variant) {
                 let games = asked.min(self.most_openings(Purpose::Balance));
-                batches.push(Batch { variant, start: None, purpose: Purpose::Balance, nodes, games });
+                batches.push(Batch {
+                    variant,
+                    start: None,
+                    purpose: Purpose::Balance,
+                    nodes,
+                    games,
+                });
             }
         }
         batches.extend(self.start_batches());

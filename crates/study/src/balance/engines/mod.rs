@@ -90,7 +90,7 @@ impl Engines {
         may && source != EngineSource::Train
             && self.given(variant).is_none()
             && (self.adaptation.is_needed_for(variant)
- || self.adapts_all && source == EngineSource::Network)
+                || self.adapts_all && source == EngineSource::Network)
             && !stored.engines.get(&variant.to_string()).is_some_and(EngineInfo::is_shipped)
     }
 

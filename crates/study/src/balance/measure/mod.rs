@@ -59,7 +59,11 @@ impl Evidence {
     pub(crate) fn forfeits(&self) -> u64 {
         let Self { samples, odds, doubling, first_moves, extra_moves, replication, .. } = self;
         let all = [samples, odds, doubling, first_moves, extra_moves, replication];
-        all.into_iter().chain([&self.starts, &self.confirmation]).flatten().map(|sample| sample.forfeits).sum()
+        all.into_iter()
+            .chain([&self.starts, &self.confirmation])
+            .flatten()
+            .map(|sample| sample.forfeits)
+            .sum()
     }
 
     /// A variant's ordinary samples that have any finished game, from the smallest budget.

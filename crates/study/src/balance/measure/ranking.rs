@@ -20,7 +20,9 @@ impl Entry {
     fn of(sample: &Sample) -> Option<Self> {
         let (variant, start_name) = (sample.variant.clone(), sample.start_name.clone());
         Some(Self {
-            name: start_name.as_ref().map_or(variant.to_string(), |it| format!("{variant} from {it}")),
+            name: start_name
+                .as_ref()
+                .map_or(variant.to_string(), |it| format!("{variant} from {it}")),
             variant,
             start_name,
             games: sample.games.len() as u64,

@@ -104,7 +104,11 @@ pub(crate) fn write(analysis: &Analysis, origin: &Origin, job: &Job) -> Result<S
     Ok(summary)
 }
 
-fn write_verdict(analysis: &Analysis, origin: &Origin, report: &mut Report) -> Result<Prose, Error> {
+fn write_verdict(
+    analysis: &Analysis,
+    origin: &Origin,
+    report: &mut Report,
+) -> Result<Prose, Error> {
     let answer = Answer::new(analysis);
     let prose = Prose {
         answer: answer.to_text(),
