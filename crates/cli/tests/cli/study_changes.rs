@@ -36,7 +36,10 @@ fn giving_back_the_queen_is_found_and_confirmed_in_fresh_games() {
     }
     assert_eq!((&summary["confirmation"]["evens"], &other["evens"]), (&true.into(), &false.into()));
     for text in [sandbox.run(line).stdout, sandbox.text("s/report.html")] {
-        assert_contains(&text, &["berolina from even best evens berolina", "berolina+no-castling"]);
+        assert_contains(
+            &text,
+            &["that best evens berolina", "is berolina from even", "berolina+no-castling"],
+        );
     }
 
     let files = "s/games/berolina.100.games s/games/berolina+no-castling.100.games";

@@ -190,7 +190,9 @@ impl Sample {
 
     /// Whether a difference between the two can be put down to their variants.
     pub(crate) fn is_played_like(&self, other: &Sample) -> bool {
-        self.start == other.start && self.method == other.method
+        // A rule change may take away the rights to castle, which follow the men and the turn.
+        let [ours, theirs] = [self, other].map(|it| it.start.split(' ').take(2));
+        ours.eq(theirs) && self.method == other.method
     }
 
     /// The games of each independent unit: an opening, or the copies of one game.

@@ -14,15 +14,20 @@ pub(super) fn sentence(ranking: &Ranking, analysis: &Analysis, origin: &Origin) 
     let Entry { name: baseline, white_score, .. } = &ranking.baseline;
     let budget = text::at_budget(ranking.nodes);
     let baseline = format!("{baseline}, where White scores {}{budget}", percent(*white_score));
-    let entries = counted(ranking.changes.len() as u64, "change");
+    let entries = match ranking.changes.len() {
+        1 => String::new(),
+        count => format!(" of the {count}"),
+    };
     // Games from files leave none to play, so the intervals that allow for the choice must do.
     let (check, games) = match origin.design() {
         Some(_) => (ranking.confirmation.as_ref(), "fresh game"),
         None => (ranking.best(), "game"),
     };
     let finding = match (ranking.best(), check) {
-        (None, _) => format!("None of {entries} evens {baseline}, and keeps draws rare"),
-        (Some(best), None) => format!("{} leads the {entries} to {baseline}", best.entry.name),
+        (None, _) => format!("No change{entries} keeps draws rare and evens {baseline}"),
+        (Some(best), None) => {
+            format!("The likeliest change{entries} to even {baseline}, is {}", best.entry.name)
+        }
         (Some(_), Some(check @ Change { entry, white_score, draw_rate, .. })) => {
             let effect = format!(
                 "in {} it moves White's score by {} and the draw rate by {}",
@@ -31,9 +36,12 @@ pub(super) fn sentence(ranking: &Ranking, analysis: &Analysis, origin: &Origin) 
                 text::points(*draw_rate),
             );
             match check.evens() {
-                true => format!("Of {entries}, {} best evens {baseline}: {effect}", entry.name),
+                true => format!(
+                    "The change{entries} that best evens {baseline}, is {}: {effect}",
+                    entry.name
+                ),
                 false => format!(
-                    "None of {entries} is shown to even {baseline}, and keep draws rare: {} led, but \
+                    "No change{entries} is shown to keep draws rare and even {baseline}: {} led, but \
                      {effect}",
                     entry.name
                 ),
@@ -42,7 +50,7 @@ pub(super) fn sentence(ranking: &Ranking, analysis: &Analysis, origin: &Origin) 
     };
     let provisos = distinct(analysis.primaries().flat_map(|sample| sample.provisos.clone()));
     let limits: String = provisos.iter().map(|proviso| format!(", {proviso}")).collect();
-    format!("{}{limits}.", text::capitalized(&finding))
+    format!("{finding}{limits}.")
 }
 
 /// The baseline, and then each change in its place.
