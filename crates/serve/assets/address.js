@@ -8,6 +8,8 @@ const OWN = "own";
 const REST_MS = 100;
 
 let [latest, restsUntil, timer] = ["", 0, 0];
+/** The address that the view knows of. The bar has another from a click until `hashchange`. */
+let known = "";
 
 /**
  * @param {string} view
@@ -56,12 +58,13 @@ export const currentLink = () => new URL(latest || location.hash, location.href)
  * @returns {void}
  */
 export function showAddress(address) {
-  const { hash } = location;
   const write = () => {
-    if (location.hash !== hash || (hash === address && isOwnAddress())) return;
+    const { hash } = location;
+    if (hash !== known || (hash === address && isOwnAddress())) return;
     restsUntil = performance.now() + REST_MS;
     store("address", JSON.stringify(hash), THIS_TAB);
     history.replaceState(OWN, "", address);
+    known = location.hash;
   };
   latest = address;
   clearTimeout(timer);
@@ -72,7 +75,7 @@ export function showAddress(address) {
 /** Drops what the last view said of itself. */
 export function forgetAddress() {
   clearTimeout(timer);
-  [latest, restsUntil] = ["", 0];
+  [latest, restsUntil, known] = ["", 0, location.hash];
 }
 
 /**

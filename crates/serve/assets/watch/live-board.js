@@ -39,6 +39,7 @@ export class LiveBoard {
   #caption = html("span");
   #link = html("a", { class: "button" }, "Open");
   #ending = new Task();
+  #isDropped = false;
   #fen = "";
   #seenAt = 0;
   #card;
@@ -67,6 +68,11 @@ export class LiveBoard {
     this.follow(game, seenAt);
   }
 
+  /** Whether the match stopped without finishing its game. */
+  get isDropped() {
+    return this.#isDropped;
+  }
+
   /** Whether its game's end has been shown for long enough. */
   get isFree() {
     return this.#phase === "ended";
@@ -79,8 +85,8 @@ export class LiveBoard {
    */
   follow(game, seenAt) {
     this.#ending.stop();
-    [this.game, this.#seenAt] = [game, seenAt];
-    Object.assign(this.#link, { href: linkToGame(this.run.name, game), hidden: false });
+    [this.game, this.#seenAt, this.#isDropped] = [game, seenAt, false];
+    this.#link.href = linkToGame(this.run.name, game);
     this.#showPosition(game.fen, game.moves.at(-1) ?? "");
     this.#enter("playing");
   }
@@ -97,10 +103,9 @@ export class LiveBoard {
     this.#ending.start(
       async (signal) => {
         const game = await this.#fetch(signal);
+        this.#isDropped = !game;
         if (game) await this.#playOut(game, signal);
         else this.#enter("ending", ["Stopped", "This game was not finished"]);
-        // A game that was dropped is stored nowhere.
-        this.#link.hidden = !game;
         await pause(RESULT_MS, signal);
         this.#phase = "ended";
       },
@@ -165,6 +170,8 @@ export class LiveBoard {
   #enter(phase, verdict = []) {
     this.#phase = phase;
     this.#caption.hidden = verdict.length > 0;
+    // A game that was dropped is stored nowhere.
+    this.#link.hidden = this.#isDropped;
     this.#card.classList.toggle("unseen", phase === "unseen");
     redraw(this.#verdict, verdict, () =>
       verdict.map((text, at) => (at ? text : html("strong", {}, text))),

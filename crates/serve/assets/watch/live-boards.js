@@ -30,6 +30,9 @@ export class LiveBoards {
     if (run?.id !== this.#run?.id) this.clear();
     if (isCutOff) this.#boards.forEach((board) => board.freeze());
     if (!run || run === this.#run) return;
+    // A match that goes on after a stop plays its dropped games again.
+    const isResumed = this.#run?.state === "idle" && run.state !== "idle";
+    if (isResumed && this.#boards.some((board) => board.isDropped)) this.clear();
     this.#run = run;
 
     const { variant, boards: games = [] } = run.live?.details ?? {};

@@ -5,16 +5,17 @@ import { createRequire } from "node:module";
 import { after, before, describe, test } from "node:test";
 
 import { cleanUp, serve, write } from "./programs.mjs";
-import { PATIENCE_MS, User, instrument } from "./user.mjs";
+import { IS_FIREFOX, PATIENCE_MS, User, instrument } from "./user.mjs";
 
 // Only `require` looks in NODE_PATH.
 const { chromium, firefox } = createRequire(import.meta.url)("playwright-core");
 
 const executablePath = process.env.BROWSER;
-const isFirefox = executablePath.includes("firefox");
+/** The hash of a style that Firefox's driver adds for a screenshot, and the page's policy refuses. */
+const DRIVERS_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
 const SCREENS = {
   desktop: { viewport: { width: 1280, height: 800 } },
-  phone: { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: !isFirefox },
+  phone: { viewport: { width: 390, height: 740 }, hasTouch: !IS_FIREFOX, isMobile: !IS_FIREFOX },
 };
 
 write(
@@ -38,10 +39,10 @@ export function onScreens(title, body, screens = Object.keys(SCREENS)) {
 /** Runs the tests whose names match `ONLY`, in one browser. */
 export function runTests() {
   let browser;
-  describe(executablePath, { concurrency: isFirefox ? 1 : 2 }, () => {
+  describe(executablePath, { concurrency: IS_FIREFOX ? 1 : 2 }, () => {
     before(async () => {
       // The channel drives an ordinary Firefox, by WebDriver BiDi.
-      browser = await (isFirefox
+      browser = await (IS_FIREFOX
         ? firefox.launch({ executablePath, channel: "moz-firefox" })
         : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
     });
@@ -62,7 +63,10 @@ async function runTest(browser, { title, body, screen }) {
   const user = new User(await context.newPage(), screen);
   try {
     await body(user);
-    assert.deepEqual(errors, []);
+    assert.deepEqual(
+      errors.filter((error) => !error.includes(DRIVERS_STYLE)),
+      [],
+    );
     const width = await user.page.evaluate(() => document.documentElement.scrollWidth);
     assert.ok(width <= SCREENS[screen].viewport.width, `the page is ${width} pixels wide`);
   } finally {

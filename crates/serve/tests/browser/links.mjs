@@ -46,6 +46,19 @@ onScreens(
   },
 );
 
+onScreens("a link is followed even if the page draws itself at that moment", async (user) => {
+  await user.open(`${address}#analyse?variant=chess&moves=e2e4`);
+  await user.seesMoves("e4");
+  await user.settle();
+  await user.button("Previous move (←)").evaluate(async (button) => {
+    // The address bar rests between changes.
+    await new Promise((done) => setTimeout(done, 200));
+    location.hash = "#analyse?variant=chess&moves=d2d4";
+    button.click();
+  });
+  await user.seesMoves("d4");
+});
+
 onScreens("a link to what is not there gives a message, and costs no work", async (user) => {
   await user.open(`${address}#analyse`);
   await user.load("1. Nf3 (1. Nc3) *");

@@ -86,7 +86,7 @@ onScreens("a pasted game is analysed, reviewed and saved whole", async (user) =>
 
 onScreens("a double click answers one question", async (user) => {
   const doubleClick = async (point) => {
-    if (user.screen === "desktop") return user.page.mouse.dblclick(...point);
+    if (!user.hasTouch) return user.page.mouse.dblclick(...point);
     return Promise.all([0, 1].map(() => user.page.touchscreen.tap(...point)));
   };
   await user.open(`${address}#play?variant=berolina&fen=k7/4P3/8/8/8/8/8/4K3_w_-_-_0_1`);

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const PATIENCE_MS = 20_000;
+export const IS_FIREFOX = process.env.BROWSER.includes("firefox");
 
 /** Runs in each page before its own scripts, and notes what the tests must wait for or read. */
 export function instrument() {
@@ -44,6 +45,8 @@ export class User {
   constructor(page, screen) {
     this.page = page;
     this.screen = screen;
+    // Firefox's driver ignores a touch, so its phone is a narrow window with a mouse.
+    this.hasTouch = screen === "phone" && !IS_FIREFOX;
   }
 
   async open(address) {
@@ -167,9 +170,7 @@ export class User {
 
   async tap(square) {
     const point = await this.centreOf(square);
-    await (this.screen === "phone"
-      ? this.page.touchscreen.tap(...point)
-      : this.page.mouse.click(...point));
+    await (this.hasTouch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
   }
 
   /** With two taps on a phone, and by dragging at a desk. */
@@ -210,7 +211,10 @@ export class User {
 
   /** The moves of the saved PGN, on one line, and the whole of it. */
   async save() {
-    await Promise.all([this.page.waitForEvent("download"), this.press("Save PGN")]);
+    await this.page.evaluate(() => delete window.savedFile);
+    // Firefox saves the file too, but its driver does not say so.
+    await Promise.all([IS_FIREFOX || this.page.waitForEvent("download"), this.press("Save PGN")]);
+    await eventually(() => this.page.evaluate(() => "savedFile" in window), true);
     const pgn = await this.page.evaluate(() => window.savedFile.text());
     return { pgn, moves: pgn.split("\n\n")[1].trim().replaceAll("\n", " ") };
   }

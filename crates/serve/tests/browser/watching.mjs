@@ -68,6 +68,7 @@ onScreens("a match that is cut off, stopped or behind says so", async (user) => 
   rmSync(join(folder, name), { recursive: true });
   await run(`${line} --nodes 20 --games 2`);
   await user.sees(".state", "Finished");
+  assert.doesNotMatch(await user.text(".ending"), /Stopped/);
   const longer = start(`${line} --nodes 20 --games 1000000`);
   await user.sees("#games-title", /^[\d,]{2,} finished games/);
   await stop(longer, "SIGKILL");
