@@ -9,6 +9,9 @@ use super::worker::Worker;
 use crate::evaluate::Evaluate;
 use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
 
+/// An advantage fades as the fifty-move limit nears, and in so many last plies to nothing.
+const LAST_PLIES: i32 = 16;
+
 impl<E: Evaluate> Worker<'_, E> {
     /// Starts a node, and scores it if it is drawn, solved or too deep.
     #[inline(always)]
@@ -43,15 +46,16 @@ impl<E: Evaluate> Worker<'_, E> {
         let raw_evaluation =
             self.data.eval_cache.evaluate(self.evaluator, position) + tie_break(position);
         debug_assert!(!is_mate(raw_evaluation), "an evaluation is never a mate");
+        let clock = position.halfmove_clock().min(100) as i32;
+        let in_time = |score: i32| score * (100 - clock).min(LAST_PLIES) / LAST_PLIES;
         // Against a bare king each step towards mate is worth little beside the whole score. Fading
-        // would outweigh it.
+        // all along would outweigh it.
         if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {
-            return raw_evaluation;
+            return in_time(raw_evaluation);
         }
-        // An advantage fades as the fifty-move limit nears.
-        let faded = raw_evaluation * (256 - position.halfmove_clock().min(100) as i32) / 256;
+        let faded = raw_evaluation * (256 - clock) / 256;
         let correction = correction * self.constants.correction_weight() / 16_384;
-        (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        in_time(faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     /// Learns from a search that proved the evaluation wrong for a reason other than tactics.

@@ -197,6 +197,7 @@ fn a_win_that_the_fifty_move_rule_forestalls_is_a_draw() {
     for fen in [
         "8/8/4k3/8/8/3K4/8/R7 w - - 90 100",
         "8/8/4k3/8/8/3K4/8/BN6 w - - 88 100",
+        "8/8/4k3/8/8/3K4/8/1BBN4 w - - 92 100",
         "8/8/4k3/p7/P7/3K4/8/B6B w - - 93 100",
     ] {
         let found = search("chess", fen, &Limits::depth(16));
