@@ -7,11 +7,9 @@ use berolina_io::Control;
 use berolina_rules::Variant;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::{Positions, in_16_bits, write_epd};
+use crate::export::{OneVariant, Positions, in_16_bits, write_epd};
 use crate::totals::advance;
-use crate::{
-    GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn,
-};
+use crate::{GameFiles, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn};
 
 /// What [`convert`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,23 +82,6 @@ fn header_for(games: &GameFiles, variant: &Variant) -> Header {
     match games.paths() {
         [_] => games.header().cloned().unwrap_or_else(|| from("PGN")),
         _ => from("several files"),
-    }
-}
-
-/// Keeps two variants out of a file that has no place to name one.
-#[derive(Default)]
-pub(crate) struct OneVariant(Option<Variant>);
-
-impl OneVariant {
-    pub(crate) fn check(&mut self, game: &GameRecord, from: &GameFiles) -> Result<()> {
-        let (first, own) = (self.0.get_or_insert_with(|| game.variant().clone()), game.variant());
-        if first.rules() == own.rules() {
-            return Ok(());
-        }
-        let cause = format!(
-            "the games mix {first} and {own}, and a file of positions can be of only one variant"
-        );
-        Err(Error::unusable(cause).in_file(from.path().unwrap_or(Path::new(""))))
     }
 }
 

@@ -22,7 +22,6 @@ pub mod attacks;
 mod bitboard;
 mod board;
 mod castling;
-mod castling_field;
 mod change;
 mod chess960;
 mod color;

@@ -5,7 +5,6 @@ mod frame;
 mod header;
 mod log;
 mod merge;
-mod merge_match;
 mod reader;
 mod system;
 mod writer;

@@ -1,6 +1,7 @@
 //! Games and positions as rows, for notebooks and for other people's trainers.
 
 mod games;
+mod one_variant;
 mod options;
 mod positions;
 
@@ -10,9 +11,9 @@ use std::path::Path;
 use berolina_io::Control;
 use serde::Serialize;
 
-use crate::convert::OneVariant;
 use crate::error::Result;
 use crate::{GameFiles, ReadOptions, Totals};
+pub(crate) use one_variant::OneVariant;
 pub use options::{Positions, TableFormat};
 use positions::Layout;
 pub(crate) use positions::{in_16_bits, write_epd};

@@ -1,10 +1,10 @@
 //! The castling field of a FEN: `KQkq`, and the forms of X-FEN and Shredder-FEN for Chess960.
 
-use crate::fen::malformed;
-use crate::{Bitboard, Board, Change, Color, FenError, Role, Square, Variant};
+use super::error::{FenError, malformed};
+use crate::{Bitboard, Board, Change, Color, Role, Square, Variant};
 
 /// The squares of the rooks that the field says may castle.
-pub(crate) fn read(variant: &Variant, board: &Board, text: &str) -> Result<Bitboard, FenError> {
+pub(super) fn read(variant: &Variant, board: &Board, text: &str) -> Result<Bitboard, FenError> {
     let is_960 = variant.rules().has(Change::Chess960);
     let rook = |letter: char| {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
@@ -33,7 +33,7 @@ fn outermost_rook(board: &Board, color: Color, short: bool) -> Option<Square> {
 }
 
 /// X-FEN's letter for a right: the usual one, or the file of a rook that is not the outermost.
-pub(crate) fn letter_for(board: &Board, color: Color, rook: Square) -> char {
+pub(super) fn letter_for(board: &Board, color: Color, rook: Square) -> char {
     let letter = match [true, false].map(|short| outermost_rook(board, color, short) == Some(rook))
     {
         [true, _] => 'k',
@@ -46,7 +46,7 @@ pub(crate) fn letter_for(board: &Board, color: Color, rook: Square) -> char {
 }
 
 /// Checks that each right of one side has its king and its rook.
-pub(crate) fn check(
+pub(super) fn check(
     board: &Board,
     color: Color,
     rooks: Bitboard,

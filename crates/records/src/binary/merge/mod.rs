@@ -1,11 +1,15 @@
 //! Joins the shards of a run.
 
+mod matches;
+mod shard;
+
 use std::io::Write;
 use std::path::Path;
 
 use berolina_io::Control;
 
-use super::{GamesReader, GamesWriter, Header, Shard, merge_match};
+use self::shard::{OpenShard, mismatch};
+use super::{GamesReader, GamesWriter, Header, Shard};
 use crate::error::{Error, Result};
 use crate::files::all_game_files;
 use crate::totals::advance;
@@ -18,8 +22,8 @@ pub fn merge(inputs: &[impl AsRef<Path>], sink: impl Write, control: &Control) -
     let paths = all_game_files(inputs)?;
     let opened = paths.iter().map(|path| Ok((path.as_path(), GamesReader::open(path)?)));
     let shards: Vec<OpenShard> = opened.collect::<Result<_>>()?;
-    if !shards.is_empty() && shards.iter().all(|(_, it)| merge_match::is_match(it.header())) {
-        return merge_match::merge(shards, sink, control);
+    if !shards.is_empty() && shards.iter().all(|(_, it)| matches::is_match(it.header())) {
+        return matches::merge(shards, sink, control);
     }
     let (header, mut shards) = in_order(shards)?;
     let mut writer = GamesWriter::new(sink, &header)?;
@@ -45,8 +49,6 @@ pub fn merge(inputs: &[impl AsRef<Path>], sink: impl Write, control: &Control) -
         advance(control, "games merged", index)?;
     }
 }
-
-pub(super) type OpenShard<'a> = (&'a Path, GamesReader);
 
 fn in_order(mut shards: Vec<OpenShard>) -> Result<(Header, Vec<OpenShard>)> {
     let (first_path, first) =
@@ -102,8 +104,4 @@ fn check_all_ended(shards: &mut [OpenShard], ended: &Path, index: u64) -> Result
         }
     }
     Ok(())
-}
-
-pub(super) fn mismatch(path: &Path, cause: String) -> Error {
-    Error::unusable(cause).in_file(path)
 }

@@ -5,10 +5,10 @@ use std::io::Write;
 
 use berolina_io::Control;
 
-use super::merge::{OpenShard, mismatch};
-use super::writer::{game_bytes, header_bytes};
-use super::{Header, Shard};
+use super::shard::{OpenShard, mismatch};
 use crate::GameRecord;
+use crate::binary::writer::{game_bytes, header_bytes};
+use crate::binary::{Header, Shard};
 use crate::error::{Error, Result};
 use crate::totals::advance;
 
