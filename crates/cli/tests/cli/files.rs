@@ -20,7 +20,7 @@ const USES: &[&str] = &[
     "rate <match.pgn",
     "rate <match.games --out >new.html",
     "study --until plan --no-control --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --book <book.epd --log >>new.log --out run/",
-    "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --opener <other.toml --tables tables/ --out run/",
+    "study --until plan --no-control --variant berolina --engine <weights.toml --second-engine <other.toml --opener <third.toml --tables tables/ --out run/",
     "study --from <one.games <match.pgn --out run/",
     "handicap --games 2 --nodes 9 --config <empty.toml --pawn <pawn.toml --variant berolina --weights <weights.toml --handicaps <handicaps.txt --log >>new.log --out run/",
     "handicap --games 2 --nodes 9 --engine <weights.toml --handicaps <handicaps.txt --out run/",
@@ -63,7 +63,9 @@ fn samples() -> Sandbox {
     sandbox.write("handicaps.txt", "white gives its f-pawn");
     sandbox.write("book.epd", "e2c4 e7c5\nd2f4 d7f5\n");
     sandbox.write("weights.toml", Weights::material(&Variant::berolina()).to_toml());
-    sandbox.write("other.toml", Weights::builtin(&Variant::berolina()).to_toml());
+    for name in ["other.toml", "third.toml"] {
+        sandbox.write(name, Weights::builtin(&Variant::berolina()).to_toml());
+    }
     sandbox.run("endgame --men 3 --tables tables");
     sandbox.run("selfplay --games 3 --nodes 20 --out one.games");
     sandbox.run("selfplay --games 1 --nodes 20 --seed 2 --out two.games");
