@@ -133,6 +133,11 @@ onScreens("reports hide no value beyond the screen's edge", async (user) => {
         .map((it) => it.querySelector("tr").textContent);
     });
     assert.deepEqual(hidden, [], page);
+    // A squeezed cell breaks its number over several lines.
+    const squeezed = await user
+      .find(".wide td.number:visible")
+      .evaluateAll((cells) => cells.filter((it) => it.clientWidth < 40).length);
+    assert.equal(squeezed, 0, page);
     assert.equal(await user.find("b").count(), 0);
     assert.ok((await user.find("svg").count()) > 0);
     await user
