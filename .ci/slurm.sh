@@ -89,6 +89,7 @@ kill_and_requeue() {
     wait_until "task $task is dead" queue_is_empty --jobs "$task"
     scontrol requeue "$task"
     wait_until "task $task is requeued" job_is "$task" PENDING
+    sleep 2 # The node refuses a job that starts again within the second in which it was killed.
     scontrol update JobId="$task" StartTime=now
     scontrol update PartitionName=main State=UP
 }
