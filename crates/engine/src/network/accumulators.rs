@@ -10,9 +10,40 @@ use crate::score::MAX_PLY;
 /// The inputs that a move turns on and off, as White sees them.
 #[derive(Clone, Copy)]
 enum Change {
+    None,
     Quiet { to: u16, from: u16 },
     Capture { to: u16, from: u16, victim: u16 },
     Castling { to: [u16; 2], from: [u16; 2] },
+}
+
+impl Change {
+    /// Makes the last accumulator of `sums` from the one before, and shows `each` its blocks.
+    #[inline(always)]
+    fn apply(
+        self,
+        sums: &mut [Block],
+        (matrix, view): (&Matrix, View),
+        arithmetic: impl Arithmetic,
+        mut each: impl FnMut(usize, Block),
+    ) {
+        let (width, row) = (matrix.width(), |input: u16| matrix.row(view.row(input)));
+        match self {
+            Change::None => {
+                for (index, &block) in sums[sums.len() - width..].iter().enumerate() {
+                    each(index, block);
+                }
+            }
+            Change::Quiet { to, from } => {
+                update((sums, width), [row(to)], [row(from)], arithmetic, each);
+            }
+            Change::Capture { to, from, victim } => {
+                update((sums, width), [row(to)], [row(from), row(victim)], arithmetic, each);
+            }
+            Change::Castling { to, from } => {
+                update((sums, width), to.map(row), from.map(row), arithmetic, each);
+            }
+        }
+    }
 }
 
 /// What turns an input, as White sees it, into one side's row of the matrix.
@@ -73,7 +104,7 @@ impl Accumulators {
             sums: matrix.row(matrix.layout.bias_row()).to_vec(),
         };
         let root = Ply {
-            change: Change::Quiet { to: 0, from: 0 },
+            change: Change::None,
             views: ByColor::from_fn(|_| View::default()),
             is_current: ByColor::new(false, false),
         };
@@ -132,41 +163,52 @@ impl Accumulators {
     /// The output layer's sum for `position`, which ends the line.
     #[inline(always)]
     pub(super) fn output(&mut self, position: &Position, arithmetic: impl Arithmetic) -> i64 {
-        self.catch_up(Color::White, position, arithmetic);
-        self.catch_up(Color::Black, position, arithmetic);
-        let (us, matrix, width) = (position.turn(), &self.matrix, self.matrix.width());
-        let row = matrix.layout.output_row(inputs::bucket(position.board().occupied().count()));
-        let sums = |color: Color| &self.sums[color][self.ply * width..][..width];
-        arithmetic.output([(sums(us), matrix.row(row)), (sums(!us), matrix.row(row + 1))])
+        let bucket = inputs::bucket(position.board().occupied().count());
+        let (first_row, mut sum) = (self.matrix.layout.output_row(bucket), arithmetic.zero());
+        for color in Color::ALL {
+            let change = self.catch_up(color, position, arithmetic);
+            let weights = self.matrix.row(first_row + usize::from(color != position.turn()));
+            let (sums, view) = (&mut self.sums[color], self.line[self.ply].views[color]);
+            let end = (self.ply + 1) * self.matrix.width();
+            // The last move is made while its neurons are in registers.
+            change.apply(
+                &mut sums[..end],
+                (&self.matrix, view),
+                arithmetic,
+                #[inline(always)]
+                |index, neurons| sum = arithmetic.activate(sum, neurons, weights[index]),
+            );
+        }
+        arithmetic.total(sum)
     }
 
-    /// Replays the moves since `color`'s accumulator was last current. The root's always is.
+    /// Replays the moves since `color`'s accumulator was last current, as the root's always is.
+    /// It leaves the last one to the caller.
     #[inline(always)]
-    fn catch_up(&mut self, color: Color, position: &Position, arithmetic: impl Arithmetic) {
+    fn catch_up(
+        &mut self,
+        color: Color,
+        position: &Position,
+        arithmetic: impl Arithmetic,
+    ) -> Change {
         let (view, mut current) = (self.line[self.ply].views[color], self.ply);
         while !self.line[current].is_current[color] {
             current -= 1;
             if self.line[current].views[color] != view {
-                return self.rebuild(color, position, arithmetic);
+                self.rebuild(color, position, arithmetic);
+                return Change::None;
             }
         }
-        let (matrix, width) = (&self.matrix, self.matrix.width());
-        let row = |input: u16| matrix.row(view.row(input));
         for ply in current + 1..self.ply + 1 {
-            let (before, after) = self.sums[color][(ply - 1) * width..].split_at_mut(width);
-            match self.line[ply].change {
-                Change::Quiet { to, from } => {
-                    update(before, after, [row(to)], [row(from)], arithmetic);
-                }
-                Change::Capture { to, from, victim } => {
-                    update(before, after, [row(to)], [row(from), row(victim)], arithmetic);
-                }
-                Change::Castling { to, from } => {
-                    update(before, after, to.map(row), from.map(row), arithmetic);
-                }
+            let Ply { change, is_current, .. } = &mut self.line[ply];
+            is_current[color] = true;
+            if ply == self.ply {
+                return *change;
             }
-            self.line[ply].is_current[color] = true;
+            let sums = &mut self.sums[color][..(ply + 1) * self.matrix.width()];
+            change.apply(sums, (&self.matrix, view), arithmetic, |_, _| ());
         }
+        Change::None
     }
 
     /// Computes `viewer`'s accumulator for the end of the line without the earlier ones.
@@ -199,23 +241,28 @@ impl Accumulators {
     }
 }
 
-/// Sets the start of `after` to `before`, plus the rows `added` and less the rows `removed`.
+/// Sets the last `width` blocks to those before them, plus the rows `added` and less the rows
+/// `removed`.
 #[inline(always)]
 fn update<const ADDED: usize, const REMOVED: usize>(
-    before: &[Block],
-    after: &mut [Block],
+    (sums, width): (&mut [Block], usize),
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
     arithmetic: impl Arithmetic,
+    mut each: impl FnMut(usize, Block),
 ) {
-    for (index, (&before, after)) in before.iter().zip(after).enumerate() {
-        let mut sum = before;
+    let start = sums.len() - 2 * width;
+    let (before, after) = sums[start..].split_at_mut(width);
+    let after = &mut after[..width];
+    for index in 0..width {
+        let mut sum = before[index];
         for row in added {
             sum = arithmetic.add(sum, row[index]);
         }
         for row in removed {
             sum = arithmetic.sub(sum, row[index]);
         }
-        *after = sum;
+        after[index] = sum;
+        each(index, sum);
     }
 }

@@ -30,14 +30,21 @@ pub(super) trait Task {
 
 /// Sums wrap, because a half-made move may pass through values that no position has.
 pub(super) trait Arithmetic: Copy {
+    /// The output layer's sum so far, spread over a register's lanes.
+    type Sum: Copy;
+
     fn add(self, a: Block, b: Block) -> Block;
 
     fn sub(self, a: Block, b: Block) -> Block;
 
-    /// The sum of `clamp(neuron, 0, 255)² × weight` over both views.
+    fn zero(self) -> Self::Sum;
+
+    /// Adds `clamp(neuron, 0, 255)² × weight` for each neuron.
     ///
     /// A weight is at most 128, so `clamp(neuron) × weight` fits 16 bits, and 256 whole terms fit 32.
-    fn output(self, views: [(&[Block], &[Block]); 2]) -> i64;
+    fn activate(self, sum: Self::Sum, neurons: Block, weights: Block) -> Self::Sum;
+
+    fn total(self, sum: Self::Sum) -> i64;
 }
 
 /// Plain loops, in a form that compilers vectorize for any processor.
@@ -52,6 +59,8 @@ impl Portable {
 }
 
 impl Arithmetic for Portable {
+    type Sum = i64;
+
     #[inline(always)]
     fn add(self, a: Block, b: Block) -> Block {
         Block(std::array::from_fn(|lane| a.0[lane].wrapping_add(b.0[lane])))
@@ -63,17 +72,21 @@ impl Arithmetic for Portable {
     }
 
     #[inline(always)]
-    fn output(self, views: [(&[Block], &[Block]); 2]) -> i64 {
+    fn zero(self) -> i64 {
+        0
+    }
+
+    #[inline(always)]
+    fn activate(self, sum: i64, neurons: Block, weights: Block) -> i64 {
         let term = |(&neuron, &weight): (&i16, &i16)| {
             let active = neuron.clamp(0, ACTIVATION_ONE);
             i32::from(active * weight) * i32::from(active)
         };
-        let mut sum = 0;
-        for (neurons, weights) in views {
-            for (neurons, weights) in neurons.iter().zip(weights) {
-                sum += i64::from(neurons.0.iter().zip(&weights.0).map(term).sum::<i32>());
-            }
-        }
+        sum + i64::from(neurons.0.iter().zip(&weights.0).map(term).sum::<i32>())
+    }
+
+    #[inline(always)]
+    fn total(self, sum: i64) -> i64 {
         sum
     }
 }

@@ -52,6 +52,8 @@ macro_rules! instruction_set {
         }
 
         impl Arithmetic for $name {
+            type Sum = $register;
+
             #[inline(always)]
             fn add(self, a: Block, b: Block) -> Block {
                 let mut sums = $name::registers(a);
@@ -73,25 +75,29 @@ macro_rules! instruction_set {
             }
 
             #[inline(always)]
-            fn output(self, views: [(&[Block], &[Block]); 2]) -> i64 {
-                // SAFETY: `self` proves that the processor has the instructions, and a register is
-                // plain integers. The widest network adds 256 terms to each of eight lanes.
-                let lanes: [i32; size_of::<$register>() / 4] = unsafe {
-                    let (zero, one) = ($splat(0), $splat(ACTIVATION_ONE));
-                    let mut sum = zero;
-                    for (neurons, weights) in views {
-                        for (&neurons, &weights) in neurons.iter().zip(weights) {
-                            let [neurons, weights] =
-                                [$name::registers(neurons), $name::registers(weights)];
-                            for index in 0..$name::REGISTERS {
-                                let active = $min($max(neurons[index], zero), one);
-                                let weighted = $multiply(active, weights[index]);
-                                sum = $add_wide(sum, $multiply_pairs(weighted, active));
-                            }
-                        }
-                    }
-                    transmute(sum)
-                };
+            fn zero(self) -> $register {
+                // SAFETY: `self` proves that the processor has the instruction.
+                unsafe { $splat(0) }
+            }
+
+            /// The widest network adds 256 terms to each of eight lanes.
+            #[inline(always)]
+            fn activate(self, mut sum: $register, neurons: Block, weights: Block) -> $register {
+                let [neurons, weights] = [$name::registers(neurons), $name::registers(weights)];
+                for index in 0..$name::REGISTERS {
+                    // SAFETY: `self` proves that the processor has the instructions.
+                    sum = unsafe {
+                        let active = $min($max(neurons[index], $splat(0)), $splat(ACTIVATION_ONE));
+                        $add_wide(sum, $multiply_pairs($multiply(active, weights[index]), active))
+                    };
+                }
+                sum
+            }
+
+            #[inline(always)]
+            fn total(self, sum: $register) -> i64 {
+                // SAFETY: a register is plain integers.
+                let lanes: [i32; size_of::<$register>() / 4] = unsafe { transmute(sum) };
                 lanes.into_iter().map(i64::from).sum()
             }
         }
