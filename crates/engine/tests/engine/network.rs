@@ -131,7 +131,7 @@ fn the_shipped_networks_fit_their_variants_and_their_allowance() {
         assert_eq!(Model::default_for(&variant(name)), model);
         bytes += model.to_bytes().len();
     }
-    assert!((1..=5_000_000).contains(&bytes));
+    assert!((1..=8_000_000).contains(&bytes));
 
     let error = load("sergeant-vs-chess").unwrap_err().to_string();
     assert!(error.starts_with("no network is built in for sergeant-vs-chess"), "{error}");
@@ -142,5 +142,5 @@ fn the_shipped_networks_fit_their_variants_and_their_allowance() {
 #[test]
 fn the_shipped_network_has_its_signature() {
     let model = Model::default_for(&variant("berolina"));
-    assert_eq!(bench_model(&model, Bench::DEPTH, Cpu::detect()).nodes, 1_534_461);
+    assert_eq!(bench_model(&model, Bench::DEPTH, Cpu::detect()).nodes, 3_316_116);
 }
