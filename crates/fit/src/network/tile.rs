@@ -33,9 +33,9 @@ impl Row {
     /// Adds `other` times `factor`.
     #[inline(always)]
     pub(crate) fn add_scaled(&mut self, other: &Row, factor: f32) {
-        for column in 0..COLUMNS {
-            self.0[column] += factor * other.0[column];
-        }
+        // All is read before any is written. The compiler would otherwise fear that the rows overlap,
+        // and use no vectors.
+        self.add(&other.map(|_, value| factor * value));
     }
 
     /// Sums by halves, which vector instructions can follow.

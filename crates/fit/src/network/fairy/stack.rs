@@ -96,11 +96,11 @@ impl Head for LayerStack {
         slopes: &[f32; SECOND],
     ) -> [Row; 2] {
         let mut by_neuron = [Row::default(); 2];
-        for (view, (neurons, by_neuron)) in neurons.iter().zip(&mut by_neuron).enumerate() {
+        for (view, (&neurons, by_neuron)) in neurons.iter().zip(&mut by_neuron).enumerate() {
             let rows = rows[view * SECOND..][..SECOND].iter().zip(&mut gradient[view * SECOND..]);
             let mut sum = Row::default();
             for ((weights, gradient), &slope) in rows.zip(slopes) {
-                gradient.add_scaled(neurons, slope);
+                gradient.add_scaled(&neurons, slope);
                 sum.add_scaled(weights, slope);
             }
             *by_neuron = sum.map(|column, slope| through_clip(neurons.0[column], slope));
