@@ -138,6 +138,8 @@ def scaled(command: str, folder: Path) -> str:
     job = command.split()[1] if command.startswith("berolina ") else ""
     if re.search(PARSED, command):
         return f"{command} --help"
+    if job == "match" and not re.search(r"--(games|sprt|config)\b", command):
+        return command  # It has no length, and must fail as it would for a reader.
     for flag, value in re.findall(r"(\S+) (\S+)", SIZES.get(job, "")):
         command += "" if flag in command else f" {flag} {value}"
     job += "-network" if job == "train" and "--evaluator network" in command else ""

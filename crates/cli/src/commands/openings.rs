@@ -17,7 +17,7 @@ use crate::flags::{OutFolder, PlayingFlags};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   berolina openings --out runs/openings
-  berolina match network builtin --book runs/openings/book.pgn
+  berolina match network builtin --book runs/openings/book.pgn --games 200 --nodes 5000
 
 By default the shipped network plays, at 1000 nodes a move. If none fits, the nearest is adapted
 first. The same command resumes a run, and a larger --games or --fresh-games extends it.

@@ -126,6 +126,13 @@ fn the_written_network_evaluates_as_its_teacher_does() {
 }
 
 #[test]
+fn a_summary_of_version_1_is_read() {
+    let stored = include_str!("data/distill-summary-v1.json");
+    let summary: berolina::distill::Summary = serde_json::from_str(stored).unwrap();
+    assert_eq!((summary.version, summary.games_played), (1, 200_000));
+}
+
+#[test]
 fn a_run_repeats_from_its_seed_and_from_its_games() {
     let sandbox = Sandbox::new();
     let line = "distill --games 8 --nodes 9 --epochs 1";
