@@ -55,6 +55,12 @@ impl Identity {
         let mut adopted = self.clone();
         adopted.visit(stored, &mut |key, old, new| {
             let Some(old) = old else { return };
+            if let (Value::Object(old), Value::Object(new)) = (old, &mut *new) {
+                // A description may be missing on either side.
+                let describes = |name: &str| self.descriptive.contains(&format!("{key}.{name}"));
+                new.retain(|name, _| !describes(name));
+                new.extend(old.clone().into_iter().filter(|(name, _)| describes(name)));
+            }
             if self.descriptive.contains(key)
                 || any_search && key == SEARCH_KEY
                 || is_same_model(old, new)
