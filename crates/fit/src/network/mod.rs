@@ -50,7 +50,7 @@ mod wdl;
 mod worth;
 
 pub use dataset::Dataset;
-pub use fairy::{Distiller, FairyNetwork};
+pub use fairy::{Distiller, FairyNetwork, Lessons};
 pub use fit::{Fit, Summary};
 pub use settings::Settings;
 pub use trainer::Trainer;

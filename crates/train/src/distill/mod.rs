@@ -88,10 +88,9 @@ impl<'a> Distillation<'a> {
         if teacher_adapted {
             teacher = self.adapt(teacher, job)?;
         }
-        let Plan { teacher_share, .. } = *self.plan;
+        let (lessons, fit) = (self.plan.lessons(), self.plan.fit());
         // It is made before the games, so that a lack of memory is found before them too.
-        let distiller =
-            Distiller::new(&teacher, teacher_share, &self.plan.fit(), self.seed, self.threads)?;
+        let distiller = Distiller::new(&teacher, lessons, &fit, self.seed, self.threads)?;
         let files =
             if games_played > 0 { vec![self.play(&teacher, job)?] } else { self.games.to_vec() };
         let checkpoint = job.file(format!("fit-of-{games_played}.checkpoint"));

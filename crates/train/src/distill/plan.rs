@@ -1,6 +1,6 @@
 //! The settings of a distillation.
 
-use berolina_fit::network::Settings;
+use berolina_fit::network::{Lessons, Settings};
 use berolina_io::InvalidSetting;
 use berolina_play::{RandomOpenings, ResignRule};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub struct Plan {
     pub teacher_games: Schedule,
     /// The share of each target that is the teacher's evaluation. The games give the rest.
     pub teacher_share: f64,
+    /// For each position of a game, the positions a few random moves on that the teacher labels too.
+    pub neighbours: usize,
     /// The regions of its own king for which each side has separate inputs.
     pub king_buckets: usize,
     /// The passes over the games.
@@ -46,9 +48,10 @@ impl Default for Plan {
             resign: ResignRule::new(1000, 2),
             teacher_games: Schedule::new([10_000, 30_000]).expect("it is not empty"),
             teacher_share: 0.5,
-            king_buckets: 1,
-            epochs: 6,
-            batch: 4096,
+            neighbours: 3,
+            king_buckets: 4,
+            epochs: 3,
+            batch: 8192,
             learning_rate: 0.001,
         }
     }
@@ -59,11 +62,15 @@ impl Plan {
     pub fn check(&self) -> Result<(), InvalidSetting> {
         InvalidSetting::unless_within("games", self.games, 1..=1_000_000_000)?;
         InvalidSetting::unless_within("nodes", self.nodes, 1..=1_000_000_000)?;
-        InvalidSetting::unless_within("teacher_share", self.teacher_share, 0.0..=1.0)?;
+        self.lessons().check()?;
         for games in self.teacher_games.values() {
             InvalidSetting::unless_within("teacher_games", games, 1..=1_000_000_000)?;
         }
         self.fit().check("")
+    }
+
+    pub(super) fn lessons(&self) -> Lessons {
+        Lessons { teacher_share: self.teacher_share, neighbours: self.neighbours }
     }
 
     pub(super) fn fit(&self) -> Settings {

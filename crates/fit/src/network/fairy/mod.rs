@@ -1,19 +1,19 @@
 //! Teaching one of our models to a network of Fairy-Stockfish's shape.
 
 mod file;
+mod lessons;
 mod stack;
 
 use std::path::Path;
 
 use berolina_engine::{Model, Weights};
-use berolina_io::{Control, InvalidSetting};
-use rayon::prelude::*;
+use berolina_io::{Control, derive_seed};
 
 pub use file::FairyNetwork;
+pub use lessons::Lessons;
 pub(crate) use stack::LayerStack;
 
 use crate::network::checkpoint::Checkpoint;
-use crate::network::dataset::{EVALUATED_AT_A_TIME, evaluations};
 use crate::network::descent::Descent;
 use crate::network::{Settings, Summary, Trainer, fit};
 use crate::{Corpus, Error};
@@ -24,25 +24,25 @@ use crate::{Corpus, Error};
 pub struct Distiller {
     trainer: Trainer,
     teacher: Model,
-    teacher_share: f64,
+    lessons: Lessons,
 }
 
 impl Distiller {
-    /// `teacher_share` of each target is the teacher's evaluation, and the rest is as the `settings`
-    /// say. The first layer begins as the teacher's, if that is a network.
+    /// What the `lessons` leave of each target is as the `settings` say. The first layer begins as the
+    /// teacher's, if that is a network.
     pub fn new(
         teacher: &Model,
-        teacher_share: f64,
+        lessons: Lessons,
         settings: &Settings,
         seed: u64,
         threads: usize,
     ) -> Result<Self, Error> {
-        InvalidSetting::unless_within("teacher_share", teacher_share, 0.0..=1.0)?;
+        lessons.check()?;
         let settings =
             Settings { hidden: Some(stack::FIRST), standalone: true, ..settings.clone() };
         let blank = Weights::material(&teacher.variant()).into();
         let trainer = Trainer::new(&blank, &settings, seed, threads)?;
-        Ok(Self { trainer, teacher: teacher.clone(), teacher_share })
+        Ok(Self { trainer, teacher: teacher.clone(), lessons })
     }
 
     /// Reads the corpus and fits the network, with a `checkpoint` as for [`Trainer::fit`]. The step
@@ -56,15 +56,10 @@ impl Distiller {
         let (Trainer { setup, pool }, teacher) = (&self.trainer, &self.teacher);
         let mut data = self.trainer.read(corpus, control)?;
         pool.install(|| {
-            for part in [&mut data.training, &mut data.validation] {
-                part.samples.par_chunks_mut(EVALUATED_AT_A_TIME).try_for_each(|samples| {
-                    for (index, centipawns) in evaluations(teacher, samples, &data.variant) {
-                        samples[index].blend(centipawns, self.teacher_share as f32);
-                    }
-                    control.check()
-                })?;
-            }
-            let identity = fit::identity(setup, teacher, &data) ^ self.teacher_share.to_bits();
+            self.lessons.add_to(&mut data, (teacher, setup), control)?;
+            let Lessons { teacher_share, neighbours } = self.lessons;
+            let identity = fit::identity(setup, teacher, &data) ^ teacher_share.to_bits();
+            let identity = derive_seed(identity, neighbours as u64);
             let mut descent = Descent::<LayerStack>::new(setup, teacher.network(), &data, control);
             let state = descent.run(
                 (checkpoint, identity),
