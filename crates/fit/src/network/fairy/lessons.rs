@@ -1,7 +1,7 @@
 //! What the teacher adds to the games: its evaluation of their positions, and of others near them.
 //!
 //! A search evaluates far more positions than a game holds, most of them after a poor move or a
-//! capture. The teacher can label those for a thirtieth of what a game's position costs.
+//! capture. The teacher can label those for far less than a game's position costs.
 
 use berolina_engine::Model;
 use berolina_engine::network::Baseline;
