@@ -10,7 +10,8 @@ use berolina_rules::{Color, Position, Role};
 use crate::changes::fairy_stockfish;
 use crate::harness::{Sandbox, assert_contains};
 
-const SMALL: &str = "games = 60\nnodes = 20\nepochs = 8\nneighbours = 1\nbatch = 256\nteacher_games = [20]";
+const SMALL: &str =
+    "games = 60\nnodes = 20\nepochs = 8\nneighbours = 1\nbatch = 256\nteacher_games = [20]";
 
 /// A network's file, read as `docs/fairy-stockfish.md` describes it.
 struct Nnue {

@@ -66,7 +66,11 @@ impl Summary {
                  first. The folder teacher has that training and its report.",
             );
         }
-        page.chart(loss_chart("Loss", fit)).facts(fit.facts()).heading("The variant");
+        page.chart(loss_chart("Loss", fit)).paragraph(
+            "The training loss includes any neighbours, whose targets are free of the games' luck. \
+             So it may lie far below the other.",
+        );
+        page.facts(fit.facts()).heading("The variant");
         page.code(fairy.section());
         page
     }

@@ -41,8 +41,8 @@ pub(super) fn sentence(ranking: &Ranking, analysis: &Analysis, origin: &Origin) 
                     entry.name
                 ),
                 false => format!(
-                    "No change{entries} is shown to keep draws rare and even {baseline}: {} led, but \
-                     {effect}",
+                    "No change{entries} is shown both to keep draws rare and to even {baseline}: {} \
+                     led, but {effect}",
                     entry.name
                 ),
             }
