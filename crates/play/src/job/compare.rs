@@ -58,7 +58,7 @@ impl Identity {
             if let (Value::Object(old), Value::Object(new)) = (old, &mut *new) {
                 // A description may be missing on either side.
                 let describes = |name: &str| self.descriptive.contains(&format!("{key}.{name}"));
-                new.retain(|name, _| !describes(name));
+                new.retain(|name, _| old.contains_key(name) || !describes(name));
                 new.extend(old.clone().into_iter().filter(|(name, _)| describes(name)));
             }
             if self.descriptive.contains(key)
