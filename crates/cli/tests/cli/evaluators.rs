@@ -226,7 +226,7 @@ fn the_shipped_tables_are_whole_and_can_be_exported() {
 #[ignore = "needs python3"]
 fn the_reference_evaluator_agrees_with_the_engine_on_networks() {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/network.py");
-    for (variant, buckets) in [("berolina", 1), ("berolina-vs-chess", 8)] {
+    for (variant, buckets) in [("sergeant", 1), ("berolina", 4), ("berolina-vs-chess", 8)] {
         let sandbox = Sandbox::new();
         let common = format!("--variant {variant} --weights network");
         sandbox.run(&format!("selfplay {common} --games 6 --nodes 30 --out a.games"));
