@@ -3,6 +3,7 @@
 use berolina_rules::{Position, Variant};
 
 use crate::error::{Error, Result, quoted};
+use crate::scan;
 
 /// Reads a line of EPD or a FEN. The operations `hmvc` and `fmvn` set the move counters.
 ///
@@ -38,16 +39,14 @@ pub(crate) fn split<'a>(variant: &Variant, line: &'a str) -> Result<(Position, &
     let mut rest = line;
     let mut fields = [""; 6];
     for (number, field) in fields.iter_mut().enumerate() {
-        let text = rest.trim_start();
-        let end =
-            text.find(|c: char| c.is_whitespace() || matches!(c, ';' | '|' | '[' | ',' | '"'));
-        let (word, after) = text.split_at(end.unwrap_or(text.len()));
+        let ends_field = |c: char| c.is_whitespace() || matches!(c, ';' | '|' | '[' | ',' | '"');
+        let (word, after) = scan::until(scan::after(rest, char::is_whitespace), ends_field);
         if word.is_empty() || (number >= 4 && !is_integer(word)) {
             break;
         }
         (*field, rest) = (word, after);
     }
-    if !fields[0].contains('/') && looks_like_position(line) {
+    if !scan::has(fields[0], b'/') && looks_like_position(line) {
         return Err(Error::invalid("the FEN must be the first column"));
     }
     let fen = &line[..line.len() - rest.len()];
@@ -99,7 +98,7 @@ pub(crate) fn operand<'a>(operations: &'a str, opcode: &str) -> Option<&'a str> 
 
 /// Whether `line` starts with something like the ranks of a FEN, sound or not. A date has too few.
 pub(crate) fn looks_like_position(line: &str) -> bool {
-    line.split_whitespace()
-        .next()
-        .is_some_and(|word| word.matches('/').count() >= 3 && !word.contains("://"))
+    let (word, _) = scan::until(scan::after(line, char::is_whitespace), char::is_whitespace);
+    let count = |mark: u8| word.bytes().filter(|&byte| byte == mark).count();
+    count(b'/') >= 3 && (count(b':') == 0 || !word.contains("://"))
 }

@@ -41,7 +41,9 @@ mod options;
 mod pawn_text;
 pub mod pgn;
 mod ply;
+mod read_ahead;
 mod record;
+mod scan;
 mod totals;
 pub mod view;
 

@@ -49,7 +49,8 @@ impl GameRecord {
     /// What tells whether this game repeats another, or shares its opening.
     pub fn likeness(&self) -> Likeness {
         let (start, book) = (self.start(), self.opening_plies());
-        let position = self.plies()[..book].iter().fold(*start, |it, ply| it.play(ply.mv));
+        let mut position = *start;
+        self.plies()[..book].iter().for_each(|ply| position.play_in_place(ply.mv));
         let is_given = position.hash() != self.variant().start().hash();
         let given = is_given.then(|| (GameId::of((start.rules(), position.hash())), book));
         let moves: Vec<u16> = self.plies().iter().map(|ply| ply.mv.to_bits()).collect();

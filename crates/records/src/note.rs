@@ -52,6 +52,17 @@ impl LineNotes {
         self.keep(|| format!("line {line}: skipped {}", quoted(text)));
     }
 
+    /// How many notes there have been.
+    pub(crate) fn count(&self) -> u64 {
+        self.kept.len() as u64 + self.more
+    }
+
+    /// Forgets all but the first `count`.
+    pub(crate) fn truncate(&mut self, count: u64) {
+        self.more = self.more.min(count.saturating_sub(Self::KEPT as u64));
+        self.kept.truncate(count.min(Self::KEPT as u64) as usize);
+    }
+
     pub(crate) fn take(&mut self, path: &Path) -> Vec<Note> {
         let Self { kept, more } = std::mem::take(self);
         let rest = (more > 0).then(|| format!("and {more} more notes like these"));

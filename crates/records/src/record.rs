@@ -73,7 +73,7 @@ impl GameRecord {
         &self.plies
     }
 
-    pub(crate) fn plies_mut(&mut self) -> &mut [Ply] {
+    pub(crate) fn plies_mut(&mut self) -> &mut Vec<Ply> {
         &mut self.plies
     }
 
@@ -189,10 +189,10 @@ impl GameRecord {
         self.comments.iter().map(|(plies, text)| (*plies, text.as_str()))
     }
 
-    /// Adds a comment after the moves so far, unless it is empty.
-    pub(crate) fn add_comment(&mut self, text: String) {
+    /// Adds a comment after so many plies, unless it is empty.
+    pub(crate) fn add_comment(&mut self, plies: usize, text: String) {
         if !text.is_empty() {
-            self.comments.push((self.plies.len(), text));
+            self.comments.push((plies, text));
         }
     }
 
@@ -204,6 +204,7 @@ impl GameRecord {
     }
 
     /// Refuses a game past the limits, in any format.
+    #[inline]
     pub(crate) fn check_size(plies: usize, tags: usize) -> Result<()> {
         if plies > MAX_PLIES {
             Err(Error::invalid(past_limit(MAX_PLIES, "plies in a game")))

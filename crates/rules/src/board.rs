@@ -69,6 +69,7 @@ impl Board {
     }
 
     /// Replaces whatever stands on a square.
+    #[inline]
     pub fn set(&mut self, square: Square, piece: Option<Piece>) {
         if let Some(old) = self.piece_at(square) {
             self.remove(old.color, old.role, square);

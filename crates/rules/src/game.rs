@@ -128,6 +128,16 @@ impl Position {
             _ => None,
         }
     }
+
+    /// Like [`outcome`](Self::outcome), with repetition. `earlier` are the [hashes](Self::hash) of
+    /// the game's positions before this one, from the first.
+    pub fn outcome_after(&self, earlier: impl DoubleEndedIterator<Item = u64>) -> Option<Outcome> {
+        self.outcome().or_else(|| {
+            let reversible = earlier.rev().take(self.halfmove_clock() as usize);
+            let repeats = reversible.filter(|&hash| hash == self.hash()).count();
+            (repeats >= 2).then_some(Outcome::Repetition)
+        })
+    }
 }
 
 /// A starting position and the moves played from it.
@@ -185,11 +195,7 @@ impl Game {
 
     /// How the rules end the game in the current position, if they do.
     pub fn outcome(&self) -> Option<Outcome> {
-        let now = self.position();
-        now.outcome().or_else(|| {
-            let reversible = self.positions.iter().rev().take(now.halfmove_clock() as usize + 1);
-            let occurrences = reversible.filter(|earlier| earlier.hash() == now.hash()).count();
-            (occurrences >= 3).then_some(Outcome::Repetition)
-        })
+        let earlier = &self.positions[..self.moves.len()];
+        self.position().outcome_after(earlier.iter().map(Position::hash))
     }
 }

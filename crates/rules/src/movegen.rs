@@ -63,6 +63,31 @@ impl Sink for MoveSets {
     }
 }
 
+/// The squares that the moves start from.
+struct Origins(Bitboard);
+
+impl Sink for Origins {
+    #[inline(always)]
+    fn piece_moves(&mut self, _: Role, from: Square, targets: Bitboard) {
+        self.0 |= Bitboard::of(from).only_if(targets.any());
+    }
+
+    #[inline(always)]
+    fn pawn_moves(&mut self, offset: isize, targets: Bitboard) {
+        self.0 |= Bitboard(targets.0.rotate_right(offset.rem_euclid(64) as u32));
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, offset: isize, targets: Bitboard) {
+        self.pawn_moves(offset, targets);
+    }
+
+    #[inline(always)]
+    fn single(&mut self, _: Role, mv: Move) {
+        self.0 |= Bitboard::of(mv.from());
+    }
+}
+
 /// Which moves to generate. Noisy moves capture or promote, and quiet ones do neither.
 #[derive(Clone, Copy)]
 struct Wanted {
@@ -157,6 +182,25 @@ impl Position {
         (reach & self.check_answers(us) & self.pin_line(us, from)).contains(to)
     }
 
+    /// The men of one role that can legally move to `to`, other than by castling or en passant.
+    #[inline(always)]
+    pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
+        let (us, board) = (self.turn(), self.board());
+        let landing = Bitboard::of(to) & !board.by_color(us);
+        let target = landing & self.check_answers(us);
+        let mut origins = Origins(Bitboard::EMPTY);
+        match role {
+            Role::Pawn => self.all_pawn_moves(us, EVERY_MOVE, target, &mut origins),
+            Role::King => origins.piece_moves(role, self.king(us), self.king_steps(us, landing)),
+            _ => {
+                for from in attacks::piece(role, to, board.occupied()) & board.pieces(us, role) {
+                    origins.piece_moves(role, from, target & self.pin_line(us, from));
+                }
+            }
+        }
+        origins.0
+    }
+
     #[inline(always)]
     fn list(&self, wanted: Wanted, visit: impl FnMut(Role, Move)) {
         let mut sets = MoveSets::new();
@@ -171,17 +215,7 @@ impl Position {
         let answers = self.check_answers(us);
         let (ours, targets) = (board.by_color(us), landing & answers);
 
-        // A copy for each colour, and for the usual pawns, turns shifts and directions into constants.
-        const BEROLINA: PawnKind = PawnKind::BEROLINA;
-        const CHESS: PawnKind = PawnKind::CHESS;
-        match (us, self.pawn_kind(us)) {
-            (White, BEROLINA) => self.pawn_moves(White, BEROLINA, wanted, answers, sink),
-            (Black, BEROLINA) => self.pawn_moves(Black, BEROLINA, wanted, answers, sink),
-            (White, CHESS) => self.pawn_moves(White, CHESS, wanted, answers, sink),
-            (Black, CHESS) => self.pawn_moves(Black, CHESS, wanted, answers, sink),
-            (White, kind) => self.pawn_moves(White, kind, wanted, answers, sink),
-            (Black, kind) => self.pawn_moves(Black, kind, wanted, answers, sink),
-        }
+        self.all_pawn_moves(us, wanted, answers, sink);
         if let Some(right) = self.en_passant.filter(|_| wanted.noisy) {
             for from in self.en_passant_takers(right) {
                 sink.single(Role::Pawn, Move::taking_en_passant(from, right.skipped));
@@ -207,6 +241,22 @@ impl Position {
                 #[inline(always)]
                 |mv| sink.single(Role::King, mv),
             );
+        }
+    }
+
+    /// The pawns' moves that land among `answers`, en passant aside.
+    #[inline(always)]
+    fn all_pawn_moves(&self, us: Color, wanted: Wanted, answers: Bitboard, sink: &mut impl Sink) {
+        // A copy for each colour, and for the usual pawns, turns shifts and directions into constants.
+        const BEROLINA: PawnKind = PawnKind::BEROLINA;
+        const CHESS: PawnKind = PawnKind::CHESS;
+        match (us, self.pawn_kind(us)) {
+            (White, BEROLINA) => self.pawn_moves(White, BEROLINA, wanted, answers, sink),
+            (Black, BEROLINA) => self.pawn_moves(Black, BEROLINA, wanted, answers, sink),
+            (White, CHESS) => self.pawn_moves(White, CHESS, wanted, answers, sink),
+            (Black, CHESS) => self.pawn_moves(Black, CHESS, wanted, answers, sink),
+            (White, kind) => self.pawn_moves(White, kind, wanted, answers, sink),
+            (Black, kind) => self.pawn_moves(Black, kind, wanted, answers, sink),
         }
     }
 

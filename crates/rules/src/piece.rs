@@ -31,8 +31,19 @@ impl Role {
     }
 
     /// The role with this letter, in either case.
+    #[inline]
     pub fn from_letter(letter: char) -> Option<Role> {
-        Role::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
+        static BY_LETTER: [Option<Role>; 128] = {
+            let (mut table, mut index) = ([None; 128], 0);
+            while index < Role::ALL.len() {
+                let role = Role::ALL[index];
+                table[role.letter() as usize] = Some(role);
+                table[role.letter().to_ascii_lowercase() as usize] = Some(role);
+                index += 1;
+            }
+            table
+        };
+        *BY_LETTER.get(letter as usize)?
     }
 
     /// The lower-case English name.
@@ -57,6 +68,7 @@ impl Piece {
     }
 
     /// The piece with this FEN letter.
+    #[inline]
     pub fn from_letter(letter: char) -> Option<Piece> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         Role::from_letter(letter).map(|role| Piece { color, role })

@@ -41,7 +41,7 @@ impl Position {
         castling: CastlingRights,
     ) -> Position {
         let mut position = Position {
-            board: Board::EMPTY,
+            board: *board,
             hash: zobrist::castling(castling) ^ turn.pick(0, zobrist::BLACK_TO_MOVE),
             pawn_hash: 0,
             checkers: Bitboard::EMPTY,
@@ -55,7 +55,7 @@ impl Position {
         };
         for square in board.occupied() {
             if let Some(Piece { color, role }) = board.piece_at(square) {
-                position.put(color, role, square);
+                position.toggle_hashes(color, role, square);
             }
         }
         position.find_checks_and_pins(turn);

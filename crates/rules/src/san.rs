@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use thiserror::Error;
 
-use crate::{Move, Position, Role, Square};
+use crate::{Bitboard, Color, Move, Position, Role, Square};
 
 /// Why a move's text is refused. Each case holds that text first.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -24,6 +24,16 @@ pub enum MoveError {
     Ambiguous(String, Vec<String>),
 }
 
+/// A [`MoveError`] without its text, which only a refusal has to pay for.
+#[derive(Clone, Copy)]
+enum Flaw {
+    Syntax,
+    Illegal,
+    MissingPromotion,
+    /// One of the moves that fit, and where they all start.
+    Ambiguous(Move, Bitboard),
+}
+
 /// What a move's text says, before it meets a position.
 struct Pattern {
     role: Option<Role>,
@@ -35,19 +45,25 @@ struct Pattern {
 }
 
 /// Removes the last byte if `read` makes something of it.
+#[inline(always)]
 fn take_last<T>(text: &mut &[u8], read: impl Fn(u8) -> Option<T>) -> Option<T> {
     let (&last, rest) = text.split_last()?;
     read(last).inspect(|_| *text = rest)
 }
 
+#[inline(always)]
+fn one_of<const N: usize>(marks: &[u8; N]) -> impl Fn(u8) -> Option<u8> {
+    |byte| marks.iter().copied().find(|&mark| mark == byte)
+}
+
 impl Pattern {
     /// Reads from the end, where the fixed parts are.
+    #[inline(always)]
     fn parse(text: &str) -> Option<Pattern> {
         let text = &mut text.as_bytes();
         let file = |byte: u8| matches!(byte, b'a'..=b'h').then(|| byte - b'a');
         let rank = |byte: u8| matches!(byte, b'1'..=b'8').then(|| byte - b'1');
         let role = |byte: u8| Role::from_letter(byte.into());
-        let one_of = |marks: &'static [u8]| move |byte: u8| marks.contains(&byte).then_some(byte);
 
         take_last(text, one_of(b")"));
         let promotion = take_last(text, role);
@@ -63,76 +79,126 @@ impl Pattern {
         text.is_empty().then_some(Pattern { role, from_file, from_rank, captures, to, promotion })
     }
 
-    fn is_coordinates(&self) -> bool {
-        self.role.is_none() && self.from_file.and(self.from_rank).is_some()
+    /// The origin, if the text is in coordinates.
+    #[inline(always)]
+    fn coordinates(&self) -> Option<Square> {
+        Some(Square::new(self.from_file?, self.from_rank?)).filter(|_| self.role.is_none())
     }
 
-    /// Whether `mv` fits, promotion aside.
-    fn fits(&self, position: &Position, mv: Move) -> bool {
-        let (coordinates, role) = (self.is_coordinates(), self.role.unwrap_or(Role::Pawn));
-        mv.to() == self.to
-            && self.from_file.is_none_or(|file| file == mv.from().file())
-            && self.from_rank.is_none_or(|rank| rank == mv.from().rank())
-            && (coordinates
-                || position.board().role_at(mv.from()) == Some(role) && !mv.is_castling())
-            && match position.captured(mv) {
-                None => !self.captures,
-                // In orthodox SAN a lone square is always a step.
-                Some(_) => {
-                    self.role.is_some()
-                        || self.from_file.is_some()
-                        || self.captures
-                        || !position.has_orthodox_pawns()
-                }
+    /// The one legal move that fits.
+    #[inline(always)]
+    fn resolve(&self, position: &Position) -> Result<Move, Flaw> {
+        let (board, to) = (position.board(), self.to);
+        let role = match self.coordinates() {
+            Some(from) => board.role_at(from).ok_or(Flaw::Illegal)?,
+            None => self.role.unwrap_or(Role::Pawn),
+        };
+        let named = self.from_file.map_or(Bitboard::ALL, Bitboard::file)
+            & self.from_rank.map_or(Bitboard::ALL, |rank| Bitboard::rank(Color::White, rank));
+        let fits =
+            if board.occupied().contains(to) { self.may_capture(position) } else { !self.captures };
+        let origins = (position.origins(role, to) & named).only_if(fits);
+        // One pawn may step onto a skipped square where another takes en passant.
+        let Some(from) = origins.first() else {
+            return self.resolve_special(position, role, named);
+        };
+        let promotes = role == Role::Pawn && to.relative_to(position.turn()).rank() == 7;
+        let mv = match (self.promotion, promotes) {
+            (None, false) => Move::plain(from, to),
+            (None, true) => return Err(Flaw::MissingPromotion),
+            (Some(role), true) if Role::PROMOTIONS.contains(&role) => {
+                Move::promoting(from, to, role)
             }
+            (Some(_), _) => return Err(Flaw::Illegal),
+        };
+        if origins.several() { Err(Flaw::Ambiguous(mv, origins)) } else { Ok(mv) }
+    }
+
+    /// A capture en passant from the `named` squares, or castling in coordinates.
+    #[cold]
+    fn resolve_special(
+        &self,
+        position: &Position,
+        role: Role,
+        named: Bitboard,
+    ) -> Result<Move, Flaw> {
+        if self.promotion.is_some() {
+            return Err(Flaw::Illegal);
+        }
+        let right = position.en_passant.filter(|right| right.skipped == self.to);
+        if let Some(right) = right.filter(|_| role == Role::Pawn && self.may_capture(position)) {
+            let takers = position.en_passant_takers(right) & named;
+            let mv = Move::taking_en_passant(takers.first().ok_or(Flaw::Illegal)?, self.to);
+            return if takers.several() { Err(Flaw::Ambiguous(mv, takers)) } else { Ok(mv) };
+        }
+        let from = self.coordinates().filter(|_| !self.captures);
+        position
+            .find_castling(|mv| (Some(mv.from()), mv.to()) == (from, self.to))
+            .ok_or(Flaw::Illegal)
+    }
+
+    /// In orthodox SAN a lone square is always a step.
+    #[inline(always)]
+    fn may_capture(&self, position: &Position) -> bool {
+        self.captures
+            || self.role.is_some()
+            || self.from_file.is_some()
+            || !position.has_orthodox_pawns()
     }
 }
 
 impl Position {
     /// Reads a move in coordinates or SAN. Marks such as `+`, `!?` and `e.p.` are ignored. A piece
     /// may be a figurine, or a small letter where no pawn's move fits: `nf3`.
+    #[inline]
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        // Nearly all moves are written plainly, and need none of the tidying.
+        let plain = text.strip_suffix('+').unwrap_or(text);
+        self.read_move(plain).or_else(|_| self.parse_untidy_move(text))
+    }
+
+    #[cold]
+    fn parse_untidy_move(&self, text: &str) -> Result<Move, MoveError> {
         let marks = ['+', '#', '!', '?', ' '];
         let bare = text.trim().trim_end_matches(marks);
         let without_suffix = ["e.p.", "e.p", "ep"].iter().find_map(|it| bare.strip_suffix(it));
         let bare = without_suffix.unwrap_or(bare).trim_end_matches(marks);
 
-        let as_written = self.read_move(bare, text);
-        let is_unknown = matches!(as_written, Err(MoveError::Syntax(_) | MoveError::Illegal(_)));
-        if !is_unknown || Pattern::parse(bare).is_some_and(|it| it.is_coordinates()) {
-            return as_written;
+        let mut found = self.read_move(bare);
+        if matches!(found, Err(Flaw::Syntax | Flaw::Illegal))
+            && Pattern::parse(bare).is_none_or(|it| it.coordinates().is_none())
+        {
+            found = match self.read_move(&respelled(bare)) {
+                Err(Flaw::Syntax) => found,
+                second => second,
+            };
         }
-        match self.read_move(&respelled(bare), text) {
-            Err(MoveError::Syntax(_)) => as_written,
-            second => second,
-        }
+        found.map_err(|flaw| self.explain(flaw, text))
     }
 
-    /// Reads `bare`, which is `text` without its marks.
-    fn read_move(&self, bare: &str, text: &str) -> Result<Move, MoveError> {
-        let quoted = || text.trim().chars().take(24).collect::<String>();
-        if let Some(short) = read_castling(bare) {
-            let mv = self.find_castling(|mv| mv.as_castling().is_short() == short);
-            return mv.ok_or_else(|| MoveError::Illegal(quoted()));
+    /// Reads a move that has no marks.
+    fn read_move(&self, bare: &str) -> Result<Move, Flaw> {
+        if let Some(pattern) = Pattern::parse(bare) {
+            return pattern.resolve(self);
         }
-        let pattern = Pattern::parse(bare).ok_or_else(|| MoveError::Syntax(quoted()))?;
-        let mut fitting: Vec<Move> =
-            self.legal_moves().iter().copied().filter(|&mv| pattern.fits(self, mv)).collect();
-        if pattern.promotion.is_none() && fitting.iter().any(|mv| mv.promotion().is_some()) {
-            return Err(MoveError::MissingPromotion(quoted()));
-        }
-        fitting.retain(|mv| mv.promotion() == pattern.promotion);
-        // One pawn may step onto a skipped square where another takes en passant.
-        if fitting.iter().any(|mv| !mv.is_en_passant()) {
-            fitting.retain(|mv| !mv.is_en_passant());
-        }
-        match fitting[..] {
-            [] => Err(MoveError::Illegal(quoted())),
-            [mv] => Ok(mv),
-            _ => Err(MoveError::Ambiguous(
-                quoted(),
-                fitting.iter().map(|&mv| self.san(mv)).collect(),
-            )),
+        let short = read_castling(bare).ok_or(Flaw::Syntax)?;
+        self.find_castling(|mv| mv.as_castling().is_short() == short).ok_or(Flaw::Illegal)
+    }
+
+    fn explain(&self, flaw: Flaw, text: &str) -> MoveError {
+        let quoted = text.trim().chars().take(24).collect();
+        match flaw {
+            Flaw::Syntax => MoveError::Syntax(quoted),
+            Flaw::Illegal => MoveError::Illegal(quoted),
+            Flaw::MissingPromotion => MoveError::MissingPromotion(quoted),
+            Flaw::Ambiguous(one, origins) => {
+                let goal = |mv: Move| (mv.to(), mv.promotion(), mv.is_en_passant());
+                let moves = self.legal_moves();
+                let fitting = moves
+                    .iter()
+                    .filter(|&&mv| origins.contains(mv.from()) && goal(mv) == goal(one));
+                MoveError::Ambiguous(quoted, fitting.map(|&mv| self.san(mv)).collect())
+            }
         }
     }
 
@@ -176,15 +242,10 @@ impl Position {
             return (whole || self.captured(mv).is_some(), whole);
         }
         let from = mv.from();
-        let (mut rivals, mut same_file, mut same_rank) = (false, false, false);
-        for rival in self.board().pieces(self.turn(), role) {
-            if rival != from && self.is_legal(Move::plain(rival, mv.to())) {
-                rivals = true;
-                same_file |= rival.file() == from.file();
-                same_rank |= rival.rank() == from.rank();
-            }
-        }
-        (rivals && (!same_file || same_rank), same_file)
+        let rivals = self.origins(role, mv.to()) & !Bitboard::of(from);
+        let same_file = rivals.meets(Bitboard::file(from.file()));
+        let same_rank = rivals.meets(Bitboard::rank(Color::White, from.rank()));
+        (rivals.any() && (!same_file || same_rank), same_file)
     }
 }
 

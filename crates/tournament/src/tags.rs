@@ -95,8 +95,9 @@ pub(crate) fn tag_limits(game: &mut GameRecord, limits: ByColor<Limit>) {
 
 /// What the tags say of one player's limit.
 pub(crate) fn limit(game: &GameSummary, player: Color) -> Option<String> {
-    let own = |tag| game.tag(&format!("{player}{tag}")).or(game.tag(tag));
-    let parts = [own("TimeControl"), own("Limit")].into_iter().flatten();
+    let own = |tag: &str| game.tag(tag).or_else(|| game.tag(&tag["White".len()..]));
+    let tags = player.pick(["WhiteTimeControl", "WhiteLimit"], ["BlackTimeControl", "BlackLimit"]);
+    let parts = tags.into_iter().filter_map(own);
     let known: Vec<_> = parts.filter(|part| !["", "-", "?"].contains(part)).collect();
     (!known.is_empty()).then(|| known.join(", "))
 }

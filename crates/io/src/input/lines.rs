@@ -85,6 +85,10 @@ impl<R: Read> Lines<R> {
     /// The next line without its ending, or `None` after the last.
     pub fn next_line(&mut self) -> Result<Option<&str>, Error> {
         if self.ahead.is_empty() {
+            if self.take_plain_line() {
+                self.number += 1;
+                return Ok(Some(&self.line));
+            }
             let spare = mem::take(&mut self.line).into_bytes();
             self.read_ahead(spare)?;
         }
@@ -128,6 +132,24 @@ impl<R: Read> Lines<R> {
     /// What messages call the input.
     pub fn name(&self) -> &Path {
         &self.name
+    }
+
+    /// Makes the next line the current one, if it is ASCII and lies whole in the buffer. Nearly all
+    /// lines do, and there is nothing to gather or decode in them.
+    fn take_plain_line(&mut self) -> bool {
+        let buffer = self.source.buffer();
+        let start = usize::from(self.after_carriage_return && buffer.starts_with(b"\n"));
+        let Some(length) = memchr::memchr3(b'\n', b'\r', 0, &buffer[start..]) else { return false };
+        let (line, ending) = (&buffer[start..start + length], buffer[start + length]);
+        if ending == 0 || !line.is_ascii() {
+            return false;
+        }
+        self.line.clear();
+        // SAFETY: the bytes were just found to be ASCII, which is valid UTF-8.
+        self.line.push_str(unsafe { str::from_utf8_unchecked(line) });
+        self.after_carriage_return = ending == b'\r';
+        self.source.consume(start + length + 1);
+        true
     }
 
     /// Adds at least one line to those ahead, unless the text has ended.

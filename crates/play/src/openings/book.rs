@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use berolina_io::{ContentHash, Random, named_seed};
 use berolina_records::{Book, Opening};
+use rayon::prelude::*;
 
 /// A book's lines in playing order. Its duplicates would only repeat games, and are passed over.
 pub(super) struct Lines {
@@ -35,15 +36,19 @@ impl Lines {
         self.book.get(self.order.as_ref().map_or(place, |order| order[place] as usize))
     }
 
-    /// Stored runs hold this hash, which covers the duplicates too.
+    /// A hash of the lines as text. Stored runs hold it, and it covers the duplicates too.
     pub(super) fn hash(&self) -> ContentHash {
-        let text = |opening: Opening| {
-            let moves: String = opening.moves().iter().map(|mv| format!(" {mv}")).collect();
-            format!("{}{moves}\n", opening.start().fen())
+        // All cores write the text, a few megabytes at a time.
+        const TASK: usize = 1 << 10;
+        const ROUND: usize = 1 << 16;
+        let task = |places: &[u32]| {
+            let lines = places.iter().map(|&place| self.book.line(place as usize));
+            lines.fold(String::new(), |text, line| text + &line + "\n")
         };
-        let line = |place| text(self.book.get(place as usize));
-        let lines = || places(&self.book, self.shuffle).into_iter().map(line);
-        *self.hash.get_or_init(|| ContentHash::of_parts(lines()))
+        let round = |places: &[u32]| places.par_chunks(TASK).map(task).collect::<Vec<_>>();
+        *self.hash.get_or_init(|| {
+            ContentHash::of_parts(places(&self.book, self.shuffle).chunks(ROUND).flat_map(round))
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Opening books: EPD, PGN, or a list of moves on each line.
 
+mod check;
 mod opening;
 mod packed;
 mod read;
@@ -21,6 +22,7 @@ use packed::PackedOpenings;
 /// let book = Book::parse("e2c4 Nf6\nNf3\nNf3", "book.txt", &Variant::berolina())?;
 /// assert_eq!((book.len(), book.duplicates()), (3, 1));
 /// assert_eq!(book.get(0).moves().len(), 2);
+/// assert!(book.line(0).ends_with(" w KQkq - 0 1 e2c4 g8f6"));
 /// # Ok::<(), berolina_records::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -41,6 +43,11 @@ impl Book {
     /// The opening at `index`, which must be below [`len`](Self::len).
     pub fn get(&self, index: usize) -> Opening {
         self.packed.get(index)
+    }
+
+    /// That opening as a line of text: the FEN of its start, and its moves in coordinates.
+    pub fn line(&self, index: usize) -> String {
+        self.packed.line(index)
     }
 
     /// The openings, unpacked one at a time.

@@ -8,15 +8,17 @@ use std::sync::Arc;
 use std::{mem, slice};
 
 use berolina_io::input::{Input, Lines, is_standard_input};
-use berolina_rules::{Move, Position, Variant};
+use berolina_rules::Variant;
+use rayon::prelude::*;
 
+use super::Book;
+use super::check::{Checked, Checker, Written, words};
 use super::packed::PackedOpenings;
-use super::{Book, Opening};
-use crate::epd::{self, looks_like_position};
+use crate::epd::looks_like_position;
 use crate::error::{Error, Result, about, past_limit};
 use crate::note::{LineNotes, Note};
-use crate::pgn::{self, Word, looks_like_move, starts_with_move_number, tag_opening};
-use crate::{Ending, GameRecord, ReadOptions};
+use crate::pgn::{self, looks_like_move, starts_with_move_number, tag_opening};
+use crate::read_ahead::ReadAhead;
 
 /// The most openings in a book, and the most other lines in one that is not PGN.
 const MAX_OPENINGS: usize = 10_000_000;
@@ -46,7 +48,7 @@ impl Book {
         if is_standard_input(path) || !path.is_file() {
             return read(Input::open(path)?.lines(), variants, max_plies);
         }
-        // Checking ten million openings takes many seconds, and counting them about one. So an
+        // Checking ten million openings takes several seconds, and counting them under one. So an
         // ordinary file is counted first, to refuse an oversized one quickly.
         about(path, || {
             let mut file = File::open(path)?;
@@ -108,128 +110,105 @@ fn read(
 ) -> Result<Vec<Book>> {
     let name = lines.name().to_owned();
     about(&name, || {
-        let mut drafts: Vec<Draft> =
-            variants.iter().map(|variant| Draft::new(variant, max_plies)).collect();
+        let mut drafts: Vec<Draft> = variants.iter().map(Draft::new).collect();
+        let checkers = variants.iter().map(|variant| Checker::new(variant, max_plies)).collect();
         let notes = match form(&mut lines)? {
-            Form::Tagged | Form::Numbered => read_pgn(lines, &mut drafts)?,
-            Form::Lines => read_lines(lines, &mut drafts)?,
+            Form::Tagged | Form::Numbered => {
+                let mut reader = pgn::Reader::new(lines);
+                let next = || Ok(reader.next().transpose()?.map(|it| Written::Game(it.into())));
+                fill(&mut drafts, checkers, next)?;
+                reader.take_notes()
+            }
+            Form::Lines => {
+                let mut reader = LineReader { lines, notes: LineNotes::default(), openings: 0 };
+                fill(&mut drafts, checkers, || reader.next())?;
+                reader.notes.take(&name)
+            }
         };
-        drafts.into_iter().map(|draft| draft.finish(&name, notes.clone())).collect()
+        drafts.into_iter().map(|draft| draft.finish(&name, notes.clone(), max_plies)).collect()
     })
 }
 
-fn read_pgn(lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<Note>> {
-    let mut reader = pgn::Reader::new(lines);
-    for entry in reader.by_ref() {
-        let entry = entry?;
-        for draft in &mut *drafts {
-            draft.add_game(&entry).map_err(|error| error.at_line(entry.line()))?;
+/// Checks each opening for each variant, on all cores, and adds it to that variant's draft.
+fn fill(
+    drafts: &mut [Draft],
+    checkers: Vec<Checker>,
+    mut next: impl FnMut() -> Result<Option<Written>>,
+) -> Result<()> {
+    let mut ahead = ReadAhead::new(move |batch: Vec<Written>| {
+        let mut checks: Vec<_> = checkers.iter().map(Checker::checks).collect();
+        let mut checked = Vec::with_capacity(batch.len() * checks.len());
+        for written in &batch {
+            let each = checks.iter_mut().enumerate();
+            checked.extend(each.map(|(draft, check)| (draft, written.line(), check(written))));
         }
+        checked
+    });
+    let mut next_with_size = || {
+        let Some(written) = next()? else { return Ok(None) };
+        let bytes = written.heap_bytes();
+        Ok(Some((written, bytes)))
+    };
+    while let Some((draft, line, checked)) = ahead.next(&mut next_with_size)? {
+        checked.and_then(|it| drafts[draft].add(&it)).map_err(|error| error.at_line(line))?;
     }
-    Ok(reader.take_notes())
+    Ok(())
 }
 
-fn read_lines(mut lines: Lines<impl Read>, drafts: &mut [Draft]) -> Result<Vec<Note>> {
-    let (mut notes, mut openings) = (LineNotes::default(), 0);
-    while lines.next_line()?.is_some() {
-        let (line, number) = (lines.current().trim(), lines.number());
-        if line.is_empty() || line.starts_with('#') || (openings == 0 && !is_opening(line)) {
-            if number - openings > 2 * MAX_OPENINGS as u64 {
-                return Err(Error::unusable(past_limit(
-                    2 * MAX_OPENINGS,
-                    "lines without an opening in a book",
-                )));
+/// The openings of a book that has one on each line.
+struct LineReader<R: Read> {
+    lines: Lines<R>,
+    notes: LineNotes,
+    openings: u64,
+}
+
+impl<R: Read> LineReader<R> {
+    fn next(&mut self) -> Result<Option<Written>> {
+        while self.lines.next_line()?.is_some() {
+            let (line, number) = (self.lines.current().trim(), self.lines.number());
+            if !line.is_empty() && !line.starts_with('#') && (self.openings > 0 || is_opening(line))
+            {
+                self.openings += 1;
+                return Ok(Some(Written::Line(line.to_owned(), number)));
+            } else if number - self.openings > 2 * MAX_OPENINGS as u64 {
+                let cause = past_limit(2 * MAX_OPENINGS, "lines without an opening in a book");
+                return Err(Error::unusable(cause));
+            } else if !line.is_empty() {
+                self.notes.skipped(number, line);
             }
-            if !line.is_empty() {
-                notes.skipped(number, line);
-            }
-            continue;
         }
-        openings += 1;
-        for draft in &mut *drafts {
-            draft.add_line(line).map_err(|error| error.at_line(number))?;
-        }
+        Ok(None)
     }
-    Ok(notes.take(lines.name()))
 }
 
 /// The book of one variant, while it is read.
-struct Draft<'a> {
-    variant: &'a Variant,
-    usual_start: Position,
-    options: ReadOptions,
-    max_plies: Option<usize>,
+struct Draft {
     openings: PackedOpenings,
     /// The hash of the position in which each opening ends.
     ends: Vec<u64>,
     has_moves: bool,
 }
 
-impl<'a> Draft<'a> {
-    fn new(variant: &'a Variant, max_plies: Option<usize>) -> Self {
-        Self {
-            variant,
-            usual_start: variant.start(),
-            options: ReadOptions::default().with_variant(Some(variant.clone())),
-            max_plies,
-            openings: PackedOpenings::new(variant),
-            ends: Vec::new(),
-            has_moves: false,
-        }
+impl Draft {
+    fn new(variant: &Variant) -> Self {
+        Self { openings: PackedOpenings::new(variant), ends: Vec::new(), has_moves: false }
     }
 
-    fn add_game(&mut self, entry: &pgn::Entry) -> Result<()> {
-        let (own, variant) = (entry.variant(&self.options)?, self.variant);
-        if own.rules() != variant.rules() {
-            let cause = format!("this book is for the variant {own}, but the run plays {variant}");
-            return Err(Error::unusable(cause));
-        }
-        let game = entry.replay(&self.options)?;
-        self.add(*game.start(), game.plies().iter().map(|ply| ply.mv).collect())
-    }
-
-    fn add_line(&mut self, line: &str) -> Result<()> {
-        let (start, text) = if looks_like_position(line) {
-            let (start, rest) = epd::split(self.variant, line)?;
-            (start, rest.trim_start().strip_prefix("moves").unwrap_or(""))
-        } else if words(line).next().is_some() {
-            (self.usual_start, line)
-        } else {
-            return Err(Error::invalid("this line is neither a position nor a list of moves"));
-        };
-        let (mut position, mut moves) = (start, Vec::new());
-        for word in words(text) {
-            GameRecord::check_size(moves.len() + 1, 0)?;
-            let mv = position.parse_move(word).map_err(Error::invalid)?;
-            position.play_in_place(mv);
-            moves.push(mv);
-        }
-        self.add(start, moves)
-    }
-
-    fn add(&mut self, start: Position, mut moves: Vec<Move>) -> Result<()> {
+    fn add(&mut self, opening: &Checked) -> Result<()> {
         if self.openings.len == MAX_OPENINGS {
             return Err(too_many());
         }
-        self.has_moves |= !moves.is_empty();
-        moves.truncate(self.max_plies.unwrap_or(usize::MAX));
-        let opening = Opening { start, moves: moves.into() };
-        let game = opening.game();
-        if let Some(ending) = game.outcome().map(Ending::from) {
-            return Err(Error::invalid(format_args!(
-                "this opening cannot be played: the game is over by {ending}"
-            )));
-        }
-        self.ends.push(game.position().hash());
-        self.openings.push(&opening)
+        self.has_moves |= opening.has_moves;
+        self.ends.push(opening.end);
+        self.openings.push(&opening.packed)
     }
 
-    fn finish(self, name: &Path, mut notes: Vec<Note>) -> Result<Book> {
+    fn finish(self, name: &Path, mut notes: Vec<Note>, max_plies: Option<usize>) -> Result<Book> {
         let count = self.openings.len;
         if count == 0 {
             return Err(Error::invalid("the book is empty: it holds no EPD, PGN or list of moves"));
         }
-        if self.max_plies.is_some() && !self.has_moves {
+        if max_plies.is_some() && !self.has_moves {
             let text =
                 "this book holds positions without moves, so a limit on its plies does nothing";
             notes.push(Note::new(name, text));
@@ -248,7 +227,7 @@ impl<'a> Draft<'a> {
 /// The places, in rising order, of the hashes that came before.
 fn places_of_repeats(hashes: &[u64]) -> Arc<[u32]> {
     let mut sorted = hashes.to_vec();
-    sorted.sort_unstable();
+    sorted.par_sort_unstable();
     // Only the hashes that recur are looked up, since a large book has few.
     let recurring = sorted.chunk_by(u64::eq).filter(|run| run.len() > 1);
     let mut was_seen: HashMap<u64, bool> = recurring.map(|run| (run[0], false)).collect();
@@ -259,13 +238,4 @@ fn places_of_repeats(hashes: &[u64]) -> Arc<[u32]> {
 fn is_opening(line: &str) -> bool {
     !line.starts_with('#')
         && (looks_like_position(line) || words(line).next().is_some_and(looks_like_move))
-}
-
-/// The moves of a line, which may end in a `#` comment.
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-    words.take_while(|word| !word.starts_with('#')).filter_map(|word| match Word::of(word) {
-        Word::Move(text) => Some(text),
-        _ => None,
-    })
 }

@@ -3,15 +3,19 @@
 use berolina_rules::Color;
 
 use super::repeats::Marks;
-use super::source::Stored;
 use crate::error::Result;
-use crate::{GameId, GameRecord, LabelledPosition, ReadOptions};
+use crate::pgn::{Entry, Replayer};
+use crate::{GameId, GameRecord, LabelledPosition};
 
-pub(super) trait Item: Sized {
-    /// Whether files of labelled positions are read too.
-    const POSITIONS: bool = false;
+pub(super) trait Item: Sized + Send + 'static {
+    /// Makes an item of a labelled position, if files of those are read too.
+    const OF_POSITION: Option<fn(LabelledPosition) -> Self> = None;
 
-    fn read(stored: Stored, options: &ReadOptions) -> Result<Self>;
+    fn of_record(game: GameRecord) -> Self;
+
+    fn of_entry(entry: &Entry, replayer: &mut Replayer) -> Result<Self> {
+        replayer.game(entry).map(Self::of_record)
+    }
 
     fn marks(&self, indexed: bool) -> Option<Marks>;
 
@@ -26,12 +30,8 @@ impl Item for GameRecord {
         Some(self)
     }
 
-    fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
-        match stored {
-            Stored::Binary(game) => Ok(game),
-            Stored::Pgn(entry) => entry.replay(options),
-            Stored::Position(_) => unreachable!("a stream of games opens no file as positions"),
-        }
+    fn of_record(game: GameRecord) -> Self {
+        game
     }
 
     fn marks(&self, indexed: bool) -> Option<Marks> {
@@ -52,7 +52,7 @@ pub enum Datum {
 }
 
 impl Item for Datum {
-    const POSITIONS: bool = true;
+    const OF_POSITION: Option<fn(LabelledPosition) -> Self> = Some(Self::Position);
 
     fn game_mut(&mut self) -> Option<&mut GameRecord> {
         match self {
@@ -61,11 +61,8 @@ impl Item for Datum {
         }
     }
 
-    fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
-        match stored {
-            Stored::Position(position) => Ok(Self::Position(position)),
-            game => GameRecord::read(game, options).map(Self::Game),
-        }
+    fn of_record(game: GameRecord) -> Self {
+        Self::Game(game)
     }
 
     fn marks(&self, indexed: bool) -> Option<Marks> {

@@ -2,6 +2,7 @@
 
 mod folder;
 mod item;
+mod pgn_items;
 mod repeats;
 mod source;
 mod stream;

@@ -2,11 +2,13 @@
 
 use berolina_io::input::{Input, Lines};
 
+use super::item::Item;
+use super::pgn_items::PgnItems;
 use crate::binary::MAGIC;
 use crate::epd::looks_like_position;
 use crate::error::{Error, ErrorKind, Result};
-use crate::pgn::{self, MAX_TITLE_LINES, starts_with_move_number, tag_opening};
-use crate::{GameRecord, GamesReader, LabelReader, LabelledPosition, Note, ReadOptions};
+use crate::pgn::{MAX_TITLE_LINES, starts_with_move_number, tag_opening};
+use crate::{GamesReader, LabelReader, LabelledPosition, Note, ReadOptions};
 
 /// Whether the file is meant as a record file, sound or not.
 fn is_record_file(input: &mut Input) -> Result<bool> {
@@ -29,57 +31,61 @@ fn holds_positions(lines: &mut Lines) -> Result<bool> {
     Ok(verdict == Some(true))
 }
 
-/// An item as its file has it.
-#[expect(clippy::large_enum_variant, reason = "it is only passed along, never kept")]
-pub(super) enum Stored {
-    Binary(GameRecord),
-    Pgn(pgn::Entry),
-    Position(LabelledPosition),
-}
-
-pub(super) enum Source {
+pub(super) enum Source<T> {
     Binary(GamesReader),
-    Pgn(pgn::Reader),
-    Positions(LabelReader),
+    Pgn(PgnItems<T>),
+    Positions(LabelReader, fn(LabelledPosition) -> T),
 }
 
-impl Source {
-    pub(super) fn new(mut input: Input, options: &ReadOptions, positions: bool) -> Result<Self> {
+impl<T: Item> Source<T> {
+    pub(super) fn new(mut input: Input, options: &ReadOptions) -> Result<Self> {
         if is_record_file(&mut input)? {
             return GamesReader::of(input).map(Self::Binary);
         }
         let mut lines = input.lines();
-        if !(positions && holds_positions(&mut lines)?) {
-            return Ok(Self::Pgn(pgn::Reader::new(lines)));
-        }
+        let item_of = match T::OF_POSITION {
+            Some(item_of) if holds_positions(&mut lines)? => item_of,
+            _ => return Ok(Self::Pgn(PgnItems::new(lines, options))),
+        };
         let no_variant = || Error::from(ErrorKind::NoVariant).in_file(lines.name());
         let variant = options.variant.as_ref().ok_or_else(no_variant)?;
-        Ok(Self::Positions(LabelReader::new(lines, variant, options.side_to_move)))
+        Ok(Self::Positions(LabelReader::new(lines, variant, options.side_to_move), item_of))
     }
 
-    pub(super) fn next(&mut self) -> Option<Result<Stored>> {
-        Some(match self {
-            Self::Binary(reader) => reader.next()?.map(Stored::Binary),
-            Self::Pgn(reader) => reader.next()?.map(Stored::Pgn),
-            Self::Positions(reader) => reader.next()?.map(Stored::Position),
-        })
+    pub(super) fn next(&mut self) -> Option<Result<T>> {
+        match self {
+            Self::Binary(reader) => Some(reader.next()?.map(T::of_record)),
+            Self::Pgn(items) => items.next().transpose(),
+            Self::Positions(reader, item_of) => Some(reader.next()?.map(item_of)),
+        }
+    }
+}
+
+impl<T> Source<T> {
+    /// Whether the last item is another program's.
+    pub(super) fn is_foreign(&self) -> bool {
+        match self {
+            Self::Binary(reader) => reader.header().setting("engine").is_some(),
+            Self::Pgn(items) => items.last_is_foreign,
+            Self::Positions(..) => true,
+        }
     }
 
     /// Moves past the item that gave the last error.
     pub(super) fn resume(&mut self) -> Result<()> {
         match self {
             Self::Binary(_) => {}
-            Self::Pgn(reader) => reader.resume()?,
-            Self::Positions(reader) => reader.resume(),
+            Self::Pgn(items) => items.resume()?,
+            Self::Positions(reader, _) => reader.resume(),
         }
         Ok(())
     }
 
-    pub(super) fn take_notes(&mut self) -> Vec<Note> {
+    pub(super) fn into_notes(self) -> Vec<Note> {
         match self {
             Self::Binary(_) => Vec::new(),
-            Self::Pgn(reader) => reader.take_notes(),
-            Self::Positions(reader) => reader.take_notes(),
+            Self::Pgn(items) => items.into_notes(),
+            Self::Positions(mut reader, _) => reader.take_notes(),
         }
     }
 }

@@ -9,8 +9,8 @@ use berolina_rules::Variant;
 use super::folder::all_game_files;
 use super::item::{Datum, Item};
 use super::repeats::{Policy, Repeats};
-use super::source::{Source, Stored};
-use crate::error::{Error, Result, about};
+use super::source::Source;
+use crate::error::{Error, Result};
 use crate::note::LineNotes;
 use crate::pgn::Sides;
 use crate::{GameRecord, Header, Note, ReadOptions};
@@ -33,7 +33,8 @@ pub type GameFiles = Files<GameRecord>;
 /// Streams games and labelled positions in any mixture. The positions are of the options' variant.
 pub type DataFiles = Files<Datum>;
 
-/// An iterator over the items of several files, in their order.
+/// An iterator over the items of several files, in their order. PGN is checked on the threads of
+/// rayon's current pool, a few megabytes ahead.
 ///
 /// A copy of a game, which an earlier file holds with the same players and round, is left out and
 /// noted. Whatever counts games or learns from them wants [`distinct`](Self::distinct) as well.
@@ -44,7 +45,7 @@ pub struct Files<T> {
     unlisted: Option<Error>,
     /// What messages call each file that has been opened.
     names: Vec<PathBuf>,
-    current: Option<Current>,
+    current: Option<Current<T>>,
     peeked: Option<T>,
     repeats: Repeats,
     /// One for each file that has been opened, if they are wanted.
@@ -56,12 +57,12 @@ pub struct Files<T> {
     notes: Vec<Note>,
 }
 
-struct Current {
-    source: Source,
+struct Current<T> {
+    source: Source<T>,
+    sides: Sides,
     items: u64,
     skipped: u64,
     causes: LineNotes,
-    sides: Sides,
 }
 
 impl<T> Files<T> {
@@ -162,7 +163,10 @@ impl<T> Files<T> {
         self.notes
     }
 
-    fn open(&mut self, path: PathBuf, positions: bool) -> Result<()> {
+    fn open(&mut self, path: PathBuf) -> Result<()>
+    where
+        T: Item,
+    {
         let input = Input::open(&path);
         self.names.push(input.as_ref().map_or(path, |input| input.name().to_owned()));
         self.header = None;
@@ -170,12 +174,12 @@ impl<T> Files<T> {
         if let Some(digests) = &mut self.digests {
             digests.push(input.digest());
         }
-        let source = Source::new(input, &self.options, positions)?;
+        let source = Source::new(input, &self.options)?;
         if let Source::Binary(reader) = &source {
             self.header = Some(reader.header().clone());
         }
-        let (causes, sides) = (LineNotes::default(), Sides::new());
-        self.current = Some(Current { source, items: 0, skipped: 0, causes, sides });
+        let causes = LineNotes::default();
+        self.current = Some(Current { source, sides: Sides::new(), items: 0, skipped: 0, causes });
         Ok(())
     }
 
@@ -190,14 +194,14 @@ impl<T> Files<T> {
         if current.items == 0 {
             self.notes.push(Note::new(name, "this file holds no games"));
         }
-        self.notes.extend(current.source.take_notes());
+        let what = match current.source {
+            Source::Binary(_) => "stretches of damage",
+            Source::Pgn(_) => "games",
+            Source::Positions(..) => "positions",
+        };
+        self.notes.extend(current.source.into_notes());
         self.notes.extend(current.causes.take(name));
         if current.skipped > 0 {
-            let what = match current.source {
-                Source::Binary(_) => "stretches of damage",
-                Source::Pgn(_) => "games",
-                Source::Positions(_) => "positions",
-            };
             let text = format_args!("{what} skipped, being unreadable: {}", current.skipped);
             self.notes.push(Note::new(name, text));
         }
@@ -227,19 +231,20 @@ impl<T: Item> Iterator for Files<T> {
         loop {
             let Some(current) = &mut self.current else {
                 let path = self.path()?.to_owned();
-                match self.open(path, T::POSITIONS) {
+                match self.open(path) {
                     Ok(()) => continue,
                     Err(error) => return Some(Err(error)),
                 }
             };
-            let Some(stored) = current.source.next() else {
+            let Some(item) = current.next() else {
                 self.close();
                 continue;
             };
             current.items += 1;
             self.met += 1;
-            let (file, indexed) = (self.names.len() - 1, matches!(stored, Ok(Stored::Binary(_))));
-            match about(&self.names[file], || current.read::<T>(stored?, &self.options)) {
+            let (file, indexed) =
+                (self.names.len() - 1, matches!(current.source, Source::Binary(_)));
+            match item.map_err(|error| error.in_file(&self.names[file])) {
                 Ok(item) if self.repeats.admit(file, self.paths.len(), || item.marks(indexed)) => {
                     return Some(Ok(item));
                 }
@@ -255,20 +260,16 @@ impl<T: Item> Iterator for Files<T> {
     }
 }
 
-impl Current {
-    fn read<T: Item>(&mut self, stored: Stored, options: &ReadOptions) -> Result<T> {
-        let is_foreign = match (&stored, &self.source) {
-            (Stored::Pgn(entry), _) => !entry.is_our_own(),
-            (_, Source::Binary(reader)) => reader.header().setting("engine").is_some(),
-            _ => false,
-        };
-        let mut item = T::read(stored, options)?;
+impl<T: Item> Current<T> {
+    fn next(&mut self) -> Option<Result<T>> {
+        let mut item = self.source.next()?;
         // Only the built-in engine is known to give Black's scores from Black's side.
-        let is_doubtful = |game: &&mut GameRecord| is_foreign || game.tag("BlackEngine").is_some();
-        if let Some(game) = item.game_mut().filter(is_doubtful) {
+        if let Some(game) = item.as_mut().ok().and_then(T::game_mut)
+            && (self.source.is_foreign() || game.tag("BlackEngine").is_some())
+        {
             self.sides.correct(game);
         }
-        Ok(item)
+        Some(item)
     }
 
     fn skip(&mut self, error: &Error) -> Result<()> {

@@ -1,14 +1,13 @@
 //! Who played and who won, in games of any variant.
 
-use berolina_rules::{ByColor, Color, GameResult, Variant};
+use berolina_rules::{Color, GameResult, Variant};
 
 use super::item::Item;
 use super::repeats::Marks;
-use super::source::Stored;
 use super::stream::Files;
 use crate::error::Result;
 use crate::likeness::FEWEST_PLIES;
-use crate::{Ending, GameId, GameRecord, Likeness, ReadOptions, pgn};
+use crate::{Ending, GameId, GameRecord, Likeness, pgn};
 
 /// Streams the players and results of games of any variant, refusing no PGN move. Games are
 /// duplicates only if they also have the same White and Black.
@@ -25,9 +24,8 @@ pub struct GameSummary {
     pub likeness: Likeness,
     /// In a record file, its [index](GameRecord::index).
     pub index: Option<u64>,
-    players: ByColor<String>,
     result: Option<GameResult>,
-    tags: Vec<(String, String)>,
+    tags: Tags,
     id: GameId,
     plies: usize,
 }
@@ -35,7 +33,7 @@ pub struct GameSummary {
 impl GameSummary {
     /// The name of a player. It is empty if the file gives none, or `?`.
     pub fn player(&self, color: Color) -> &str {
-        &self.players[color]
+        pgn::known(self.tag(pgn::player_tag(color))).unwrap_or_default()
     }
 
     /// The result, or `None` for `*`.
@@ -45,10 +43,7 @@ impl GameSummary {
 
     /// The value of a PGN tag, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.as_str())
+        self.tags.get(name)
     }
 
     /// The game's [id](GameRecord::id). Moves that our rules cannot replay are compared as text.
@@ -56,13 +51,12 @@ impl GameSummary {
         self.id
     }
 
-    fn of_record(game: &GameRecord, tags: Vec<(String, String)>) -> Self {
+    fn of_moves(game: &GameRecord, tags: Tags) -> Self {
         Self {
             variant: Some(named(game.variant())),
             ending: game.ending(),
             likeness: game.likeness(),
             index: None,
-            players: players_in(&tags),
             result: game.result(),
             tags,
             id: game.id(),
@@ -71,7 +65,7 @@ impl GameSummary {
     }
 
     /// For a game that our rules cannot replay.
-    fn of_text(entry: &pgn::Entry, tags: Vec<(String, String)>, options: &ReadOptions) -> Self {
+    fn of_text(entry: &pgn::Entry, tags: Tags, replayer: &mut pgn::Replayer) -> Self {
         let (moves, book, result) =
             (entry.moves().collect::<Vec<_>>(), entry.book_plies(), entry.result());
         let (name, fen) = (entry.tag("Variant").map(str::to_lowercase), entry.tag("FEN"));
@@ -81,13 +75,12 @@ impl GameSummary {
         let black_starts = fen.is_some_and(|fen| fen.contains(" b "));
         let turn = Color::ALL[(moves.len() + usize::from(black_starts)) % 2];
         let foreign = || name.as_ref().map(|name| (name.clone(), GameId::of(name)));
-        let variant = entry.variant(options).ok().map(|it| named(&it)).or_else(foreign);
+        let variant = replayer.variant(entry).ok().map(named).or_else(foreign);
         Self {
             variant: variant.filter(|_| entry.names_variant()),
             ending: entry.stated_ending(turn).unwrap_or(Ending::Unknown),
             likeness: Likeness::new(start, &moves, given, result),
             index: None,
-            players: players_in(&tags),
             result,
             tags,
             id: GameId::of((start, &moves, result)),
@@ -97,28 +90,49 @@ impl GameSummary {
 }
 
 fn named(variant: &Variant) -> (String, GameId) {
-    (variant.to_string(), GameId::of(variant.start().rules()))
+    (variant.to_string(), GameId::of(variant.rules()))
 }
 
-fn players_in(tags: &[(String, String)]) -> ByColor<String> {
-    ByColor::new(Color::White, Color::Black).map(|color| {
-        let tag = tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(pgn::player_tag(color)));
-        pgn::known(tag.map(|(_, value)| value.as_str())).unwrap_or_default().to_owned()
-    })
+/// Names and values end to end, which spares two allocations for each tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tags {
+    text: String,
+    /// Where each name starts, where its value starts, and where that ends.
+    bounds: Vec<[usize; 3]>,
+}
+
+impl Tags {
+    fn new<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut text = String::with_capacity(256);
+        let bounds = tags.map(|(name, value)| {
+            let start = text.len();
+            text.extend([name, value]);
+            [start, start + name.len(), text.len()]
+        });
+        Self { bounds: bounds.collect(), text }
+    }
+
+    fn get(&self, name: &str) -> Option<&str> {
+        let mut as_long = self.bounds.iter().filter(|[start, end, _]| end - start == name.len());
+        let &[_, start, end] =
+            as_long.find(|&&[start, end, _]| self.text[start..end].eq_ignore_ascii_case(name))?;
+        Some(&self.text[start..end])
+    }
 }
 
 impl Item for GameSummary {
-    fn read(stored: Stored, options: &ReadOptions) -> Result<Self> {
-        let Stored::Pgn(entry) = stored else {
-            let game = GameRecord::read(stored, options)?;
-            let summary = Self::of_record(&game, pgn::tags_of(&game));
-            return Ok(Self { index: Some(game.index()), ..summary });
+    fn of_record(game: GameRecord) -> Self {
+        let tags = pgn::tags_of(&game);
+        let tags = Tags::new(tags.iter().map(|(name, value)| (&**name, &**value)));
+        Self { index: Some(game.index()), ..Self::of_moves(&game, tags) }
+    }
+
+    fn of_entry(entry: &pgn::Entry, replayer: &mut pgn::Replayer) -> Result<Self> {
+        let tags = Tags::new(entry.tags());
+        let Ok(game) = replayer.moves(entry) else {
+            return Ok(Self::of_text(entry, tags, replayer));
         };
-        let tags = entry.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        let Ok(game) = entry.replay(options) else {
-            return Ok(Self::of_text(&entry, tags, options));
-        };
-        let mut summary = Self::of_record(&game, tags);
+        let mut summary = Self::of_moves(&game, tags);
         // A few moves are legal in any variant.
         summary.variant.take_if(|_| !entry.names_variant() && summary.plies < FEWEST_PLIES);
         Ok(summary)

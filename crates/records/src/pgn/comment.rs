@@ -8,7 +8,7 @@ use berolina_rules::{Color, Score};
 use super::entry::COMMENT_END;
 use super::report::{self, Report, Viewpoint};
 use super::sides::negated;
-use crate::Ply;
+use crate::{Ply, scan};
 
 /// `+0.29/11 0.14s`, as Cute Chess writes it, without the parts that are not known.
 pub(super) fn describe(ply: &Ply, is_book: bool) -> String {
@@ -25,13 +25,24 @@ pub(super) fn describe(ply: &Ply, is_book: bool) -> String {
 
 /// Whether a move's comments say that it is from a book.
 pub(super) fn is_book(comments: &str) -> bool {
-    reports(comments).any(|report| report.is_book)
+    let mut is_book = false;
+    visit_reports(comments, |report| is_book |= report.is_book);
+    is_book
 }
 
 /// What programs say in the comments after one move.
-fn reports(comments: &str) -> impl Iterator<Item = Report> {
-    let own = each(comments).filter_map(|comment| Some(report::split(&comment)?.0));
-    comments.contains("[%").then(|| report::of_commands(comments)).into_iter().chain(own)
+#[inline(always)]
+fn visit_reports(comments: &str, mut visit: impl FnMut(Report)) {
+    let has_commands = scan::has(comments, b'%') && comments.contains("[%");
+    if has_commands {
+        visit(report::of_commands(comments));
+    }
+    for comment in each(comments) {
+        let comment = if has_commands { without_commands(comment) } else { comment.into() };
+        if let Some((report, _)) = report::split(&comment) {
+            visit(report);
+        }
+    }
 }
 
 /// Fills in a game's scores, depths and times. `comments` has those before the first move, and
@@ -51,7 +62,7 @@ pub(super) fn read<'a>(
         }
     }
     for (index, comments) in comments.enumerate().filter(|(_, text)| !text.is_empty()) {
-        for Report { score, viewpoint, depth, time, .. } in reports(comments) {
+        visit_reports(comments, |Report { score, viewpoint, depth, time, .. }| {
             plies[index].time = time.or(plies[index].time);
             let index = index + usize::from(viewpoint == Viewpoint::Annotator);
             if let Some(ply) = plies.get_mut(index).filter(|_| score.is_some() || depth.is_some()) {
@@ -59,22 +70,30 @@ pub(super) fn read<'a>(
                 ply.score = if is_movers { score } else { score.map(|it| for_mover(index, it)) };
                 ply.depth = depth;
             }
-        }
+        });
     }
 }
 
-/// Each of the comments, without commands such as `[%clk 0:01]`.
-fn each(comments: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    comments.split_terminator(COMMENT_END).map(|comment| {
-        let Some((first, commands)) = comment.split_once("[%") else { return comment.into() };
-        let after = commands.split("[%").map(|it| it.split_once(']').map_or(it, |(_, rest)| rest));
-        after.fold(first.to_owned(), |text, part| text + " " + part).into()
+#[inline(always)]
+fn each(mut comments: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = Some(comments).filter(|rest| !rest.is_empty())?;
+        let (comment, rest) = scan::split_once(rest, COMMENT_END as u8).unwrap_or((rest, ""));
+        comments = rest;
+        Some(comment)
     })
+}
+
+/// A comment without commands such as `[%clk 0:01]`.
+fn without_commands(comment: &str) -> Cow<'_, str> {
+    let Some((first, commands)) = comment.split_once("[%") else { return comment.into() };
+    let after = commands.split("[%").map(|it| it.split_once(']').map_or(it, |(_, rest)| rest));
+    after.fold(first.to_owned(), |text, part| text + " " + part).into()
 }
 
 /// Each of the comments, without a program's commands and report, and with single spaces.
 pub(super) fn remarks(comments: &str) -> impl Iterator<Item = String> {
-    each(comments).map(|comment| {
+    each(comments).map(without_commands).map(|comment| {
         let prose = report::split(&comment).map_or(&*comment, |(_, rest)| rest);
         prose.split_whitespace().collect::<Vec<_>>().join(" ")
     })

@@ -61,6 +61,19 @@ pub(super) struct CommentedMove<'a> {
 }
 
 impl Entry {
+    /// An empty game with room for an ordinary one, so that it need not grow step by step.
+    pub(super) fn with_room() -> Self {
+        let (text, tags) = (String::with_capacity(2560), Vec::with_capacity(20));
+        Self { text, tags, moves: Vec::with_capacity(160), ..Self::default() }
+    }
+
+    /// The bytes that its tags and its main line take on the heap.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.text.capacity()
+            + self.tags.capacity() * size_of::<Tag>()
+            + self.moves.capacity() * size_of::<MoveText>()
+    }
+
     /// The line on which the game starts.
     pub(crate) fn line(&self) -> u64 {
         self.line
@@ -87,8 +100,8 @@ impl Entry {
     }
 
     pub(super) fn tag_and_line(&self, name: &str) -> Option<(&str, u64)> {
-        let tag =
-            self.tags.iter().find(|tag| self.text[tag.name.clone()].eq_ignore_ascii_case(name))?;
+        let mut as_long = self.tags.iter().filter(|tag| tag.name.len() == name.len());
+        let tag = as_long.find(|tag| self.text[tag.name.clone()].eq_ignore_ascii_case(name))?;
         Some((&self.text[tag.value.clone()], tag.line))
     }
 
@@ -123,6 +136,7 @@ impl Entry {
         !self.tags.is_empty()
     }
 
+    #[inline]
     pub(super) fn has_moves(&self) -> bool {
         !self.moves.is_empty()
     }
@@ -139,6 +153,7 @@ impl Entry {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn add_move(&mut self, word: &str, line: u64) -> Result<()> {
         GameRecord::check_size(self.moves.len() + 1, self.tags.len())?;
         let word = self.store(word)?;
@@ -148,6 +163,7 @@ impl Entry {
     }
 
     /// Adds a line of a comment, which may be its last.
+    #[inline(always)]
     pub(super) fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
         self.store(text)?;
         self.text.push(if ends { COMMENT_END } else { ' ' });
@@ -160,6 +176,7 @@ impl Entry {
         }
     }
 
+    #[inline(always)]
     fn store(&mut self, text: &str) -> Result<Range<usize>> {
         let start = self.text.len();
         if start + text.len() > MAX_GAME_BYTES {

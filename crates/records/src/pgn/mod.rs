@@ -21,6 +21,7 @@ mod writer;
 pub use entry::Entry;
 pub(crate) use reader::MAX_TITLE_LINES;
 pub use reader::Reader;
+pub(crate) use replay::Replayer;
 pub(crate) use sides::Sides;
 pub(crate) use tags::{known, player_tag};
 pub(crate) use token::{

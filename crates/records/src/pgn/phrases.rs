@@ -2,7 +2,7 @@
 
 use berolina_rules::{Color, GameResult};
 
-use crate::{Ending, Fault};
+use crate::{Ending, Fault, scan};
 
 #[derive(Clone, Copy)]
 enum Cause {
@@ -62,7 +62,7 @@ pub(super) fn ending(
         Cause::Adjudication => Ending::Adjudication,
         Cause::Resignation => Ending::Resignation,
     };
-    let said = comments.filter_map(|comment| {
+    let said = comments.filter(|comment| !comment.is_empty()).filter_map(|comment| {
         let comment = comment.to_ascii_lowercase();
         let foreign = PHRASES.iter().find(|(phrase, _)| says(&comment, phrase, result.winner()));
         // Our own closing comment survives a program that drops unknown tags.
@@ -92,7 +92,7 @@ fn says(comment: &str, phrase: &str, winner: Option<Color>) -> bool {
         None => Some(comment),
         Some(color) => color.and_then(|color| comment.strip_prefix(color.pick("white", "black"))),
     };
-    let (start, end) = phrase.split_once('*').unwrap_or((phrase, ""));
+    let (start, end) = scan::split_once(phrase, b'*').unwrap_or((phrase, ""));
     comment.and_then(|comment| comment.strip_prefix(start)).is_some_and(|rest| match end {
         "" => {
             matches!(rest, "" | ".")

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 
+use berolina_io::input::Lines;
 use berolina_rules::GameResult;
 
 use super::entry::{Aside, Entry};
@@ -12,7 +13,7 @@ use super::token::{
 };
 use crate::error::{Error, Result, past_limit, quoted};
 use crate::note::{LineNotes, Note};
-use berolina_io::input::Lines;
+use crate::scan;
 
 /// The deepest nesting of variations.
 const MAX_NESTING: usize = 100;
@@ -104,6 +105,10 @@ impl<R: Read> Reader<R> {
         self.notes.take(self.lines.name())
     }
 
+    pub(crate) fn notes_mut(&mut self) -> &mut LineNotes {
+        &mut self.notes
+    }
+
     /// Goes on after an error, with the next game.
     pub(crate) fn resume(&mut self) -> Result<()> {
         self.failed = false;
@@ -126,10 +131,11 @@ impl<R: Read> Reader<R> {
     }
 
     fn read_game(&mut self) -> Result<Option<Entry>> {
-        let mut draft = Draft { keeps_variations: self.keeps_variations, ..Draft::default() };
+        let (entry, keeps_variations) = (Entry::with_room(), self.keeps_variations);
+        let mut draft = Draft { entry, keeps_variations, ..Draft::default() };
         loop {
             let line = self.lines.current();
-            let rest = line[self.column..].trim_start();
+            let rest = scan::after(&line[self.column..], char::is_whitespace);
             if rest.is_empty() {
                 if self.next_line(&mut draft)? {
                     continue;
@@ -278,6 +284,7 @@ impl Draft {
     }
 
     /// Takes the token at the start of `text`, which is not empty.
+    #[inline(always)]
     fn step(&mut self, text: &str, line: u64, after_blank_line: bool) -> Result<Step> {
         // Without this, a lost brace or bracket would swallow the next game.
         if (self.comment.is_some() || self.open_tag.is_some()) && text.starts_with("[Event \"") {
@@ -315,8 +322,9 @@ impl Draft {
         Ok(Step::Advance(1))
     }
 
+    #[inline(always)]
     fn continue_comment(&mut self, text: &str) -> Result<Step> {
-        let end = text.find('}');
+        let end = memchr::memchr(b'}', text.as_bytes());
         self.add_comment(&text[..end.unwrap_or(text.len())], end.is_some())?;
         if end.is_some() {
             self.comment = None;
@@ -328,7 +336,8 @@ impl Draft {
         let text = text.trim_end();
         let whole = split_tag(text);
         let first_word = || text[1..].split_whitespace().next().unwrap_or_default();
-        let name = tag_opening(text).map_or_else(first_word, |(name, _)| name);
+        let name = whole.as_ref().map(|&(name, ..)| name).or_else(|| Some(tag_opening(text)?.0));
+        let name = name.unwrap_or_else(first_word);
         if whole.is_none() && text.contains(']') && tag_opening(text).is_none() {
             return Err(not_a_tag(text));
         }
@@ -365,6 +374,7 @@ impl Draft {
         Ok(Step::Advance(length))
     }
 
+    #[inline(always)]
     fn add_comment(&mut self, text: &str, ends: bool) -> Result<()> {
         self.set_aside(0, |_| Aside::Comment(text.to_owned(), ends));
         // Pasted moves may have no tags, and an analysis board keeps the comment before them.
@@ -373,6 +383,7 @@ impl Draft {
         if in_main_line { self.entry.add_comment(text, ends) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn word(&mut self, text: &str, line: u64) -> Result<Step> {
         let word = first_word(text);
         if self.variations.is_empty() {
@@ -396,6 +407,7 @@ impl Draft {
     }
 
     /// Keeps a token, if it is within a variation and those are wanted.
+    #[inline(always)]
     fn set_aside(&mut self, line: u64, aside: impl FnOnce(&Entry) -> Aside) {
         if self.keeps_variations && !self.variations.is_empty() {
             self.entry.asides.push((aside(&self.entry), line));
@@ -419,14 +431,15 @@ impl Draft {
 }
 
 /// The text up to the next space or punctuation mark, and at least one character of it.
+#[inline(always)]
 fn first_word(text: &str) -> &str {
     let ends_word =
         |c: char| c.is_whitespace() || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | '*');
-    match text.char_indices().skip(1).find(|&(_, c)| ends_word(c)) {
-        _ if text.starts_with('*') => "*",
-        Some((end, _)) => &text[..end],
-        None => text,
+    let mut chars = text.chars();
+    if chars.next() == Some('*') {
+        return "*";
     }
+    &text[..text.len() - scan::until(chars.as_str(), ends_word).1.len()]
 }
 
 fn may_start_game(line: &str) -> bool {

@@ -1,16 +1,100 @@
 //! Turns the text of a game into a checked record.
 
-use berolina_rules::{Color, Game, Position, Variant};
+use berolina_rules::{Color, MoveError, Outcome, Position, Variant};
 
+use super::entry::CommentedMove;
 use super::tags::{UNKNOWN_ROSTER, is_derived, known, pawn_tag, player_tag};
 use super::token::NULL_MOVES;
 use super::{Entry, comment, phrases};
 use crate::error::{Error, Result};
 use crate::{Ending, GameRecord, Ply, ReadOptions, pawn_text};
 
+/// Replays games, and remembers the last variant, which the next game nearly always shares.
+pub(crate) struct Replayer<'a> {
+    options: &'a ReadOptions,
+    last: Option<Known>,
+}
+
+/// A variant, with the tags that define it.
+struct Known {
+    tags: [Option<String>; 3],
+    variant: Variant,
+    start: Position,
+}
+
+impl<'a> Replayer<'a> {
+    pub(crate) fn new(options: &'a ReadOptions) -> Self {
+        Self { options, last: None }
+    }
+
+    /// The variant that the tags name, or else the one in the options, or else orthodox chess.
+    pub(crate) fn variant(&mut self, entry: &Entry) -> Result<&Variant> {
+        Ok(&self.known(entry)?.variant)
+    }
+
+    /// The whole game: its [`moves`](Self::moves), the players' reports and its tags.
+    pub(crate) fn game(&mut self, entry: &Entry) -> Result<GameRecord> {
+        let mut record = self.moves(entry)?;
+        comment::read(entry.comments(), record.start().turn(), record.plies_mut());
+        if self.options.comments {
+            for (plies, text) in entry.comments().enumerate() {
+                record.add_comment(plies, comment::prose(text));
+            }
+        }
+        entry.copy_tags(&mut record);
+        Ok(record)
+    }
+
+    /// The checked moves, how many are a book's, the result and its reason.
+    pub(crate) fn moves(&mut self, entry: &Entry) -> Result<GameRecord> {
+        let guessed = !entry.names_variant() && self.options.variant.is_none();
+        let hint = if guessed {
+            "; the game names no variant and was read as chess, so try `--variant`"
+        } else {
+            ""
+        };
+        let Known { variant, start, .. } = self.known(entry)?;
+        let mut position = match entry.tag_and_line("FEN").filter(|(fen, _)| !fen.is_empty()) {
+            None => *start,
+            Some((fen, line)) => Position::from_fen(variant, fen).map_err(|error| {
+                Error::invalid(format_args!("the FEN tag: {error}{hint}")).at_line(line)
+            })?,
+        };
+
+        let mut record = GameRecord::new(variant.clone(), position);
+        let mut earlier = Vec::with_capacity(entry.moves().len());
+        record.plies_mut().reserve_exact(entry.moves().len());
+        for text in entry.commented_moves() {
+            let mv = position
+                .parse_move(text.word)
+                .map_err(|error| entry.bad_move(&position, &text, &error, hint))?;
+            earlier.push(position.hash());
+            position.play_in_place(mv);
+            record.push(Ply::new(mv));
+        }
+        let outcome = position.outcome_after(earlier.into_iter());
+        record.set_opening_plies(entry.book_plies());
+        record.finish(entry.result, entry.ending(&position, outcome)?);
+        Ok(record)
+    }
+
+    fn known(&mut self, entry: &Entry) -> Result<&Known> {
+        let tags =
+            ["Variant", pawn_tag(Color::White), pawn_tag(Color::Black)].map(|it| entry.tag(it));
+        self.last.take_if(|last| last.tags.each_ref().map(Option::as_deref) != tags);
+        match &mut self.last {
+            Some(known) => Ok(known),
+            last => {
+                let (tags, variant) =
+                    (tags.map(|it| it.map(str::to_owned)), entry.variant(self.options)?);
+                Ok(last.insert(Known { tags, start: variant.start(), variant }))
+            }
+        }
+    }
+}
+
 impl Entry {
-    /// The variant that the tags name, or else the one in `options`, or else orthodox chess.
-    pub(crate) fn variant(&self, options: &ReadOptions) -> Result<Variant> {
+    fn variant(&self, options: &ReadOptions) -> Result<Variant> {
         let Some((name, line)) = self.variant_tag() else {
             return Ok(options.variant.clone().unwrap_or_else(Variant::chess));
         };
@@ -28,52 +112,30 @@ impl Entry {
 
     /// Plays the moves, and reads scores, depths, times and the reason for the result.
     pub fn replay(&self, options: &ReadOptions) -> Result<GameRecord> {
-        let variant = self.variant(options)?;
-        let guessed = !self.names_variant() && options.variant.is_none();
-        let hint = if guessed {
-            "; the game names no variant and was read as chess, so try `--variant`"
-        } else {
-            ""
-        };
-        let start = match self.tag_and_line("FEN").filter(|(fen, _)| !fen.is_empty()) {
-            None => variant.start(),
-            Some((fen, line)) => Position::from_fen(&variant, fen).map_err(|error| {
-                Error::invalid(format_args!("the FEN tag: {error}{hint}")).at_line(line)
-            })?,
-        };
+        Replayer::new(options).game(self)
+    }
 
-        let mut record = GameRecord::new(variant, start);
-        let mut game = Game::new(start);
-        let mut plies = Vec::with_capacity(self.moves().len());
-        for text in self.commented_moves() {
-            let position = game.position();
-            let mv = position.parse_move(text.word).map_err(|error| {
-                let (game, side, number) =
-                    (self.index + 1, position.turn(), position.fullmove_number());
-                let cause = if NULL_MOVES.contains(&text.word) {
-                    format!("{} is a null move, not a move that the rules allow", text.word)
-                } else {
-                    format!("{error}{hint}")
-                };
-                Error::invalid(format_args!("game {game}, {side}'s move {number}: {cause}"))
-                    .at_line(text.line)
-            })?;
-            game.play(mv);
-            plies.push(Ply::new(mv));
-        }
-        let after_moves = || self.commented_moves().map(|text| text.comment);
-        let comments = [self.first_comment()].into_iter().chain(after_moves());
-        comment::read(comments, start.turn(), &mut plies);
-        let prose = |text| if options.comments { comment::prose(text) } else { String::new() };
-        record.add_comment(prose(self.first_comment()));
-        for (ply, comment) in plies.into_iter().zip(after_moves()) {
-            record.push(ply);
-            record.add_comment(prose(comment));
-        }
-        record.set_opening_plies(self.book_plies());
-        record.finish(self.result, self.ending(&game)?);
-        self.copy_tags(&mut record);
-        Ok(record)
+    /// The comments before the first move, and then those after each.
+    fn comments(&self) -> impl Iterator<Item = &str> {
+        [self.first_comment()].into_iter().chain(self.commented_moves().map(|text| text.comment))
+    }
+
+    #[cold]
+    fn bad_move(
+        &self,
+        position: &Position,
+        text: &CommentedMove,
+        error: &MoveError,
+        hint: &str,
+    ) -> Error {
+        let (game, side, number) = (self.index + 1, position.turn(), position.fullmove_number());
+        let cause = if NULL_MOVES.contains(&text.word) {
+            format!("{} is a null move, not a move that the rules allow", text.word)
+        } else {
+            format!("{error}{hint}")
+        };
+        Error::invalid(format_args!("game {game}, {side}'s move {number}: {cause}"))
+            .at_line(text.line)
     }
 
     /// Whether a tag says which variant it is.
@@ -122,19 +184,21 @@ impl Entry {
         })
     }
 
-    fn ending(&self, game: &Game) -> Result<Ending> {
+    /// Why the game ended, given its last position and what the rules say there.
+    fn ending(&self, last: &Position, outcome: Option<Outcome>) -> Result<Ending> {
         let own_tag = self.tag("EndReason");
-        let stated = own_tag.and_then(Ending::named);
         let Some(result) = self.result else {
-            return Ok(stated
+            return Ok(own_tag
+                .and_then(Ending::named)
                 .filter(|&ending| ending == Ending::LengthLimit)
                 .unwrap_or(Ending::Unfinished));
         };
-        match (game.outcome(), self.stated_ending(game.position().turn())) {
+        let is_settled = own_tag.is_none() && outcome.is_some_and(|it| it.result() == result);
+        match (outcome, if is_settled { None } else { self.stated_ending(last.turn()) }) {
             (_, Some(fault @ Ending::Fault(..))) if own_tag.is_some() => Ok(fault),
             (Some(outcome), _) if outcome.result() == result => Ok(outcome.into()),
             // A draw that needs a claim elsewhere may be played on, but these end any game.
-            (Some(outcome), _) if game.position().count_moves() == 0 => {
+            (Some(outcome), _) if last.count_moves() == 0 => {
                 let cause = format!(
                     "game {} has the result {result}, but on the board: {outcome}",
                     self.index + 1

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use berolina_rules::Score;
 
+use crate::scan;
+
 /// XBoard engines report a mate in n moves as this many centipawns plus n.
 const XBOARD_MATE: i32 = 100_000;
 
@@ -38,22 +40,26 @@ pub(super) fn split(comment: &str) -> Option<(Report, &str)> {
 }
 
 /// The next word, and the text after it.
+#[inline(always)]
 fn word(text: &str) -> (&str, &str) {
-    let text = text.trim_start_matches(is_separator);
-    let word = text.split(char::is_whitespace).next().unwrap_or_default();
+    let text = scan::after(text, is_separator);
+    let (word, _) = scan::until(text, char::is_whitespace);
     text.split_at(word.trim_end_matches(is_separator).len())
 }
 
+#[inline(always)]
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';')
 }
 
 /// `book`, but not as the start of a sentence. CCRL has a report of no search instead.
 fn book(text: &str) -> Option<(Report, &str)> {
+    if text.starts_with(['+', '-']) {
+        let is_unsearched = text.strip_prefix("+0.00/1 ").is_some_and(|it| it.trim_start() == "0s");
+        return is_unsearched.then(|| (Report { is_book: true, ..Report::default() }, ""));
+    }
     let (first, rest) = word(text);
-    let (report, rest) = if text.split_whitespace().eq(["+0.00/1", "0s"]) {
-        Default::default()
-    } else if !first.trim_matches(['(', ')']).eq_ignore_ascii_case("book") {
+    let (report, rest) = if !first.trim_matches(['(', ')']).eq_ignore_ascii_case("book") {
         return None;
     } else if rest.is_empty() || (first == "book" && rest.starts_with(',')) {
         (Report::default(), after_fields(rest))
@@ -71,9 +77,14 @@ fn figures(text: &str) -> Option<(Report, &str)> {
         let report = Report { time: Some(time(first)?), ..Report::default() };
         return (rest.is_empty() || rest.starts_with(',')).then(|| (report, after_fields(rest)));
     }
-    let mut parts = first.split('/');
-    let (written, depth) = (parts.next()?, parts.next().map(depth));
-    let depth = depth.map_or(Some(None), |depth| depth.map(Some))?;
+    let (written, depth) = match scan::split_once(first, b'/') {
+        Some((written, rest)) => (written, Some(depth(scan::until(rest, |c| c == '/').0)?)),
+        None => (first, None),
+    };
+    let is_signed = written.starts_with(['+', '-']);
+    if is_signed && rest.is_empty() {
+        return Some((Report { score: Some(pawns(written)?), depth, ..Report::default() }, rest));
+    }
     let (second, after_time) = word(rest);
     let time = time(second).filter(|_| depth.is_some() || second.ends_with('s'));
     let rest = if time.is_some() { after_time } else { rest };
@@ -90,11 +101,12 @@ fn figures(text: &str) -> Option<(Report, &str)> {
         }
         _ => Some(pawns(written)?),
     };
-    let is_signed = written.starts_with(['+', '-']);
-    let has_hundredths = written.split_once(['.', ',']).is_none_or(|(_, it)| it.len() == 2);
+    let has_hundredths = || written.split_once(['.', ',']).is_none_or(|(_, it)| it.len() == 2);
     let has_unit = time.is_some() && second.ends_with('s');
     let is_report = match depth {
-        Some(_) => is_signed || has_unit || (rest.is_empty() && (has_hundredths || time.is_some())),
+        Some(_) => {
+            is_signed || has_unit || (rest.is_empty() && (has_hundredths() || time.is_some()))
+        }
         None => {
             (is_signed && (has_unit || rest.is_empty())) || (written == "0.00" && rest.is_empty())
         }
@@ -103,15 +115,18 @@ fn figures(text: &str) -> Option<(Report, &str)> {
     is_report.then_some((Report { score, depth, time, ..Report::default() }, rest))
 }
 
+#[inline(always)]
 fn after_brackets(text: &str) -> &str {
-    let inner = text.trim_start().strip_prefix('(').and_then(|text| text.split_once(')'));
+    let inner = scan::after(text, char::is_whitespace)
+        .strip_prefix('(')
+        .and_then(|text| text.split_once(')'));
     let is_moves = |line: &str| line.contains(|c: char| c.is_ascii_digit()) || line.contains("O-O");
     inner.filter(|(line, _)| line.is_empty() || is_moves(line)).map_or(text, |(_, rest)| rest)
 }
 
 /// The name and value of a field such as `n=1234,` or `pv="e2e4 e7e5",`, and the text after it.
 fn field(text: &str) -> Option<(&str, &str, &str)> {
-    let (name, rest) = text.trim_start_matches(is_separator).split_once('=')?;
+    let (name, rest) = scan::split_once(scan::after(text, is_separator), b'=')?;
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let (value, rest) = match rest.strip_prefix('"') {
@@ -155,9 +170,11 @@ fn scid(text: &str) -> Option<(Report, &str)> {
 
 /// The operands of the command `[%NAME ...]`.
 fn command<'a>(comments: &'a str, name: &str) -> Option<&'a str> {
-    comments.split("[%").skip(1).find_map(|command| {
-        let operands = command.split_once(']')?.0.strip_prefix(name)?;
-        operands.starts_with(char::is_whitespace).then(|| operands.trim())
+    let starts = memchr::memchr_iter(b'%', comments.as_bytes());
+    starts.filter(|&at| comments[..at].ends_with('[')).find_map(|at| {
+        let (operands, _) = scan::split_once(comments[at + 1..].strip_prefix(name)?, b']')?;
+        let is_closed = !scan::has(operands, b'%') || !operands.contains("[%");
+        (is_closed && operands.starts_with(char::is_whitespace)).then(|| operands.trim())
     })
 }
 
@@ -192,6 +209,7 @@ fn chessbase(centipawns: i32) -> Option<Score> {
 }
 
 /// Pawns with decimals, `M` and the plies to a mate, or `#` and the moves.
+#[inline]
 fn pawns(text: &str) -> Option<Score> {
     let sign = if text.starts_with('-') || text.starts_with("#-") { -1 } else { 1 };
     let size = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -200,13 +218,7 @@ fn pawns(text: &str) -> Option<Score> {
     } else if let Some(moves) = size.strip_prefix('#') {
         Score::Mate(sign * moves.parse::<i32>().ok().filter(|&it| it != 0)?.checked_abs()?)
     } else {
-        let (whole, decimals) = size.split_once(['.', ','])?;
-        let is_number = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit());
-        if !is_number(whole) || !is_number(decimals) {
-            return None;
-        }
-        let size: f64 = size.parse().or_else(|_| size.replace(',', ".").parse()).ok()?;
-        match (size * 100.0).round() as i32 {
+        match hundredths(size)? {
             mate @ XBOARD_MATE.. => Score::Mate(sign * (mate - XBOARD_MATE)),
             centipawns => Score::Centipawns(sign * centipawns),
         }
@@ -214,18 +226,35 @@ fn pawns(text: &str) -> Option<Score> {
     Some(score.clamped())
 }
 
+/// Digits on both sides of a point or comma, in hundredths, to the nearest.
+#[inline]
+fn hundredths(text: &str) -> Option<i32> {
+    let (whole, rest) = scan::until(text, |c| !c.is_ascii_digit());
+    let decimals = rest.strip_prefix(['.', ','])?.as_bytes();
+    if whole.is_empty() || decimals.is_empty() || !decimals.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let decimal = |place: usize| decimals.get(place).copied().unwrap_or(b'0');
+    let append = |sum: i32, digit: u8| sum.saturating_mul(10).saturating_add((digit - b'0').into());
+    let cut = append(append(whole.bytes().fold(0, append), decimal(0)), decimal(1));
+    Some(cut.saturating_add((decimal(2) >= b'5').into()))
+}
+
+#[inline]
 fn depth(text: &str) -> Option<u8> {
     text.parse::<u32>().ok().map(|depth| u8::try_from(depth).unwrap_or(u8::MAX))
 }
 
 /// `0.14s`, `338ms`, `0.1`, `1:05` or `0:01:05`.
 fn time(text: &str) -> Option<Duration> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let (text, unit) = match text.strip_suffix("ms") {
         Some(text) => (text, 1.0),
         None => (text.strip_suffix('s').unwrap_or(text), 1000.0),
     };
     let add = |sum: f64, part: &str| Some(60.0 * sum + part.parse::<f64>().ok()?);
-    let count = text.split(':').try_fold(0.0, add)?;
-    let is_plain = text.starts_with(|c: char| c.is_ascii_digit()) && (0.0..1e9).contains(&count);
-    is_plain.then(|| Duration::from_millis((count * unit).round() as u64))
+    let count = text.split([':']).try_fold(0.0, add)?;
+    (0.0..1e9).contains(&count).then(|| Duration::from_millis((count * unit).round() as u64))
 }

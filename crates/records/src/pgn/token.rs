@@ -1,6 +1,10 @@
 //! The words of PGN.
 
+use std::borrow::Cow;
+
 use berolina_rules::GameResult;
+
+use crate::scan;
 
 /// A word of move text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,14 +17,26 @@ pub(crate) enum Word<'a> {
 }
 
 impl<'a> Word<'a> {
+    #[inline(always)]
     pub(crate) fn of(word: &'a str) -> Self {
+        // The two ends tell nearly every word.
+        match word.as_bytes() {
+            [b'A'..=b'Z' | b'a'..=b'z', .., b'1'..=b'8' | b'+'] => Self::Move(word),
+            [.., b'.'] if scan::after(scan::after(word, is_digit), |c| c == '.').is_empty() => {
+                Self::Remark
+            }
+            _ => Self::of_unusual(word),
+        }
+    }
+
+    fn of_unusual(word: &'a str) -> Self {
         if let Some(result) = parse_result(word) {
             return Self::Result(result);
         }
         if word == "0000" {
             return Self::Move(word);
         }
-        let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let after_digits = word.trim_start_matches(is_digit);
         let after_number = after_digits.trim_start_matches(['.', '…']);
         let numbered = after_number.len() < after_digits.len() || after_digits.is_empty();
         let text = if numbered { after_number } else { word }.trim_end_matches(['!', '?', ',']);
@@ -32,6 +48,10 @@ impl<'a> Word<'a> {
             Self::Move(text.trim_end_matches("e.p."))
         }
     }
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
 }
 
 /// The marks that stand for the first six numeric annotation glyphs (NAGs).
@@ -77,18 +97,19 @@ pub(crate) fn looks_like_move(text: &str) -> bool {
 
 /// Whether `line` starts with a move number such as `1.`.
 pub(crate) fn starts_with_move_number(line: &str) -> bool {
-    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_digits = line.trim_start_matches(is_digit);
     after_digits.len() < line.len() && after_digits.trim_start().starts_with(['.', '…'])
 }
 
-const QUOTES: [char; 3] = ['"', '“', '”'];
+fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '“' | '”')
+}
 
 /// Splits `[Name "rest` into the name and what follows the opening quote.
 pub(crate) fn tag_opening(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix('[')?.trim_start();
-    let (name, rest) =
-        text.split_at(text.find(|c: char| c.is_whitespace() || QUOTES.contains(&c))?);
-    let value = rest.trim_start().strip_prefix(QUOTES)?;
+    let (name, rest) = scan::until(text, |c| c.is_whitespace() || is_quote(c));
+    let value = rest.trim_start().strip_prefix(is_quote)?;
     (!name.is_empty()).then_some((name, value))
 }
 
@@ -96,22 +117,22 @@ pub(crate) fn tag_opening(text: &str) -> Option<(&str, &str)> {
 ///
 /// Many programs escape nothing, so a value ends only at a quote that a `]` follows, and a
 /// backslash that escapes nothing is kept.
-pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
+pub(super) fn split_tag(text: &str) -> Option<(&str, Cow<'_, str>, &str)> {
     let (name, rest) = tag_opening(text)?;
     let curly = !text[..text.len() - rest.len()].ends_with('"');
-    let mut value = String::new();
-    let mut chars = rest.chars();
+    let (plain, rest) = scan::until(rest, |c| is_quote(c) || c == '\\');
+    let (mut value, mut chars) = (Cow::from(plain), rest.chars());
     while let Some(c) = chars.next() {
         let after = chars.as_str();
-        if c == '"' || (curly && QUOTES.contains(&c)) {
+        if c == '"' || (curly && is_quote(c)) {
             if let Some(rest) = after.trim_start().strip_prefix(']') {
                 return Some((name, value, rest));
             }
         } else if c == '\\' && after.starts_with(['"', '\\']) && after != "\"]" {
-            value.extend(chars.next());
+            value.to_mut().extend(chars.next());
             continue;
         }
-        value.push(c);
+        value.to_mut().push(c);
     }
     None
 }

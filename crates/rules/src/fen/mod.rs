@@ -5,6 +5,7 @@ mod error;
 
 use std::fmt::Write;
 
+use arrayvec::ArrayVec;
 pub use error::FenError;
 use error::{MAX_PIECES, malformed};
 
@@ -16,7 +17,7 @@ impl Position {
     /// Reads a FEN. The two counters may be missing. Castling rights may be those of X-FEN or
     /// Shredder-FEN, and are ignored where the rules have no castling.
     pub fn from_fen(variant: &Variant, fen: &str) -> Result<Position, FenError> {
-        let fields: Vec<&str> = fen.split_whitespace().take(7).collect();
+        let fields: ArrayVec<&str, 7> = fen.split_whitespace().take(7).collect();
         let &[board, turn, castling, en_passant, ref counters @ ..] = &fields[..] else {
             return Err(FenError::FieldCount(fields.len()));
         };
@@ -92,14 +93,15 @@ impl Board {
 }
 
 fn read_board(text: &str) -> Result<Board, FenError> {
-    let ranks = text.split('/').count();
+    let ranks = 1 + text.bytes().filter(|&byte| byte == b'/').count();
     if ranks != 8 {
         return Err(FenError::RankCount(ranks));
     }
     let mut board = Board::EMPTY;
-    for (rank, row) in (0..8).rev().zip(text.split('/')) {
+    let mut letters = text.chars();
+    for rank in (0..8).rev() {
         let mut file = 0;
-        for letter in row.chars() {
+        for letter in letters.by_ref().take_while(|&letter| letter != '/') {
             if file >= 8 {
                 return Err(FenError::RankWidth(rank + 1));
             } else if let Some(gap @ 1..) = letter.to_digit(10) {

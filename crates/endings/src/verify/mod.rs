@@ -3,12 +3,18 @@
 //! It sets up each position on a board, plays each legal move, and probes as any user does. If
 //! every verdict follows from those of its successors, and mates and stalemates are right, then by
 //! induction on the distance to mate every verdict is right.
+//!
+//! Some twenty moves lead to each position, so the answer to each probe is remembered, under a
+//! numbering of the verifier's own that knows no symmetry.
+
+mod memo;
 
 use berolina_io::Control;
-use berolina_rules::{Bitboard, Board, Color, Piece, Position, Role, Square, Variant};
+use berolina_rules::{Bitboard, Board, Color, Cpu, Move, Piece, Position, Role, Square, Variant};
 use rayon::prelude::*;
 
 use crate::{Error, Material, Tables, Verdict};
+use memo::{Memo, Rank};
 
 /// Checks every position of one of a variant's endings against its successors, on the threads of
 /// rayon's current pool. Returns how many it checked, which is about one for all the reflections of
@@ -38,11 +44,11 @@ pub fn verify(
     // The rules are symmetric, so the first man need only stand on a part of the board.
     let is_enough = |at: &Square| at.file() < 4 && (material.pawns() > 0 || at.rank() <= at.file());
     let firsts: Vec<Square> = squares_for(men[0]).into_iter().filter(is_enough).collect();
-    let verifier = Verifier { tables, variant, material, control };
+    let (cpu, memo) = (Cpu::detect(), Memo::new(1 + 6 * men.len()));
+    let verifier = Verifier { tables, variant, material, control, cpu, memo };
     let counts = firsts.into_par_iter().with_max_len(1).map(|first| {
-        let mut board = Board::EMPTY;
-        board.set(first, Some(men[0]));
-        verifier.place(&mut board, &men[1..])
+        let mut setup = Setup { board: Board::EMPTY, number: 0, shifts: [0; 64] };
+        verifier.place(&mut setup, &men, Bitboard::of(first))
     });
     counts.sum()
 }
@@ -52,29 +58,51 @@ struct Verifier<'a> {
     variant: &'a Variant,
     material: Material,
     control: &'a Control,
+    cpu: Cpu,
+    memo: Memo,
+}
+
+/// Some men on a board.
+struct Setup {
+    board: Board,
+    /// Six bits for each man's square, above one that is left for the side to move.
+    number: usize,
+    /// For each occupied square, where its man's bits are.
+    shifts: [u8; 64],
 }
 
 impl Verifier<'_> {
-    /// Checks every way to add these men to the board.
-    fn place(&self, board: &mut Board, men: &[Piece]) -> Result<u64, Error> {
+    /// Checks every way to add these men to the board, with the first on one of `squares`.
+    fn place(&self, setup: &mut Setup, men: &[Piece], squares: Bitboard) -> Result<u64, Error> {
         let Some((&man, rest)) = men.split_first() else {
-            return Color::ALL.into_iter().map(|turn| self.check(board, turn)).sum();
+            return Color::ALL.into_iter().map(|turn| self.check(setup, turn)).sum();
         };
         self.control.check()?;
-        let twins = board.pieces(man.color, man.role);
-        let squares = (squares_for(man) & !board.occupied()).into_iter();
+        let (twins, number) = (setup.board.pieces(man.color, man.role), setup.number);
+        let squares = (squares & squares_for(man) & !setup.board.occupied()).into_iter();
+        let shift = 1 + 6 * rest.len() as u8;
         let mut checked = 0;
         for square in squares.filter(|&square| twins.into_iter().all(|twin| twin < square)) {
-            board.set(square, Some(man));
-            checked += self.place(board, rest)?;
-            board.set(square, None);
+            setup.board.set(square, Some(man));
+            setup.number = number | square.index() << shift;
+            setup.shifts[square.index()] = shift;
+            checked += self.place(setup, rest, Bitboard::ALL)?;
+            setup.board.set(square, None);
         }
+        setup.number = number;
         Ok(checked)
     }
 
-    fn check(&self, board: &Board, turn: Color) -> Result<u64, Error> {
-        let Ok(position) = Position::from_board(self.variant, board, turn) else { return Ok(0) };
-        let (stored, derived) = (self.tables.probe(&position), self.by_moves(&position));
+    fn check(&self, setup: &Setup, turn: Color) -> Result<u64, Error> {
+        let Ok(position) = Position::from_board(self.variant, &setup.board, turn) else {
+            return Ok(0);
+        };
+        let number = setup.number | turn as usize;
+        let stored = self.memo.get_or(number, || self.tables.probe(&position)).verdict();
+        let derived = self.cpu.run(
+            #[inline(always)]
+            || self.by_moves(&position, number, &setup.shifts),
+        );
         if stored.is_some() && stored == derived {
             return Ok(1);
         }
@@ -84,16 +112,34 @@ impl Verifier<'_> {
     }
 
     /// The verdict that follows from the successors', if the tables have them all.
-    fn by_moves(&self, position: &Position) -> Option<Verdict> {
-        let (mut best, mut is_complete) = (None, true);
-        position.for_each_move(|mv| {
-            let reply = self.tables.probe(&position.play(mv));
-            is_complete &= reply.is_some();
-            best = best.max(reply.map(Verdict::for_mover));
-        });
+    #[inline(always)]
+    fn by_moves(&self, position: &Position, number: usize, shifts: &[u8; 64]) -> Option<Verdict> {
+        let board = position.board();
+        let (pawns, occupied) = (board.by_role(Role::Pawn), board.occupied());
+        // The best move leaves the opponent the worst verdict.
+        let (mut worst, mut can_move) = (Rank::HIGHEST, false);
+        position.for_each_move(
+            #[inline(always)]
+            |mv| {
+                let probe = || self.probe_after(position, mv);
+                // These may change the ending, or give a right to take en passant.
+                let reply = if pawns.contains(mv.from()) || occupied.contains(mv.to()) {
+                    Rank::of(probe())
+                } else {
+                    let step = (mv.from().index() ^ mv.to().index()) << shifts[mv.from().index()];
+                    self.memo.get_or(number ^ step ^ 1, probe)
+                };
+                (worst, can_move) = (worst.min(reply), true);
+            },
+        );
         let stuck =
             if position.loses_if_stuck() { Verdict::Loss { plies: 0 } } else { Verdict::Draw };
-        is_complete.then_some(best.unwrap_or(stuck))
+        if can_move { worst.verdict().map(Verdict::for_mover) } else { Some(stuck) }
+    }
+
+    #[inline(never)]
+    fn probe_after(&self, position: &Position, mv: Move) -> Option<Verdict> {
+        self.tables.probe(&position.play(mv))
     }
 }
 
