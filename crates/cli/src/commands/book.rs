@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long)]
     epd: bool,
 
-    /// The file to write, with one position a line: EPD in NAME.epd, and otherwise FEN
+    /// The file to write, with one position a line: EPD in NAME.epd, and FEN in NAME.fen or NAME.txt
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 

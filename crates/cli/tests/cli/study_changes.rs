@@ -44,10 +44,8 @@ fn giving_back_the_queen_is_found_and_confirmed_in_fresh_games() {
 
     let files = "s/games/berolina.100.games s/games/berolina+no-castling.100.games";
     let review = sandbox.json(&format!("study --from {files} --baseline berolina --out r"));
-    // Games that are read count once each, so the few that were played twice move the score.
-    let score = |change: &serde_json::Value| change["white_score"]["value"].as_f64().unwrap();
     assert_eq!(review["changes"][0]["variant"], other["variant"]);
-    assert!((score(&review["changes"][0]) - score(other)).abs() < 0.02, "{review}");
+    assert_eq!(review["changes"][0]["white_score"], other["white_score"]);
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub(super) struct Marks {
 #[derive(Default)]
 pub(super) struct Repeats {
     pub(super) policy: Policy,
+    /// For each file so far, whether it is a random sample, in which a repeat is another draw.
+    pub(super) samples: Vec<bool>,
     /// The file in which each mark was first met.
     origins: HashMap<GameId, usize>,
     /// The current file's games that were met before, by where, and by whether they are kept.
@@ -50,13 +52,16 @@ impl Repeats {
         let wanted = files > 1 || self.policy != Policy::Keep;
         let Some(marks) = wanted.then(marks).flatten() else { return true };
         let is_long = marks.plies >= FEWEST_PLIES;
-        let finds_copies = if is_long { self.policy != Policy::LeaveOut } else { marks.indexed };
+        let is_sample = self.samples[file];
+        let finds_copies =
+            if is_long { self.policy != Policy::LeaveOut || is_sample } else { marks.indexed };
         let (origin, kept) = if (finds_copies && files > 1)
             && let Some(origin) = self.origin(marks.copy, file).filter(|&origin| origin != file)
         {
             (origin, false)
         } else if (is_long && self.policy != Policy::Keep)
             && let Some(origin) = self.origin(marks.game, file)
+            && !(is_sample && self.samples[origin])
         {
             (origin, self.policy == Policy::KeepAndNote)
         } else {

@@ -48,6 +48,7 @@ pub struct Files<T> {
     current: Option<Current<T>>,
     peeked: Option<T>,
     repeats: Repeats,
+    is_sample: fn(&Header) -> bool,
     /// One for each file that has been opened, if they are wanted.
     digests: Option<Vec<Digest>>,
     header: Option<Header>,
@@ -81,6 +82,7 @@ impl<T> Files<T> {
             current: None,
             peeked: None,
             repeats: Repeats::default(),
+            is_sample: |_| false,
             digests: None,
             header: None,
             met: 0,
@@ -96,6 +98,13 @@ impl<T> Files<T> {
     pub fn distinct(mut self) -> Self {
         self.repeats.policy = Policy::LeaveOut;
         self
+    }
+
+    /// Like [`distinct`](Self::distinct), but keeps the repeats among record files that are random
+    /// samples of games. There a game that comes twice is twice as likely, and so counts twice.
+    #[must_use]
+    pub fn distinct_but_for(self, is_sample: fn(&Header) -> bool) -> Self {
+        Self { is_sample, ..self.distinct() }
     }
 
     /// Notes the games that [`distinct`](Self::distinct) would leave out, and keeps them.
@@ -170,6 +179,7 @@ impl<T> Files<T> {
         let input = Input::open(&path);
         self.names.push(input.as_ref().map_or(path, |input| input.name().to_owned()));
         self.header = None;
+        self.repeats.samples.push(false);
         let mut input = input?;
         if let Some(digests) = &mut self.digests {
             digests.push(input.digest());
@@ -177,6 +187,7 @@ impl<T> Files<T> {
         let source = Source::new(input, &self.options)?;
         if let Source::Binary(reader) = &source {
             self.header = Some(reader.header().clone());
+            self.repeats.samples[self.names.len() - 1] = (self.is_sample)(reader.header());
         }
         let causes = LineNotes::default();
         self.current = Some(Current { source, sides: Sides::new(), items: 0, skipped: 0, causes });

@@ -4,6 +4,7 @@ use std::fmt;
 
 use berolina_io::InvalidSetting;
 use berolina_play::OpeningRule;
+use berolina_records::Header;
 use serde::{Deserialize, Serialize};
 
 use crate::balance::distinct;
@@ -13,6 +14,7 @@ const MAX_RULES: usize = 8;
 const MAX_OWN_PLIES: u8 = 60;
 
 /// What stands before the rules in a description of openings, between them, and before an opener.
+const OF_THE_BEST: &str = " of the best";
 const THEN: &str = ", then ";
 const OR: &str = " | ";
 const OPENED_BY: &str = ", opened by ";
@@ -68,7 +70,7 @@ impl fmt::Display for Opening {
             0 => write!(f, "{plies} plies")?,
             _ => write!(f, "{own} own plies and {plies}")?,
         }
-        write!(f, " within {margin} cp of the best at depth {depth}")
+        write!(f, " within {margin} cp{OF_THE_BEST} at depth {depth}")
     }
 }
 
@@ -103,6 +105,11 @@ pub(crate) fn split_start(description: &str) -> (&str, &str) {
     description.split_once(THEN).unwrap_or(("", description))
 }
 
+/// Whether a study's rules drew the openings of a file, each by its own chance.
+pub(crate) fn were_drawn(header: &Header) -> bool {
+    header.setting("openings").is_some_and(|it| split_start(it).1.contains(OF_THE_BEST))
+}
+
 /// The rules that a description names, in their turns.
 pub(crate) fn rules_in(description: &str) -> Vec<String> {
     let (_, rules) = split_start(description);
@@ -112,7 +119,7 @@ pub(crate) fn rules_in(description: &str) -> Vec<String> {
 
 /// The rules' names, without the search that judges the moves if that is the same for all.
 pub(crate) fn brief(rules: &[String]) -> Vec<&str> {
-    let parts = || rules.iter().map(|rule| rule.split_once(" of the best").unwrap_or((rule, "")));
+    let parts = || rules.iter().map(|rule| rule.split_once(OF_THE_BEST).unwrap_or((rule, "")));
     match distinct(parts().map(|(_, search)| search)).len() {
         1 => parts().map(|(name, _)| name).collect(),
         _ => rules.iter().map(String::as_str).collect(),

@@ -18,7 +18,7 @@ use crate::Error;
 use crate::balance::design::check_margin;
 use crate::balance::measure::Analysis;
 use crate::balance::report::{self, Origin};
-use crate::balance::{Plan, Summary, on_threads};
+use crate::balance::{Plan, Summary, on_threads, opening};
 use groups::Groups;
 
 const JOB: &str = "study --from";
@@ -80,7 +80,7 @@ impl Review {
             .with_variant(self.variant.clone())
             .with_pawns(&self.pawns)
             .with_skip_bad(self.skip_bad);
-        let mut files = GameFiles::new(&self.files, options).distinct().hashing();
+        let mut files = GameFiles::new(&self.files, options).distinct_but_for(opening::were_drawn).hashing();
         let (mut groups, mut games) = (Groups::default(), 0);
         while let Some(game) = files.next().transpose()? {
             groups.add(game, files.path(), files.header());
