@@ -9,10 +9,20 @@ import struct
 import sys
 import tomllib
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 KINDS = "pnbrqk"
 SECOND_PAWN = 6
+
+
+def signed_leb128(data: bytes) -> Iterator[int]:
+    value = shift = 0
+    for byte in data:
+        value, shift = value | (byte & 127) << shift, shift + 7
+        if byte < 128:
+            yield value - (1 << shift if byte & 64 else 0)
+            value = shift = 0
 
 
 class Network:
@@ -31,7 +41,12 @@ class Network:
         self.inputs = 896 if self.two_pawns else 768
         self.king_buckets: list[int] = header.get("king_buckets", [0] * 32)
         self.bias_row = self.inputs * (max(self.king_buckets) + 1)
-        self.rows = list(struct.iter_unpack(f"<{header['hidden']}h", data[20 + length : -4]))
+        matrix, hidden = data[20 + length : -4], header["hidden"]
+        if version == 1:
+            values = [value for (value,) in struct.iter_unpack("<h", matrix)]
+        else:
+            values = list(signed_leb128(matrix))
+        self.rows = [values[first : first + hidden] for first in range(0, len(values), hidden)]
 
     def neurons(self, men: list[tuple[str, int, int]], is_white: bool) -> list[int]:
         """One side's activations. Each man is a letter, a file and a rank."""

@@ -11,10 +11,39 @@ use crate::weights::variant_of_armies;
 use crate::{SearchConstant, WdlModel, Weights};
 
 pub(crate) const MAGIC: &[u8; 8] = b"BEROLNET";
-/// Format 2 adds rule changes and king buckets. A file has the first that will do.
-const VERSIONS: [u32; 2] = [1, 2];
 /// No network's file is longer.
 pub(crate) const MAX_BYTES: usize = 64 << 20;
+
+/// A file has the first format that will do, which more programs can read.
+#[derive(Clone, Copy)]
+enum Format {
+    /// Each weight takes 16 bits.
+    Plain = 1,
+    /// Adds rule changes and king buckets. Weights are in signed LEB128, and most take one byte.
+    Packed = 2,
+}
+
+impl Format {
+    fn write(self, values: impl Iterator<Item = i16>, bytes: &mut Vec<u8>) {
+        match self {
+            Format::Plain => bytes.extend(values.flat_map(i16::to_le_bytes)),
+            Format::Packed => values.for_each(|value| {
+                leb128::write::signed(bytes, value.into()).expect("a vector takes any bytes");
+            }),
+        }
+    }
+
+    fn read(self, mut bytes: &[u8]) -> Option<Vec<i16>> {
+        let mut values = Vec::with_capacity(bytes.len());
+        while !bytes.is_empty() {
+            values.push(match self {
+                Format::Plain => i16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?),
+                Format::Packed => leb128::read::signed(&mut bytes).ok()?.try_into().ok()?,
+            });
+        }
+        Some(values)
+    }
+}
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -48,22 +77,23 @@ impl Network {
                 .collect(),
         };
         let is_plain = !self.variant.is_changed() && header.king_buckets.is_single();
+        let format = if is_plain { Format::Plain } else { Format::Packed };
         let header = toml::to_string(&header).expect("the header is plain tables");
 
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSIONS[usize::from(!is_plain)].to_le_bytes());
+        bytes.extend((format as u32).to_le_bytes());
         for text in [header, self.base().map(Weights::to_toml).unwrap_or_default()] {
             bytes.extend((text.len() as u32).to_le_bytes());
             bytes.extend(text.as_bytes());
         }
-        bytes.extend(self.values().flat_map(i16::to_le_bytes));
+        format.write(self.values(), &mut bytes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     /// Reads a network file. A missing search constant has its default.
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
-        let mut rest = checked_contents(bytes)?;
+        let (format, mut rest) = checked_contents(bytes)?;
         let invalid_header = |cause: String| NetworkError::invalid("header", cause);
         let header: Header = toml::from_str(take_text(&mut rest, "header")?)
             .map_err(|error| invalid_header(error.message().to_owned()))?;
@@ -72,10 +102,8 @@ impl Network {
         let base = base.map_err(|error| NetworkError::invalid("linear base", error))?;
 
         let variant = variant_of_armies(&header.pawns, header.changes).map_err(invalid_header)?;
-        let (values, []) = rest.as_chunks() else {
-            return Err(NetworkError::invalid("matrix", "it ends in half a value"));
-        };
-        let values: Vec<i16> = values.iter().copied().map(i16::from_le_bytes).collect();
+        let broken = || NetworkError::invalid("matrix", "a value is cut short or too large");
+        let values = format.read(rest).ok_or_else(broken)?;
 
         let layout = Layout::new(&variant, header.hidden)?.with_king_buckets(header.king_buckets);
         let mut network = Network::new(&variant, base.as_ref(), layout, &values)?;
@@ -91,8 +119,8 @@ impl Network {
     }
 }
 
-/// What lies between the version and the checksum, if both are right.
-fn checked_contents(bytes: &[u8]) -> Result<&[u8], NetworkError> {
+/// The format, and what lies between its number and the checksum, if both are right.
+fn checked_contents(bytes: &[u8]) -> Result<(Format, &[u8]), NetworkError> {
     let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
     let (&version, rest) = rest.split_first_chunk().ok_or(NetworkError::Checksum)?;
     let (contents, &checksum) = rest.split_last_chunk().ok_or(NetworkError::Checksum)?;
@@ -100,7 +128,8 @@ fn checked_contents(bytes: &[u8]) -> Result<&[u8], NetworkError> {
         return Err(NetworkError::Checksum);
     }
     match u32::from_le_bytes(version) {
-        known if VERSIONS.contains(&known) => Ok(contents),
+        1 => Ok((Format::Plain, contents)),
+        2 => Ok((Format::Packed, contents)),
         other => Err(NetworkError::Version(other)),
     }
 }
