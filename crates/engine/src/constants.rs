@@ -64,7 +64,24 @@ define_constants! {
     singular_depth = 6 in 3..=20, step 1, "Least depth for the singular-move test";
     singular_margin = 28 in 4..=160, step 4, "Lead that makes a move singular, in sixteenths per ply of depth";
     singular_double_margin = 30 in 0..=400, step 6, "Further lead that extends it by two plies";
+    singular_shallow_margin = 25 in 0..=300, step 8, "Deficit that extends the table's move where no test is made";
+    correction_continuation = 120 in 0..=300, step 20, "Weight of the correction by the last two moves, in hundredths";
+    correction_minors = 80 in 0..=300, step 20, "Weight of the correction by kings and minor pieces, in hundredths";
+    correction_rate = 48 in 4..=128, step 6, "How fast corrections are learnt";
+    reverse_futility_correction = 80 in 0..=300, step 20, "Further lead needed, in hundredths of the correction";
+    reduction_correction = 200 in 0..=600, step 40, "Less reduction per 100 centipawns of correction, in hundredths";
+    hindsight_margin = 60 in 0..=600, step 15, "Loss by a reduced move that reduces it by one more ply";
+    probcut_margin = 150 in 50..=600, step 25, "Lead over beta with which a shallow capture prunes a node";
+    history_fail_low = 90 in 0..=300, step 15, "Share of the bonus for a move to which every reply failed, in hundredths";
+    history_malus = 130 in 20..=300, step 15, "Share of the bonus that each failed move loses, in hundredths";
+    futility_history = 40 in 0..=200, step 10, "Further gain allowed to a quiet move, per 8192 points of history";
+    futility_noisy = 120 in 0..=600, step 20, "What a capture may gain beyond its victim, for each ply";
+    exchange_history = 80 in 0..=300, step 20, "Further loss allowed to a capture, per 8192 points of history";
 }
+
+/// So many rows are in every weights file and fingerprint. The others are there only where they differ
+/// from their defaults, so that a new row changes no stored hash.
+const ALWAYS_STORED: usize = 31;
 
 /// A value outside a search constant's range.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -107,6 +124,11 @@ impl SearchConstant {
     /// A change that is just large enough to show in games.
     pub fn step(self) -> i32 {
         DEFINITIONS[self.0].step
+    }
+
+    /// Whether weights files and fingerprints hold it even at its default.
+    pub(crate) fn is_always_stored(self) -> bool {
+        self.0 < ALWAYS_STORED
     }
 
     /// What it does, in a phrase.

@@ -262,7 +262,14 @@ impl Model {
         }
         let others = variant.changes().iter().filter(|change| !change.is_of_pawns());
         bytes.extend(others.flat_map(|change| change.name().bytes()));
-        bytes.extend(SearchConstant::all().flat_map(|each| self.constant(each).to_le_bytes()));
+        for constant in SearchConstant::all() {
+            let value = self.constant(constant);
+            if constant.is_always_stored() {
+                bytes.extend(value.to_le_bytes());
+            } else if value != constant.default_value() {
+                bytes.extend(format!("{}={value}", constant.name()).bytes());
+            }
+        }
         match self.kind() {
             Kind::Linear(weights) => {
                 bytes.extend(value_bytes(weights));

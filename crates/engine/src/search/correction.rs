@@ -1,56 +1,78 @@
 //! Correction history: how far searches have ended from the evaluation in similar positions.
 
-use berolina_rules::{Color, Position, Role};
+use berolina_rules::{Bitboard, Color, Position, Role};
 
-use super::history::HistoryEntry;
+use super::history::{HistoryEntry, PreviousMoves};
+use crate::constants::Constants;
 
 const KEY_BITS: u32 = 13;
-/// Positions are alike if they share the pawns, White's pieces or Black's pieces.
-const LIKENESSES: usize = 3;
+/// Positions are alike if they share the pawns, White's pieces, Black's pieces, the kings and minor
+/// pieces, or the last two moves.
+const LIKENESSES: usize = 5;
 /// One surprise moves a counter at most a quarter of its range.
 const LARGEST_BONUS: i32 = 4096;
 
 /// By side to move, likeness and key.
-pub(super) struct CorrectionHistory(Box<[[HistoryEntry; 1 << KEY_BITS]; 2 * LIKENESSES]>);
+pub(super) struct CorrectionHistory(Box<[[[HistoryEntry; 1 << KEY_BITS]; LIKENESSES]; 2]>);
 
-/// Where a position's counters are.
+/// Hashes a set of squares. Both halves of the product count, so that the eighth rank is mixed too.
 #[inline(always)]
-fn places(position: &Position) -> [(usize, usize); LIKENESSES] {
-    let (board, first) = (position.board(), position.turn() as usize * LIKENESSES);
-    let key = |bits: u64| (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - KEY_BITS)) as usize;
-    // The fold brings the eighth rank down to where the multiplication can mix it.
+fn mix(squares: Bitboard, factor: u64) -> u64 {
+    let product = u128::from(squares.0) * u128::from(factor);
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// A position's key in each table.
+#[inline(always)]
+fn keys(position: &Position, [last, before]: PreviousMoves) -> [usize; LIKENESSES] {
+    const FACTORS: [u64; 3] = [0x9E37_79B9_7F4A_7C15, 0xC2B2_AE3D_27D4_EB4F, 0xD6E8_FEB8_6659_FD93];
+    let board = position.board();
+    // Three sets tell the five kinds of pieces apart.
+    let (diagonal, king) = (board.diagonal_sliders(), board.by_role(Role::King));
+    let (straight, leaping) = (board.straight_sliders(), board.by_role(Role::Knight) | king);
     let pieces = |color| {
-        let squares = (board.by_color(color) & !board.by_role(Role::Pawn)).0;
-        key(squares ^ squares >> 29)
+        let own = board.by_color(color);
+        mix(own & diagonal, FACTORS[0])
+            ^ mix(own & straight, FACTORS[1])
+            ^ mix(own & leaping, FACTORS[2])
     };
-    [
-        (first, key(position.pawn_hash())),
-        (first + 1, pieces(Color::White)),
-        (first + 2, pieces(Color::Black)),
-    ]
+    let minors = leaping | board.by_role(Role::Bishop);
+    let minors = mix(minors & board.by_color(Color::White), FACTORS[0]) ^ mix(minors, FACTORS[1]);
+    let moves = ((last.index() << 10 | before.index()) as u64).wrapping_mul(FACTORS[0]);
+    [position.pawn_hash(), pieces(Color::White), pieces(Color::Black), minors, moves]
+        .map(|hash| (hash >> (64 - KEY_BITS)) as usize)
 }
 
 impl CorrectionHistory {
     pub(super) fn new() -> CorrectionHistory {
-        CorrectionHistory(crate::memory::boxed_array([HistoryEntry::default(); 1 << KEY_BITS]))
+        let tables = [[HistoryEntry::default(); 1 << KEY_BITS]; LIKENESSES];
+        CorrectionHistory(crate::memory::boxed_array(tables))
     }
 
     pub(super) fn clear(&mut self) {
-        self.0.as_flattened_mut().fill(HistoryEntry::default());
+        self.0.as_flattened_mut().as_flattened_mut().fill(HistoryEntry::default());
     }
 
-    /// The sum of the position's counters.
+    /// What to add to the position's evaluation, in centipawns.
     #[inline(always)]
-    pub(super) fn get(&self, position: &Position) -> i32 {
-        places(position).into_iter().map(|(table, key)| self.0[table][key].get()).sum()
+    pub(super) fn get(
+        &self,
+        position: &Position,
+        previous: PreviousMoves,
+        constants: &Constants,
+    ) -> i32 {
+        let (tables, keys) = (&self.0[position.turn() as usize], keys(position, previous));
+        let at = |table: usize| tables[table][keys[table]].get();
+        let weighted =
+            at(3) * constants.correction_minors() + at(4) * constants.correction_continuation();
+        (at(0) + at(1) + at(2) + weighted / 100) * constants.correction_weight() / 16_384
     }
 
-    /// Records that a search of `depth` found `surprise` centipawns more than was evaluated.
     #[inline(always)]
-    pub(super) fn learn(&mut self, position: &Position, depth: i32, surprise: i32) {
-        let bonus = (2 * depth * surprise).clamp(-LARGEST_BONUS, LARGEST_BONUS);
-        for (table, key) in places(position) {
-            self.0[table][key].add(bonus);
+    pub(super) fn learn(&mut self, position: &Position, previous: PreviousMoves, bonus: i32) {
+        let tables = &mut self.0[position.turn() as usize];
+        for (table, key) in tables.iter_mut().zip(keys(position, previous)) {
+            table[key].add(bonus.clamp(-LARGEST_BONUS, LARGEST_BONUS));
         }
     }
 }

@@ -8,6 +8,7 @@ use berolina_rules::{Move, Score};
 use super::limits::Limits;
 use super::node::{NodeType, Window};
 use super::result::SearchInfo;
+use super::threats::Threats;
 use super::time::Stability;
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
@@ -124,6 +125,7 @@ impl<E: Evaluate> Worker<'_, E> {
             }
             reach += reach / 2;
             if score <= window.alpha {
+                window.beta = (window.alpha + window.beta) / 2 + 1;
                 window.alpha = (score - reach).max(-INFINITE);
             } else {
                 window.beta = (score + reach).min(INFINITE);
@@ -135,8 +137,9 @@ impl<E: Evaluate> Worker<'_, E> {
     fn search_root(&mut self, moves: &mut [RootMove], depth: u32, mut window: Window) -> i32 {
         debug_assert!(window.is_valid() && self.ply == 0 && !moves.is_empty());
         let position = self.shared.game.position();
-        let static_eval = self.evaluate(position);
-        let root = self.open_node(position, depth as i32, NodeType::Pv, static_eval, None);
+        let evaluation = self.evaluate(position);
+        let mut root = self.open_node(position, depth as i32, NodeType::Pv, evaluation, None);
+        root.context.threats = Threats::of(position);
         self.root_depth = root.depth;
         let mut best = -INFINITE;
         for index in 0..moves.len() {

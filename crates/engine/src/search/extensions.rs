@@ -54,7 +54,7 @@ impl<E: Evaluate> Worker<'_, E> {
         let is_worth_testing =
             node.depth >= constants.singular_depth() && node.tt_move.is_some() && self.may_extend();
         let Some(entry) = entry.filter(|entry| is_worth_testing && is_credible(entry)) else {
-            return Extension::Plies(0);
+            return Extension::Plies(self.looks_singular(node, entry, beta).into());
         };
 
         let bar = entry.score - constants.singular_margin() * node.depth / 16;
@@ -69,13 +69,24 @@ impl<E: Evaluate> Worker<'_, E> {
         }
     }
 
+    /// Too shallow for the test, a cutoff that the evaluation did not foresee stands in for it.
+    #[inline(always)]
+    fn looks_singular(&self, node: &Node<'_>, entry: Option<Entry>, beta: i32) -> bool {
+        node.node_type == NodeType::Cut
+            && node.depth < self.constants.singular_depth()
+            && entry.is_some_and(|entry| entry.bound == Bound::Lower)
+            && !node.position.in_check()
+            && node.static_eval < beta - self.constants.singular_shallow_margin()
+            && self.may_extend()
+    }
+
     /// Whether any move but the table's reaches `bar`, as a bound on their best score.
     fn search_other_moves(&mut self, node: &Node<'_>, bar: i32) -> i32 {
         let node_type = if node.is_pv() { NodeType::All } else { node.node_type };
         let shallow = Node { depth: (node.depth - 1) / 2, node_type, ..*node };
         self.cpu.run(
             #[inline(always)]
-            || self.search_moves(&shallow, Window::above(bar - 1), 0, node.tt_move).0,
+            || self.search_moves(shallow, Window::above(bar - 1), 0, node.tt_move).0,
         )
     }
 }

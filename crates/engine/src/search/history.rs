@@ -2,10 +2,13 @@
 
 use berolina_rules::{Color, Move, Position, Role};
 
+use super::threats::Threats;
+
 /// Every counter stays within this, either way.
-const LIMIT: i32 = 16_384;
+pub(super) const LIMIT: i32 = 16_384;
 /// The ways to name a move by its side, role and destination.
 const PIECE_TOS: usize = 2 * 6 * 64;
+const MAIN_KEYS: usize = 64 * 64 * 4;
 
 /// A running average of bonuses: the nearer its limit, the less a bonus of that sign moves it.
 #[derive(Clone, Copy, Default)]
@@ -50,33 +53,64 @@ impl PieceTo {
 /// The last two moves before a node, the latest first.
 pub(super) type PreviousMoves = [PieceTo; 2];
 
+/// What a node's quiet moves are rated by, apart from themselves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub(super) previous: PreviousMoves,
+    pub(super) threats: Threats,
+}
+
+/// Where one quiet move's counters are.
+#[derive(Clone, Copy)]
+pub(super) struct QuietKey {
+    main: u16,
+    piece_to: PieceTo,
+    previous: PreviousMoves,
+}
+
+impl QuietKey {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, mv: Move, context: &Context) -> QuietKey {
+        let main = position.turn() as usize * MAIN_KEYS + main_index(mv, &context.threats);
+        QuietKey {
+            main: main as u16,
+            piece_to: PieceTo::of(position, mv),
+            previous: context.previous,
+        }
+    }
+}
+
 pub(super) struct History {
-    /// Quiet moves by side, origin and destination.
-    main: Box<[[HistoryEntry; 64 * 64]; 2]>,
+    /// Quiet moves by side, origin, destination and which of those squares are attacked.
+    main: Box<[[HistoryEntry; MAIN_KEYS]; 2]>,
     /// Quiet moves by an earlier move, and their own side, role and destination.
-    continuation: Box<[[[[HistoryEntry; 64]; 6]; 2]; PIECE_TOS + 1]>,
+    continuation: Box<[[[HistoryEntry; PIECE_TOS / 2]; 2]; PIECE_TOS + 1]>,
+    /// The earlier moves whose continuations have changed. A short game touches few of them, and
+    /// clearing the rest would take longer than its moves.
+    touched: [bool; PIECE_TOS],
     /// Noisy moves by side, role, destination and victim.
     capture: Box<[[HistoryEntry; 6]; PIECE_TOS]>,
 }
 
 #[inline(always)]
-fn main_index(mv: Move) -> usize {
-    usize::from(mv.to_bits()) % (64 * 64)
+fn main_index(mv: Move, threats: &Threats) -> usize {
+    usize::from(mv.to_bits()) % (64 * 64) * 4 + threats.class(mv)
 }
 
 /// The counters that rate one node's quiet moves.
 #[derive(Clone, Copy)]
 pub(super) struct QuietHistory<'a> {
-    main: &'a [HistoryEntry; 64 * 64],
-    continuations: [&'a [[HistoryEntry; 64]; 6]; 2],
+    main: &'a [HistoryEntry; MAIN_KEYS],
+    continuations: [&'a [HistoryEntry; PIECE_TOS / 2]; 2],
+    pub(super) threats: &'a Threats,
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
     pub(super) fn of(self, role: Role, mv: Move) -> i32 {
         let [last, before] = self.continuations;
-        let (role, to) = (role as usize, mv.to().index());
-        self.main[main_index(mv)].get() + last[role][to].get() + before[role][to].get()
+        let role_to = role as usize * 64 + mv.to().index();
+        self.main[main_index(mv, self.threats)].get() + last[role_to].get() + before[role_to].get()
     }
 }
 
@@ -89,26 +123,29 @@ fn victim_index(position: &Position, mv: Move) -> usize {
 impl History {
     pub(super) fn new() -> History {
         History {
-            main: crate::memory::boxed_array([HistoryEntry::default(); 64 * 64]),
-            continuation: crate::memory::boxed_array([[[HistoryEntry::default(); 64]; 6]; 2]),
+            main: crate::memory::boxed_array([HistoryEntry::default(); MAIN_KEYS]),
+            continuation: crate::memory::boxed_array([[HistoryEntry::default(); PIECE_TOS / 2]; 2]),
+            touched: [false; PIECE_TOS],
             capture: crate::memory::boxed_array([HistoryEntry::default(); 6]),
         }
     }
 
     pub(super) fn clear(&mut self) {
         self.main.as_flattened_mut().fill(HistoryEntry::default());
-        self.continuation
-            .as_flattened_mut()
-            .as_flattened_mut()
-            .as_flattened_mut()
-            .fill(HistoryEntry::default());
+        for (replies, touched) in self.continuation.iter_mut().zip(&mut self.touched) {
+            if std::mem::take(touched) {
+                replies.as_flattened_mut().fill(HistoryEntry::default());
+            }
+        }
         self.capture.as_flattened_mut().fill(HistoryEntry::default());
     }
 
     #[inline(always)]
-    pub(super) fn quiet(&self, us: Color, [last, before]: PreviousMoves) -> QuietHistory<'_> {
+    pub(super) fn quiet<'a>(&'a self, us: Color, context: &'a Context) -> QuietHistory<'a> {
+        let [last, before] = context.previous;
         let after = |earlier: PieceTo| &self.continuation[earlier.index()][us as usize];
-        QuietHistory { main: &self.main[us as usize], continuations: [after(last), after(before)] }
+        let continuations = [after(last), after(before)];
+        QuietHistory { main: &self.main[us as usize], continuations, threats: &context.threats }
     }
 
     #[inline(always)]
@@ -117,21 +154,16 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn reward(
-        &mut self,
-        position: &Position,
-        mv: Move,
-        previous: PreviousMoves,
-        bonus: i32,
-    ) {
-        if position.is_noisy(mv) {
-            let piece_to = PieceTo::of(position, mv).index();
-            return self.capture[piece_to][victim_index(position, mv)].add(bonus);
-        }
-        let (us, role) = (position.turn() as usize, position.mover(mv) as usize);
-        self.main[us][main_index(mv)].add(bonus);
-        for earlier in previous.into_iter().filter(|&earlier| earlier != PieceTo::default()) {
-            self.continuation[earlier.index()][us][role][mv.to().index()].add(bonus);
+    pub(super) fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.capture[PieceTo::of(position, mv).index()][victim_index(position, mv)].add(bonus);
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_quiet(&mut self, key: QuietKey, bonus: i32) {
+        self.main.as_flattened_mut()[usize::from(key.main)].add(bonus);
+        for earlier in key.previous.into_iter().filter(|&earlier| earlier != PieceTo::default()) {
+            self.continuation[earlier.index()].as_flattened_mut()[key.piece_to.index()].add(bonus);
+            self.touched[earlier.index()] = true;
         }
     }
 }

@@ -11,13 +11,16 @@ mod move_list;
 mod move_picker;
 mod negamax;
 mod node;
+mod probcut;
 mod pruning;
 mod quiescence;
 mod reductions;
 mod result;
+mod rewards;
 mod scoring;
 mod see;
 mod solved;
+mod threats;
 mod time;
 mod tt;
 mod worker;
@@ -30,9 +33,11 @@ use std::time::Instant;
 use berolina_rules::{Cpu, Game, Position, Rules};
 
 use deepening::RootMove;
+use history::Context;
 pub use limits::{Clock, Limits};
 use move_picker::MovePicker;
 pub use result::{SearchInfo, SearchResult};
+use threats::Threats;
 use time::TimeBudget;
 use tt::TranspositionTable;
 use worker::{Shared, ThreadData, Worker};
@@ -64,8 +69,8 @@ impl Searcher {
     /// The most threads.
     pub const MAX_THREADS: usize = 1024;
 
-    /// A searcher on one thread, with a table of `hash_mb` megabytes, kept within 1 and
-    /// [`MAX_HASH_MB`](Self::MAX_HASH_MB).
+    /// A searcher on one thread, with a table of `hash_mb` megabytes, up to
+    /// [`MAX_HASH_MB`](Self::MAX_HASH_MB). With 0 it has a few kilobytes, which are quick to clear.
     pub fn new(model: impl Into<Model>, hash_mb: usize) -> Searcher {
         Searcher::on_cpu(&model.into(), hash_mb, Cpu::detect())
     }
@@ -76,7 +81,7 @@ impl Searcher {
             cpu,
             model: model.clone(),
             rules,
-            tt: TranspositionTable::new(hash_mb.clamp(1, Searcher::MAX_HASH_MB)),
+            tt: TranspositionTable::new(hash_mb.min(Searcher::MAX_HASH_MB)),
             tables: Tables::default(),
             solved: Tables::of_three_men(rules),
             threads: vec![SearchThread::new(model, rules, cpu)],
@@ -212,16 +217,11 @@ impl Searcher {
         let entry = self.tt.probe(tt::key(position), 0);
         let tt_move = entry.and_then(|entry| position.move_from_bits(entry.move_bits));
         let mut picker = MovePicker::new(tt_move, None);
+        let context = Context { threats: Threats::of(position), ..Context::default() };
 
         let restricted = limits.root_moves.iter().any(|&mv| position.is_legal(mv));
         std::iter::from_fn(|| {
-            picker.next(
-                self.cpu,
-                position,
-                &mut data.stack[0].lists,
-                &data.history,
-                Default::default(),
-            )
+            picker.next(self.cpu, position, &mut data.stack[0].lists, &data.history, &context)
         })
         .filter(|mv| !restricted || limits.root_moves.contains(mv))
         .map(|mv| RootMove::new(mv, score))

@@ -2,14 +2,14 @@
 
 use berolina_rules::{Bitboard, Cpu, Move, Position, Role, attacks};
 
-use super::history::{History, PreviousMoves, QuietHistory};
+use super::history::{Context, History, QuietHistory};
 use super::move_list::{MoveLists, NoisyMoves, QuietMoves};
 use super::see;
 
-/// In history points: moving a piece off a square that a pawn attacks, or the cost of moving onto one.
-const PAWN_ATTACK: i32 = 12_000;
 /// In history points: giving check.
 const CHECK: i32 = 14_000;
+/// In history points: escaping the attack of a lesser man, or the cost of walking into one.
+const ESCAPE: i32 = 10_000;
 /// In history points, for each centipawn that a noisy move wins at once.
 const GAIN_WEIGHT: i32 = 24;
 
@@ -67,7 +67,7 @@ impl MovePicker {
         position: &Position,
         lists: &mut MoveLists,
         history: &History,
-        previous: PreviousMoves,
+        context: &Context,
     ) -> Option<Move> {
         loop {
             match self.stage {
@@ -104,7 +104,7 @@ impl MovePicker {
                     }
                 }
                 Stage::GenerateQuiet => {
-                    let history = history.quiet(position.turn(), previous);
+                    let history = history.quiet(position.turn(), context);
                     cpu.run_on(
                         position,
                         &mut lists.quiet,
@@ -142,18 +142,14 @@ fn find_noisy(position: &Position, list: &mut NoisyMoves, history: &History) {
 
 #[inline(always)]
 fn find_quiet(position: &Position, list: &mut QuietMoves, history: QuietHistory<'_>) {
-    let (them, board) = (!position.turn(), position.board());
-    let attacked = position.pawn_kind(them).attacks(them, board.pieces(them, Role::Pawn));
     let checking = checking_squares(position);
     list.clear();
     position.for_each_quiet_move(
         #[inline(always)]
         |mover, mv| {
-            let exposed = attacked.only_if(mover != Role::Pawn);
-            let escapes =
-                i32::from(exposed.contains(mv.from())) - i32::from(exposed.contains(mv.to()));
+            let escapes = history.threats.escape(mover, mv);
             let checks = checking[mover as usize].contains(mv.to());
-            let score = history.of(mover, mv) + PAWN_ATTACK * escapes + CHECK * i32::from(checks);
+            let score = history.of(mover, mv) + ESCAPE * escapes + CHECK * i32::from(checks);
             list.push(mv, score);
         },
     );

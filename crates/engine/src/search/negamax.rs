@@ -5,13 +5,31 @@ use arrayvec::ArrayVec;
 use berolina_rules::{Move, Position};
 
 use super::extensions::Extension;
+use super::history::{Context, QuietKey};
 use super::move_picker::MovePicker;
 use super::node::{Candidate, Node, NodeType, Window};
 use super::pruning::Pruning;
+use super::scoring::Evaluation;
+use super::threats::Threats;
 use super::tt::{self, Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
-use crate::score::{FIRST_MATE, INFINITE, mated_at};
+use crate::score::{FIRST_MATE, INFINITE, MAX_PLY, is_mate, mated_at};
+
+/// Up to this depth, a stored cutoff is not trusted where none was expected.
+const DOUBTED_DEPTH: i32 = 5;
+
+#[inline(always)]
+fn is_cutoff(entry: Entry, depth: i32, window: Window, node_type: NodeType) -> bool {
+    let is_credible = match node_type {
+        NodeType::Pv => false,
+        NodeType::Cut => true,
+        NodeType::All => entry.score <= window.alpha || depth > DOUBTED_DEPTH,
+    };
+    is_credible
+        && entry.depth >= depth
+        && entry.bound.decides(entry.score, window.alpha, window.beta)
+}
 
 impl<E: Evaluate> Worker<'_, E> {
     /// The score of `position` for the side to move, or a bound on it outside the window.
@@ -45,7 +63,6 @@ impl<E: Evaluate> Worker<'_, E> {
         debug_assert!(window.is_valid() && depth > 0 && self.ply > 0);
         debug_assert!(node_type == NodeType::Pv || !window.is_open(), "only PV nodes are open");
         let key = tt::key(position);
-        self.tt.prefetch(key);
         if let Some(score) = self.score_without_search(position) {
             return score;
         }
@@ -57,27 +74,31 @@ impl<E: Evaluate> Worker<'_, E> {
         }
 
         // The evaluation comes first, to fill the wait for the table's memory.
-        let static_eval = self.evaluate(position);
+        let evaluation = self.evaluate(position);
         let entry = self.tt.probe(key, self.ply);
         if let Some(entry) = entry
-            && node_type != NodeType::Pv
-            && entry.depth >= depth
-            && entry.bound.decides(entry.score, window.alpha, window.beta)
+            && is_cutoff(entry, depth, window, node_type)
         {
+            if entry.score >= window.beta {
+                self.reward_tt_move(position, entry, depth);
+            }
             return entry.score;
         }
 
-        let mut node = self.open_node(position, depth, node_type, static_eval, entry);
+        let mut node = self.open_node(position, depth, node_type, evaluation, entry);
+        node.depth = depth.min(MAX_PLY as i32) - self.hindsight(&node);
         if let Some(score) = self.prune_node(&node, entry, window) {
             return score;
         }
         node.depth -= self.iir(&node);
+        node.context.threats = Threats::of(position);
+        node.improving |= node.static_eval >= window.beta && !position.in_check();
         let extension = match self.singular_extension(&node, entry, window.beta) {
             Extension::Plies(plies) => plies,
             Extension::MultiCut(score) => return score,
         };
 
-        let (score, best_move) = self.search_moves(&node, window, extension, None);
+        let (score, best_move) = self.search_moves(node, window, extension, None);
         if self.stopped {
             return 0;
         }
@@ -92,9 +113,12 @@ impl<E: Evaluate> Worker<'_, E> {
             Some(_) if score >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
+        if bound == Bound::Upper {
+            self.reward_fail_low(&node, score);
+        }
         self.update_correction(&node, best_move, score, bound);
         let move_bits = best_move.map_or(0, Move::to_bits);
-        let entry = Entry { move_bits, score, depth: node.depth, bound };
+        let entry = Entry { move_bits, score, depth: node.depth, bound, was_pv: node.was_pv };
         self.tt.store(key, self.ply, entry);
         score
     }
@@ -106,7 +130,7 @@ impl<E: Evaluate> Worker<'_, E> {
         position: &'p Position,
         depth: i32,
         node_type: NodeType,
-        static_eval: i32,
+        Evaluation { score: static_eval, doubt }: Evaluation,
         entry: Option<Entry>,
     ) -> Node<'p> {
         let earlier = |plies| self.earlier_frame(plies).and_then(|frame| frame.static_eval);
@@ -122,7 +146,9 @@ impl<E: Evaluate> Worker<'_, E> {
             tt_move,
             static_eval,
             improving,
-            previous: self.previous(),
+            doubt,
+            was_pv: node_type == NodeType::Pv || entry.is_some_and(|entry| entry.was_pv),
+            context: Context { previous: self.previous(), threats: Threats::default() },
         }
     }
 
@@ -131,7 +157,7 @@ impl<E: Evaluate> Worker<'_, E> {
     #[inline(always)]
     pub(super) fn search_moves(
         &mut self,
-        node: &Node<'_>,
+        mut node: Node<'_>,
         mut window: Window,
         tt_move_extension: i32,
         excluded: Option<Move>,
@@ -140,15 +166,15 @@ impl<E: Evaluate> Worker<'_, E> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut order) = (-INFINITE, None, 0);
 
-        while let Some(mv) = self.next_move(&mut picker, node.position, node.previous) {
+        while let Some(mv) = self.next_move(&mut picker, node.position, &node.context) {
             if Some(mv) == excluded {
                 continue;
             }
-            let candidate = self.candidate(node, mv, order);
+            let candidate = self.candidate(&node, mv, order);
             order += 1;
             // Until some move avoids mate, every move must be tried.
             if best > -FIRST_MATE {
-                match self.prune_move(node, candidate, window.alpha) {
+                match self.prune_move(&node, candidate, window.alpha) {
                     Pruning::Search => {}
                     Pruning::Skip => continue,
                     Pruning::SkipQuietMoves => {
@@ -159,7 +185,7 @@ impl<E: Evaluate> Worker<'_, E> {
             }
 
             let extension = if Some(mv) == node.tt_move { tt_move_extension } else { 0 };
-            let score = self.search_move(node, candidate, extension, window);
+            let score = self.search_move(&node, candidate, extension, window);
             if self.stopped {
                 break;
             }
@@ -170,9 +196,11 @@ impl<E: Evaluate> Worker<'_, E> {
                     self.update_pv(mv);
                 }
                 if score >= window.beta {
-                    self.update_histories(node, candidate, &failed);
+                    self.reward_cutoff(&node, candidate, &failed);
                     break;
                 }
+                // With a good move in hand, the rest deserve less.
+                node.depth -= i32::from(node.depth > 2 && !is_mate(score));
             } else {
                 let _ = failed.try_push(mv);
             }
@@ -184,7 +212,7 @@ impl<E: Evaluate> Worker<'_, E> {
     pub(super) fn candidate(&self, node: &Node<'_>, mv: Move, order: i32) -> Candidate {
         let (is_quiet, history) = (!node.position.is_noisy(mv), &self.data.history);
         let history = if is_quiet {
-            history.quiet(node.position.turn(), node.previous).of(node.position.mover(mv), mv)
+            history.quiet(node.position.turn(), &node.context).of(node.position.mover(mv), mv)
         } else {
             history.noisy(node.position, mv)
         };
@@ -201,16 +229,22 @@ impl<E: Evaluate> Worker<'_, E> {
         window: Window,
     ) -> i32 {
         debug_assert!((-1..=2).contains(&extension));
-        let next = &mut { *node.position };
+        let (ply, next) = (self.ply, &mut { *node.position });
         self.make(next, candidate.mv);
         let depth =
             node.depth - 1 + extension + self.check_extension(node, candidate, next, extension);
+        let reduced = (depth - self.lmr(node, candidate, next)).max(1);
+        let frame = &mut self.data.stack[ply];
+        frame.quiet =
+            candidate.is_quiet.then(|| QuietKey::new(node.position, candidate.mv, &node.context));
+        frame.order = candidate.order;
         let scout = Window::above(window.alpha).flipped();
 
         let mut score = INFINITE;
-        let reduced = (depth - self.lmr(node, candidate, next)).max(1);
         if reduced < depth {
+            frame.is_reduced = true;
             score = -self.negamax(next, reduced, scout, NodeType::Cut);
+            self.data.stack[ply].is_reduced = false;
         }
         if score > window.alpha && (candidate.order > 0 || !node.is_pv()) {
             score = -self.negamax(next, depth, scout, node.node_type.reply());
@@ -220,20 +254,5 @@ impl<E: Evaluate> Worker<'_, E> {
         }
         self.unmake();
         score
-    }
-
-    /// Rewards the move that caused a cutoff, at the cost of those that failed before it.
-    fn update_histories(&mut self, node: &Node<'_>, best: Candidate, failed: &[Move]) {
-        debug_assert!(!failed.contains(&best.mv), "no move is searched twice");
-        let (position, constants) = (node.position, self.constants);
-        let bonus = (constants.history_per_depth() * node.depth).min(constants.history_most());
-        if best.is_quiet {
-            self.frame().killer = Some(best.mv);
-        }
-        self.data.history.reward(position, best.mv, node.previous, bonus);
-        // A quiet move is not at fault for failing where a capture works.
-        for &mv in failed.iter().filter(|&&mv| best.is_quiet || position.is_noisy(mv)) {
-            self.data.history.reward(position, mv, node.previous, -bonus);
-        }
     }
 }

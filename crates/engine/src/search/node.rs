@@ -2,7 +2,7 @@
 
 use berolina_rules::{Move, Position};
 
-use super::history::PreviousMoves;
+use super::history::Context;
 use crate::score::INFINITE;
 
 /// The scores that matter: those strictly between alpha and beta.
@@ -58,6 +58,7 @@ impl NodeType {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     pub(super) position: &'a Position,
     pub(super) depth: i32,
@@ -65,9 +66,13 @@ pub(super) struct Node<'a> {
     pub(super) tt_move: Option<Move>,
     /// The static evaluation; meaningless in check.
     pub(super) static_eval: i32,
-    /// Whether the evaluation has risen since this side's last move.
+    /// Whether the evaluation has risen since this side's last move, or is enough as it is.
     pub(super) improving: bool,
-    pub(super) previous: PreviousMoves,
+    /// The size of the evaluation's correction.
+    pub(super) doubt: i32,
+    /// Whether this or an earlier search had the node on its principal variation.
+    pub(super) was_pv: bool,
+    pub(super) context: Context,
 }
 
 impl Node<'_> {

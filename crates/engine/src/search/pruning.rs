@@ -5,7 +5,7 @@ use berolina_rules::{Position, Role};
 use super::move_picker::checking_squares;
 use super::node::{Candidate, Node, NodeType, Window};
 use super::see;
-use super::tt::Entry;
+use super::tt::{self, Entry};
 use super::worker::Worker;
 use crate::evaluate::Evaluate;
 use crate::score::is_mate;
@@ -54,7 +54,11 @@ impl<E: Evaluate> Worker<'_, E> {
                 return Some(score);
             }
         }
-        self.null_move(node, estimate, window.beta)
+        let score = self.null_move(node, estimate, window.beta);
+        if score.is_none() && window.beta.abs() < DECIDED {
+            return self.probcut(node, entry, window.beta);
+        }
+        score
     }
 
     /// A large lead will not vanish in a few plies.
@@ -62,9 +66,13 @@ impl<E: Evaluate> Worker<'_, E> {
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32, beta: i32) -> Option<i32> {
         let constants = self.constants;
         let margin = constants.reverse_futility_margin() * node.depth
-            - constants.reverse_futility_improving() * i32::from(node.improving);
-        let holds =
-            node.depth <= constants.reverse_futility_depth() && estimate - margin.max(0) >= beta;
+            - constants.reverse_futility_improving() * i32::from(node.improving)
+            + constants.reverse_futility_correction() * node.doubt / 100;
+        // A quiet move in the table shows that an earlier search had to work for its cutoff.
+        let holds = node.depth <= constants.reverse_futility_depth()
+            && estimate - margin.max(0) >= beta
+            && !node.was_pv
+            && node.tt_move.is_none_or(|mv| node.position.is_noisy(mv));
         holds.then_some((estimate + beta) / 2)
     }
 
@@ -80,7 +88,8 @@ impl<E: Evaluate> Worker<'_, E> {
     /// If passing still beats beta, a real move will.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, estimate: i32, beta: i32) -> Option<i32> {
-        let may_pass = self.ply >= self.first_null_ply
+        let may_pass = node.node_type == NodeType::Cut
+            && self.ply >= self.first_null_ply
             && self.earlier_frame(1).is_some_and(|frame| frame.played.is_some());
         if node.depth < 2 || estimate < beta || !has_pieces(node.position) || !may_pass {
             return None;
@@ -89,6 +98,7 @@ impl<E: Evaluate> Worker<'_, E> {
         let reduction = (constants.null_base() + constants.null_per_depth() * node.depth) / 100
             + ((estimate - beta) / constants.null_margin()).min(3);
         debug_assert!(!node.is_pv() && !is_mate(beta));
+        self.tt.prefetch(tt::key(&passed));
         self.descend(node.position, None);
         let score = -self.negamax(
             &passed,
@@ -126,30 +136,39 @@ impl<E: Evaluate> Worker<'_, E> {
         if !has_pieces(position) || alpha >= DECIDED {
             return Pruning::Search;
         }
+        let reduced = (depth - self.base_lmr(node, candidate) / 100).max(0);
+        let may_be_futile = reduced <= constants.futility_depth() && !position.in_check();
+        // A check is forcing, whatever the evaluation says.
+        let checks = || {
+            let role = position.mover(candidate.mv);
+            checking_squares(position)[role as usize].contains(candidate.mv.to())
+        };
         let affordable_loss = if candidate.is_quiet {
             let enough_moves = (constants.move_count_base()
                 + constants.move_count_slope() * depth * depth)
                 / if node.improving { 100 } else { 200 };
-            let reduced = (depth - self.base_lmr(node, candidate) / 100).max(0);
             let futility_value = node.static_eval
                 + constants.futility_base()
-                + constants.futility_margin() * reduced;
-            let is_futile = reduced <= constants.futility_depth()
-                && !position.in_check()
-                && futility_value <= alpha;
-            if candidate.order > enough_moves || is_futile {
-                // A check is forcing, whatever the evaluation says. The picker offers checks early.
-                let role = position.mover(candidate.mv);
-                if !checking_squares(position)[role as usize].contains(candidate.mv.to()) {
-                    return Pruning::SkipQuietMoves;
-                }
+                + constants.futility_margin() * reduced
+                + constants.futility_history() * candidate.history / 8192;
+            let is_futile = may_be_futile && futility_value <= alpha;
+            // The picker offers checks early, so few are skipped with the rest.
+            if (candidate.order > enough_moves || is_futile) && !checks() {
+                return Pruning::SkipQuietMoves;
             }
             if candidate.history < -constants.history_pruning() * depth {
                 return Pruning::Skip;
             }
             constants.exchange_quiet() * reduced * reduced
         } else {
+            let futility_value = node.static_eval
+                + see::immediate_gain(position, candidate.mv)
+                + constants.futility_noisy() * (reduced + 1);
+            if may_be_futile && futility_value <= alpha && !checks() {
+                return Pruning::Skip;
+            }
             constants.exchange_noisy() * depth
+                + constants.exchange_history() * candidate.history / 8192
         };
         if see::ge(self.cpu, position, candidate.mv, -affordable_loss) {
             Pruning::Search

@@ -1,4 +1,4 @@
-//! Late move reductions (LMR) and internal iterative reductions (IIR).
+//! Late move reductions (LMR), their revisions, and internal iterative reductions (IIR).
 
 use berolina_rules::Position;
 
@@ -38,10 +38,20 @@ impl<E: Evaluate> Worker<'_, E> {
             + when(node.node_type == NodeType::Cut, constants.reduction_cutoff())
             + when(!node.improving, constants.reduction_worsening())
             - when(node.is_pv(), constants.reduction_pv())
+            - node.doubt * constants.reduction_correction() / 100
             - when(next.in_check(), constants.reduction_check())
             - when(!candidate.is_quiet, constants.reduction_noisy())
             - candidate.history * constants.reduction_history() / 8192;
         hundredths / 100
+    }
+
+    /// One more ply off a reduced move, now that its evaluation shows it to be poor.
+    #[inline(always)]
+    pub(super) fn hindsight(&self, node: &Node<'_>) -> i32 {
+        let reduced = self.earlier_frame(1).filter(|parent| parent.is_reduced);
+        let Some(before) = reduced.and_then(|parent| parent.static_eval) else { return 0 };
+        let is_poor = node.static_eval + before > self.constants.hindsight_margin();
+        i32::from(is_poor && node.depth >= 2 && !node.was_pv && !node.position.in_check())
     }
 
     /// A node that should have a good move, but has none in the table, is searched shallower first.

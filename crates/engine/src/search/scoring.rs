@@ -12,6 +12,13 @@ use crate::score::{MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
 /// An advantage fades as the fifty-move limit nears, and in so many last plies to nothing.
 const LAST_PLIES: i32 = 16;
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Evaluation {
+    pub(super) score: i32,
+    /// The size of its correction. Where that is large, the evaluation is least to be trusted.
+    pub(super) doubt: i32,
+}
+
 impl<E: Evaluate> Worker<'_, E> {
     /// Starts a node, and scores it if it is drawn, solved or too deep.
     #[inline(always)]
@@ -23,7 +30,7 @@ impl<E: Evaluate> Worker<'_, E> {
         if let Some(score) = self.solved_score(position) {
             return Some(score);
         }
-        (self.ply >= MAX_PLY - 1).then(|| self.evaluate(position))
+        (self.ply >= MAX_PLY - 1).then(|| self.evaluate(position).score)
     }
 
     /// The exact score of a solved ending, unless the fifty-move rule might come first.
@@ -38,11 +45,11 @@ impl<E: Evaluate> Worker<'_, E> {
 
     /// The static evaluation, corrected by experience. A position in check has none worth the time.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &Position) -> i32 {
+    pub(super) fn evaluate(&mut self, position: &Position) -> Evaluation {
         if position.in_check() {
-            return 0;
+            return Evaluation::default();
         }
-        let correction = self.data.corrections.get(position);
+        let correction = self.data.corrections.get(position, self.previous(), self.constants);
         let raw_evaluation =
             self.data.eval_cache.evaluate(self.evaluator, position) + tie_break(position);
         debug_assert!(!is_mate(raw_evaluation), "an evaluation is never a mate");
@@ -51,11 +58,11 @@ impl<E: Evaluate> Worker<'_, E> {
         // Against a bare king each step towards mate is worth little beside the whole score. Fading
         // all along would outweigh it.
         if Color::ALL.into_iter().any(|color| !position.board().by_color(color).several()) {
-            return in_time(raw_evaluation);
+            return Evaluation { score: in_time(raw_evaluation), doubt: 0 };
         }
         let faded = raw_evaluation * (256 - clock) / 256;
-        let correction = correction * self.constants.correction_weight() / 16_384;
-        in_time(faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        let score = in_time(faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION);
+        Evaluation { score, doubt: correction.abs() }
     }
 
     /// Learns from a search that proved the evaluation wrong for a reason other than tactics.
@@ -70,7 +77,8 @@ impl<E: Evaluate> Worker<'_, E> {
         let is_tactical =
             node.position.in_check() || best_move.is_some_and(|mv| node.position.is_noisy(mv));
         if !is_tactical && !is_mate(score) && bound.corrects(score, node.static_eval) {
-            self.data.corrections.learn(node.position, node.depth, score - node.static_eval);
+            let bonus = (score - node.static_eval) * node.depth * self.constants.correction_rate();
+            self.data.corrections.learn(node.position, node.context.previous, bonus / 16);
         }
     }
 }

@@ -14,7 +14,8 @@ use crate::memory::{ask_for_huge_pages, prefetch};
 use crate::score::is_mate;
 
 const WAYS: usize = 4;
-const AGES: u8 = 64;
+const FEWEST_BUCKETS: usize = 512;
+const AGES: u8 = 32;
 /// The worth of a position's earlier entry: less than that of any other.
 const OUTDATED: i32 = -8 * AGES as i32;
 
@@ -62,6 +63,8 @@ pub(super) struct Entry {
     pub(super) score: i32,
     pub(super) depth: i32,
     pub(super) bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub(super) was_pv: bool,
 }
 
 impl Entry {
@@ -84,7 +87,8 @@ impl Entry {
             | u64::from(self.score as u16) << 32
             | u64::from(self.depth as u8 + 1) << 48
             | (self.bound as u64) << 56
-            | u64::from(age) << 58
+            | u64::from(self.was_pv) << 58
+            | u64::from(age) << 59
     }
 
     #[inline(always)]
@@ -94,6 +98,7 @@ impl Entry {
             score: i32::from((bits >> 32) as i16),
             depth: i32::from((bits >> 48) as u8) - 1,
             bound: [Bound::Lower, Bound::Upper, Bound::Exact][(bits >> 56 & 3).min(2) as usize],
+            was_pv: bits >> 58 & 1 != 0,
         }
     }
 
@@ -117,7 +122,7 @@ pub(super) struct TranspositionTable {
 
 impl TranspositionTable {
     pub(super) fn new(megabytes: usize) -> TranspositionTable {
-        let count = (megabytes << 20) / size_of::<Bucket>();
+        let count = ((megabytes << 20) / size_of::<Bucket>()).max(FEWEST_BUCKETS);
         let mut buckets = Vec::with_capacity(count);
         ask_for_huge_pages(buckets.spare_capacity_mut());
         buckets.resize_with(count, Bucket::default);
@@ -184,7 +189,7 @@ impl TranspositionTable {
     /// How many searches ago an entry was stored.
     #[inline(always)]
     fn staleness(&self, bits: u64) -> i32 {
-        i32::from(self.age.wrapping_sub((bits >> 58) as u8) % AGES)
+        i32::from(self.age.wrapping_sub((bits >> 59) as u8) % AGES)
     }
 
     /// The share of the table that this search has filled with so many nodes, in thousandths.
@@ -207,7 +212,8 @@ mod tests {
     #[test]
     fn a_mate_keeps_its_distance_from_the_stored_position() {
         let table = TranspositionTable::new(1);
-        let entry = |score| Entry { move_bits: 77, score, depth: 9, bound: Bound::Upper };
+        let entry =
+            |score| Entry { move_bits: 77, score, depth: 9, bound: Bound::Upper, was_pv: true };
         table.store(12345, 4, entry(mated_at(10)));
         assert_eq!(table.probe(12345, 1), Some(entry(mated_at(7))));
         assert_eq!(table.probe(12346, 1), None);

@@ -8,11 +8,11 @@ use arrayvec::ArrayVec;
 use berolina_rules::{Cpu, Game, Move, Position};
 
 use super::correction::CorrectionHistory;
-use super::history::{History, PieceTo, PreviousMoves};
+use super::history::{Context, History, PieceTo, PreviousMoves, QuietKey};
 use super::move_list::MoveLists;
 use super::move_picker::MovePicker;
 use super::time::TimeBudget;
-use super::tt::TranspositionTable;
+use super::tt::{self, TranspositionTable};
 use crate::Tables;
 use crate::constants::Constants;
 use crate::evaluate::{EvalCache, Evaluate};
@@ -53,6 +53,12 @@ pub(super) struct StackEntry {
     /// The move being searched from here; none for a null move.
     pub(super) played: Option<Move>,
     pub(super) piece_to: PieceTo,
+    /// That move's counters, if it is a quiet one of the main search.
+    pub(super) quiet: Option<QuietKey>,
+    /// How many moves came before it.
+    pub(super) order: i32,
+    /// Whether its present search is a reduced one.
+    pub(super) is_reduced: bool,
     /// The static evaluation; none in check.
     pub(super) static_eval: Option<i32>,
     /// The last quiet move that caused a cutoff at this ply.
@@ -158,10 +164,10 @@ impl<'a, E: Evaluate> Worker<'a, E> {
         &mut self,
         picker: &mut MovePicker,
         position: &Position,
-        previous: PreviousMoves,
+        context: &Context,
     ) -> Option<Move> {
         let lists = &mut self.data.stack[self.ply].lists;
-        picker.next(self.cpu, position, lists, &self.data.history, previous)
+        picker.next(self.cpu, position, lists, &self.data.history, context)
     }
 
     /// Steps down the tree, on a copy of the node's position. Each call is one node.
@@ -174,6 +180,7 @@ impl<'a, E: Evaluate> Worker<'a, E> {
             move |worker, next| {
                 worker.record_move(next, mv);
                 next.play_in_place(mv);
+                worker.tt.prefetch(tt::key(next));
             },
         );
     }
@@ -200,7 +207,8 @@ impl<'a, E: Evaluate> Worker<'a, E> {
     #[inline(always)]
     pub(super) fn descend(&mut self, position: &Position, played: Option<Move>) {
         debug_assert!(self.ply < MAX_PLY, "the stack has room for the line");
-        self.frame().played = played;
+        let frame = self.frame();
+        (frame.played, frame.quiet, frame.is_reduced) = (played, None, false);
         self.frame().piece_to = played.map(|mv| PieceTo::of(position, mv)).unwrap_or_default();
         self.data.hashes.push(position.hash());
         self.ply += 1;

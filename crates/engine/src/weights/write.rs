@@ -33,7 +33,10 @@ impl Display for File<'_> {
         write!(f, "\n[origin]\n{}", toml::to_string(weights.origin()).map_err(|_| fmt::Error)?)?;
         writeln!(f, "\n[search]")?;
         for constant in SearchConstant::all() {
-            writeln!(f, "{} = {}", constant.name(), weights.constant(constant))?;
+            let value = weights.constant(constant);
+            if constant.is_always_stored() || value != constant.default_value() {
+                writeln!(f, "{} = {value}", constant.name())?;
+            }
         }
         for (army, pawn) in weights.armies().iter().enumerate() {
             write!(

@@ -61,7 +61,7 @@ impl RandomMoves {
     pub(super) fn extend(&self, line: Game, index: u64) -> (Game, bool) {
         let idle = || self.idle_searchers.lock().unwrap_or_else(PoisonError::into_inner);
         let reused = idle().pop();
-        let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 1));
+        let mut searcher = reused.unwrap_or_else(|| Searcher::new(&self.material, 0));
         searcher.clear();
         let mut own_lead = 0;
         if *line.position() != self.usual_start {

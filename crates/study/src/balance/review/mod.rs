@@ -80,7 +80,8 @@ impl Review {
             .with_variant(self.variant.clone())
             .with_pawns(&self.pawns)
             .with_skip_bad(self.skip_bad);
-        let mut files = GameFiles::new(&self.files, options).distinct_but_for(opening::were_drawn).hashing();
+        let mut files =
+            GameFiles::new(&self.files, options).distinct_but_for(opening::were_drawn).hashing();
         let (mut groups, mut games) = (Groups::default(), 0);
         while let Some(game) = files.next().transpose()? {
             groups.add(game, files.path(), files.header());
