@@ -107,21 +107,28 @@ impl Openings {
         control: &Control,
     ) -> Result<Vec<Position>, Error> {
         const PATIENCE: u64 = 2000;
+        // One opening takes little longer than handing it from thread to thread.
+        const AT_A_TIME: u64 = 16;
         let (mut positions, mut seen, mut last_found) = (Vec::new(), HashSet::new(), 0);
-        let make = |(): &mut (), index, _: &AtomicBool| Ok(self.get_rated(index));
-        let keep = |index, (game, playable): (Game, bool)| {
-            if playable && positions.len() < count && seen.insert(game.position().hash()) {
-                positions.push(*game.position());
-                last_found = index;
-                control.progress("Making openings", positions.len() as u64, count as u64);
+        let make = |(): &mut (), first: u64, _: &AtomicBool| {
+            let rated = (first..first + AT_A_TIME).map(|index| self.get_rated(index));
+            Ok(rated.filter_map(|(game, playable)| playable.then(|| *game.position())).collect())
+        };
+        let keep = |first, playable: Vec<Position>| {
+            for position in playable {
+                if positions.len() < count && seen.insert(position.hash()) {
+                    positions.push(position);
+                    last_found = first;
+                }
             }
+            control.progress("Making openings", positions.len() as u64, count as u64);
             match positions.len() {
                 found if found == count => Ok(ControlFlow::Break(())),
-                found if index - last_found > PATIENCE => Err(Error::TooFewOpenings { found }),
+                found if first - last_found > PATIENCE => Err(Error::TooFewOpenings { found }),
                 _ => Ok(ControlFlow::Continue(())),
             }
         };
-        run_in_order(0.., threads, control, || (), make, keep)?;
+        run_in_order((0..).step_by(AT_A_TIME as usize), threads, control, || (), make, keep)?;
         Ok(positions)
     }
 
