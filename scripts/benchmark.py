@@ -3,11 +3,14 @@
 
 The second size is ten times the first. It prints a table in Markdown, and fails if ten times the
 work took over twelve times as long. The inputs are made first, from fixed seeds. Unix only.
+The system counts the memory of this script as a floor for that of each command.
 """
 
 import argparse
+import itertools
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -25,6 +28,7 @@ WORST_GROWTH = 12
 NOISE_SECONDS = 0.05
 
 GAMES = 5000
+PLAYERS = 21
 SELFPLAY = "selfplay --variant chess --weights network --games {n} --nodes 100 --out {n}.games"
 TWO_ENGINES = "uci:{engine},name=a uci:{engine},name=b --nodes 1 --hash 1"
 
@@ -133,7 +137,8 @@ class Bench:
         for size in (GAMES, GROWTH * GAMES):
             # Self-play and tables resume, so a folder that is given again costs little.
             self.run(SELFPLAY, size)
-            self.run("records convert {n}.games {n}.pgn --force", size)
+            self.run("records convert {n}.games self.pgn --force", size)
+            name_players(self.folder / "self.pgn", self.folder / f"{size}.pgn")
         self.run("endgame --men 4 --tables tables")
         self.run("book --count 1000 --out book.fen --force")
         lines = (self.folder / "book.fen").read_text()
@@ -143,11 +148,11 @@ class Bench:
 
     def commands(self, only: str) -> Iterator[Row]:
         for size, unit, template in SIZED:
-            if only in template:
+            if re.search(only, template):
                 costs = [self.fastest(template, it) for it in (size, GROWTH * size)]
                 yield Row(shown(template), f"{size:,} {unit}", costs)
         for template in FIXED:
-            if only in template:
+            if re.search(only, template):
                 yield Row(shown(template), "", [self.run(template)])
 
     def requests(self) -> Iterator[Row]:
@@ -159,6 +164,15 @@ class Bench:
                 yield from page_rows(address, self.folder / f"{GAMES}.pgn")
             finally:
                 server.terminate()
+
+
+def name_players(source: Path, named: Path) -> None:
+    """Shares the games of self-play among some players, so that they can be rated."""
+    names = (f'"player {number % PLAYERS}"' for number in itertools.count())
+    with source.open() as lines, named.open("w") as out:
+        for line in lines:
+            is_player = line.startswith(("[White ", "[Black "))
+            out.write(line.replace('"?"', next(names)) if is_player else line)
 
 
 def shown(template: str) -> str:
@@ -214,7 +228,7 @@ def page_rows(address: str, pgn: Path) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=Path, help="the folder of berolina and berolina-engine")
-    parser.add_argument("--only", default="", help="time the commands that contain this text")
+    parser.add_argument("--only", default="", help="time the commands that this regex finds")
     parser.add_argument("--inputs", type=Path, help="keep the inputs in this folder, for next time")
     parser.add_argument("--runs", type=int, default=1, help="take the fastest of so many")
     args = parser.parse_args()
@@ -224,11 +238,11 @@ def main() -> None:
         bench.folder.mkdir(parents=True, exist_ok=True)
         bench.make_inputs()
         print("| work | N | seconds for N | for 10 N | peak MB |\n|---|---|---|---|---|")
+        requests = bench.requests() if re.search(args.only, "serve") else iter([])
         rows = []
-        for source in (bench.commands(args.only), bench.requests() if args.only in "serve" else []):
-            for row in source:
-                print(row, flush=True)
-                rows.append(row)
+        for row in itertools.chain(bench.commands(args.only), requests):
+            print(row, flush=True)
+            rows.append(row)
     if slow := [row.work for row in rows if row.grows_too_fast()]:
         raise SystemExit(f"these took over {WORST_GROWTH} times as long: {'; '.join(slow)}")
 

@@ -24,7 +24,7 @@ const POSITIONS: [(&str, &str); 12] = [
     ("sergeant", "r2qkb1r/pp1b1ppp/2nppn2/2p5/3PP3/2P2N2/PP1NBPPP/R1BQK2R w KQkq - 3 7"),
     ("berolina-vs-chess", "r1bq1rk1/pp2bppp/2n1pn2/3p4/3P1P2/2NP1N2/PP2BPPP/R1BQ1RK1 w - - 4 9"),
     ("chess", "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"),
-    ("chess", "8/5pk1/4b1p1/p2p3p/P2N3P/1P3PP1/5K2/8 w - - 0 38"),
+    ("chess", "8/5pk1/4b1p1/p2p3p/P6P/1P3PP1/3N1K2/8 w - - 0 38"),
 ];
 
 /// The outcome of [`bench()`].

@@ -1,5 +1,6 @@
 //! Rewrites a file of games: in another format, or without its damage.
 
+use std::fmt::Write as _;
 use std::io::Write;
 use std::path::Path;
 
@@ -9,7 +10,9 @@ use berolina_rules::Variant;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{OneVariant, Positions, in_16_bits, write_epd};
 use crate::totals::advance;
-use crate::{GameFiles, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn};
+use crate::{
+    GameFiles, GameRecord, GamesReader, GamesWriter, Header, ReadOptions, Totals, game_files, pgn,
+};
 
 /// What [`convert`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +39,10 @@ pub fn convert(
     control: &Control,
 ) -> Result<Totals> {
     let mut games = GameFiles::new(&[input], options.clone());
+    let write = |text: String| Ok(sink.write_all(text.as_bytes())?);
     match kind {
         FileKind::Pgn(san) => {
-            games.tally(control, |game, _| Ok(pgn::write_with(&mut sink, &game, san)?))
+            games.render(control, |_, _| Ok(()), move |game, _| pgn::text_of(game, san), write)
         }
         FileKind::Games => {
             // The header comes first, but is known only once the first game has been read.
@@ -57,22 +61,26 @@ pub fn convert(
         }
         FileKind::Positions | FileKind::Epd => {
             let mut variant = OneVariant::default();
-            games.distinct().tally(control, |game, games| {
-                variant.check(&game, games)?;
-                if kind == FileKind::Epd {
-                    let mut text = String::new();
-                    write_epd(&mut text, &game, Positions::Quiet);
-                    return Ok(sink.write_all(text.as_bytes())?);
+            let check = |game: &_, games: &_| variant.check(game, games);
+            let render = move |game: &GameRecord, _| {
+                let mut text = String::new();
+                match kind {
+                    FileKind::Epd => _ = write_epd(&mut text, game, Positions::Quiet),
+                    _ => write_labelled(&mut text, game),
                 }
-                for position in game.quiet_positions() {
-                    match position.score.map(in_16_bits) {
-                        Some(score) => writeln!(sink, "{position} {score}")?,
-                        None => writeln!(sink, "{position}")?,
-                    }
-                }
-                Ok(())
-            })
+                text
+            };
+            games.distinct().render(control, check, render, write)
         }
+    }
+}
+
+fn write_labelled(text: &mut String, game: &GameRecord) {
+    for position in game.quiet_positions() {
+        let _ = match position.score.map(in_16_bits) {
+            Some(score) => writeln!(text, "{position} {score}"),
+            None => writeln!(text, "{position}"),
+        };
     }
 }
 

@@ -7,6 +7,7 @@ use berolina_rules::GameResult;
 use serde::Serialize;
 
 use crate::error::{ErrorKind, Result};
+use crate::read_ahead::ReadAhead;
 use crate::{Ending, GameFiles, GameRecord};
 
 /// What a set of games comes to. Each game is a win, a draw, unfinished or stopped by length.
@@ -43,14 +44,10 @@ pub struct Totals {
 
 impl Totals {
     /// Counts one game.
-    pub(crate) fn add(&mut self, game: &GameRecord) {
+    fn add(&mut self, game: &GameRecord, quiet_positions: u64) {
         self.games += 1;
         self.plies += game.plies().len() as u64;
-        if game.label().is_some() {
-            game.visit_positions(|index, position, ply| {
-                self.quiet_positions += u64::from(game.is_quiet_at(index, position, ply));
-            });
-        }
+        self.quiet_positions += quiet_positions;
         *match game.result() {
             Some(GameResult::WhiteWins) => &mut self.white_wins,
             Some(GameResult::Draw) => &mut self.draws,
@@ -64,6 +61,16 @@ impl Totals {
     }
 }
 
+fn quiet_positions(game: &GameRecord) -> u64 {
+    let mut count = 0;
+    if game.label().is_some() {
+        game.visit_positions(|index, position, ply| {
+            count += u64::from(game.is_quiet_at(index, position, ply));
+        });
+    }
+    count
+}
+
 impl GameFiles {
     /// Hands every game to `visit` and counts them, reporting progress and warnings to `control`.
     pub fn tally(
@@ -71,10 +78,32 @@ impl GameFiles {
         control: &Control,
         mut visit: impl FnMut(GameRecord, &Self) -> Result<()>,
     ) -> Result<Totals> {
+        self.render(control, |game, files| visit(game.clone(), files), |_, _| (), Ok)
+    }
+
+    /// Like [`tally`](Self::tally), with the work on all cores. Each game is shown to `check` as it
+    /// is read, and then to `render` with its number. `write` gets the results in order.
+    pub(crate) fn render<R: Send + 'static>(
+        &mut self,
+        control: &Control,
+        mut check: impl FnMut(&GameRecord, &Self) -> Result<()>,
+        render: impl Fn(&GameRecord, u64) -> R + Send + Sync + 'static,
+        mut write: impl FnMut(R) -> Result<()>,
+    ) -> Result<Totals> {
+        let mut ahead = ReadAhead::new(move |games: Vec<(GameRecord, u64)>| {
+            let work = |(game, number)| (render(&game, number), quiet_positions(&game), game);
+            games.into_iter().map(work).collect()
+        });
+        let mut read = || {
+            let Some(game) = self.next().transpose()? else { return Ok(None) };
+            check(&game, self)?;
+            let bytes = size_of_val(game.plies());
+            Ok(Some(((game, self.number()), bytes)))
+        };
         let mut totals = Totals::default();
-        while let Some(game) = self.next().transpose()? {
-            totals.add(&game);
-            visit(game, self)?;
+        while let Some((rendered, quiet_positions, game)) = ahead.next(&mut read)? {
+            totals.add(&game, quiet_positions);
+            write(rendered)?;
             advance(control, "games read", totals.games)?;
         }
         self.take_notes().iter().for_each(|note| control.warn(note.to_string()));

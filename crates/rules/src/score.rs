@@ -39,7 +39,10 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.clamped() {
-            Self::Centipawns(centipawns) => write!(f, "{:+.2}", f64::from(centipawns) / 100.0),
+            Self::Centipawns(centipawns) => {
+                let (sign, size) = (if centipawns < 0 { '-' } else { '+' }, centipawns.abs());
+                write!(f, "{sign}{}.{:02}", size / 100, size % 100)
+            }
             Self::Mate(moves @ 1..) => write!(f, "+M{}", 2 * moves - 1),
             Self::Mate(moves) => write!(f, "-M{}", -2 * moves),
         }

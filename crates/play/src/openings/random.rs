@@ -1,11 +1,12 @@
 //! Openings from random moves.
 
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
-use berolina_engine::{Limits, Searcher, Weights};
+use berolina_engine::{Limits, SearchInfo, Searcher, Weights};
 use berolina_io::{Random, named_seed};
-use berolina_rules::{Game, Position, Variant};
+use berolina_rules::{Game, Position, Score, Variant};
 use serde::{Deserialize, Serialize};
 
 use super::sorted_moves;
@@ -65,15 +66,16 @@ impl RandomMoves {
         searcher.clear();
         let mut own_lead = 0;
         if *line.position() != self.usual_start {
-            own_lead = whites_lead(&mut searcher, &line);
+            own_lead = whites_lead(&mut searcher, &line, |_| false);
             searcher.clear();
         }
 
         let mut random = Random::new(named_seed(self.seed, "openings"), index);
+        let is_lopsided = |lead: i32| lead.abs_diff(own_lead) > self.settings.max_imbalance;
         let (mut best, mut least) = (None, u32::MAX);
         for _ in 0..Self::ATTEMPTS {
             let Some(game) = self.add_moves(line.clone(), &mut random) else { continue };
-            let imbalance = whites_lead(&mut searcher, &game).abs_diff(own_lead);
+            let imbalance = whites_lead(&mut searcher, &game, is_lopsided).abs_diff(own_lead);
             if imbalance < least {
                 (best, least) = (Some(game), imbalance);
             }
@@ -97,8 +99,10 @@ impl RandomMoves {
     }
 }
 
-fn whites_lead(searcher: &mut Searcher, game: &Game) -> i32 {
-    let limits = Limits::nodes(RandomMoves::NODES);
-    let result = searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {});
-    result.score.to_centipawns() * game.position().turn().pick(1, -1)
+/// Most random lines leave a man hanging, so the search ends at the first iteration that `is_enough`.
+fn whites_lead(searcher: &mut Searcher, game: &Game, is_enough: impl Fn(i32) -> bool) -> i32 {
+    let (limits, stop) = (Limits::nodes(RandomMoves::NODES), AtomicBool::new(false));
+    let lead = |score: Score| score.to_centipawns() * game.position().turn().pick(1, -1);
+    let mut judge = |info: &SearchInfo| stop.store(is_enough(lead(info.score)), Relaxed);
+    lead(searcher.search(game, &limits, &stop, &mut judge).score)
 }

@@ -5,14 +5,14 @@ mod one_variant;
 mod options;
 mod positions;
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use berolina_io::Control;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::{GameFiles, ReadOptions, Totals};
+use crate::{GameFiles, GameRecord, ReadOptions, Totals};
 pub(crate) use one_variant::OneVariant;
 pub use options::{Positions, TableFormat};
 use positions::Layout;
@@ -78,32 +78,34 @@ impl Export {
         names.map_or(Ok(()), |names| writeln!(sink, "{names}"))?;
         let mut files =
             if let Self::Games(_) = self { files.noting_duplicates() } else { files.distinct() };
-        let (mut text, mut variant) = (String::new(), OneVariant::default());
-        let (mut rows, mut unscored) = (0, 0);
-        let totals = files.tally(control, |game, files| {
-            text.clear();
-            match self {
-                Self::Games(format) => {
-                    text = games::row(&game, files.number(), format)?;
-                    rows += 1;
-                }
-                Self::Positions(which, format) => {
-                    rows += Layout::of(format).write(&mut text, &game, files.number(), which);
-                }
-                Self::Epd(which) => {
-                    variant.check(&game, files)?;
-                    rows += write_epd(&mut text, &game, which);
-                }
-                Self::Bullet(which) => {
-                    variant.check(&game, files)?;
-                    let (written, left_out) = positions::write_bullet(&mut text, &game, which);
-                    rows += written;
-                    unscored += left_out;
-                }
-            }
+        let (mut variant, mut done) = (OneVariant::default(), Exported::default());
+        let check = |game: &_, files: &_| match self {
+            Self::Bullet(_) | Self::Epd(_) => variant.check(game, files),
+            Self::Games(_) | Self::Positions(..) => Ok(()),
+        };
+        let write = |rendered: io::Result<(String, u64, u64)>| {
+            let (text, rows, unscored) = rendered?;
+            done.rows += rows;
+            done.unscored += unscored;
             Ok(sink.write_all(text.as_bytes())?)
-        })?;
+        };
+        done.totals =
+            files.render(control, check, move |it, number| self.rows(it, number), write)?;
         sink.flush()?;
-        Ok(Exported { rows, unscored, totals })
+        Ok(done)
+    }
+
+    /// A game's rows, their number, and that of the positions left out for want of a score.
+    fn rows(self, game: &GameRecord, number: u64) -> io::Result<(String, u64, u64)> {
+        let mut text = String::new();
+        let (rows, unscored) = match self {
+            Self::Games(format) => return Ok((games::row(game, number, format)?, 1, 0)),
+            Self::Positions(which, format) => {
+                (Layout::of(format).write(&mut text, game, number, which), 0)
+            }
+            Self::Epd(which) => (write_epd(&mut text, game, which), 0),
+            Self::Bullet(which) => positions::write_bullet(&mut text, game, which),
+        };
+        Ok((text, rows, unscored))
     }
 }

@@ -28,5 +28,5 @@ pub(crate) use token::{
     Word, looks_like_move, parse_result, result_text, starts_with_move_number, tag_opening,
 };
 pub use writer::{San, write};
-pub(crate) use writer::{tags_of, write_with};
+pub(crate) use writer::{tags_of, text_of};
 pub use {remarks::Remarks, token::MOVE_MARKS, variations::TreeMove};

@@ -24,19 +24,18 @@ pub enum San {
 
 /// Writes one game, and the blank line that parts it from the next.
 pub fn write(out: &mut impl Write, game: &GameRecord) -> io::Result<()> {
-    write_with(out, game, San::Standard)
+    out.write_all(text_of(game, San::Standard).as_bytes())
 }
 
-/// Like [`write()`], in a spelling of your choice.
-pub(crate) fn write_with(out: &mut impl Write, game: &GameRecord, san: San) -> io::Result<()> {
+/// What [`write()`] writes, in a spelling of your choice.
+pub(crate) fn text_of(game: &GameRecord, san: San) -> String {
     let mut text = String::new();
     for (name, value) in tags_of(game) {
         push_tag(&mut text, &name, &value);
     }
     text.push('\n');
     push_moves(&mut text, game, san);
-    text.push_str("\n\n");
-    out.write_all(text.as_bytes())
+    text + "\n\n"
 }
 
 /// Every tag of a game's PGN, starting with the seven that the standard requires.

@@ -119,6 +119,15 @@ impl Analysis {
             .par_iter()
             .flat_map(|it| Phase::HALVES.into_par_iter().map(|half| it.pawns_by_rank(half)));
         let alike = samples.iter().filter(|it| it.primary && it.variant.is_symmetric());
+        let (structures, (values, (values_by_phase, pawns_by_rank))) = rayon::join(
+            || alike.map(Structures::of).collect(),
+            || {
+                rayon::join(
+                    || in_play.par_iter().map(overall).collect(),
+                    || rayon::join(|| by_phase.collect(), || by_rank.flatten().collect()),
+                )
+            },
+        );
         let armies = Armies::all(samples);
         let primary_armies = armies.iter().filter(|armies| armies.primary);
         Self {
@@ -129,13 +138,13 @@ impl Analysis {
             first_move: primary_armies.filter_map(|it| FirstMove::of(it, &evidence)).collect(),
             armies,
             comparisons: Comparison::all(&evidence),
-            values: in_play.par_iter().map(overall).collect(),
-            values_by_phase: by_phase.collect(),
-            pawns_by_rank: by_rank.flatten().collect(),
+            values,
+            values_by_phase,
+            pawns_by_rank,
             odds_values: at_odds.iter().map(overall).collect(),
             pawns_by_file: at_odds.iter().filter_map(Observed::pawns_by_file).collect(),
             agreements: odds.iter().filter_map(|odds| Agreement::of(odds, samples)).collect(),
-            structures: alike.map(Structures::of).collect(),
+            structures,
             evidence,
         }
     }
