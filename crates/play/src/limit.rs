@@ -67,7 +67,9 @@ impl Limit {
     /// At few nodes a move, a table small enough to stay in the cache and be cleared in no time.
     pub(crate) fn suitable_hash_mb(&self) -> usize {
         const NODES_PER_MB: u64 = 8192;
-        self.nodes.map_or(16, |nodes| (nodes / NODES_PER_MB).clamp(1, 64)) as usize
+        const SHALLOW: u32 = 8;
+        let without_nodes = if self.depth.is_some_and(|depth| depth <= SHALLOW) { 1 } else { 16 };
+        self.nodes.map_or(without_nodes, |nodes| (nodes / NODES_PER_MB).clamp(1, 64)) as usize
     }
 }
 

@@ -31,6 +31,7 @@
 //! ```
 
 pub mod distill;
+mod effort;
 mod elo;
 mod error;
 mod files;

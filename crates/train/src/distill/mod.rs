@@ -13,7 +13,7 @@ use berolina_fit::Corpus;
 use berolina_fit::network::Distiller;
 use berolina_io::{ContentHash, Control, named_seed, remove_if_present};
 use berolina_play::job::{Identity, Job, SUMMARY_FILE};
-use berolina_play::{Limit, Openings, PlayerSpec, SelfPlay, all_cores};
+use berolina_play::{Openings, PlayerSpec, SelfPlay, all_cores};
 use berolina_protocol::FairyVariant;
 use berolina_records::{ReadOptions, game_files};
 use berolina_rules::Variant;
@@ -21,6 +21,7 @@ use berolina_rules::Variant;
 pub use plan::Plan;
 pub use summary::Summary;
 
+use crate::effort::self_play_limit;
 use crate::files::{FORMAT_VERSION, check_fit};
 use crate::{Error, Training};
 
@@ -127,7 +128,7 @@ impl<'a> Distillation<'a> {
 
     fn play(&self, teacher: &Model, job: &Job) -> Result<PathBuf, Error> {
         let Plan { games, nodes, openings, resign, .. } = *self.plan;
-        let player = PlayerSpec::builtin("teacher", teacher, Limit::nodes(nodes));
+        let player = PlayerSpec::builtin("teacher", teacher, self_play_limit(teacher, nodes));
         let mut selfplay = SelfPlay::by(self.variant, player, self.seed, games);
         (selfplay.threads, selfplay.referee.resign) = (self.threads, Some(resign));
         let openings = Openings::random(self.variant, self.seed, openings);

@@ -13,6 +13,7 @@ use berolina_records::Shard;
 use berolina_stats::PairCounts;
 
 use super::{Baseline, Generation, Training};
+use crate::effort::self_play_limit;
 use crate::{Elo, Error};
 
 pub(super) const GAMES_FILE: &str = "selfplay.games";
@@ -191,7 +192,7 @@ impl Training<'_> {
         nodes: u64,
         seed: u64,
     ) -> (SelfPlay<'_>, Openings) {
-        let player = PlayerSpec::builtin("builtin", weights, Limit::nodes(nodes));
+        let player = PlayerSpec::builtin("builtin", weights, self_play_limit(weights, nodes));
         let mut job = SelfPlay::by(self.variant, player, seed, games);
         (job.threads, job.referee) = (self.threads, self.plan.selfplay.referee());
         (job, Openings::varied(self.variant, self.book, seed, self.plan.selfplay.openings))
