@@ -69,7 +69,6 @@ define_constants! {
     correction_minors = 80 in 0..=300, step 20, "Weight of the correction by kings and minor pieces, in hundredths";
     correction_rate = 48 in 4..=128, step 6, "How fast corrections are learnt";
     reverse_futility_correction = 80 in 0..=300, step 20, "Further lead needed, in hundredths of the correction";
-    reduction_correction = 200 in 0..=600, step 40, "Less reduction per 100 centipawns of correction, in hundredths";
     hindsight_margin = 60 in 0..=600, step 15, "Loss by a reduced move that reduces it by one more ply";
     probcut_margin = 150 in 50..=600, step 25, "Lead over beta with which a shallow capture prunes a node";
     history_fail_low = 90 in 0..=300, step 15, "Share of the bonus for a move to which every reply failed, in hundredths";

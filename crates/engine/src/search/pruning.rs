@@ -11,8 +11,10 @@ use crate::evaluate::Evaluate;
 use crate::score::is_mate;
 
 /// Beyond this lead the game is decided, and what is left to find is the mate. Margins of material
-/// say nothing about that, so nothing is pruned by them.
+/// say nothing about that, so near the root none of the leader's chances is pruned by them. Further on
+/// they are, or the search of a won game would never get deep.
 const DECIDED: i32 = 1200;
+const NEAR_THE_ROOT: usize = 5;
 
 const VERIFIED_DEPTH: i32 = 6;
 const ALWAYS_VERIFIED_DEPTH: i32 = 10;
@@ -46,19 +48,24 @@ impl<E: Evaluate> Worker<'_, E> {
             return None;
         }
         let estimate = entry.map_or(node.static_eval, |entry| entry.refine(node.static_eval));
-        if window.beta.abs() < DECIDED {
-            if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
-                return Some(score);
-            }
-            if let Some(score) = self.razoring(node, estimate, window) {
-                return Some(score);
-            }
+        if self.seeks_mate(window.beta.abs()) {
+            return self.null_move(node, estimate, window.beta);
         }
-        let score = self.null_move(node, estimate, window.beta);
-        if score.is_none() && window.beta.abs() < DECIDED {
-            return self.probcut(node, entry, window.beta);
+        if let Some(score) = self.reverse_futility(node, estimate, window.beta) {
+            return Some(score);
         }
-        score
+        if let Some(score) = self.razoring(node, estimate, window) {
+            return Some(score);
+        }
+        if let Some(score) = self.null_move(node, estimate, window.beta) {
+            return Some(score);
+        }
+        self.probcut(node, entry, window.beta)
+    }
+
+    #[inline(always)]
+    fn seeks_mate(&self, lead: i32) -> bool {
+        lead >= DECIDED && (self.ply < NEAR_THE_ROOT || is_mate(lead))
     }
 
     /// A large lead will not vanish in a few plies.
@@ -133,7 +140,7 @@ impl<E: Evaluate> Worker<'_, E> {
     pub(super) fn prune_move(&self, node: &Node<'_>, candidate: Candidate, alpha: i32) -> Pruning {
         debug_assert!(candidate.order > 0, "the first move is never pruned");
         let (position, depth, constants) = (node.position, node.depth, self.constants);
-        if !has_pieces(position) || alpha >= DECIDED {
+        if !has_pieces(position) || self.seeks_mate(alpha) {
             return Pruning::Search;
         }
         let reduced = (depth - self.base_lmr(node, candidate) / 100).max(0);

@@ -38,7 +38,6 @@ impl<E: Evaluate> Worker<'_, E> {
             + when(node.node_type == NodeType::Cut, constants.reduction_cutoff())
             + when(!node.improving, constants.reduction_worsening())
             - when(node.is_pv(), constants.reduction_pv())
-            - node.doubt * constants.reduction_correction() / 100
             - when(next.in_check(), constants.reduction_check())
             - when(!candidate.is_quiet, constants.reduction_noisy())
             - candidate.history * constants.reduction_history() / 8192;
