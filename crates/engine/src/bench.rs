@@ -8,7 +8,7 @@ use berolina_rules::{Cpu, Game, Position, Variant};
 use crate::{Limits, Model, Searcher, Weights};
 
 /// What [`bench()`] counts. A test keeps it true, so any change to the search must change it.
-const SIGNATURE: u64 = 3_375_281;
+const SIGNATURE: u64 = 1_987_683;
 const HASH_MB: usize = 16;
 
 /// Openings, middlegames and endings; most are Berolina, as most use is.
