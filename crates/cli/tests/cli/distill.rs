@@ -119,7 +119,7 @@ fn the_written_network_evaluates_as_its_teacher_does() {
         for position in positions.iter().step_by(5) {
             let for_mover = teacher.evaluate(position) * position.turn().pick(1, -1);
             let taught = expected(f64::from(for_mover) / 217.0);
-            error += (expected(f64::from(network.evaluate(position)) / 361.0) - taught).powi(2);
+            error += (expected(f64::from(network.evaluate(position)) / 600.0) - taught).powi(2);
             variance += (taught - 0.5).powi(2);
         }
         assert!(error < 0.1 * variance, "{name}: {error} of {variance}");

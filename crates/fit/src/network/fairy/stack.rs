@@ -27,8 +27,9 @@ pub(crate) const LINEAR_WEIGHTS: usize = OUTPUT_BIASES + 1;
 const ACTIVATION_ONE: f32 = 127.0;
 /// The integer for 1.0 in the second and third layers.
 pub(crate) const WEIGHT_ONE: i32 = 64;
-/// The output for an evaluation of 1.0: 361 of its units, which its search's margins suit, times 16.
-const OUTPUT_ONE: f32 = 361.0 * 16.0;
+/// The output for an evaluation of 1.0: 600 of its units, times 16. A knight is then worth about what
+/// its search's margins assume.
+const OUTPUT_ONE: f32 = 600.0 * 16.0;
 
 /// Its vector code adds four products in 16 bits, so larger weights could saturate.
 const WEIGHTS: Precision = Precision { one: WEIGHT_ONE as f32, most: 64.0 };
