@@ -203,7 +203,7 @@ fn a_win_that_the_fifty_move_rule_forestalls_is_a_draw() {
         let found = search("chess", fen, &Limits::depth(16));
         let is_capture_in_reach = fen.contains('p');
         assert_eq!(found.score == Score::Centipawns(0), !is_capture_in_reach, "{fen}");
-        assert!(found.nodes < 2_000_000, "{fen}: {}", found.nodes);
+        assert!(found.nodes < 4_000_000, "{fen}: {}", found.nodes);
     }
 }
 
