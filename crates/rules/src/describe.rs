@@ -88,7 +88,8 @@ impl PawnKind {
             (false, false) => " .",
         };
         let both = if steps.meets(captures) { "    * does both" } else { "" };
-        let ranks = (1..=home.rank() + 2).rev().zip(["    o steps", "    x captures", both, ""]);
+        let place = "    P is on its third rank";
+        let ranks = (1..=home.rank() + 2).rev().zip(["    o steps", "    x captures", both, place]);
         let line = |(rank, key)| {
             let squares: String = (0..5).map(|file| mark(Square::new(file, rank))).collect();
             format!("   {squares}{key}\n")

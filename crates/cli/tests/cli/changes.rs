@@ -143,8 +143,30 @@ fn fairy_stockfish_plays_each_change_with_no_set_up() {
             );
         }
     }
-    let misnamed = format!("match builtin 'uci:{},option.EvalFile=x.nnue'", fairy_stockfish());
-    Sandbox::new().fails(&format!("{misnamed} --games 2 --depth 1"), &["begin with `berolina`"]);
+}
+
+#[test]
+#[ignore = "needs FAIRY_STOCKFISH, the path of a recent build"]
+fn fairy_stockfish_never_plays_with_a_wrong_network_or_definition() {
+    let sandbox = Sandbox::new();
+    sandbox.write("graz.toml", sandbox.run("preset pawn-graz").stdout);
+    sandbox.write("old.ini", "[own-graz:chess]\n");
+    sandbox.write("own-graz-cut.nnue", "part of a network");
+    for (option, cause) in [
+        ("EvalFile=x.nnue", "begin with `own-graz`"),
+        ("EvalFile=own-graz+torpedo.nnue", "named for graz+torpedo"),
+        ("EvalFile=own-graz.nnue", "cannot load the network"),
+        ("EvalFile=own-graz-cut.nnue", "cannot load the network"),
+        ("VariantPath=old.ini", "other rules for own-graz"),
+    ] {
+        for protocol in ["uci", "xboard"] {
+            let player = format!("'{protocol}:{},option.{option}'", fairy_stockfish());
+            sandbox.fails(
+                &format!("match builtin {player} --pawn graz.toml --depth 1 --games 2"),
+                &[cause],
+            );
+        }
+    }
 }
 
 #[test]

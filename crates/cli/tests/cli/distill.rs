@@ -145,8 +145,9 @@ fn a_run_repeats_from_its_seed_and_from_its_games() {
     sandbox.write("a/berolina.nnue", "another");
     assert_eq!(hash(&format!("{line} --out a")), first);
     sandbox.fails(&format!("{line} --seed 2 --out a"), &["seed"]);
-    sandbox
-        .fails("distill --from a/selfplay.games --variant chess --out c", &["berolina", "chess"]);
+    let other_games = "distill --from a/selfplay.games --variant chess+back --out c";
+    sandbox.fails(other_games, &["games of chess+back", "selfplay.games has berolina"]);
+    assert!(!sandbox.path("c").exists(), "no teacher is trained for them");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Driving somebody else's engine.
 
 mod connection;
+mod fairy;
 mod features;
 mod log;
 mod pipes;
@@ -81,8 +82,31 @@ impl Engine {
     /// Starts the program, sets its options and the variant, and waits until it is ready.
     ///
     /// # Errors
-    /// If it is missing, does not answer, or lacks the variant or an option.
+    /// If it is missing, does not answer, lacks the variant or an option, or cannot load its network.
     pub fn start(
+        settings: &EngineSettings,
+        variant: &Variant,
+        cancel: &AtomicBool,
+    ) -> Result<Engine, Failure> {
+        let mut engine = Engine::launch(settings, variant, cancel)?;
+        let is_fairy = offer::find(&engine.offers, fairy::VARIANT_PATH).is_ok();
+        let Some(network) = fairy::given(settings, fairy::EVAL_FILE).filter(|_| is_fairy) else {
+            return Ok(engine);
+        };
+        // Fairy-Stockfish owns up to a bad network only by exiting at its first search. The trial
+        // has a process to itself, since its limit might outlast it.
+        let (game, request) =
+            (Game::new(variant.start()), Request { depth: Some(1), ..Request::default() });
+        engine.new_game(&game, &request, cancel)?;
+        if let Err(Failure::Exited(_)) = engine.go(&game, &request, cancel) {
+            return Err(Failure::Unsupported(format!(
+                "cannot load the network {network}: it is missing, damaged, or not for {variant}"
+            )));
+        }
+        Engine::launch(settings, variant, cancel)
+    }
+
+    fn launch(
         settings: &EngineSettings,
         variant: &Variant,
         cancel: &AtomicBool,

@@ -1,19 +1,15 @@
 //! How to make an engine play a variant.
 
 use std::io::Write;
-use std::path::Path;
 
 use berolina_rules::{Change, Color, Position, Variant};
 use tempfile::NamedTempFile;
 
+use super::fairy::{VARIANT_PATH, check_network, given, has_our_definition};
 use super::{EngineSettings, Failure, Protocol};
 use crate::FairyVariant;
 use crate::names::{CHESS960, RULE_CHANGES, compact};
 use crate::offer::{self, Offer, Value};
-
-/// Fairy-Stockfish's options for a file of variants and for its networks.
-const VARIANT_PATH: &str = "VariantPath";
-const EVAL_FILE: &str = "EvalFile";
 
 /// What selects a variant: some options, and then its name.
 #[derive(Default)]
@@ -54,14 +50,23 @@ impl Selection {
         let is_trusted = can_learn.is_none()
             || given(settings, VARIANT_PATH).is_some()
             || Color::ALL.iter().all(|&color| variant.pawn(color).is_builtin());
-        let selection = match (own_way.filter(|_| is_trusted), &can_learn) {
-            (None, Some(option)) if !settings.assume_variant => {
-                Some(teach(variant, option, switch)?)
+        let own_way = own_way.filter(|_| is_trusted);
+        let fairy = FairyVariant::new(variant);
+        let teacher = can_learn.as_ref().filter(|_| !settings.assume_variant);
+        let selection = match (own_way, teacher, has_our_definition(&fairy, settings)) {
+            (None, Some(_), Some(false)) => {
+                return Err(Failure::Unsupported(format!(
+                    "would play by other rules for {}, from its {VARIANT_PATH}; leave that option out",
+                    fairy.name()
+                )));
             }
-            (own_way, _) => own_way,
+            (None, Some(option), _) | (_, Some(option), Some(true)) => {
+                Some(teach(fairy, option, switch)?)
+            }
+            (own_way, ..) => own_way,
         };
         if let Some(name) = selection.as_ref().and_then(|it| it.name.as_ref().zip(can_learn)) {
-            check_network(name.0, settings)?;
+            check_network(variant, name.0, settings)?;
         }
         Ok(selection)
     }
@@ -78,39 +83,16 @@ impl Selection {
 }
 
 fn teach(
-    variant: &Variant,
+    fairy: FairyVariant,
     option: &str,
     more: Vec<(String, Value)>,
 ) -> Result<Selection, Failure> {
-    let fairy = FairyVariant::new(variant);
     let file = NamedTempFile::with_suffix(".ini")
         .and_then(|mut file| file.write_all(fairy.section().as_bytes()).map(|()| file))
         .map_err(|error| Failure::Unsupported(format!("cannot be given its variant: {error}")))?;
     let path = (option.to_owned(), Value::Text(file.path().display().to_string()));
     let options = [path].into_iter().chain(more).collect();
     Ok(Selection { options, name: Some(fairy.name()), taught: Some((fairy, file)) })
-}
-
-fn given<'a>(settings: &'a EngineSettings, option: &str) -> Option<&'a str> {
-    let found = settings.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(option));
-    found.map(|(_, value)| value.as_str())
-}
-
-/// Fairy-Stockfish uses a network only if its file's name begins with the variant's, and otherwise
-/// plays classically without a word.
-fn check_network(variant: &str, settings: &EngineSettings) -> Result<(), Failure> {
-    let Some(files) = given(settings, EVAL_FILE) else { return Ok(()) };
-    let is_used = |file: &Path| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with(variant)
-            || compact(variant).starts_with("chess") && name.starts_with("nn-")
-    };
-    if files.is_empty() || std::env::split_paths(files).any(|file| is_used(&file)) {
-        return Ok(());
-    }
-    Err(Failure::Unsupported(format!(
-        "would ignore the network {files}: the file's name must begin with `{variant}`"
-    )))
 }
 
 /// The engine's own spelling of a variant, among the names that it lists.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use berolina_engine::{Model, Network};
 use berolina_fit::Corpus;
 use berolina_fit::network::Distiller;
-use berolina_io::{ContentHash, Control, named_seed, remove_if_present};
+use berolina_io::{ContentHash, Control, InvalidSetting, named_seed, remove_if_present};
 use berolina_play::job::{Identity, Job, SUMMARY_FILE};
 use berolina_play::{Openings, PlayerSpec, SelfPlay, all_cores};
 use berolina_protocol::FairyVariant;
@@ -78,7 +78,8 @@ impl<'a> Distillation<'a> {
         };
         let fairy = FairyVariant::new(self.variant);
         let definition = (VARIANTS_FILE.to_owned(), fairy.section());
-        job.publish(&summary.page(&fairy), &[definition], &summary)?;
+        let teacher = self.weights_file.and_then(Path::file_name).map(|it| it.to_string_lossy());
+        job.publish(&summary.page(&fairy, teacher.as_deref()), &[definition], &summary)?;
         Ok(summary.in_folder(job.path()))
     }
 
@@ -136,6 +137,20 @@ impl<'a> Distillation<'a> {
         Ok(job.file(GAMES_FILE))
     }
 
+    /// The fit would refuse another variant's games too, but only after the teacher's training.
+    fn check_games(&self, files: &[PathBuf]) -> Result<(), Error> {
+        for file in files {
+            let corpus = Corpus::open(&[file], &self.reading)?;
+            let is_other = |it: &&Variant| !it.rules().same_but_for_colours(self.variant.rules());
+            if let Some(other) = corpus.variant().filter(is_other) {
+                let (file, variant) = (file.display(), self.variant);
+                let problem = format!("must be games of {variant}, but {file} has {other}");
+                return Err(InvalidSetting::new("from", problem).into());
+            }
+        }
+        Ok(())
+    }
+
     fn identity(&self) -> Result<Identity, Error> {
         self.plan.check()?;
         check_fit(&self.teacher, self.variant)?;
@@ -153,10 +168,11 @@ impl<'a> Distillation<'a> {
             if !file.is_file() {
                 let problem =
                     format!("must be files, to be found again on a resume, not {}", file.display());
-                return Err(berolina_io::InvalidSetting::new("from", problem).into());
+                return Err(InvalidSetting::new("from", problem).into());
             }
             identity = identity.with(&key, ContentHash::of_file(file)?).read_from(&key, Some(file));
         }
+        self.check_games(&files)?;
         Ok(identity)
     }
 }

@@ -43,32 +43,37 @@ impl Summary {
     pub fn commands(&self) -> String {
         format!(
             "setoption name VariantPath value {}\nsetoption name UCI_Variant value {}\n\
-             setoption name EvalFile value {}",
+             setoption name EvalFile value {}\nposition startpos\ngo movetime 1000",
             self.variants_ini.display(),
             self.name,
             self.network.display(),
         )
     }
 
-    pub(super) fn page(&self, fairy: &FairyVariant) -> Page {
-        let Summary { variant, name, network, fit, .. } = self;
+    pub(super) fn page(&self, fairy: &FairyVariant, teacher: Option<&str>) -> Page {
+        let Summary { variant, name, network, seed, fit, .. } = self;
         let mut page = Page::new(format!("A Fairy-Stockfish network for {variant}"));
         let network = network.display();
         page.answer(format!("{network} is ready. Start Fairy-Stockfish in this folder, and type:"))
             .code(self.commands())
             .paragraph(format!(
-                "The file's name must go on beginning with {name}, or Fairy-Stockfish plays without \
+                "If you rename the file, keep {name} at the start, or Fairy-Stockfish plays without \
                  it. Only a match can show how strong it is."
             ));
+        let teacher = teacher.map_or("The teacher".into(), |it| format!("The teacher, “{it}”,"));
+        page.paragraph(match self.games_played {
+            0 => format!("{teacher} labelled games that it was given. The seed was {seed}."),
+            games => format!("{teacher} played {games} games. The seed was {seed}."),
+        });
         if self.teacher_adapted {
             page.paragraph(
-                "No network is shipped for these rules, so the nearest one was adapted to them \
+                "The teacher was a network for other rules, so it was adapted to these \
                  first. The folder teacher has that training and its report.",
             );
         }
         page.chart(loss_chart("Loss", fit)).paragraph(
-            "The training loss includes any neighbours, whose targets are free of the games' luck. \
-             So it may lie far below the other.",
+            "The two losses need not be alike. That of training also covers positions a few random \
+             moves off the games, which are easier, since the teacher alone labels them.",
         );
         page.facts(fit.facts()).heading("The variant");
         page.code(fairy.section());
