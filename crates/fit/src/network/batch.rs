@@ -1,5 +1,7 @@
 //! The loss of a batch of positions, and its gradient, on all threads.
 
+use std::ops::Range;
+
 use berolina_engine::network::Layout;
 use berolina_rules::Cpu;
 use rayon::prelude::*;
@@ -11,9 +13,8 @@ use crate::network::sample::{Features, Sample, logistic};
 use crate::network::shuffle::Shuffle;
 use crate::network::tile::{COLUMNS, Row, Tile};
 
-/// A batch is cut into parts of this many positions, however many threads there are. Each part has
-/// a gradient of its own, and they are summed in order.
-const PART: usize = 2048;
+/// The positions that one thread unpacks, or compares with their targets.
+const CHUNK: usize = 2048;
 
 /// Some samples, in an order.
 #[derive(Clone, Copy)]
@@ -25,6 +26,23 @@ pub(crate) struct Shuffled<'a> {
 impl<'a> Shuffled<'a> {
     pub(crate) fn new(samples: &'a [Sample], seed: u64) -> Shuffled<'a> {
         Shuffled { samples, shuffle: Shuffle::new(samples.len(), seed) }
+    }
+
+    /// Unpacks some, fewest men first, so that the processor can predict each loop over men.
+    #[inline(always)]
+    fn unpack(self, range: Range<usize>) -> Vec<Features> {
+        // Reads with no branch between them wait for memory together.
+        let indices: Vec<usize> = range.map(|index| self.shuffle.at(index)).collect();
+        let samples: Vec<Sample> = indices.iter().map(|&index| self.samples[index]).collect();
+        let mut by_men: [Vec<&Sample>; 33] = std::array::from_fn(|_| Vec::with_capacity(CHUNK / 8));
+        for sample in &samples {
+            by_men[sample.men()].push(sample);
+        }
+        let mut positions = Vec::with_capacity(samples.len());
+        for sample in by_men.iter().flatten() {
+            positions.push(sample.unpack());
+        }
+        positions
     }
 }
 
@@ -38,6 +56,9 @@ pub(crate) struct Floats {
 pub(crate) struct Batch<H: Head> {
     cpu: Cpu,
     size: usize,
+    /// A batch is cut into parts of this many positions, however many threads there are. Each part
+    /// has a gradient of its own, and they are summed in order.
+    part_size: usize,
     parts: Vec<Part<H>>,
     /// The parts that the last batch filled.
     used: usize,
@@ -47,10 +68,16 @@ struct Part<H: Head> {
     positions: Vec<Features>,
     /// In the network's unit, base included.
     evaluations: Vec<f32>,
+    slopes: Vec<H::Sums>,
     /// One for each tile.
     passes: Vec<Pass<H>>,
-    tail_gradient: Vec<Row>,
+    /// One for each chunk.
+    losses: Vec<Loss>,
+}
+
+struct Loss {
     squared_error: f64,
+    tail_gradient: Vec<Row>,
 }
 
 impl<H: Head> Batch<H> {
@@ -58,11 +85,15 @@ impl<H: Head> Batch<H> {
         let part = |_| Part {
             positions: Vec::new(),
             evaluations: Vec::new(),
+            slopes: Vec::new(),
             passes: (0..layout.hidden() / COLUMNS).map(|_| Pass::new(layout)).collect(),
-            tail_gradient: Vec::new(),
-            squared_error: 0.0,
+            losses: Vec::new(),
         };
-        Batch { cpu, size, parts: (0..size.div_ceil(PART)).map(part).collect(), used: 0 }
+        // Each part fetches every weight, and clears a gradient for it. More weights need more
+        // positions to pay for that.
+        let part_size = CHUNK * layout.king_buckets().count();
+        let parts = (0..size.div_ceil(part_size)).map(part).collect();
+        Batch { cpu, size, part_size, parts, used: 0 }
     }
 
     /// Evaluates the batch that begins at `first`, and returns the sum of its squared errors.
@@ -89,16 +120,13 @@ impl<H: Head> Batch<H> {
         dropout: &Dropout,
         with_gradient: bool,
     ) -> f64 {
-        let (cpu, size) = (self.cpu, self.size as f32);
+        let (cpu, size, part_size) = (self.cpu, self.size as f32, self.part_size);
         let end = data.samples.len().min(first + self.size);
-        self.used = (end - first).div_ceil(PART);
+        self.used = (end - first).div_ceil(part_size);
         let parts = &mut self.parts[..self.used];
         parts.par_iter_mut().enumerate().for_each(|(index, part)| {
-            let first = first + index * PART;
-            cpu.run_wide(
-                #[inline(always)]
-                || part.load(data, first..end.min(first + PART)),
-            );
+            let first = first + index * part_size;
+            part.load(data, first..end.min(first + part_size), cpu);
             part.passes.par_iter_mut().zip(&weights.tiles).enumerate().for_each(
                 |(index, (pass, tile))| {
                     let masks = dropout.masks(first, index);
@@ -108,20 +136,21 @@ impl<H: Head> Batch<H> {
                     );
                 },
             );
-            let slopes = cpu.run_wide(
-                #[inline(always)]
-                || part.compare(&weights.tail, size, dropout.gain()),
-            );
+            part.compare(&weights.tail, size, dropout.gain(), cpu);
             if with_gradient {
                 part.passes.par_iter_mut().zip(&weights.tiles).for_each(|(pass, tile)| {
                     cpu.run_wide(
                         #[inline(always)]
-                        || pass.backward(tile, &part.positions, &slopes),
+                        || pass.backward(tile, &part.positions, &part.slopes),
                     );
                 });
             }
         });
-        parts.iter().map(|part| part.squared_error).sum()
+        self.losses().map(|loss| loss.squared_error).sum()
+    }
+
+    fn losses(&self) -> impl Iterator<Item = &Loss> {
+        self.parts[..self.used].iter().flat_map(|part| &part.losses)
     }
 
     /// Where the batches of so many samples begin.
@@ -136,7 +165,7 @@ impl<H: Head> Batch<H> {
 
     /// Like [`gradient`](Batch::gradient), for the tail.
     pub(crate) fn tail_gradient(&self) -> impl Iterator<Item = &[Row]> {
-        self.parts[..self.used].iter().map(|part| &*part.tail_gradient)
+        self.losses().map(|loss| &*loss.tail_gradient)
     }
 
     /// The last batch's positions, each with its evaluation.
@@ -146,44 +175,52 @@ impl<H: Head> Batch<H> {
 }
 
 impl<H: Head> Part<H> {
-    /// Unpacks the positions, fewest men first, so that the processor can predict each loop over men.
-    #[inline(always)]
-    fn load(&mut self, data: Shuffled<'_>, range: std::ops::Range<usize>) {
-        // Reads with no branch between them wait for memory together.
-        let indices: Vec<usize> = range.map(|index| data.shuffle.at(index)).collect();
-        let samples: Vec<Sample> = indices.iter().map(|&index| data.samples[index]).collect();
-        let mut by_men: [Vec<&Sample>; 33] = std::array::from_fn(|_| Vec::with_capacity(PART / 8));
-        for sample in &samples {
-            by_men[sample.men()].push(sample);
-        }
+    fn load(&mut self, data: Shuffled<'_>, range: Range<usize>, cpu: Cpu) {
+        let starts = range.clone().into_par_iter().step_by(CHUNK);
+        let chunks = starts.map(|first| {
+            cpu.run_wide(
+                #[inline(always)]
+                || data.unpack(first..range.end.min(first + CHUNK)),
+            )
+        });
         self.positions.clear();
-        for sample in by_men.iter().flatten() {
-            self.positions.push(sample.unpack());
-        }
+        self.positions.extend(chunks.collect::<Vec<_>>().iter().flatten());
     }
 
-    /// Compares the evaluations with their targets, and returns the slope of the loss by each sum.
-    #[inline(always)]
-    fn compare(&mut self, tail: &[Row], batch_size: f32, gain: f32) -> Vec<H::Sums> {
-        let mut sums: Vec<_> = self.positions.iter().map(|it| H::first_sums(tail, it)).collect();
-        for pass in &self.passes {
-            for (sums, shares) in sums.iter_mut().zip(&pass.shares) {
-                let terms = sums.as_mut().iter_mut().zip(shares.as_ref());
-                terms.for_each(|(sum, share)| *sum += gain * share);
-            }
-        }
-        self.evaluations.clear();
-        self.tail_gradient = vec![Row::default(); tail.len()];
-        self.squared_error = 0.0;
-        for (position, sums) in self.positions.iter().zip(&mut sums) {
-            let slope = |evaluation| {
-                let expected = logistic(evaluation);
-                let error = expected - position.target;
-                self.squared_error += f64::from(error * error);
-                2.0 * gain / batch_size * error * expected * (1.0 - expected)
-            };
-            self.evaluations.push(H::finish(tail, &mut self.tail_gradient, position, sums, slope));
-        }
-        sums
+    /// Compares the evaluations with their targets, and finds the slope of the loss by each sum.
+    fn compare(&mut self, tail: &[Row], batch_size: f32, gain: f32, cpu: Cpu) {
+        let Part { positions, passes, evaluations, slopes, .. } = self;
+        evaluations.resize(positions.len(), 0.0);
+        slopes.resize(positions.len(), H::Sums::default());
+        let results = evaluations.par_chunks_mut(CHUNK).zip(slopes.par_chunks_mut(CHUNK));
+        let chunks = results.enumerate().map(|(chunk, (evaluations, slopes))| {
+            let mut loss =
+                Loss { squared_error: 0.0, tail_gradient: vec![Row::default(); tail.len()] };
+            cpu.run_wide(
+                #[inline(always)]
+                || {
+                    let results = evaluations.iter_mut().zip(slopes);
+                    for (at, (evaluation, slopes)) in (chunk * CHUNK..).zip(results) {
+                        let position = &positions[at];
+                        let mut sums = H::first_sums(tail, position);
+                        for pass in passes.iter() {
+                            let terms = sums.as_mut().iter_mut().zip(pass.shares[at].as_ref());
+                            terms.for_each(|(sum, share)| *sum += gain * share);
+                        }
+                        let slope = |evaluation| {
+                            let expected = logistic(evaluation);
+                            let error = expected - position.target;
+                            loss.squared_error += f64::from(error * error);
+                            2.0 * gain / batch_size * error * expected * (1.0 - expected)
+                        };
+                        *evaluation =
+                            H::finish(tail, &mut loss.tail_gradient, position, &mut sums, slope);
+                        *slopes = sums;
+                    }
+                },
+            );
+            loss
+        });
+        self.losses = chunks.collect();
     }
 }

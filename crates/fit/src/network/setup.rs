@@ -74,7 +74,7 @@ impl Setup {
         let buckets = self.blank.layout().king_buckets().count();
         READING_BYTES
             + hidden * buckets * BYTES_PER_NEURON
-            + batch * (hidden * (BYTES_PER_ACTIVATION + 2 * buckets) + BYTES_PER_UNPACKED)
+            + batch * (hidden * BYTES_PER_ACTIVATION + BYTES_PER_UNPACKED)
     }
 
     /// The search constants of the result: the start's where they were tuned, and otherwise those
