@@ -110,7 +110,30 @@ fn so_do_those_of_king_buckets_and_of_further_layers() {
     check_gradient::<LayerStack>(layout(2), &Dropout::none(), &rows, &[0, 1, 17, 25, 26, 27]);
 }
 
-/// Forty steps, of two parts each.
+#[test]
+fn a_batch_of_several_parts_and_chunks_has_the_gradient_of_its_pieces() {
+    let (_, samples) = samples(4500);
+    let weights = Parameters::new::<LayerStack>(layout(2), None, 1, Cpu::detect()).weights;
+    // The squared error, and the summed slopes by a bias of the first layer and of the second.
+    let totals = |size: usize| {
+        let (mut batch, mut totals) =
+            (Batch::<LayerStack>::new(layout(2), size, Cpu::detect()), [0.0; 3]);
+        for first in batch.starts(samples.len()) {
+            totals[0] +=
+                batch.differentiate(&weights, Shuffled::new(&samples, 0), first, &Dropout::none());
+            let undo_mean = |row: Row| f64::from(row.0[0]) * size as f64;
+            let of_tile = batch.gradient(1).into_iter().map(|it| it[layout(2).bias_row()]);
+            totals[1] += of_tile.map(undo_mean).sum::<f64>();
+            totals[2] += batch.tail_gradient().map(|it| undo_mean(it[0])).sum::<f64>();
+        }
+        totals
+    };
+    for (whole, pieces) in totals(4500).into_iter().zip(totals(500)) {
+        assert!((whole / pieces - 1.0).abs() < 0.002, "{whole} and {pieces}");
+    }
+}
+
+/// Forty steps, of two chunks each.
 fn trained<H: Head>(samples: &[Sample], layout: Layout, cpu: Cpu) -> (Parameters, Batch<H>) {
     let (mut parameters, mut batch) =
         (Parameters::new::<H>(layout, None, 1, cpu), Batch::new(layout, 2100, cpu));
