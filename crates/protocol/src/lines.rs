@@ -14,15 +14,6 @@ pub(crate) enum Line {
     TooLong,
 }
 
-impl Line {
-    pub(crate) fn into_text(self) -> Option<String> {
-        match self {
-            Line::Text(text) => Some(text),
-            Line::TooLong => None,
-        }
-    }
-}
-
 /// Reads the next line, or `None` at the end of input.
 pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut bytes = Vec::new();
@@ -35,6 +26,14 @@ pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     }
     let text = String::from_utf8_lossy(&bytes);
     Ok(Some(Line::Text(text.trim_start_matches('\u{feff}').trim().to_owned())))
+}
+
+/// The lines that say something, until the input ends or fails.
+pub(crate) fn texts(mut input: impl BufRead) -> impl Iterator<Item = String> {
+    std::iter::from_fn(move || read_line(&mut input).ok()?).filter_map(|line| match line {
+        Line::Text(text) if !text.is_empty() => Some(text),
+        _ => None,
+    })
 }
 
 /// Splits a line into its first word and the trimmed rest.

@@ -84,7 +84,7 @@ impl Connection {
 
     /// Sends the lines that start a search, and starts its clock.
     pub(super) fn start_search(&mut self, lines: &str, request: &Request) -> Search {
-        let watch = Stopwatch::start();
+        let watch = self.process.start_watch();
         self.process.send(lines);
         self.variations = Variations::default();
         let allowed = request.allowed;

@@ -5,6 +5,8 @@ mod fairy;
 mod features;
 mod log;
 mod pipes;
+#[cfg(unix)]
+mod polled;
 mod process;
 mod request;
 mod selection;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::process::ChildStdin;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Unread output held in memory, enough for a long spell of pondering. An engine that writes more
@@ -11,6 +11,19 @@ use std::time::{Duration, Instant};
 const BACKLOG_BYTES: usize = 1 << 22;
 
 /// The lines that an engine has written, each with the moment of its arrival.
+pub(super) trait EngineOutput: Send {
+    /// The oldest line, after waiting at most `patience` for one.
+    fn take(&mut self, patience: Duration) -> Output;
+
+    /// Makes all that has been written so far count as having arrived.
+    fn catch_up(&mut self) {}
+
+    /// Takes no more lines after `grace`. Those that it holds can still be read.
+    fn close(&mut self, grace: Duration);
+}
+
+/// Output that a thread of its own reads at all times, even while the referee is busy with the
+/// other engine.
 #[derive(Default)]
 pub(super) struct OutputQueue {
     queue: Mutex<Queue>,
@@ -50,8 +63,19 @@ impl OutputQueue {
         true
     }
 
-    /// The oldest line, after waiting at most `patience` for one.
-    pub(super) fn take(&self, patience: Duration) -> Output {
+    fn wait(&self, patience: Duration, until: fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
+        let waiting = |queue: &mut Queue| !queue.closed && !until(queue);
+        let waited = self.changed.wait_timeout_while(self.queue(), patience, waiting);
+        waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl EngineOutput for Arc<OutputQueue> {
+    fn take(&mut self, patience: Duration) -> Output {
         let mut queue = self.wait(patience, |queue| !queue.lines.is_empty());
         if queue.is_full() {
             self.changed.notify_all();
@@ -66,20 +90,9 @@ impl OutputQueue {
         }
     }
 
-    /// Takes no more lines after `grace`. Those that it holds can still be read.
-    pub(super) fn close(&self, grace: Duration) {
+    fn close(&mut self, grace: Duration) {
         self.wait(grace, |_| false).closed = true;
         self.changed.notify_all();
-    }
-
-    fn wait(&self, patience: Duration, until: fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
-        let waiting = |queue: &mut Queue| !queue.closed && !until(queue);
-        let waited = self.changed.wait_timeout_while(self.queue(), patience, waiting);
-        waited.unwrap_or_else(PoisonError::into_inner).0
-    }
-
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,17 +1,17 @@
 //! A child process that is spoken to in lines, and never waited on without a limit.
 
 use std::io::{self, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::log::{Direction, ProcessLog};
-use super::pipes::{InputPipe, Output, OutputQueue};
+use super::pipes::{EngineOutput, InputPipe, Output, OutputQueue};
 use super::stopwatch::{Stopwatch, TICK};
 use super::{EngineSettings, Failure, Protocol};
-use crate::lines::{Line, excerpt, read_line};
+use crate::lines::{excerpt, texts};
 use crate::xboard;
 
 /// How long a process may take to exit by itself before it is killed.
@@ -28,7 +28,7 @@ pub(super) struct Received {
 pub(super) struct Process {
     child: Child,
     input: Option<InputPipe>,
-    output: Arc<OutputQueue>,
+    output: Box<dyn EngineOutput>,
     first_error_line: Arc<OnceLock<String>>,
     log: ProcessLog,
     role: Role,
@@ -63,14 +63,31 @@ impl Process {
             log: ProcessLog::new(settings, child.id()),
             child,
             input: None,
-            output: Arc::default(),
+            output: Box::new(Arc::<OutputQueue>::default()),
             first_error_line: Arc::default(),
             role: Role::Unknown,
             last_seen_running: Instant::now(),
         };
         process.input = stdin.map(InputPipe::new).transpose()?;
-        let (queue, protocol) = (Arc::clone(&process.output), settings.protocol);
-        process.listen(stdout, Direction::FromEngine, move |lines| {
+        process.read_output(stdout.ok_or(io::ErrorKind::BrokenPipe)?, settings)?;
+        let first_line = Arc::clone(&process.first_error_line);
+        let stderr = stderr.ok_or(io::ErrorKind::BrokenPipe)?;
+        process.listen(stderr, Direction::StandardError, move |lines| {
+            lines.for_each(|text| _ = first_line.get_or_init(|| excerpt(&text)));
+        })?;
+        Ok(process)
+    }
+
+    fn read_output(&mut self, pipe: ChildStdout, settings: &EngineSettings) -> io::Result<()> {
+        // Only pondering and the log need an engine to be heard between its moves.
+        #[cfg(unix)]
+        if !settings.ponder && settings.log.is_none() {
+            self.output = Box::new(super::polled::PolledOutput::new(pipe));
+            return Ok(());
+        }
+        let (mut queue, protocol) = (Arc::<OutputQueue>::default(), settings.protocol);
+        self.output = Box::new(Arc::clone(&queue));
+        self.listen(pipe, Direction::FromEngine, move |lines| {
             for text in lines {
                 let urgent = !is_progress(protocol, &text);
                 if !queue.put(text, urgent) {
@@ -78,28 +95,25 @@ impl Process {
                 }
             }
             queue.close(Duration::ZERO);
-        })?;
-        let first_line = Arc::clone(&process.first_error_line);
-        process.listen(stderr, Direction::StandardError, move |lines| {
-            lines.for_each(|text| _ = first_line.get_or_init(|| excerpt(&text)));
-        })?;
-        Ok(process)
+        })
     }
 
     /// Hands the lines of a pipe to `read`, on a new thread.
     fn listen(
         &self,
-        pipe: Option<impl Read + Send + 'static>,
+        pipe: impl Read + Send + 'static,
         direction: Direction,
         read: impl FnOnce(&mut dyn Iterator<Item = String>) + Send + 'static,
     ) -> io::Result<()> {
-        let mut pipe = BufReader::new(pipe.ok_or(io::ErrorKind::BrokenPipe)?);
         let log = self.log.clone();
-        let mut lines = std::iter::from_fn(move || read_line(&mut pipe).ok()?)
-            .filter_map(Line::into_text)
-            .inspect(move |text| log.record(direction, text))
-            .filter(|text| !text.is_empty());
+        let mut lines = texts(BufReader::new(pipe)).inspect(move |it| log.record(direction, it));
         thread::Builder::new().spawn(move || read(&mut lines)).map(drop)
+    }
+
+    /// Starts a stopwatch by which all that the engine has written so far came at zero.
+    pub(super) fn start_watch(&mut self) -> Stopwatch {
+        self.output.catch_up();
+        Stopwatch::start()
     }
 
     /// Sends whole lines, in one write if the engine is reading. It never waits.

@@ -2,7 +2,8 @@
 //!
 //! The calling thread reads, and one other thread obeys the commands in order, searches included.
 //! The reader itself deals with what cannot wait, such as `stop`. Each command carries its own
-//! flags, so a `stop` ends the searches asked for before it and never one asked for after.
+//! flags, so a `stop` ends the searches asked for before it and never one asked for after. While the
+//! other thread is idle, the reader also obeys what is too brief to be worth waking it.
 
 mod inspect;
 mod options;
@@ -14,8 +15,8 @@ mod xboard;
 mod xboard_clock;
 
 use std::io::{self, BufRead, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak, mpsc};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak, mpsc};
 use std::thread;
 
 use options::Options;
@@ -124,6 +125,11 @@ trait Listen {
 
     fn hear(&mut self, line: &str, output: &Output<'_>) -> Heard<Self::Order>;
 
+    /// Whether an order is sure to be over in a moment, so that no `stop` need be heard meanwhile.
+    fn is_brief(_: &Self::Order) -> bool {
+        false
+    }
+
     /// Ends every search, since no more commands will come.
     fn hang_up(&mut self);
 }
@@ -144,20 +150,23 @@ trait Obey<T>: Send {
 fn converse<L: Listen>(
     mut lines: impl Iterator<Item = io::Result<Line>>,
     mut listener: L,
-    mut session: impl Obey<L::Order>,
+    session: impl Obey<L::Order>,
     output: &Output<'_>,
 ) -> io::Result<()> {
     let (orders, queue) = mpsc::channel();
-    thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, move || {
-            for order in queue {
-                match order {
-                    Some(order) => session.obey(order),
-                    None => session
-                        .complain(&format!("a line is over the limit of {MAX_LINE_BYTES} bytes")),
-                }
+    let (session, unfinished) = (Mutex::new(session), AtomicUsize::new(0));
+    let obey = |order: Option<L::Order>| {
+        let mut session = session.lock().unwrap_or_else(PoisonError::into_inner);
+        match order {
+            Some(order) => session.obey(order),
+            None => {
+                session.complain(&format!("a line is over the limit of {MAX_LINE_BYTES} bytes"));
             }
-        })?;
+        }
+        unfinished.fetch_sub(1, Ordering::SeqCst);
+    };
+    thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, || queue.into_iter().for_each(obey))?;
         let outcome = loop {
             let order = match lines.next() {
                 Some(Ok(Line::Text(line))) => match listener.hear(&line, output) {
@@ -169,7 +178,13 @@ fn converse<L: Listen>(
                 Some(Err(error)) => break Err(error),
                 None => break Ok(()),
             };
-            if orders.send(order).is_err() || output.is_broken() {
+            let is_idle = unfinished.fetch_add(1, Ordering::SeqCst) == 0;
+            if is_idle && order.as_ref().is_some_and(L::is_brief) {
+                obey(order);
+            } else if orders.send(order).is_err() {
+                break Ok(());
+            }
+            if output.is_broken() {
                 break Ok(());
             }
         };

@@ -15,6 +15,9 @@ use super::{Heard, Listen, NAME, Obey, Output, Searches, Signal};
 use crate::offer::{Kind, Offer, Value};
 use crate::uci::{Command, Go};
 
+/// A search of so many nodes is over in a few milliseconds.
+const BRIEF_NODES: u64 = 10_000;
+
 pub(super) enum Order {
     Search(Go, Arc<Signal>),
     Other(Command),
@@ -48,6 +51,17 @@ impl Listen for Reader {
             command => return Heard::Forward(Order::Other(command)),
         }
         Heard::Done
+    }
+
+    fn is_brief(order: &Order) -> bool {
+        match order {
+            Order::Search(
+                Go { nodes: Some(nodes), mate: None, perft: None, infinite, ponder, .. },
+                _,
+            ) => *nodes <= BRIEF_NODES && !infinite && !ponder,
+            Order::Search(..) => false,
+            Order::Other(command) => matches!(command, Command::Position { .. }),
+        }
     }
 
     fn hang_up(&mut self) {
