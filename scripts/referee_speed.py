@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Compares the games a second that `berolina match` and cutechess-cli referee.
+"""Compares the games a second that `berolina match`, fastchess and cutechess-cli referee.
 
-Both run berolina-engine at one node a move, from the same book, and write a PGN. The time is each
-whole command's, and the two take turns so that a drifting machine slows both.
+All run berolina-engine at one node a move, in orthodox chess from the same book, and write a PGN.
+The time is each whole command's, and they take turns so that a drifting machine slows all alike.
 """
 
 import argparse
@@ -11,59 +11,82 @@ import statistics
 import subprocess
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
+Command = list[str | Path | int]
 
-def run(*command: str | Path | int) -> float:
+
+@dataclass
+class Match:
+    programs: Path
+    book: Path
+    games: int
+    concurrency: int
+
+    def command(self, referee: Path, out: Path) -> Command:
+        """What makes a referee play the match, and write `out/games.pgn`."""
+        engine, pgn = self.programs / "berolina-engine", out / "games.pgn"
+        if referee.stem == "berolina":
+            return [
+                referee, "match", f"uci:{engine}", f"uci:{engine}", "--variant", "chess",
+                "--nodes", 1, "--hash", 1, "--games", self.games, "--book", self.book,
+                "--threads", self.concurrency, "--out", out,
+            ]  # fmt: skip
+        is_fastchess = "fastchess" in referee.name
+        return [
+            referee, "-engine", "name=a", "-engine", "name=b", "-each", f"cmd={engine}",
+            "proto=uci", "nodes=1", "option.Hash=1", "option.UCI_Variant=chess",
+            *([] if is_fastchess else ["tc=inf"]), "-games", 2, "-rounds", self.games // 2,
+            "-repeat", "-openings", f"file={self.book}", "format=epd",
+            "-concurrency", self.concurrency, "-pgnout", f"file={pgn}" if is_fastchess else pgn,
+        ]  # fmt: skip
+
+
+def run(command: Command, folder: Path) -> float:
     started = time.perf_counter()
-    subprocess.run([str(word) for word in command], check=True, capture_output=True)
+    subprocess.run([str(word) for word in command], cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - started
 
 
-def describe(name: str, pgn: Path, games: int, seconds: list[float]) -> float:
+def describe(pgn: Path, games: int, seconds: list[float]) -> str:
     text = pgn.read_text(encoding="utf-8")
     plies = [int(count) for count in re.findall(r'\[PlyCount "(\d+)"', text)]
     odd = len(re.findall(r'\[Termination "(?!normal)', text))
     if len(plies) != games:
-        raise SystemExit(f"{name} played {len(plies)} of {games} games")
-    speed = games / statistics.median(seconds)
-    print(
-        f"{name}: {speed:.1f} games/s (from {games / max(seconds):.1f} to "
+        raise SystemExit(f"{pgn} has {len(plies)} of {games} games")
+    return (
+        f"{games / statistics.median(seconds):.1f} games/s ({games / max(seconds):.1f} to "
         f"{games / min(seconds):.1f}), {statistics.mean(plies):.1f} plies a game, {odd} forfeits"
     )
-    return speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=Path, help="the folder of berolina and berolina-engine")
-    parser.add_argument("cutechess_cli", type=Path)
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("peers", type=Path, nargs="+", help="fastchess, cutechess-cli, or both")
+    parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--concurrency", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
-    berolina, engine = args.bin_dir / "berolina", args.bin_dir.resolve() / "berolina-engine"
+    programs = args.bin_dir.resolve()
+    ours = programs / "berolina"
+    times: dict[Path, list[float]] = {it.resolve(): [] for it in [ours, *args.peers]}
 
     with tempfile.TemporaryDirectory() as scratch:
-        folder, book = Path(scratch), Path(scratch, "book.epd")
-        run(berolina, "book", "--count", args.games // 2, "--out", book)
-        ours, theirs = [], []
+        folder = Path(scratch)
+        match = Match(programs, folder / "book.epd", args.games, args.concurrency)
+        openings: Command = ["--variant", "chess", "--count", args.games // 2]
+        run([ours, "book", *openings, "--out", match.book], folder)
         for number in range(args.runs):
-            ours.append(run(
-                berolina, "match", f"uci:{engine}", f"uci:{engine}", "--nodes", 1, "--hash", 1,
-                "--games", args.games, "--book", book, "--threads", args.concurrency,
-                "--out", folder / str(number),
-            ))  # fmt: skip
-            theirs.append(run(
-                args.cutechess_cli, "-variant", "berolina", "-engine", "name=a", "-engine", "name=b",
-                "-each", f"cmd={engine}", "proto=uci", "tc=inf", "nodes=1", "option.Hash=1",
-                "-games", 2, "-rounds", args.games // 2, "-repeat",
-                "-openings", f"file={book}", "format=epd", "-concurrency", args.concurrency,
-                "-pgnout", folder / f"{number}.pgn",
-            ))  # fmt: skip
-        our_speed = describe("berolina", folder / "0/games.pgn", args.games, ours)
-        their_speed = describe("cutechess-cli", folder / "0.pgn", args.games, theirs)
-    print(f"ratio of medians over {args.runs} runs: {our_speed / their_speed:.2f}")
+            for referee, seconds in times.items():
+                out = folder / f"{referee.name}-{number}"
+                out.mkdir()
+                seconds.append(run(match.command(referee, out), folder))
+        for referee, seconds in times.items():
+            ratio = statistics.median(seconds) / statistics.median(times[ours.resolve()])
+            figures = describe(folder / f"{referee.name}-0/games.pgn", args.games, seconds)
+            print(f"{referee.name}: {figures}, {ratio:.2f} times our time")
 
 
 if __name__ == "__main__":
