@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 
-use berolina_rules::{Color, GameResult, Position, Score, Variant};
+use berolina_rules::{Color, GameResult, Move, Position, Score, Variant};
 
 use crate::epd::{self, looks_like_position};
 use crate::error::{Error, Result, quoted};
@@ -136,8 +136,29 @@ pub(crate) fn for_white(score: i32, side: Color) -> i32 {
 /// It cannot if the side to move is in check, chose to capture or promote, or saw a mate. The
 /// player's own search has already looked for tactics, so this costs no search.
 pub fn is_quiet(position: &Position, ply: &Ply) -> bool {
-    let is_tactical = position.captured(ply.mv).is_some() || ply.mv.promotion().is_some();
-    !is_tactical && !position.in_check() && !matches!(ply.score, Some(Score::Mate(_)))
+    is_calm(position, ply.mv) && !sees_mate(ply)
+}
+
+/// The part of [`is_quiet`] that the board shows.
+#[inline(always)]
+pub(crate) fn is_calm(position: &Position, mv: Move) -> bool {
+    position.captured(mv).is_none() & mv.promotion().is_none() & !position.in_check()
+}
+
+fn sees_mate(ply: &Ply) -> bool {
+    matches!(ply.score, Some(Score::Mate(_)))
+}
+
+/// [`is_calm`] for each ply of a game, if the reader that checked its moves took note. That spares
+/// a second replay.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CalmPlies(pub(crate) Vec<bool>);
+
+/// They follow from the moves, so they make no two games differ.
+impl PartialEq for CalmPlies {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl GameRecord {
@@ -149,6 +170,27 @@ impl GameRecord {
     /// Whether the position before the ply at `index` is quiet, and past the opening moves.
     pub(crate) fn is_quiet_at(&self, index: usize, position: &Position, ply: &Ply) -> bool {
         index >= self.opening_plies() && is_quiet(position, ply)
+    }
+
+    /// The number of [`quiet_positions`](Self::quiet_positions).
+    pub(crate) fn count_quiet_positions(&self) -> usize {
+        self.known_quiet_positions().unwrap_or_else(|| {
+            let mut count = 0;
+            self.visit_positions(|index, position, ply| {
+                count += usize::from(self.is_quiet_at(index, position, ply));
+            });
+            count
+        })
+    }
+
+    /// That number, if it takes no replay.
+    pub(crate) fn known_quiet_positions(&self) -> Option<usize> {
+        if self.label().is_none() {
+            return Some(0);
+        }
+        let played = self.calm.0.iter().zip(self.plies()).skip(self.opening_plies());
+        let quiet = played.filter(|&(&is_calm, ply)| is_calm & !sees_mate(ply));
+        (self.calm.0.len() == self.plies().len()).then(|| quiet.count())
     }
 
     /// The [quiet](is_quiet) positions after the opening moves, if the game has a

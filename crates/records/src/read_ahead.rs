@@ -9,7 +9,7 @@ use std::{thread, vec};
 use crate::error::Result;
 
 /// The memory that fills a batch. Its work then far outweighs the waking of a thread.
-const BATCH_BYTES: usize = 1 << 19;
+const BATCH_BYTES: usize = 1 << 18;
 
 /// The most batches under way, which bounds the memory on any number of cores.
 const MAX_BATCHES: usize = 32;

@@ -3,6 +3,7 @@
 use berolina_rules::{ByColor, Color, GameResult, Position, Variant};
 
 use crate::error::{Error, Result, past_limit};
+use crate::labels::CalmPlies;
 use crate::{Ending, Ply};
 
 /// The longest game that is read or written, in plies. The fifty-move rule ends games sooner.
@@ -26,6 +27,7 @@ pub struct GameRecord {
     players: ByColor<String>,
     tags: Vec<(String, String)>,
     comments: Vec<(usize, String)>,
+    pub(crate) calm: CalmPlies,
 }
 
 impl GameRecord {
@@ -44,6 +46,7 @@ impl GameRecord {
             players: ByColor::default(),
             tags: Vec::new(),
             comments: Vec::new(),
+            calm: CalmPlies::default(),
         }
     }
 

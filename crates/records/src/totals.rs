@@ -43,11 +43,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// Counts one game.
-    fn add(&mut self, game: &GameRecord, quiet_positions: u64) {
+    /// Counts one game, and reports the progress.
+    fn add(&mut self, game: &GameRecord, quiet_positions: usize, control: &Control) -> Result<()> {
         self.games += 1;
         self.plies += game.plies().len() as u64;
-        self.quiet_positions += quiet_positions;
+        self.quiet_positions += quiet_positions as u64;
         *match game.result() {
             Some(GameResult::WhiteWins) => &mut self.white_wins,
             Some(GameResult::Draw) => &mut self.draws,
@@ -58,17 +58,8 @@ impl Totals {
         self.forfeits += u64::from(game.is_forfeit());
         *self.endings.entry(game.ending().name()).or_default() += 1;
         *self.variants.entry(game.variant().to_string()).or_default() += 1;
+        advance(control, "games read", self.games)
     }
-}
-
-fn quiet_positions(game: &GameRecord) -> u64 {
-    let mut count = 0;
-    if game.label().is_some() {
-        game.visit_positions(|index, position, ply| {
-            count += u64::from(game.is_quiet_at(index, position, ply));
-        });
-    }
-    count
 }
 
 impl GameFiles {
@@ -81,6 +72,28 @@ impl GameFiles {
         self.render(control, |game, files| visit(game.clone(), files), |_, _| (), Ok)
     }
 
+    /// Like [`tally`](Self::tally), for the counts alone.
+    pub fn totals(&mut self, control: &Control) -> Result<Totals> {
+        let mut ahead = ReadAhead::new(|games: Vec<GameRecord>| {
+            games.into_iter().map(|game| (game.count_quiet_positions(), game)).collect()
+        });
+        let mut totals = Totals::default();
+        // Only a game that needs a replay is worth handing to another thread.
+        while let Some((quiet_positions, game)) = ahead.next(|| {
+            while let Some(game) = self.next().transpose()? {
+                let Some(quiet_positions) = game.known_quiet_positions() else {
+                    let bytes = size_of_val(game.plies());
+                    return Ok(Some((game, bytes)));
+                };
+                totals.add(&game, quiet_positions, control)?;
+            }
+            Ok(None)
+        })? {
+            totals.add(&game, quiet_positions, control)?;
+        }
+        Ok(self.complete(totals, control))
+    }
+
     /// Like [`tally`](Self::tally), with the work on all cores. Each game is shown to `check` as it
     /// is read, and then to `render` with its number. `write` gets the results in order.
     pub(crate) fn render<R: Send + 'static>(
@@ -91,7 +104,9 @@ impl GameFiles {
         mut write: impl FnMut(R) -> Result<()>,
     ) -> Result<Totals> {
         let mut ahead = ReadAhead::new(move |games: Vec<(GameRecord, u64)>| {
-            let work = |(game, number)| (render(&game, number), quiet_positions(&game), game);
+            let work = |(game, number): (GameRecord, u64)| {
+                (render(&game, number), game.count_quiet_positions(), game)
+            };
             games.into_iter().map(work).collect()
         });
         let mut read = || {
@@ -102,12 +117,15 @@ impl GameFiles {
         };
         let mut totals = Totals::default();
         while let Some((rendered, quiet_positions, game)) = ahead.next(&mut read)? {
-            totals.add(&game, quiet_positions);
             write(rendered)?;
-            advance(control, "games read", totals.games)?;
+            totals.add(&game, quiet_positions, control)?;
         }
+        Ok(self.complete(totals, control))
+    }
+
+    fn complete(&mut self, totals: Totals, control: &Control) -> Totals {
         self.take_notes().iter().for_each(|note| control.warn(note.to_string()));
-        Ok(Totals { duplicates: self.duplicates(), skipped: self.skipped(), ..totals })
+        Totals { duplicates: self.duplicates(), skipped: self.skipped(), ..totals }
     }
 }
 

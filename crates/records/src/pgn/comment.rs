@@ -33,6 +33,9 @@ pub(super) fn is_book(comments: &str) -> bool {
 /// What programs say in the comments after one move.
 #[inline(always)]
 fn visit_reports(comments: &str, mut visit: impl FnMut(Report)) {
+    if let Some(report) = comments.strip_suffix(COMMENT_END).and_then(report::plain) {
+        return visit(report);
+    }
     let has_commands = scan::has(comments, b'%') && comments.contains("[%");
     if has_commands {
         visit(report::of_commands(comments));

@@ -182,7 +182,14 @@ impl Entry {
         if start + text.len() > MAX_GAME_BYTES {
             return Err(Error::invalid(past_limit(MAX_GAME_BYTES, "bytes of text in a game")));
         }
-        self.text.push_str(text);
+        // A copy of a known length is no call of `memcpy`, which costs more than so few bytes.
+        match text.len() {
+            2 => self.text.push_str(&text[..2]),
+            3 => self.text.push_str(&text[..3]),
+            4 => self.text.push_str(&text[..4]),
+            5 => self.text.push_str(&text[..5]),
+            _ => self.text.push_str(text),
+        }
         Ok(start..self.text.len())
     }
 }

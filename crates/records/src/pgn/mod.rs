@@ -8,6 +8,7 @@ mod comment;
 mod entry;
 mod fairy;
 mod phrases;
+mod plain;
 mod reader;
 mod remarks;
 mod replay;

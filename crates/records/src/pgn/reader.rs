@@ -7,9 +7,10 @@ use berolina_io::input::Lines;
 use berolina_rules::GameResult;
 
 use super::entry::{Aside, Entry};
+use super::plain;
 use super::token::{
-    Word, glyph, looks_like_move, parse_result, result_text, split_tag, starts_with_move_number,
-    tag_opening,
+    FIRST_TAG, Word, glyph, looks_like_move, parse_result, result_text, split_tag,
+    starts_with_move_number, tag_opening,
 };
 use crate::error::{Error, Result, past_limit, quoted};
 use crate::note::{LineNotes, Note};
@@ -287,7 +288,7 @@ impl Draft {
     #[inline(always)]
     fn step(&mut self, text: &str, line: u64, after_blank_line: bool) -> Result<Step> {
         // Without this, a lost brace or bracket would swallow the next game.
-        if (self.comment.is_some() || self.open_tag.is_some()) && text.starts_with("[Event \"") {
+        if (self.comment.is_some() || self.open_tag.is_some()) && text.starts_with(FIRST_TAG) {
             return Ok(Step::NextGame);
         }
         if self.comment.is_some() {
@@ -295,6 +296,12 @@ impl Draft {
         }
         if self.open_tag.is_some() {
             return self.continue_tag(text);
+        }
+        if self.entry.has_moves() && self.variations.is_empty() {
+            match plain::take_moves(&mut self.entry, text, line)? {
+                0 => {}
+                length => return Ok(Step::Advance(length)),
+            }
         }
         match text.as_bytes()[0] {
             b'[' => return self.tag(text, line, after_blank_line),

@@ -7,6 +7,7 @@ use super::tags::{UNKNOWN_ROSTER, is_derived, known, pawn_tag, player_tag};
 use super::token::NULL_MOVES;
 use super::{Entry, comment, phrases};
 use crate::error::{Error, Result};
+use crate::labels::is_calm;
 use crate::{Ending, GameRecord, Ply, ReadOptions, pawn_text};
 
 /// Replays games, and remembers the last variant, which the next game nearly always shares.
@@ -64,11 +65,13 @@ impl<'a> Replayer<'a> {
         let mut record = GameRecord::new(variant.clone(), position);
         let mut earlier = Vec::with_capacity(entry.moves().len());
         record.plies_mut().reserve_exact(entry.moves().len());
+        record.calm.0.reserve_exact(entry.moves().len());
         for text in entry.commented_moves() {
             let mv = position
                 .parse_move(text.word)
                 .map_err(|error| entry.bad_move(&position, &text, &error, hint))?;
             earlier.push(position.hash());
+            record.calm.0.push(is_calm(&position, mv));
             position.play_in_place(mv);
             record.push(Ply::new(mv));
         }

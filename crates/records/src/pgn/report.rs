@@ -13,7 +13,7 @@ const XBOARD_MATE: i32 = 100_000;
 const CHESSBASE_CODES: i32 = 29_000;
 
 /// What a score is a score of.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Viewpoint {
     /// The player's own search, from its own side.
     #[default]
@@ -24,7 +24,7 @@ pub(super) enum Viewpoint {
     Annotator,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Report {
     pub(super) is_book: bool,
     pub(super) score: Option<Score>,
@@ -37,6 +37,40 @@ pub(super) struct Report {
 pub(super) fn split(comment: &str) -> Option<(Report, &str)> {
     let text = comment.trim();
     book(text).or_else(|| figures(text)).or_else(|| fields(text)).or_else(|| scid(text))
+}
+
+/// The report of a comment that is just `+0.29`, `+0.29/11` or `+0.29/11 0.14s`, as most are. It is
+/// what [`split`] finds, in a fraction of the time.
+#[inline(always)]
+pub(super) fn plain(comment: &str) -> Option<Report> {
+    /// Takes from one to three digits, and gives their value and number.
+    #[inline(always)]
+    fn digits(text: &mut &[u8]) -> Option<(u32, u32)> {
+        let (mut value, mut count) = (0, 0);
+        while let ([digit @ b'0'..=b'9', rest @ ..], 0..3) = (*text, count) {
+            (value, count, *text) = (10 * value + u32::from(digit - b'0'), count + 1, rest);
+        }
+        (count > 0).then_some((value, count))
+    }
+    let digits_after = |mark: u8, text: &mut &[u8]| {
+        *text = text.strip_prefix(&[mark])?;
+        digits(text)
+    };
+    let (&sign @ (b'+' | b'-'), mut text) = comment.as_bytes().split_first()? else { return None };
+    let (whole, _) = digits(&mut text)?;
+    let (hundredths, 2) = digits_after(b'.', &mut text)? else { return None };
+    let centipawns = (100 * whole + hundredths) as i32 * if sign == b'-' { -1 } else { 1 };
+    let mut report = Report { score: Some(Score::Centipawns(centipawns)), ..Report::default() };
+    if !text.is_empty() {
+        report.depth = Some(digits_after(b'/', &mut text)?.0.try_into().ok()?);
+    }
+    if !text.is_empty() {
+        let (seconds, _) = digits_after(b' ', &mut text)?;
+        let (decimals, count) = digits_after(b'.', &mut text).filter(|_| text == b"s")?;
+        let millis = 1000 * seconds + decimals * 10_u32.pow(3 - count);
+        report.time = Some(Duration::from_millis(millis.into()));
+    }
+    Some(report)
 }
 
 /// The next word, and the text after it.
@@ -257,4 +291,29 @@ fn time(text: &str) -> Option<Duration> {
     let add = |sum: f64, part: &str| Some(60.0 * sum + part.parse::<f64>().ok()?);
     let count = text.split([':']).try_fold(0.0, add)?;
     (0.0..1e9).contains(&count).then(|| Duration::from_millis((count * unit).round() as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn the_short_cut_finds_what_the_long_way_does(
+            text in r"[-+][0-9]{1,4}\.[0-9]{1,3}(/[0-9]{1,3}( [0-9]{1,4}(\.[0-9]{1,4})?m?s)?)?"
+        ) {
+            if let Some(report) = plain(&text) {
+                prop_assert_eq!(Some((report, "")), split(&text));
+            }
+        }
+    }
+
+    #[test]
+    fn the_short_cut_takes_the_usual_form() {
+        let Report { score, depth, time, .. } = plain("-1.05/12 3.4s").unwrap();
+        let expected = (Score::Centipawns(-105), 12, Duration::from_millis(3400));
+        assert_eq!((score.unwrap(), depth.unwrap(), time.unwrap()), expected);
+    }
 }

@@ -6,6 +6,9 @@ use berolina_rules::GameResult;
 
 use crate::scan;
 
+/// How most games begin.
+pub(super) const FIRST_TAG: &str = "[Event \"";
+
 /// A word of move text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Word<'a> {

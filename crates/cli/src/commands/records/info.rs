@@ -11,7 +11,7 @@ use crate::flags::PgnFlags;
 
 pub(super) fn run(files: &[PathBuf], pgn: &PgnFlags, console: &Console) -> Result<()> {
     let mut games = GameFiles::new(files, pgn.options()?).noting_duplicates();
-    let totals = games.tally(console.control(), |_, _| Ok(()))?;
+    let totals = games.totals(console.control())?;
     let mut json = serde_json::to_value(&totals)?;
     let mut table = Table::new(["", ""]);
     let mut row = |name: &str, value: &dyn ToString| {
