@@ -54,7 +54,8 @@ impl RandomMoves {
     const NODES: u64 = 300;
 
     pub(super) fn new(variant: &Variant, seed: u64, settings: RandomOpenings) -> Self {
-        let (usual_start, material) = (variant.start(), Weights::material(variant));
+        // As tables, they spare the search every term whose weight is zero.
+        let (usual_start, material) = (variant.start(), Weights::material(variant).to_tables());
         let (variant, idle_searchers) = (variant.clone(), Mutex::default());
         Self { variant, usual_start, seed, settings, material, idle_searchers }
     }
