@@ -30,7 +30,7 @@ pub(crate) use first_move::{EXTRA_MOVES, FirstMove, UnlikeAndLike, needs_extra_m
 pub(crate) use phase::Phase;
 pub(crate) use ranking::{Change, Entry, Ranking};
 pub(crate) use replication::Comparison;
-pub(crate) use sample::{Sample, SampleBuilder, USUAL_START, start_in_words};
+pub(crate) use sample::{GAMES_AT_A_TIME, Sample, SampleBuilder, USUAL_START, start_in_words};
 pub(crate) use structures::{Effect, Structures};
 pub(crate) use trend::Trend;
 use values::Observed;

@@ -23,7 +23,7 @@ const EXAMPLES: usize = 10;
 const EXAMPLES_OF_ALL_STARTS: usize = 30 * EXAMPLES;
 
 /// How many games are gathered to be measured on all threads, and how many a thread takes at a time.
-const GAMES_AT_A_TIME: usize = 4096;
+pub(crate) const GAMES_AT_A_TIME: usize = 2048;
 const GAMES_IN_A_SHARE: usize = 64;
 
 pub(crate) const USUAL_START: &str = "the usual start";

@@ -5,18 +5,19 @@ mod groups;
 mod run;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use berolina_io::{ContentHash, Control};
 use berolina_play::all_cores;
 use berolina_play::job::{Identity, Job};
-use berolina_records::{GameFiles, ReadOptions};
+use berolina_records::{GameFiles, GameRecord, Header, ReadOptions};
 use berolina_report::prose::counted;
 use berolina_rules::{Pawn, Variant};
 use serde_json::json;
 
 use crate::Error;
 use crate::balance::design::check_margin;
-use crate::balance::measure::Analysis;
+use crate::balance::measure::{Analysis, GAMES_AT_A_TIME};
 use crate::balance::report::{self, Origin};
 use crate::balance::{Plan, Summary, on_threads, opening};
 use groups::Groups;
@@ -83,9 +84,15 @@ impl Review {
         let mut files =
             GameFiles::new(&self.files, options).distinct_but_for(opening::were_drawn).hashing();
         let (mut groups, mut games) = (Groups::default(), 0);
-        while let Some(game) = files.next().transpose()? {
-            groups.add(game, files.path(), files.header());
-            games += 1;
+        let mut batch = read_batch(&mut files)?;
+        while !batch.is_empty() {
+            games += batch.len() as u64;
+            let measure = || {
+                for (game, file) in batch {
+                    groups.add(game, file.0.as_deref(), file.1.as_ref());
+                }
+            };
+            batch = rayon::join(|| read_batch(&mut files), measure).0?;
             control.progress("Reading games", games, 0);
             control.check()?;
         }
@@ -118,6 +125,22 @@ impl Review {
             origin: Origin::Files { names, between_rivals, apart },
         })
     }
+}
+
+/// The path and the header of a game's file.
+type Source = Arc<(Option<PathBuf>, Option<Header>)>;
+
+/// The next games, which are read while as many are measured.
+fn read_batch(files: &mut GameFiles) -> Result<Vec<(GameRecord, Source)>, Error> {
+    let mut batch: Vec<(_, Source)> = Vec::new();
+    while batch.len() < GAMES_AT_A_TIME
+        && let Some(game) = files.next().transpose()?
+    {
+        let known = batch.last().map(|it| &it.1).filter(|it| it.0.as_deref() == files.path());
+        let new = || Arc::new((files.path().map(Path::to_owned), files.header().cloned()));
+        batch.push((game, known.map_or_else(new, Arc::clone)));
+    }
+    Ok(batch)
 }
 
 /// The games of a review, read and measured.
