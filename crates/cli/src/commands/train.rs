@@ -81,7 +81,7 @@ struct SettingFlags {
     #[serde(rename = "selfplay.games")]
     games: Option<u64>,
 
-    /// Nodes a move in self-play
+    /// Nodes a move in self-play; a long --time raises fewer than 400
     #[arg(long, value_name = "N")]
     #[serde(rename = "selfplay.nodes")]
     nodes: Option<u64>,

@@ -18,8 +18,12 @@ use super::{Generation, Plan, Schedule, Trained, Training};
 use crate::Error;
 
 /// Beyond the plan's own generations each doubles, up to this many games.
-const LARGEST_GENERATION: u64 = 150_000;
+const LARGEST_GENERATION: u64 = 300_000;
 const SMALLEST_GENERATION: u64 = 100;
+/// A strong network learns little more from the quickest games. So those generations search a node
+/// a move for so many games of the one before, within the plan's nodes and [`MOST_RAISED_NODES`].
+const GAMES_PER_NODE: u64 = 500;
+const MOST_RAISED_NODES: u64 = 400;
 
 /// The work of a generation's games and their fits, over that of the games alone.
 const WITH_FITS: f64 = 1.5;
@@ -35,9 +39,16 @@ const WRITING_TIME: Duration = Duration::from_secs(1);
 const GLANCE: Duration = Duration::from_millis(20);
 
 impl Plan {
-    fn work(&self, generation: u32, games: u64, test_pairs: u64) -> f64 {
+    fn work(&self, games: u64, nodes: u64, test_pairs: u64) -> f64 {
         let matches = test_pairs * self.test.nodes + self.measure.pairs * self.measure.nodes;
-        WITH_FITS * games as f64 * self.selfplay.nodes.at(generation) as f64 + 2.0 * matches as f64
+        WITH_FITS * games as f64 * nodes as f64 + 2.0 * matches as f64
+    }
+
+    /// The nodes a move in the generation that follows those with these games.
+    fn nodes_after(&self, earlier: &[u64]) -> u64 {
+        let previous = earlier.last().filter(|_| earlier.len() >= self.generations as usize);
+        let raised = previous.map_or(0, |games| (games / GAMES_PER_NODE).min(MOST_RAISED_NODES));
+        self.selfplay.nodes.at(earlier.len() as u32 + 1).max(raised)
     }
 
     /// The games of the generations that so much `work` allows after the `earlier` ones. They follow
@@ -50,7 +61,8 @@ impl Plan {
                 Some(previous) => (2 * previous).min(LARGEST_GENERATION).max(planned),
                 None => planned,
             };
-            let cost = |games| self.work(number, games, TEST_ROUNDS * self.test.pairs);
+            let nodes = self.nodes_after(&all);
+            let cost = |games| self.work(games, nodes, TEST_ROUNDS * self.test.pairs);
             if work < 2.0 * cost(wanted) {
                 // Far fewer games than before would teach nothing.
                 let least = previous.map_or(0, |it| (it.min(wanted) / 4).max(SMALLEST_GENERATION));
@@ -133,6 +145,9 @@ impl Training<'_> {
             (plan.generations, summary.planned_generations) =
                 (games.len() as u32, games.len() as u32);
             plan.selfplay.games = Schedule::new(games.clone()).expect("a plan has a generation");
+            let nodes = (0..games.len()).map(|done| self.plan.nodes_after(&games[..done]));
+            plan.selfplay.nodes =
+                Schedule::new(Vec::from_iter(nodes)).expect("one for each generation");
             let training = Training { plan: &plan, until: None, ..self.clone() };
             let job = Job::open(folder, training.checked_identity()?, timed)?;
             job.check_search()?;
@@ -140,8 +155,9 @@ impl Training<'_> {
             let outcome = training.advance(&job, &mut summary).and_then(|()| {
                 // Generations that were found in the folder say nothing of the pace.
                 if known > 0 || !is_resumed {
-                    let work =
-                        |it: &Generation| plan.work(it.generation, it.games, it.test.pairs());
+                    let work = |it: &Generation| {
+                        plan.work(it.games, plan.selfplay.nodes.at(it.generation), it.test.pairs())
+                    };
                     let done: f64 = summary.generations[known..].iter().map(work).sum();
                     pace.per_second = done / began.elapsed().as_secs_f64();
                 }
@@ -210,7 +226,15 @@ mod tests {
         assert_eq!(plan.affordable(&[1000], work(2000.0, 1.0)), [2000]);
         assert_eq!(plan.affordable(&[1000, 3000], work(500.0, 1.0)), [0; 0]);
         assert_eq!(plan.affordable(&[], 0.0), [SMALLEST_GENERATION]);
-        let night = plan.affordable(&[], work(3e6, 30.0));
+        let night = plan.affordable(&[], work(3e7, 30.0));
         assert!(night.iter().all(|&games| games < 2 * LARGEST_GENERATION + 2000), "{night:?}");
+    }
+
+    #[test]
+    fn large_generations_beyond_the_plan_search_more_nodes() {
+        let plan = Plan::adapting(Schedule::new([200_000, 30_000]).unwrap());
+        let games = [200_000, 30_000, 100_000, 300_000];
+        let nodes = [0, 1, 2, 3, 4].map(|done| plan.nodes_after(&games[..done]));
+        assert_eq!(nodes, [125, 125, 125, 200, 400]);
     }
 }

@@ -17,6 +17,9 @@ use super::test::TEST_FILE;
 use crate::Error;
 use crate::files::{read_model, read_weights};
 
+/// A network that is trained further reads at most so many generations, which bounds the memory.
+const MOST_ATTEMPTS: u32 = 4;
+
 const WEIGHTS_FILE: &str = "candidate.toml";
 const NETWORK_FILE: &str = "candidate.net";
 const FIT_FILE: &str = "fit.json";
@@ -145,7 +148,8 @@ impl Steps<'_> {
         let continued = parent.network().filter(|_| goes_on);
         let (start, settings, window) = match continued {
             Some(network) => {
-                (parent, plan.further_fit(network.layout().hidden()), self.number - self.parent())
+                let attempt = (self.number - self.parent()).min(MOST_ATTEMPTS);
+                (parent, plan.further_fit(network.layout().hidden(), attempt), attempt)
             }
             None => (&linear_model, plan.fit.clone(), plan.window),
         };

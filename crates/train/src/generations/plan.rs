@@ -168,6 +168,9 @@ impl Default for NetworkPlan {
     }
 }
 
+/// The smallest step size that failed attempts lead to.
+const LEAST_RATE: f64 = 1e-4;
+
 impl Default for FurtherPlan {
     fn default() -> Self {
         Self { epochs: 3, learning_rate: 0.0015, weight_decay: None }
@@ -176,10 +179,17 @@ impl Default for FurtherPlan {
 
 impl NetworkPlan {
     /// The settings of a fit that continues a network of `hidden` neurons. It keeps them all, and
-    /// its linear base too, without which they mean nothing.
-    pub(super) fn further_fit(&self, hidden: usize) -> berolina_fit::network::Settings {
+    /// its linear base too, without which they mean nothing. Each further `attempt` to beat one
+    /// network takes smaller steps, since large ones forget more than a strong network learns.
+    pub(super) fn further_fit(
+        &self,
+        hidden: usize,
+        attempt: u32,
+    ) -> berolina_fit::network::Settings {
         let (mut fit, further) = (self.fit.clone(), self.further.unwrap_or_default());
-        (fit.epochs, fit.learning_rate) = (further.epochs, further.learning_rate);
+        let least_rate = further.learning_rate.min(LEAST_RATE);
+        fit.epochs = further.epochs;
+        fit.learning_rate = (further.learning_rate / f64::from(attempt)).max(least_rate);
         fit.weight_decay = further.weight_decay.or(fit.weight_decay);
         (fit.hidden, fit.standalone) = (fit.hidden.filter(|&wanted| wanted > hidden), false);
         fit
@@ -238,7 +248,7 @@ impl Plan {
             )?;
             InvalidSetting::unless_within("network.window", *window, 1..=MAX_GENERATIONS)?;
             fit.check("network.fit")?;
-            network.further_fit(0).check("network.further")?;
+            network.further_fit(0, 1).check("network.further")?;
         }
         InvalidSetting::unless_within("test.pairs", test.pairs, LEAST_TEST_PAIRS..=MAX_GAMES)?;
         InvalidSetting::unless_within("test.nodes", test.nodes, 1..=MAX_NODES)?;
