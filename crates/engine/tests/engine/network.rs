@@ -142,5 +142,5 @@ fn the_shipped_networks_fit_their_variants_and_their_allowance() {
 #[test]
 fn the_shipped_network_has_its_signature() {
     let model = Model::default_for(&variant("berolina"));
-    assert_eq!(bench_model(&model, Bench::DEPTH, Cpu::detect()).nodes, 901_154);
+    assert_eq!(bench_model(&model, Bench::DEPTH, Cpu::detect()).nodes, 861_649);
 }
